@@ -1,0 +1,60 @@
+"""Errors that are a message for a person. They cross gRPC as statuses and print with no trace."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
+_MOST_NAMES_LISTED = 12
+_MOST_PROBLEMS_LISTED = 3
+
+
+class VitascopeError(Exception):
+    """Something could not be done, and the message says why."""
+
+
+class InputError(VitascopeError):
+    """A file, name or setting is wrong."""
+
+
+class NotFoundError(InputError):
+    """The thing that was named does not exist."""
+
+
+class PreconditionError(InputError):
+    """The request is well formed, but something must change before it can succeed."""
+
+
+class UnavailableError(VitascopeError):
+    """A service could not be reached."""
+
+
+def unknown_name(what: str, name: str, known: Iterable[str]) -> str:
+    """Say that `name` is unknown, and offer the nearest known name or else a few of them."""
+    names = list(known)
+    message = f"unknown {what} {name!r}"
+    if nearest := difflib.get_close_matches(name, names, n=1):
+        return f"{message}; did you mean {nearest[0]!r}?"
+    if not names:
+        return message
+    more = ", ..." if len(names) > _MOST_NAMES_LISTED else ""
+    return f"{message}; known: {', '.join(names[:_MOST_NAMES_LISTED])}{more}"
+
+
+def place(path: Sequence[str | int]) -> str:
+    """A path into a document, such as `stores.S1.products[0].price`."""
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(
+        "."
+    )
+
+
+def validation_message(error: "ValidationError") -> str:
+    """pydantic's findings in one line. Values are left out, since one may be a key."""
+    problems = []
+    for found in error.errors(include_url=False):
+        cause = found["msg"].removeprefix("Value error, ").partition(" or instance of ")[0]
+        problems.append(f"{place(found['loc'])}: {cause}" if found["loc"] else cause)
+    rest = len(problems) - _MOST_PROBLEMS_LISTED
+    return "; ".join(problems[:_MOST_PROBLEMS_LISTED]) + (f" (and {rest} more)" if rest > 0 else "")

@@ -1,0 +1,18 @@
+"""The one way that any service talks to a chat model."""
+
+from vitascope._llm.chat import ChatModel
+from vitascope._llm.config import ModelCatalog
+from vitascope._llm.errors import ContextOverflowError, ModelError, RejectedError
+from vitascope._llm.pool import ModelPool
+from vitascope._llm.reply import Message, Reply
+
+__all__ = [
+    "ChatModel",
+    "ContextOverflowError",
+    "Message",
+    "ModelCatalog",
+    "ModelError",
+    "ModelPool",
+    "RejectedError",
+    "Reply",
+]

@@ -1,0 +1,135 @@
+"""`models.yaml`: which models exist, where they are and what they cost."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, field_validator
+
+from vitascope._errors import InputError, unknown_name, validation_message
+from vitascope._files import read_yaml
+
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+
+
+class Prices(BaseModel):
+    """Dollars for a million tokens."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    prompt_price: float = Field(ge=0)
+    completion_price: float = Field(ge=0)
+    cached_prompt_price: float | None = Field(None, ge=0)
+
+    def of(self, read: int, cached: int, written: int) -> float:
+        """The cost of a reply. `cached` is the part of `read` that came from a cache."""
+        cached_price = self.cached_prompt_price
+        cached_cost = cached * (self.prompt_price if cached_price is None else cached_price)
+        fresh_cost = (read - cached) * self.prompt_price + written * self.completion_price
+        return (fresh_cost + cached_cost) / 1e6
+
+
+class ModelEntry(BaseModel):
+    """One model. Keys that are not declared here are parameters of its requests."""
+
+    model_config = ConfigDict(extra="allow", frozen=True, allow_inf_nan=False)
+    __pydantic_extra__: dict[str, JsonValue]
+
+    name: str
+    model: str | None = None
+    base_url: str | None = Field(None, repr=False)
+    api_key: str | None = Field(None, repr=False)
+    headers: dict[str, str] = Field({}, repr=False)
+    timeout: float = Field(600, gt=0)
+    max_retries: int = Field(6, ge=0)
+    cost_1m_token_dollar: Prices | None = None
+    # VitaBench's files have this key. It limits nothing there either, and providers reject it.
+    max_input_tokens: int | None = None
+
+    @field_validator("base_url")
+    @classmethod
+    def _is_http(cls, url: str | None) -> str | None:
+        if url is not None:
+            parts = urlsplit(url)
+            if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+                raise ValueError("should be an http:// or https:// address")
+        return url
+
+    @field_validator("headers", mode="before")
+    @classmethod
+    def _numbers_as_text(cls, headers: Any) -> Any:
+        if not isinstance(headers, dict):
+            return headers or {}
+        return {k: str(v) if isinstance(v, int | float) else v for k, v in headers.items()}
+
+    @property
+    def provider_model(self) -> str:
+        """The model's name at its provider."""
+        return self.model or self.name
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return dict(self.__pydantic_extra__)
+
+
+class ModelCatalog:
+    """The models that a process may call. An RPC can name one, and never add one."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self._path = path
+        self._entries = _read_entries(path) if path else {}
+
+    def allow(self, *names: str) -> None:
+        """Let each `provider/model` among `names` be used with no entry. For the command line."""
+        for name in names:
+            if "/" in name:
+                self._entries.setdefault(name, {"name": name})
+
+    def entry(self, name: str) -> ModelEntry:
+        """Entries are checked on use, so a file may hold models whose keys are not set."""
+        if name not in self._entries:
+            where = self._path or "no models file was given (--models)"
+            raise InputError(f"{where}: {unknown_name('model', name, self._entries)}")
+        try:
+            return ModelEntry.model_validate(_substitute(self._entries[name]))
+        except ValidationError as error:
+            raise InputError(f"{self._path}: model {name!r}: {validation_message(error)}") from None
+        except KeyError as unset:
+            raise InputError(
+                f"{self._path}: model {name!r} needs the environment variable {unset.args[0]}"
+            ) from None
+
+
+def _read_entries(path: Path) -> dict[str, dict[str, Any]]:
+    document = read_yaml(path)
+    if not isinstance(document, dict) or not isinstance(document.get("models"), list):
+        raise InputError(f"{path}: expected a `models` list, each entry with a `name`")
+    default = document.get("default") or {}
+    if not isinstance(default, dict):
+        raise InputError(f"{path}: `default` should be a mapping")
+    entries: dict[str, dict[str, Any]] = {}
+    for index, entry in enumerate(document["models"]):
+        name = entry.get("name") if isinstance(entry, dict) else None
+        if not isinstance(name, str):
+            raise InputError(f"{path}: models[{index}] needs a `name`, in quotes if it is a number")
+        if name in entries:
+            raise InputError(f"{path}: models[{index}]: the name {name!r} is used twice")
+        entries[name] = _merge(default, entry)
+    return entries
+
+
+def _merge(default: Any, override: Any) -> Any:
+    if not (isinstance(default, dict) and isinstance(override, dict)):
+        return override
+    return default | {key: _merge(default.get(key), value) for key, value in override.items()}
+
+
+def _substitute(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _substitute(item) for key, item in value.items()}
+    if isinstance(value, str):
+        # A key that is read from a file often ends in a newline, which no header may hold.
+        return _VARIABLE.sub(lambda match: os.environ[match[1]].strip(), value)
+    return value

@@ -1,0 +1,64 @@
+"""An OpenAI-compatible server, reached over a pooled HTTP session."""
+
+import json
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+
+from vitascope._llm.config import ModelEntry
+from vitascope._llm.errors import RejectedError, TransientError, error_for_status
+from vitascope._llm.transport import Completion
+
+_CONNECT_SECONDS = 10
+
+
+def open_session() -> aiohttp.ClientSession:
+    # Trials are the unit of concurrency, so the pool sets no limit of its own.
+    return aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar()
+    )
+
+
+class DirectTransport:
+    provider = "openai"
+
+    def __init__(self, entry: ModelEntry, base_url: str, session: aiohttp.ClientSession) -> None:
+        url = urlsplit(base_url)
+        # VitaBench 1.0 files give the complete address, and everyone else the API's root.
+        if "completion" not in url.path.lower():
+            url = url._replace(path=url.path.rstrip("/") + "/chat/completions")
+        self._url = url.geturl()
+        # aiohttp can read the proxy variables itself, but it does so in a thread for each request.
+        self._proxy = None if proxy_bypass(url.hostname or "") else getproxies().get(url.scheme)
+        self._headers = {"content-type": "application/json"}
+        if entry.api_key:
+            self._headers["authorization"] = f"Bearer {entry.api_key}"
+        self._headers |= {name.lower(): value for name, value in entry.headers.items()}
+        self._timeout = aiohttp.ClientTimeout(total=entry.timeout, sock_connect=_CONNECT_SECONDS)
+        self._session = session
+
+    async def send(self, request: dict[str, Any]) -> Completion:
+        try:
+            async with self._session.post(
+                self._url,
+                data=json.dumps(request, ensure_ascii=False).encode(errors="replace"),
+                headers=self._headers,
+                timeout=self._timeout,
+                proxy=self._proxy,
+                allow_redirects=False,
+            ) as response:
+                text = (await response.read()).decode(errors="replace")
+        except TimeoutError:
+            raise TransientError("the request timed out") from None
+        except (aiohttp.ClientSSLError, ValueError) as error:
+            raise RejectedError(str(error)) from None
+        except aiohttp.ClientError as error:
+            raise TransientError(str(error) or type(error).__name__) from None
+        if response.status != 200:
+            raise error_for_status(response.status, text, response.headers)
+        try:
+            return Completion(json.loads(text))
+        except (ValueError, RecursionError):
+            raise TransientError(f"the response is not JSON: {text}") from None

@@ -1,0 +1,51 @@
+"""The models of one process, and the connections that they share."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+import anyio
+
+from vitascope._errors import InputError
+from vitascope._llm.chat import ChatModel
+from vitascope._llm.config import ModelCatalog, ModelEntry
+from vitascope._llm.parameters import request_parameters
+from vitascope._llm.transport import Transport
+from vitascope.v1.trajectory_pb2 import ModelChoice
+
+if TYPE_CHECKING:
+    import aiohttp
+
+
+class ModelPool:
+    def __init__(self, catalog: ModelCatalog) -> None:
+        self._catalog = catalog
+        self._connected: dict[str, tuple[ModelEntry, Transport]] = {}
+        self._session: aiohttp.ClientSession | None = None
+
+    async def get(self, choice: ModelChoice, *, think: bool | None = None) -> ChatModel:
+        """The chosen model. `think` turns its reasoning on or off; None leaves it as configured."""
+        if not choice.name:
+            raise InputError("no model is named")
+        if choice.name not in self._connected:
+            entry = self._catalog.entry(choice.name)
+            self._connected[choice.name] = entry, await self._connect(entry)
+        entry, transport = self._connected[choice.name]
+        return ChatModel(entry, request_parameters(entry, choice.sampling, think), transport)
+
+    async def aclose(self) -> None:
+        if self._session:
+            with anyio.CancelScope(shield=True):
+                await self._session.close()
+
+    async def _connect(self, entry: ModelEntry) -> Transport:
+        """Both transports are imported on first use: a report needs neither."""
+        if entry.base_url is None:
+            # In a thread, so that health checks are answered meanwhile.
+            await anyio.to_thread.run_sync(import_module, "vitascope._llm.through_litellm")
+            from vitascope._llm.through_litellm import LiteLLMTransport
+
+            return LiteLLMTransport(entry)
+        from vitascope._llm.direct import DirectTransport, open_session
+
+        self._session = self._session or open_session()
+        return DirectTransport(entry, entry.base_url, self._session)

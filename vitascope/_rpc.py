@@ -1,0 +1,81 @@
+"""Both ends of a gRPC call: channels, limits, and errors that keep their meaning on the way."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any
+
+import grpc
+
+from vitascope import _telemetry
+from vitascope._errors import (
+    InputError,
+    NotFoundError,
+    PreconditionError,
+    UnavailableError,
+    VitascopeError,
+)
+
+ServicerContext = grpc.aio.ServicerContext[Any, Any]
+
+MAX_MESSAGE_BYTES = 64 * 2**20
+KEEPALIVE_MS = 60_000
+LIMITS: list[tuple[str, Any]] = [
+    ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+    ("grpc.max_send_message_length", MAX_MESSAGE_BYTES),
+    # Pings end the streams of a peer that vanished, however long a model keeps them silent.
+    ("grpc.keepalive_time_ms", KEEPALIVE_MS),
+    ("grpc.http2.max_pings_without_data", 0),
+]
+# A status travels percent-encoded in a header, and other clients allow headers 8 KiB.
+_MAX_STATUS_BYTES = 2000
+_STATUS_OF: dict[type[VitascopeError], grpc.StatusCode] = {
+    InputError: grpc.StatusCode.INVALID_ARGUMENT,
+    NotFoundError: grpc.StatusCode.NOT_FOUND,
+    PreconditionError: grpc.StatusCode.FAILED_PRECONDITION,
+}
+_ERROR_OF = {status: error for error, status in _STATUS_OF.items()}
+_CONNECTION_LOST = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
+
+
+def open_channel(address: str) -> grpc.aio.Channel:
+    options = [
+        *LIMITS,
+        ("grpc.enable_retries", 0),
+        ("grpc.enable_http_proxy", 0),
+        ("grpc.max_reconnect_backoff_ms", 2000),
+    ]
+    return grpc.aio.insecure_channel(address, options)
+
+
+@asynccontextmanager
+async def errors_as_status(context: ServicerContext) -> AsyncIterator[None]:
+    try:
+        yield
+    except VitascopeError as error:
+        message = str(error).encode(errors="replace")[:_MAX_STATUS_BYTES].decode(errors="ignore")
+        await context.abort(_STATUS_OF.get(type(error), grpc.StatusCode.ABORTED), message)
+
+
+@contextmanager
+def status_as_errors(service: str) -> Iterator[None]:
+    """Raise the error behind a status. `service` names the peer for a person."""
+    try:
+        yield
+    except grpc.aio.AioRpcError as error:
+        code, details = error.code(), error.details() or ""
+        if code in _ERROR_OF:
+            raise _ERROR_OF[code](details) from None
+        if code == grpc.StatusCode.ABORTED:
+            raise VitascopeError(details) from None
+        if code in _CONNECTION_LOST:
+            raise UnavailableError(f"cannot reach {service}: {details}") from None
+        raise VitascopeError(f"{service} answered {code.name}: {details}") from None
+
+
+def trace_metadata() -> tuple[tuple[str, str], ...]:
+    return ((_telemetry.TRACEPARENT, _telemetry.current_traceparent()),)
+
+
+def traceparent_of(context: ServicerContext) -> str:
+    metadata = context.invocation_metadata() or ()
+    return next((str(value) for key, value in metadata if key == _telemetry.TRACEPARENT), "")

@@ -1,0 +1,83 @@
+"""A gRPC server with health, reflection and a graceful end."""
+
+import ipaddress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from typing import Protocol
+
+import anyio
+import grpc
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from vitascope import _rpc
+from vitascope._errors import InputError
+
+# gRPC cancels calls that queue past these limits, and a run opens its trials all at once.
+_MOST_QUEUED_CALLS = 100_000
+
+
+class Service(Protocol):
+    full_name: str
+
+    def add_to(self, server: grpc.aio.Server) -> None: ...
+
+
+class Server:
+    """Binds at once, so that its address is known before its services are made."""
+
+    def __init__(self, listen: str) -> None:
+        _require_local(listen)
+        self._server = grpc.aio.server(
+            options=[
+                *_rpc.LIMITS,
+                # Otherwise a second server on a taken port starts, and gets half of the calls.
+                ("grpc.so_reuseport", 0),
+                ("grpc.http2.min_ping_interval_without_data_ms", _rpc.KEEPALIVE_MS // 2),
+                ("grpc.server.max_pending_requests", _MOST_QUEUED_CALLS),
+                ("grpc.server.max_pending_requests_hard_limit", _MOST_QUEUED_CALLS),
+            ]
+        )
+        try:
+            port = self._server.add_insecure_port(listen)
+        except RuntimeError:
+            raise InputError(f"cannot listen on {listen}: is the port in use?") from None
+        is_socket = listen.startswith("unix:")
+        self.address = listen if is_socket else f"{listen.rpartition(':')[0]}:{port}"
+
+    @asynccontextmanager
+    async def serving(self, services: Sequence[Service], grace: float) -> AsyncIterator[None]:
+        """Serve during the block. After it, calls in progress get `grace` seconds to finish."""
+        checker = health.aio.HealthServicer()
+        health_pb2_grpc.add_HealthServicer_to_server(checker, self._server)
+        names = [service.full_name for service in services]
+        for service in services:
+            service.add_to(self._server)
+            await checker.set(service.full_name, health_pb2.HealthCheckResponse.SERVING)
+        reflection.enable_server_reflection(
+            [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
+        )
+        await self._server.start()
+        try:
+            yield
+        finally:
+            with anyio.CancelScope(shield=True):
+                await checker.enter_graceful_shutdown()
+                await self._server.stop(grace)
+
+
+def _require_local(listen: str) -> None:
+    if listen.startswith("unix:"):
+        return
+    host, _, port = listen.rpartition(":")
+    if not (host and port.isdecimal() and int(port) < 2**16):
+        raise InputError(f"cannot listen on {listen!r}: expected HOST:PORT or unix:PATH")
+    try:
+        is_loopback = ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        is_loopback = host == "localhost"
+    if not is_loopback:
+        raise InputError(
+            f"will not listen on {listen}: the services do not authenticate their callers, "
+            "so they listen on loopback only"
+        )

@@ -1,0 +1,27 @@
+"""Adding up what models cost."""
+
+from vitascope.v1.trajectory_pb2 import RoleUsage, Usage
+
+ROLES = ("agent", "user", "judge")
+
+
+def add_usage(total: Usage, part: Usage, sign: int = 1) -> None:
+    for field, value in part.ListFields():
+        setattr(total, field.name, getattr(total, field.name) + sign * value)
+
+
+def add_role_usage(total: RoleUsage, part: RoleUsage, sign: int = 1) -> None:
+    for role, usage in part.ListFields():
+        add_usage(getattr(total, role.name), usage, sign)
+
+
+def known_cost(usage: Usage) -> float | None:
+    """The cost in dollars, or None where a missing price would make it look too low."""
+    return None if usage.unpriced_replies else usage.cost_usd
+
+
+def all_roles(usage: RoleUsage) -> Usage:
+    total = Usage()
+    for role in ROLES:
+        add_usage(total, getattr(usage, role))
+    return total

@@ -1,0 +1,28 @@
+"""What changed between two states, record by record."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from vitascope._text import to_json
+from vitascope.v1.trajectory_pb2 import Change
+
+State = dict[str, Any]
+
+
+def changes_between(before: State, after: State) -> Iterator[Change]:
+    for collection, now in after.items():
+        was = before[collection]
+        if was == now:
+            continue
+        for key in was | now:
+            if was.get(key) != now.get(key):
+                yield _change(collection, key, was.get(key), now.get(key))
+
+
+def _change(collection: str, key: str, before: Any, after: Any) -> Change:
+    return Change(
+        collection=collection,
+        id=key,
+        before_json="" if before is None else to_json(before),
+        after_json="" if after is None else to_json(after),
+    )

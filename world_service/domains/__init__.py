@@ -1,0 +1,7 @@
+"""The domains that ship with Vitascope."""
+
+from world_service.domains.delivery import delivery
+from world_service.domains.instore import instore
+from world_service.domains.ota import ota
+
+BUILT_IN = (delivery, instore, ota)

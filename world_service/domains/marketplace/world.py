@@ -1,0 +1,126 @@
+"""The one world that delivery, in-store and travel tools work on."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar
+
+from pydantic import NaiveDatetime, PrivateAttr
+
+from vitascope._domain import Refusal, World
+from world_service.domains.marketplace.catalogue import (
+    Attraction,
+    Entry,
+    Flight,
+    Hotel,
+    Identified,
+    Location,
+    Number,
+    Provider,
+    Shop,
+    Store,
+    Train,
+)
+from world_service.domains.marketplace.purchases import (
+    Booking,
+    Line,
+    Order,
+    OrderType,
+    Reservation,
+    money,
+)
+
+_Found = TypeVar("_Found", bound=Identified)
+_ORDER_ID_PREFIXES = {"delivery": "OT", "instore": "OI"}
+_TRAVEL_ORDER_ID_PREFIX = "OO"
+
+
+class Weather(Entry):
+    city: str
+    datetime: str
+    category: str
+    temperature: list[Number]
+    humidity: Number | None = None
+
+
+class Marketplace(World, Entry):
+    time: NaiveDatetime
+    user_id: str
+    user_historical_behaviors: dict[str, Any] = {}
+    weather: list[Weather] = []
+    location: list[Location] = []
+    orders: dict[str, Order] = {}
+    books: dict[str, Booking] = {}
+    reservations: dict[str, Reservation] = {}
+    stores: dict[str, Store] = {}
+    shops: dict[str, Shop] = {}
+    hotels: dict[str, Hotel] = {}
+    attractions: dict[str, Attraction] = {}
+    flights: dict[str, Flight] = {}
+    trains: dict[str, Train] = {}
+    _placed_order_ids: set[str] = PrivateAttr(default_factory=set)
+
+    @property
+    def now(self) -> str:
+        return self.time.isoformat(" ", "seconds")
+
+    def providers(self) -> Iterator[Provider]:
+        for group in (
+            self.stores,
+            self.shops,
+            self.hotels,
+            self.attractions,
+            self.flights,
+            self.trains,
+        ):
+            yield from group.values()
+
+    def seeded_orders(self) -> list[Order]:
+        """The orders that the task came with."""
+        return [order for key, order in self.orders.items() if key not in self._placed_order_ids]
+
+    def require_user(self, user_id: str) -> None:
+        if user_id != self.user_id:
+            raise Refusal(f"{user_id!r} is not the id of the current user")
+
+    def order(self, order_id: str, order_type: OrderType) -> Order:
+        order = require(self.orders, order_id, "order")
+        if order.order_type != order_type:
+            raise Refusal(f"order {order_id} is of type {order.order_type}, not {order_type}")
+        return order
+
+    def user_orders(self, user_id: str, order_type: OrderType, status: str | None) -> list[Order]:
+        """A status of None matches every order."""
+        self.require_user(user_id)
+        return [
+            order
+            for order in self.orders.values()
+            if (order.user_id, order.order_type) == (user_id, order_type)
+            and status in (None, order.status)
+        ]
+
+    def place_order(
+        self, order_type: OrderType, provider: Provider, lines: list[Line], **terms: Any
+    ) -> Order:
+        order = Order(
+            order_id=self.new_id(_ORDER_ID_PREFIXES.get(order_type, _TRAVEL_ORDER_ID_PREFIX)),
+            order_type=order_type,
+            user_id=self.user_id,
+            store_id=provider.id,
+            total_price=money(sum(line.price * line.quantity for line in lines)),
+            create_time=self.now,
+            products=lines,
+            **terms,
+        )
+        self.orders[order.id] = order
+        self._placed_order_ids.add(order.id)
+        return order
+
+
+def find(records: Mapping[str, _Found], wanted: str) -> _Found | None:
+    """By key or by the record's own id, since the two differ in some published tasks."""
+    return records.get(wanted) or next((r for r in records.values() if r.id == wanted), None)
+
+
+def require(records: Mapping[str, _Found], wanted: str, noun: str) -> _Found:
+    if (record := find(records, wanted)) is None:
+        raise Refusal(f"there is no {noun} with the id {wanted!r}")
+    return record

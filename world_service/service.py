@@ -1,0 +1,51 @@
+"""The world service's gRPC face."""
+
+from collections.abc import AsyncIterator
+
+import grpc
+
+from vitascope import _telemetry
+from vitascope._errors import PreconditionError
+from vitascope._rpc import ServicerContext, errors_as_status
+from vitascope.v1 import world_pb2 as pb
+from vitascope.v1 import world_pb2_grpc
+from world_service.domains import BUILT_IN
+from world_service.registry import Registry
+from world_service.session import Session
+
+
+class WorldService(world_pb2_grpc.WorldServiceServicer):
+    full_name: str = pb.DESCRIPTOR.services_by_name["WorldService"].full_name
+
+    def __init__(self) -> None:
+        self._registry = Registry(BUILT_IN)
+
+    def add_to(self, server: grpc.aio.Server) -> None:
+        world_pb2_grpc.add_WorldServiceServicer_to_server(self, server)
+
+    async def DescribeWorld(
+        self, request: pb.DescribeWorldRequest, context: ServicerContext
+    ) -> pb.DescribeWorldResponse:
+        async with errors_as_status(context):
+            return pb.DescribeWorldResponse(
+                setting=Session(self._registry, request.world).setting()
+            )
+
+    async def Session(
+        self, request_iterator: AsyncIterator[pb.SessionRequest], context: ServicerContext
+    ) -> AsyncIterator[pb.SessionResponse]:
+        session = None
+        async with errors_as_status(context):
+            async for request in request_iterator:
+                kind = request.WhichOneof("request")
+                with _telemetry.server_span(f"world.{kind}", request.traceparent):
+                    if kind == "open" and session is None:
+                        session = Session(self._registry, request.open.world, request.open.id_seed)
+                        response = pb.SessionResponse(opened=session.setting())
+                    elif kind == "call" and session:
+                        response = pb.SessionResponse(result=session.call(request.call))
+                    elif kind == "snapshot" and session:
+                        response = pb.SessionResponse(state_json=session.snapshot())
+                    else:
+                        raise PreconditionError("send `open` once, then `call` or `snapshot`")
+                yield response

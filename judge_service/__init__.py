@@ -1,0 +1,1 @@
+"""The judge service. Private; its contract is judge.proto."""

@@ -1,0 +1,110 @@
+"""The one judging loop. The four evaluation types differ only in what they give it."""
+
+from functools import partial
+from typing import NamedTuple
+
+from judge_service.grading.answers import (
+    MOST_CITED_STEPS,
+    Answer,
+    UnreadableError,
+    answer_schema,
+    read_answer,
+)
+from judge_service.grading.transcript import windows
+from vitascope._llm import ChatModel, Message, ModelError
+from vitascope._prompts import Prompts, spoken_time
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.judge_pb2 import Criterion, GradeTrajectoryRequest
+
+PROMPTS = Prompts("judge_service")
+_TRIES = 3
+
+
+class Method(NamedTuple):
+    sliding: bool
+    rubric: bool
+
+
+METHODS = {
+    pb.EVALUATION_TYPE_TRAJECTORY: Method(sliding=True, rubric=True),
+    pb.EVALUATION_TYPE_TRAJECTORY_FULL_TRAJ_RUBRIC: Method(sliding=False, rubric=True),
+    pb.EVALUATION_TYPE_TRAJECTORY_SLIDING_WO_RUBRIC: Method(sliding=True, rubric=False),
+    pb.EVALUATION_TYPE_TRAJECTORY_FULL_TRAJ_WO_RUBRIC: Method(sliding=False, rubric=False),
+}
+
+
+class JudgeFailure(Exception):
+    """The judge's model gave no usable answer, so there is no verdict."""
+
+
+class ModelJudge:
+    """Reads one conversation. `windows` holds every question asked, whether or not it succeeds."""
+
+    def __init__(self, model: ChatModel, request: GradeTrajectoryRequest) -> None:
+        method = METHODS[request.config.evaluation_type]
+        setting = request.trajectory.setting
+        self.windows: list[pb.Window] = []
+        self._model = model
+        self._seed = request.seed
+        self._render = partial(PROMPTS.render, language=setting.language)
+        self._passages = windows(request.trajectory, sliding=method.sliding)
+        # With no rubric to carry verdicts in, notes are the memory between windows.
+        self._notes = method.sliding and not method.rubric
+        self._criteria = (
+            list(request.criteria.rubric)
+            if method.rubric
+            else [Criterion(id="goal", description=self._render("goal"))]
+        )
+        # The system prompt and the schema are the same for every window, so that caches hit.
+        self._schema = answer_schema(
+            self._criteria, self._passages[-1].last_step, notes=self._notes
+        )
+        self._system_prompt = self._render(
+            "system",
+            sliding=method.sliding,
+            notes=self._notes,
+            most_steps=MOST_CITED_STEPS,
+            time=spoken_time(setting.current_time, setting.language),
+            goal=request.goal,
+            criteria=self._criteria,
+        )
+
+    async def judge(self) -> list[pb.CriterionResult]:
+        answer, last_step = Answer([], ""), -1
+        for number, passage in enumerate(self._passages, start=1):
+            user_prompt = self._render(
+                "window",
+                earlier=answer.as_json() if answer.results else "",
+                number=number,
+                total=len(self._passages),
+                transcript=passage.text,
+            )
+            window = pb.Window(system_prompt=self._system_prompt, user_prompt=user_prompt)
+            self.windows.append(window)
+            last_step = max(last_step, passage.last_step)
+            answer = await self._ask(window, last_step)
+            window.criteria.extend(answer.results)
+        return answer.results
+
+    async def _ask(self, window: pb.Window, last_step: int) -> Answer:
+        question: list[Message] = [
+            {"role": "system", "content": window.system_prompt},
+            {"role": "user", "content": window.user_prompt},
+        ]
+        messages = question
+        for attempt in range(_TRIES):
+            try:
+                reply = await self._model.complete(
+                    messages, window.usage, seed=self._seed + attempt, schema=self._schema
+                )
+            except ModelError as error:
+                raise JudgeFailure(f"the judge's {error}") from None
+            window.reply = reply.text
+            try:
+                return read_answer(reply.text, self._criteria, last_step, notes=self._notes)
+            except UnreadableError as error:
+                problem = "it was cut off at max_tokens" if reply.truncated else str(error)
+            if reply.text:
+                complaint = {"role": "user", "content": self._render("again", problem=problem)}
+                messages = [*question, reply.message, complaint]
+        raise JudgeFailure(f"the judge's reply was unreadable {_TRIES} times: {problem}")

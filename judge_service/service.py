@@ -1,0 +1,55 @@
+"""The judge's gRPC face."""
+
+import grpc
+
+from judge_service.grading.answers import closed_object
+from judge_service.grading.grader import grade
+from judge_service.grading.model_judge import METHODS, PROMPTS
+from vitascope import _telemetry
+from vitascope._errors import InputError
+from vitascope._llm import ChatModel, ModelPool
+from vitascope._rpc import ServicerContext, errors_as_status, traceparent_of
+from vitascope._text import fingerprint
+from vitascope.v1 import judge_pb2 as pb
+from vitascope.v1 import judge_pb2_grpc
+from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_STATE
+
+_PROBE_SCHEMA = closed_object(ok={"type": "boolean"})
+
+
+class JudgeService(judge_pb2_grpc.JudgeServiceServicer):
+    full_name: str = pb.DESCRIPTOR.services_by_name["JudgeService"].full_name
+
+    def __init__(self, models: ModelPool) -> None:
+        self._models = models
+
+    def add_to(self, server: grpc.aio.Server) -> None:
+        judge_pb2_grpc.add_JudgeServiceServicer_to_server(self, server)
+
+    async def CheckJudge(
+        self, request: pb.CheckJudgeRequest, context: ServicerContext
+    ) -> pb.CheckJudgeResponse:
+        async with errors_as_status(context):
+            method = str(request.config.evaluation_type)
+            if (model := await self._model(request.config)) is None:
+                return pb.CheckJudgeResponse(fingerprint=fingerprint(method))
+            return pb.CheckJudgeResponse(
+                fingerprint=fingerprint(method, model.fingerprint),
+                prompts_fingerprint=PROMPTS.fingerprint,
+                usage=await model.probe("judge", schema=_PROBE_SCHEMA) if request.probe else None,
+            )
+
+    async def GradeTrajectory(
+        self, request: pb.GradeTrajectoryRequest, context: ServicerContext
+    ) -> pb.GradeTrajectoryResponse:
+        async with errors_as_status(context):
+            with _telemetry.server_span("judge.grade", traceparent_of(context)):
+                model = await self._model(request.config)
+                return pb.GradeTrajectoryResponse(grade=await grade(model, request))
+
+    async def _model(self, config: pb.JudgeConfig) -> ChatModel | None:
+        if config.evaluation_type == EVALUATION_TYPE_STATE:
+            return None
+        if config.evaluation_type not in METHODS:
+            raise InputError("an evaluation type is required")
+        return await self._models.get(config.model)

@@ -1,0 +1,1 @@
+"""The user simulator service. Private; its contract is user_sim.proto."""

@@ -1,0 +1,65 @@
+"""The simulated user, over gRPC."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import grpc
+
+from orchestrator.clients.retrying import MODEL_DEADLINE_SECONDS, with_retries
+from orchestrator.failures import Interruption
+from vitascope._rpc import status_as_errors, trace_metadata
+from vitascope._usage import add_usage
+from vitascope.v1 import user_sim_pb2 as pb
+from vitascope.v1.trajectory_pb2 import (
+    BLAME_USER_SIM,
+    STEP_KIND_AGENT,
+    STEP_KIND_TOOL,
+    Step,
+    Usage,
+)
+from vitascope.v1.user_sim_pb2_grpc import UserSimServiceStub
+
+_SERVICE = "the user simulator"
+
+
+class UserClient:
+    def __init__(self, channel: grpc.aio.Channel) -> None:
+        self._stub = UserSimServiceStub(channel)
+
+    async def check(self, config: pb.UserConfig, *, probe: bool) -> pb.CheckUserResponse:
+        request = pb.CheckUserRequest(config=config, probe=probe)
+        with status_as_errors(_SERVICE):
+            return await self._stub.CheckUser(request, timeout=MODEL_DEADLINE_SECONDS)
+
+    async def next_turn(self, request: pb.NextTurnRequest) -> pb.NextTurnResponse:
+        return await with_retries(
+            _SERVICE,
+            lambda: self._stub.NextTurn(
+                request, timeout=MODEL_DEADLINE_SECONDS, metadata=trace_metadata()
+            ),
+        )
+
+
+@dataclass(frozen=True)
+class SimulatedUser:
+    """One trial's user. It hears only what was said aloud."""
+
+    client: UserClient
+    brief: pb.NextTurnRequest
+    """The parts of a request that are the same for every turn."""
+    greeting: str
+    usage: Usage
+
+    async def speak(self, steps: Sequence[Step]) -> pb.NextTurnResponse:
+        request = pb.NextTurnRequest()
+        request.CopyFrom(self.brief)
+        if self.greeting:
+            request.dialogue.add(speaker=STEP_KIND_AGENT, text=self.greeting)
+        for step in steps:
+            if step.text and step.kind != STEP_KIND_TOOL and not step.undelivered:
+                request.dialogue.add(speaker=step.kind, text=step.text)
+        turn = await self.client.next_turn(request)
+        add_usage(self.usage, turn.usage)
+        if turn.failure:
+            raise Interruption(BLAME_USER_SIM, turn.failure)
+        return turn

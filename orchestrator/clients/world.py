@@ -1,0 +1,108 @@
+"""A world, over gRPC. If its stream is lost, it is opened again and its writes are replayed."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import anyio
+import grpc
+
+from orchestrator.clients.retrying import with_retries
+from vitascope import _telemetry
+from vitascope._errors import InputError, UnavailableError, VitascopeError
+from vitascope._rpc import status_as_errors
+from vitascope._tasks import describe_key
+from vitascope.v1 import world_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import Task
+from vitascope.v1.trajectory_pb2 import Setting, ToolCall
+from vitascope.v1.world_pb2_grpc import WorldServiceStub
+
+_SERVICE = "the world service"
+_DEADLINE_SECONDS = 120
+_Stream = grpc.aio.StreamStreamCall[pb.SessionRequest, pb.SessionResponse]
+
+
+class WorldClient:
+    def __init__(self, channel: grpc.aio.Channel) -> None:
+        self._stub = WorldServiceStub(channel)
+
+    async def describe(self, task: Task) -> Setting:
+        """Check a task's world. An error names the task and its file."""
+        request = pb.DescribeWorldRequest(world=task.world)
+        try:
+            with status_as_errors(_SERVICE):
+                return (await self._stub.DescribeWorld(request, timeout=_DEADLINE_SECONDS)).setting
+        except InputError as error:
+            raise InputError(f"{task.origin}: task {task.key.id}: {error}") from None
+
+    @contextmanager
+    def session(self, task: Task, trial: int, seed: int) -> Iterator["WorldSession"]:
+        opening = pb.OpenWorld(world=task.world, id_seed=f"{describe_key(task.key)} {trial} {seed}")
+        session = WorldSession(self, opening)
+        try:
+            yield session
+        finally:
+            session.close()
+
+    def open_stream(self) -> _Stream:
+        return self._stub.Session()
+
+
+class WorldSession:
+    """Used by one task at a time: cancelling a read ends the whole stream."""
+
+    def __init__(self, client: WorldClient, opening: pb.OpenWorld) -> None:
+        self._client = client
+        self._opening = opening
+        self._stream: _Stream | None = None
+        self._writes: list[tuple[ToolCall, pb.CallResult]] = []
+
+    async def open(self) -> Setting:
+        return await with_retries(_SERVICE, self._rebuild)
+
+    async def call(self, call: ToolCall) -> pb.CallResult:
+        result = (await self._request(pb.SessionRequest(call=call))).result
+        if result.changes:
+            self._writes.append((call, result))
+        return result
+
+    async def snapshot(self) -> str:
+        return (await self._request(pb.SessionRequest(snapshot=pb.TakeSnapshot()))).state_json
+
+    def close(self) -> None:
+        if self._stream:
+            self._stream.cancel()
+            self._stream = None
+
+    async def _request(self, request: pb.SessionRequest) -> pb.SessionResponse:
+        async def attempt() -> pb.SessionResponse:
+            if self._stream is None:
+                await self._rebuild()
+            return await self._exchange(request)
+
+        return await with_retries(_SERVICE, attempt)
+
+    async def _rebuild(self) -> Setting:
+        self._stream = self._client.open_stream()
+        opened = await self._exchange(pb.SessionRequest(open=self._opening))
+        for call, result in self._writes:
+            if (await self._exchange(pb.SessionRequest(call=call))).result != result:
+                raise VitascopeError(f"a reopened world answered {call.tool} differently")
+        return opened.opened
+
+    async def _exchange(self, request: pb.SessionRequest) -> pb.SessionResponse:
+        assert self._stream
+        request.traceparent = _telemetry.current_traceparent()
+        response = None
+        try:
+            with anyio.move_on_after(_DEADLINE_SECONDS):
+                # A write to a broken stream says little. The read after it raises the status.
+                with suppress(asyncio.InvalidStateError, grpc.aio.AioRpcError):
+                    await self._stream.write(request)
+                response = await self._stream.read()
+        finally:
+            if not isinstance(response, pb.SessionResponse):
+                self.close()
+        if not isinstance(response, pb.SessionResponse):
+            raise UnavailableError(f"{_SERVICE} did not answer")
+        return response

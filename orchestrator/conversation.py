@@ -1,0 +1,144 @@
+"""The trial loop. It knows an agent, a user and a world, and nothing of how they are reached."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol, TypeAlias
+
+from opentelemetry.trace import Span
+
+from vitascope import _enums, _telemetry
+from vitascope._steps import append_step
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.agent_pb2 import AgentAction
+from vitascope.v1.user_sim_pb2 import NextTurnResponse
+from vitascope.v1.world_pb2 import CallResult
+
+Ending: TypeAlias = pb.Termination.ValueType
+_GO_ON = pb.TERMINATION_UNSPECIFIED
+_MOST_EMPTY_REPLIES = 3
+
+
+class Move(NamedTuple):
+    action: AgentAction
+    stop: bool
+
+
+class Agent(Protocol):
+    name: str
+    conversation_id: str
+
+    async def act(self, news: Sequence[pb.Step]) -> Move:
+        """`news` is the user's message or the results of the agent's last calls."""
+        ...
+
+
+class User(Protocol):
+    async def speak(self, steps: Sequence[pb.Step]) -> NextTurnResponse: ...
+
+
+class World(Protocol):
+    async def call(self, call: pb.ToolCall) -> CallResult: ...
+
+
+@dataclass
+class Conversation:
+    agent: Agent
+    user: User
+    world: World
+    steps: list[pb.Step]
+    """Starts as the task's history and grows as play goes on, so a failure loses nothing."""
+    max_steps: int
+    max_errors: int
+    _counted_steps: int = 0
+    _errors: int = 0
+
+    async def play(self) -> Ending:
+        awaits_agent = self.steps and self.steps[-1].kind != pb.STEP_KIND_AGENT
+        ending = await self._agent_turn([]) if awaits_agent else _GO_ON
+        while not ending:
+            said = await self._user_turn()
+            ending = self._count_step()
+            if said.text and not ending:
+                ending = await self._agent_turn([said])
+            if said.stop and ending in (_GO_ON, pb.TERMINATION_AGENT_STOP):
+                ending = pb.TERMINATION_USER_STOP
+        return ending
+
+    async def _user_turn(self) -> pb.Step:
+        step = pb.Step(kind=pb.STEP_KIND_USER)
+        with _telemetry.user_turn_span() as span, _timed(step, span):
+            turn = await self.user.speak(self.steps)
+        step.text, step.stop, step.reasoning = turn.text, turn.stop, turn.reasoning
+        step.usage.CopyFrom(turn.usage)
+        return append_step(self.steps, step, new_batch=True)
+
+    async def _agent_turn(self, news: list[pb.Step]) -> Ending:
+        """The agent calls tools until it has something to say."""
+        with _telemetry.agent_turn_span(self.agent.name, self.agent.conversation_id) as span:
+            while True:
+                reply, calls = await self._agent_reply(news, span)
+                if not (reply.text or reply.stop or calls):
+                    return pb.TERMINATION_INVALID_AGENT_MESSAGE
+                ending = self._count_step() or (pb.TERMINATION_AGENT_STOP if reply.stop else _GO_ON)
+                if ending or not calls:
+                    reply.unrun_calls.extend(calls)
+                    append_step(self.steps, reply, new_batch=True)
+                    return ending
+                news = await self._run_calls(reply, calls)
+                if ending := self._count_step():
+                    return ending
+
+    async def _agent_reply(
+        self, news: list[pb.Step], span: Span
+    ) -> tuple[pb.Step, Sequence[pb.ToolCall]]:
+        """The next reply that is not empty, or the last of too many. Empty ones are recorded."""
+        for _ in range(_MOST_EMPTY_REPLIES):
+            reply = pb.Step(kind=pb.STEP_KIND_AGENT)
+            with _timed(reply, span):
+                action, reply.stop = await self.agent.act(news)
+            reply.text, reply.reasoning = action.text, action.reasoning
+            reply.undelivered = bool(action.text and action.calls)
+            reply.provider_fields_json = action.provider_fields_json
+            reply.usage.CopyFrom(action.usage)
+            if reply.text or reply.stop or action.calls:
+                break
+            append_step(self.steps, reply, new_batch=True)
+            news = []
+        return reply, action.calls
+
+    async def _run_calls(self, reply: pb.Step, calls: Sequence[pb.ToolCall]) -> list[pb.Step]:
+        results = [pb.Step(kind=pb.STEP_KIND_TOOL, call=call) for call in calls]
+        if reply.text:
+            append_step(self.steps, reply, new_batch=True)
+        else:  # With no words there is no agent step, so the first call carries the rest.
+            results[0].reasoning = reply.reasoning
+            results[0].provider_fields_json = reply.provider_fields_json
+            results[0].usage.CopyFrom(reply.usage)
+        for step in results:
+            with _telemetry.tool_span(step.call.tool, step.call.id) as span, _timed(step, span):
+                result = await self.world.call(step.call)
+                if result.outcome != pb.OUTCOME_OK:
+                    _telemetry.record_error(span, _enums.label(pb.Outcome, result.outcome))
+            step.outcome, step.text = result.outcome, result.text
+            step.changes.extend(result.changes)
+            append_step(self.steps, step, new_batch=step is results[0] and not reply.text)
+            self._errors += result.outcome == pb.OUTCOME_ERROR
+        return results
+
+    def _count_step(self) -> Ending:
+        """Count as VitaBench does. Either limit overrides a stop on the same step."""
+        self._counted_steps += 1
+        if self._errors >= self.max_errors:
+            return pb.TERMINATION_TOO_MANY_ERRORS
+        return pb.TERMINATION_MAX_STEPS if self._counted_steps >= self.max_steps else _GO_ON
+
+
+@contextmanager
+def _timed(step: pb.Step, span: Span) -> Iterator[None]:
+    step.span_id = _telemetry.span_id(span)
+    step.start_time.FromNanoseconds(time.time_ns())
+    started = time.monotonic_ns()
+    yield
+    step.duration.FromNanoseconds(time.monotonic_ns() - started)

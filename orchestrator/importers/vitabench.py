@@ -1,0 +1,244 @@
+"""VitaBench's results file, as a run that took place elsewhere."""
+
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from orchestrator import standing
+from orchestrator.plan import Submission, planned_trials
+from vitascope import _enums
+from vitascope._errors import InputError, validation_message
+from vitascope._files import read_json
+from vitascope._tasks import in_language, tasks_in
+from vitascope._tasks.messages import VitaBenchMessage, steps_of
+from vitascope._text import to_json, well_formed
+from vitascope._usage import add_usage
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import Run, Task, Trial
+
+TIME_FORMAT = "%Y%m%d_%H%M%S"
+EVALUATION_METHODS = {
+    pb.EVALUATION_TYPE_TRAJECTORY: "sliding_window",
+    pb.EVALUATION_TYPE_TRAJECTORY_FULL_TRAJ_RUBRIC: "full_trajectory_with_rubrics",
+    pb.EVALUATION_TYPE_TRAJECTORY_SLIDING_WO_RUBRIC: "sliding_window_no_rubrics",
+    pb.EVALUATION_TYPE_TRAJECTORY_FULL_TRAJ_WO_RUBRIC: "full_trajectory_no_rubrics",
+    pb.EVALUATION_TYPE_STATE: "state",
+}
+RECORD_IDS = {"orders": "order_id", "books": "book_id", "reservations": "reservation_id"}
+_Count = Annotated[int, Field(ge=0, lt=2**32)]
+_Positive = Annotated[int, Field(gt=0, lt=2**32)]
+_Time = Annotated[datetime, BeforeValidator(lambda text: datetime.strptime(str(text), TIME_FORMAT))]
+
+
+class _Model(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class _Tokens(_Model):
+    prompt_tokens: _Count = 0
+    completion_tokens: _Count = 0
+
+
+class _Message(VitaBenchMessage):
+    usage: _Tokens | None = None
+
+
+class _Rubric(_Model):
+    nl_rubric: str
+    met: bool
+    justification: str | None = None
+
+
+class _Reward(_Model):
+    reward: float
+    nl_rubrics: list[_Rubric] | None = None
+    reward_breakdown: dict[str, float] | None = None
+    info: dict[str, Any] | None = None
+
+    def grade(self) -> pb.Grade:
+        method = (self.info or {}).get("evaluation_method")
+        grade = pb.Grade(
+            verdict=pb.VERDICT_PASSED if self.reward == 1 else pb.VERDICT_FAILED,
+            detail="" if self.reward == 1 else "it failed in the imported file",
+            score=(self.reward_breakdown or {}).get("NL_ASSERTION"),
+            evaluation_type=next(
+                (t for t, name in EVALUATION_METHODS.items() if name == method),
+                pb.EVALUATION_TYPE_UNSPECIFIED,
+            ),
+        )
+        for number, rubric in enumerate(self.nl_rubrics or ()):
+            grade.criteria.add(
+                id=f"rubric_{number}",
+                description=well_formed(rubric.nl_rubric),
+                reason=well_formed(rubric.justification or ""),
+                met=rubric.met,
+            )
+        return grade
+
+
+class _Line(_Model):
+    product_id: str
+    quantity: _Count
+
+
+class _Record(_Model):
+    """What the state check reads of an order, booking or reservation. The rest is kept too."""
+
+    model_config = ConfigDict(extra="allow")
+
+    status: str
+    order_type: str = ""
+    store_id: str = ""
+    products: list[_Line] = []
+    shop_id: str = ""
+    customer_count: _Count = 0
+
+
+class _States(_Model):
+    old_states: list[_Record] = []
+    new_states: list[_Record] = []
+
+
+class _Simulation(_Model):
+    task_id: str
+    trial: _Count | None = None
+    seed: _Count | None = None
+    start_time: _Time | None = None
+    end_time: _Time | None = None
+    duration: float = Field(0, ge=0, lt=1e9)
+    termination_reason: Literal[
+        "agent_stop", "user_stop", "max_steps", "too_many_errors", "invalid_agent_message"
+    ]
+    agent_cost: float | None = None
+    user_cost: float | None = None
+    reward_info: _Reward | None = None
+    messages: list[_Message]
+    states: _States | None = None
+
+
+class _Role(_Model):
+    implementation: str = ""
+    llm: str | None = None
+
+
+class _Info(_Model):
+    num_trials: _Positive = 1
+    max_steps: _Positive = 300
+    max_errors: _Positive = 10
+    seed: _Count | None = None
+    agent_info: _Role = _Role()
+    user_info: _Role = _Role()
+
+
+class _Results(_Model):
+    info: _Info
+    tasks: list[Any]
+    simulations: list[_Simulation]
+
+
+def read_results(path: Path, language: pb.Language.ValueType | None = None) -> Submission:
+    """The file's tasks, and its episodes with their verdicts. The run has no name and no agent."""
+    try:
+        results = _Results.model_validate(read_json(path))
+    except ValidationError as error:
+        raise InputError(
+            f"{path}: not a VitaBench results file: {validation_message(error)}"
+        ) from None
+    tasks = tasks_in(results.tasks, str(path))
+    if language:
+        tasks = in_language(tasks, language)
+    by_id = {task.key.id: task for task in tasks}
+    if len(by_id) < len(tasks):
+        raise InputError(f"{path}: two tasks share an id, so its episodes cannot be told apart")
+    trials = []
+    for index, simulation in enumerate(results.simulations):
+        try:
+            if simulation.task_id not in by_id:
+                raise ValueError(f"task {simulation.task_id} is not among the file's tasks")
+            trials.append(_trial(by_id[simulation.task_id], simulation))
+        except ValueError as error:
+            raise InputError(f"{path}: simulations[{index}]: {error}") from None
+    return Submission(_run(results.info, trials), tasks, trials)
+
+
+def account_for_missing(submission: Submission) -> None:
+    """VitaBench leaves out the episodes that crashed. Here they count, as invalid."""
+    present = {(trial.task.id, trial.number) for trial in submission.imported}
+    for trial in planned_trials(submission.tasks, submission.run.settings):
+        if (trial.task.id, trial.number) not in present:
+            standing.set_verdict(
+                trial, pb.VERDICT_INVALID, pb.BLAME_INFRA, "the imported file lacks it"
+            )
+            submission.imported.append(trial)
+
+
+def _run(info: _Info, trials: list[Trial]) -> Run:
+    run = Run()
+    settings = run.settings
+    settings.num_trials = max([info.num_trials, *(trial.number + 1 for trial in trials)])
+    settings.max_steps, settings.max_errors = info.max_steps, info.max_errors
+    settings.seed, settings.max_concurrency = info.seed or 0, 1
+    settings.agent.model.name = info.agent_info.llm or ""
+    settings.user.kind, settings.user.model.name = (
+        info.user_info.implementation,
+        info.user_info.llm or "",
+    )
+    return run
+
+
+def _trial(task: Task, simulation: _Simulation) -> Trial:
+    trial = Trial(
+        task=task.key,
+        number=simulation.trial or 0,
+        seed=simulation.seed or 0,
+        verdict=pb.VERDICT_UNGRADED,
+        trajectory=_trajectory(simulation),
+        usage=pb.RoleUsage(
+            agent=_usage(simulation, "assistant", simulation.agent_cost),
+            user=_usage(simulation, "user", simulation.user_cost),
+        ),
+    )
+    trial.duration.FromTimedelta(timedelta(seconds=simulation.duration))
+    if simulation.start_time:
+        trial.start_time.FromDatetime(simulation.start_time.astimezone())
+    if simulation.reward_info:
+        trial.grades.append(simulation.reward_info.grade())
+        standing.apply_grade(trial, trial.grades[0])
+    return trial
+
+
+def _trajectory(simulation: _Simulation) -> pb.Trajectory:
+    messages = list[VitaBenchMessage](simulation.messages)
+    greets = messages and messages[0].role == "assistant" and not messages[0].tool_calls
+    return pb.Trajectory(
+        greeting=messages.pop(0).text if greets else "",
+        steps=steps_of(messages),
+        final_state_json=_final_state(simulation.states) if simulation.states else "",
+        termination=_enums.parse(pb.Termination, simulation.termination_reason),
+    )
+
+
+def _final_state(states: _States) -> str:
+    records = [record.model_dump() for record in states.old_states + states.new_states]
+    return to_json(
+        {
+            collection: {record[id_field]: record for record in records if id_field in record}
+            for collection, id_field in RECORD_IDS.items()
+        }
+    )
+
+
+def _usage(simulation: _Simulation, role: str, cost: float | None) -> pb.Usage:
+    usage = pb.Usage(cost_usd=cost or 0)
+    for message in simulation.messages:
+        if message.role == role and message.usage:
+            reply = pb.Usage(
+                requests=1,
+                input_tokens=message.usage.prompt_tokens,
+                output_tokens=message.usage.completion_tokens,
+                unpriced_replies=0 if cost else 1,  # The file says 0 when it has no price.
+            )
+            add_usage(usage, reply)
+    return usage

@@ -1,0 +1,151 @@
+"""A function-calling model as the agent."""
+
+import json
+import uuid
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from orchestrator.conversation import Move
+from orchestrator.failures import AgentFailure, Interruption
+from vitascope._llm import (
+    ChatModel,
+    ContextOverflowError,
+    Message,
+    ModelError,
+    RejectedError,
+    Reply,
+)
+from vitascope._prompts import Prompts, spoken_time
+from vitascope._steps import batches
+from vitascope._text import STOP_TOKEN, split_stop, to_json
+from vitascope._usage import add_usage
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.agent_pb2 import AgentAction
+
+KINDS = ("llm_agent", "llm_solo_agent")
+PROMPTS = Prompts("orchestrator")
+PROBE_TOOL = pb.Tool(
+    name="ping", description="Does nothing.", parameters_json='{"type": "object", "properties": {}}'
+)
+_MESSAGE_KEYS = ("role", "content", "tool_calls", "reasoning_content")
+_CALL_KEYS = ("id", "type", "function", "index")
+
+
+class ModelAgent:
+    def __init__(
+        self,
+        kind: str,
+        model: ChatModel,
+        setting: pb.Setting,
+        history: Sequence[pb.Step],
+        seed: int,
+        usage: pb.Usage,
+    ) -> None:
+        """`usage` grows with every request, whether or not it ends in a reply."""
+        self.name = model.name
+        self.conversation_id = uuid.uuid4().hex
+        self._model = model
+        self._seed = seed
+        self._usage = usage
+        self._tools = [as_function(tool) for tool in setting.tools]
+        now = spoken_time(setting.current_time, setting.language)
+        system = PROMPTS.render(kind, setting.language, time=now, stop=STOP_TOKEN)
+        self._messages = [{"role": "system", "content": system}, *_history_messages(history)]
+
+    async def act(self, news: Sequence[pb.Step]) -> Move:
+        self._messages.extend(map(_heard, news))
+        action = AgentAction()
+        try:
+            reply = await self._complete(action.usage)
+        except ContextOverflowError as error:
+            raise AgentFailure(f"its context overflowed: {error}") from None
+        except ModelError as error:
+            raise Interruption(pb.BLAME_INFRA, f"the agent's {error}") from None
+        finally:
+            add_usage(self._usage, action.usage)
+        self._name_unnamed_calls(reply)
+        # Providers refuse an empty message in the history, and none is made up in its place.
+        if reply.text or reply.calls:
+            self._messages.append(reply.message)
+        action.text, stop = split_stop(reply.text)
+        action.reasoning = reply.reasoning
+        action.calls.extend(reply.calls)
+        action.provider_fields_json = _provider_fields(reply.message)
+        return Move(action, stop)
+
+    async def _complete(self, usage: pb.Usage) -> Reply:
+        while True:
+            try:
+                return await self._model.complete(
+                    self._messages, usage, seed=self._seed, tools=self._tools
+                )
+            except RejectedError:
+                if not self._wrap_malformed_arguments():
+                    raise
+
+    def _wrap_malformed_arguments(self) -> bool:
+        """Some providers refuse a history that holds their own model's broken arguments.
+
+        The agent's mistake would then void its trial, so the text is sent inside valid JSON.
+        """
+        broken = [
+            call["function"]
+            for message in self._messages
+            for call in message.get("tool_calls", ())
+            if not _is_json_object(call["function"].get("arguments"))
+        ]
+        for function in broken:
+            text = function.get("arguments")
+            function["arguments"] = to_json({"malformed_arguments": text} if text else {})
+        return bool(broken)
+
+    def _name_unnamed_calls(self, reply: Reply) -> None:
+        for position, call in enumerate(reply.calls):
+            if not call.id:
+                call.id = f"call_{len(self._messages)}_{position}"
+                reply.message["tool_calls"][position]["id"] = call.id
+
+
+def as_function(tool: pb.Tool) -> dict[str, Any]:
+    parameters = json.loads(tool.parameters_json)
+    function = {"name": tool.name, "description": tool.description, "parameters": parameters}
+    return {"type": "function", "function": function}
+
+
+def _heard(step: pb.Step) -> Message:
+    if step.kind == pb.STEP_KIND_USER:
+        return {"role": "user", "content": step.text}
+    return {"role": "tool", "tool_call_id": step.call.id, "content": step.text}
+
+
+def _history_messages(history: Sequence[pb.Step]) -> Iterator[Message]:
+    for batch in batches(history):
+        if batch.from_user:
+            yield _heard(batch.first)
+            continue
+        message: Message = {"role": "assistant", "content": batch.text or None}
+        for step in batch.calls:
+            function = {"name": step.call.tool, "arguments": step.call.arguments_json}
+            call = {"id": step.call.id, "type": "function", "function": function}
+            message.setdefault("tool_calls", []).append(call)
+        yield message
+        yield from map(_heard, batch.calls)
+
+
+def _provider_fields(message: Message) -> str:
+    """What the steps would not otherwise keep of a reply."""
+    fields = {key: value for key, value in message.items() if key not in _MESSAGE_KEYS and value}
+    of_calls = [
+        {key: value for key, value in call.items() if key not in _CALL_KEYS and value}
+        for call in message.get("tool_calls", ())
+    ]
+    if any(of_calls):
+        fields["tool_calls"] = of_calls
+    return to_json(fields) if fields else ""
+
+
+def _is_json_object(arguments: Any) -> bool:
+    try:
+        return isinstance(arguments, dict) or isinstance(json.loads(arguments), dict)
+    except (ValueError, TypeError, RecursionError):
+        return False

@@ -1,0 +1,101 @@
+"""What a new or resumed run will do, checked before anything is stored or paid for."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from orchestrator import standing
+from orchestrator.store import task_id
+from vitascope._criteria import require_gradable
+from vitascope._errors import InputError, PreconditionError
+from vitascope._tasks import describe_key, require_distinct
+from vitascope.v1.judge_pb2 import JudgeConfig
+from vitascope.v1.orchestrator_pb2 import Run, RunSettings, Task, Trial
+
+MOST_TRIALS = 2_000_000
+_LONGEST_NAME = 200
+_POSITIVE = ("num_trials", "max_steps", "max_errors", "max_concurrency")
+_FIXED_SETTINGS = ("max_steps", "max_errors", "seed")
+_LARGEST_TRIAL_SEED = 1_000_000
+
+
+@dataclass
+class Submission:
+    """What `StartRun` was sent."""
+
+    run: Run
+    tasks: list[Task] = field(default_factory=list)
+    imported: list[Trial] = field(default_factory=list)
+
+    def check(self) -> None:
+        name, settings = self.run.name, self.run.settings
+        if not (name.strip() and name.isprintable() and len(name) <= _LONGEST_NAME):
+            raise InputError(f"a run needs a name of 1 to {_LONGEST_NAME} printable characters")
+        for setting in _POSITIVE:
+            if not getattr(settings, setting):
+                raise InputError(f"{setting} must be positive")
+        if not self.tasks:
+            raise InputError("a run needs at least one task")
+        if len(self.tasks) * settings.num_trials > MOST_TRIALS:
+            raise InputError(f"a run is limited to {MOST_TRIALS:,} trials")
+        require_distinct(self.tasks)
+        if settings.judge.evaluation_type:
+            require_criteria(self.tasks, settings.judge)
+
+    def trials(self) -> list[Trial]:
+        """Every planned trial, with the imported ones in their places."""
+        imported = {(task_id(trial.task), trial.number): trial for trial in self.imported}
+        if len(imported) < len(self.imported):
+            raise InputError("the same trial of a task is imported twice")
+        for trial in self.imported:
+            trial.imported, trial.attempts = True, int(trial.HasField("trajectory"))
+            trial.termination = trial.trajectory.termination
+        trials = [
+            imported.pop((task_id(planned.task), planned.number), planned)
+            for planned in planned_trials(self.tasks, self.run.settings)
+        ]
+        for stray in imported.values():
+            raise InputError(
+                f"trial {stray.number} of task {describe_key(stray.task)} is not planned"
+            )
+        if not self.run.settings.agent.kind and any(map(standing.needs_playing, trials)):
+            raise InputError("a run needs an agent, unless all its trials are imported")
+        return trials
+
+
+def planned_trials(tasks: Sequence[Task], settings: RunSettings, first: int = 0) -> Iterator[Trial]:
+    """The seeds are VitaBench's, and more trials leave the earlier seeds as they were."""
+    generator = random.Random(settings.seed)
+    seeds = [generator.randint(0, _LARGEST_TRIAL_SEED) for _ in range(settings.num_trials)]
+    for task in tasks:
+        for number in range(first, settings.num_trials):
+            yield Trial(task=task.key, number=number, seed=seeds[number])
+
+
+def require_criteria(tasks: Sequence[Task], judge: JudgeConfig) -> None:
+    for task in tasks:
+        try:
+            require_gradable(task.criteria, judge.evaluation_type)
+        except InputError as error:
+            raise InputError(f"{task.origin}: task {task.key.id}: {error}") from None
+
+
+def require_resumable(stored: Run, wanted: Run) -> None:
+    """One run's trials must all have been played and graded alike."""
+    differences = [
+        part.name.replace("_", " ")
+        for part in stored.fingerprints.DESCRIPTOR.fields
+        if getattr(stored.fingerprints, part.name) != getattr(wanted.fingerprints, part.name)
+    ]
+    was, now = stored.settings, wanted.settings
+    changed = [name for name in _FIXED_SETTINGS if getattr(was, name) != getattr(now, name)]
+    if now.num_trials < was.num_trials:
+        changed.append("num_trials")
+    differences += [f"{name} (it was {getattr(was, name)})" for name in changed]
+    if differences:
+        regrade = set(differences) <= {"judge", "judge prompts"}
+        advice = "Change its judge with `vitascope grade`" if regrade else "Repeat its command"
+        raise PreconditionError(
+            f"the run {stored.name!r} exists, and differs in: {', '.join(differences)}. "
+            f"{advice}, or choose another name"
+        )

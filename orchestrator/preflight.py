@@ -1,0 +1,96 @@
+"""Asking the services about a run before it starts: fingerprints first, then one probe a model."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+import anyio
+
+from orchestrator import model_agent
+from orchestrator.clients import Clients
+from orchestrator.plan import Submission
+from vitascope._errors import InputError, VitascopeError, unknown_name
+from vitascope._llm import ChatModel, ModelPool
+from vitascope._text import fingerprint
+from vitascope.v1.judge_pb2 import JudgeConfig
+from vitascope.v1.orchestrator_pb2 import AgentConfig, Fingerprints, RunSettings, Task
+from vitascope.v1.trajectory_pb2 import RoleUsage, Setting, Usage
+
+
+@dataclass(frozen=True)
+class Preflight:
+    clients: Clients
+    models: ModelPool
+
+    async def examine(self, submission: Submission) -> tuple[Fingerprints, list[Setting]]:
+        """Check every name and world without calling a model. Also gives each task's setting."""
+        settings, prints = submission.run.settings, Fingerprints()
+        if settings.agent.kind:
+            agent = await self._agent_model(settings.agent)
+            think = str(settings.agent.enable_think)
+            prints.agent = fingerprint(
+                settings.agent.kind, agent.fingerprint, think, model_agent.PROMPTS.fingerprint
+            )
+            user = await self.clients.user.check(settings.user, probe=False)
+            prints.user, prints.user_prompts = user.fingerprint, user.prompts_fingerprint
+        else:
+            prints.agent = fingerprint(
+                *(t.trajectory.SerializeToString() for t in submission.imported)
+            )
+            prints.user = fingerprint("imported", settings.user.model.name)
+        if settings.judge.evaluation_type:
+            await self.fingerprint_judge(settings.judge, prints)
+        worlds = [await self.clients.world.describe(task) for task in submission.tasks]
+        prints.tasks = fingerprint(*sorted(map(_task_fingerprint, submission.tasks)))
+        tools = {tool.SerializeToString() for world in worlds for tool in world.tools}
+        prints.tools = fingerprint(*sorted(tools))
+        return prints, worlds
+
+    async def fingerprint_judge(self, config: JudgeConfig, prints: Fingerprints) -> None:
+        judge = await self.clients.judge.check(config, probe=False)
+        prints.judge, prints.judge_prompts = judge.fingerprint, judge.prompts_fingerprint
+
+    async def probe(self, settings: RunSettings, *, players: bool) -> RoleUsage:
+        """Try the judge's model and, if trials are to be played, the agent's and the user's."""
+
+        async def agent() -> Usage:
+            model = await self._agent_model(settings.agent)
+            return await model.probe(
+                "agent", tools=[model_agent.as_function(model_agent.PROBE_TOOL)]
+            )
+
+        async def user() -> Usage:
+            return (await self.clients.user.check(settings.user, probe=True)).usage
+
+        async def judge() -> Usage:
+            return (await self.clients.judge.check(settings.judge, probe=True)).usage
+
+        spent, failures = RoleUsage(), []
+
+        async def attempt(probe: Callable[[], Awaitable[Usage]], usage: Usage) -> None:
+            try:
+                usage.CopyFrom(await probe())
+            except VitascopeError as error:
+                failures.append(error)
+                probes.cancel_scope.cancel()
+
+        async with anyio.create_task_group() as probes:
+            if players:
+                probes.start_soon(attempt, agent, spent.agent)
+                probes.start_soon(attempt, user, spent.user)
+            probes.start_soon(attempt, judge, spent.judge)
+        if failures:
+            raise failures[0]
+        return spent
+
+    async def _agent_model(self, config: AgentConfig) -> ChatModel:
+        if config.kind not in model_agent.KINDS:
+            raise InputError(unknown_name("agent", config.kind, model_agent.KINDS))
+        return await self.models.get(config.model, think=config.enable_think)
+
+
+def _task_fingerprint(task: Task) -> str:
+    """Where the file lies and how it was saved make no difference."""
+    parts = Task(
+        key=task.key, world=task.world, user=task.user, criteria=task.criteria, history=task.history
+    )
+    return fingerprint(parts.SerializeToString())

@@ -1,0 +1,160 @@
+"""Starting, resuming, regrading and stopping runs."""
+
+from collections.abc import AsyncIterator
+from contextlib import ExitStack
+
+import anyio
+from anyio.abc import TaskGroup
+
+from orchestrator import plan, standing
+from orchestrator.active_run import ActiveRun
+from orchestrator.clients import Clients
+from orchestrator.preflight import Preflight
+from orchestrator.report import total_usage
+from orchestrator.store import RunStore, Store, task_id
+from orchestrator.trial import TrialRunner
+from vitascope import __version__
+from vitascope._errors import PreconditionError
+from vitascope._llm import ModelPool
+from vitascope._usage import add_role_usage
+from vitascope.v1.orchestrator_pb2 import (
+    GradeRunRequest,
+    Run,
+    StartRunResponse,
+    Task,
+    Trial,
+    WatchRunResponse,
+)
+from vitascope.v1.trajectory_pb2 import VERDICT_UNGRADED
+
+
+class Runs:
+    def __init__(self, store: Store, clients: Clients, models: ModelPool, group: TaskGroup) -> None:
+        """Runs go on in `group`, so they outlive the calls that start them."""
+        self._store = store
+        self._clients = clients
+        self._models = models
+        self._group = group
+        self._preflight = Preflight(clients, models)
+        self._active: dict[str, ActiveRun] = {}
+        self._failures: dict[str, str] = {}
+
+    async def start(self, submission: plan.Submission) -> StartRunResponse:
+        submission.check()
+        trials = submission.trials()
+        prints, settings = await self._preflight.examine(submission)
+        run = Run(
+            name=submission.run.name,
+            settings=submission.run.settings,
+            fingerprints=prints,
+            version=__version__,
+        )
+        run.create_time.GetCurrentTime()
+        with await self._store.claim(run.name) as claim:
+            stored = await self._store.find(run.name)
+            resumed = stored is not None
+            if stored:
+                trials = await self._resume(stored, run, submission.tasks)
+            else:
+                await self._probe(run, _unfinished(run, trials))
+                stored = await self._store.create(run, submission.tasks, settings, trials)
+            work = _unfinished(run, trials)
+            self._launch(stored, submission.tasks, trials, work, 0, claim.pop_all())
+        return StartRunResponse(run=stored.run, resumed=resumed)
+
+    async def grade(self, request: GradeRunRequest) -> Run:
+        await self._store.get(request.run)
+        with await self._store.claim(request.run) as claim:
+            stored = await self._store.get(request.run)
+            run, tasks = stored.run, [task async for task in stored.tasks()]
+            judge_before = run.fingerprints.judge, run.fingerprints.judge_prompts
+            await self._preflight.fingerprint_judge(request.judge, run.fingerprints)
+            plan.require_criteria(tasks, request.judge)
+            same_judge = judge_before == (run.fingerprints.judge, run.fingerprints.judge_prompts)
+            if request.only_missing and not same_judge:
+                raise PreconditionError(
+                    "another judge must grade every trial, not only the missing"
+                )
+            run.settings.judge.CopyFrom(request.judge)
+            trials = await stored.trials()
+            wanted = standing.needs_grading if request.only_missing else standing.has_conversation
+            work = list(filter(wanted, trials))
+            await self._probe(run, work)
+            # All at once, so that a grading cut short never leaves two judges' verdicts mixed.
+            for trial in work:
+                standing.set_verdict(trial, VERDICT_UNGRADED)
+            await stored.update(changed=work)
+            self._launch(stored, tasks, trials, work, request.max_concurrency, claim.pop_all())
+        return run
+
+    async def watch(self, name: str) -> AsyncIterator[WatchRunResponse]:
+        if active := self._active.get(name):
+            async for progress in active.progress():
+                yield progress
+        stored = await self._store.get(name)
+        trials = await stored.reported_trials()
+        yield WatchRunResponse(
+            counts=standing.count(trials),
+            usage=total_usage(stored.run, trials),
+            failure=self._failures.get(name, ""),
+        )
+
+    async def cancel(self, name: str) -> None:
+        if active := self._active.get(name):
+            await active.stop()
+        elif (await self._store.get(name)).is_claimed():
+            raise PreconditionError(f"the run {name!r} is going on in another process")
+
+    async def stop_all(self, grace: float) -> None:
+        with anyio.CancelScope(shield=True):
+            async with anyio.create_task_group() as stopping:
+                for active in self._active.values():
+                    stopping.start_soon(active.stop, grace)
+
+    async def _resume(self, stored: RunStore, wanted: Run, tasks: list[Task]) -> list[Trial]:
+        plan.require_resumable(stored.run, wanted)
+        added = list(plan.planned_trials(tasks, wanted.settings, stored.run.settings.num_trials))
+        trials = await stored.trials() + added
+        stored.run.settings.CopyFrom(wanted.settings)
+        await self._probe(stored.run, _unfinished(wanted, trials))
+        await stored.update(added=added)
+        return trials
+
+    async def _probe(self, run: Run, work: list[Trial]) -> None:
+        if work:
+            players = any(map(standing.needs_playing, work))
+            add_role_usage(
+                run.probe_usage, await self._preflight.probe(run.settings, players=players)
+            )
+
+    def _launch(
+        self,
+        stored: RunStore,
+        tasks: list[Task],
+        trials: list[Trial],
+        work: list[Trial],
+        max_concurrency: int,
+        claim: ExitStack,
+    ) -> None:
+        name = stored.run.name
+        runner = TrialRunner(stored.run, stored, self._clients, self._models)
+        active = self._active[name] = ActiveRun(runner, trials, work)
+        by_id = {task_id(task.key): task for task in tasks}
+
+        async def work_and_release() -> None:
+            try:
+                with claim:
+                    await active.work(by_id, max_concurrency or stored.run.settings.max_concurrency)
+            finally:
+                self._failures[name] = self._active.pop(name).failure
+                active.ended.set()
+
+        self._group.start_soon(work_and_release)
+
+
+def _unfinished(run: Run, trials: list[Trial]) -> list[Trial]:
+    if not (run.settings.agent.kind or run.settings.judge.evaluation_type):
+        return []  # An import, which is stored as it is.
+    return [
+        trial for trial in trials if standing.needs_playing(trial) or standing.needs_grading(trial)
+    ]

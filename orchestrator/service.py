@@ -1,0 +1,100 @@
+"""The orchestrator's gRPC face."""
+
+from collections.abc import AsyncIterator
+
+import grpc
+
+from orchestrator.plan import Submission
+from orchestrator.report import build_report
+from orchestrator.runs import Runs
+from orchestrator.store import Store
+from vitascope._errors import InputError
+from vitascope._rpc import ServicerContext, errors_as_status
+from vitascope.v1 import orchestrator_pb2 as pb
+from vitascope.v1 import orchestrator_pb2_grpc
+
+
+class OrchestratorService(orchestrator_pb2_grpc.OrchestratorServiceServicer):
+    full_name: str = pb.DESCRIPTOR.services_by_name["OrchestratorService"].full_name
+
+    def __init__(self, store: Store, runs: Runs) -> None:
+        self._store = store
+        self._runs = runs
+
+    def add_to(self, server: grpc.aio.Server) -> None:
+        orchestrator_pb2_grpc.add_OrchestratorServiceServicer_to_server(self, server)
+
+    async def StartRun(
+        self, request_iterator: AsyncIterator[pb.StartRunRequest], context: ServicerContext
+    ) -> pb.StartRunResponse:
+        async with errors_as_status(context):
+            parts = [part async for part in request_iterator]
+            if [part.HasField("run") for part in parts].count(True) != 1 or not parts[0].HasField(
+                "run"
+            ):
+                raise InputError("send `run` once, before the tasks and trials")
+            submission = Submission(
+                parts[0].run,
+                tasks=[part.task for part in parts if part.HasField("task")],
+                imported=[part.trial for part in parts if part.HasField("trial")],
+            )
+            return await self._runs.start(submission)
+
+    async def GradeRun(
+        self, request: pb.GradeRunRequest, context: ServicerContext
+    ) -> pb.GradeRunResponse:
+        async with errors_as_status(context):
+            return pb.GradeRunResponse(run=await self._runs.grade(request))
+
+    async def WatchRun(
+        self, request: pb.WatchRunRequest, context: ServicerContext
+    ) -> AsyncIterator[pb.WatchRunResponse]:
+        async with errors_as_status(context):
+            async for progress in self._runs.watch(request.run):
+                yield progress
+
+    async def CancelRun(
+        self, request: pb.CancelRunRequest, context: ServicerContext
+    ) -> pb.CancelRunResponse:
+        async with errors_as_status(context):
+            await self._runs.cancel(request.run)
+            return pb.CancelRunResponse()
+
+    async def ListRuns(
+        self, request: pb.ListRunsRequest, context: ServicerContext
+    ) -> AsyncIterator[pb.ListRunsResponse]:
+        async with errors_as_status(context):
+            for run in await self._store.runs():
+                yield pb.ListRunsResponse(run=run)
+
+    async def GetRun(
+        self, request: pb.GetRunRequest, context: ServicerContext
+    ) -> pb.GetRunResponse:
+        async with errors_as_status(context):
+            return pb.GetRunResponse(run=(await self._store.get(request.run)).run)
+
+    async def GetReport(
+        self, request: pb.GetReportRequest, context: ServicerContext
+    ) -> pb.GetReportResponse:
+        async with errors_as_status(context):
+            stored = await self._store.get(request.run)
+            return pb.GetReportResponse(
+                report=build_report(stored.run, await stored.reported_trials())
+            )
+
+    async def ListTasks(
+        self, request: pb.ListTasksRequest, context: ServicerContext
+    ) -> AsyncIterator[pb.ListTasksResponse]:
+        async with errors_as_status(context):
+            async for task in (await self._store.get(request.run)).tasks():
+                yield pb.ListTasksResponse(task=task)
+
+    async def ListTrials(
+        self, request: pb.ListTrialsRequest, context: ServicerContext
+    ) -> AsyncIterator[pb.ListTrialsResponse]:
+        async with errors_as_status(context):
+            stored = await self._store.get(request.run)
+            for trial in await stored.reported_trials():
+                yield pb.ListTrialsResponse(
+                    trial=await stored.in_full(trial) if request.full else trial
+                )

@@ -1,0 +1,65 @@
+"""What a stored trial still needs, and what a set of trials adds up to."""
+
+from collections.abc import Iterable
+
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import Counts, Trial
+
+STOPPED = "the run was stopped before this trial ended"
+_COUNTED_AS = {
+    pb.VERDICT_UNSPECIFIED: "pending",
+    pb.VERDICT_PASSED: "passed",
+    pb.VERDICT_FAILED: "failed",
+    pb.VERDICT_INVALID: "invalid",
+    pb.VERDICT_UNGRADED: "ungraded",
+}
+
+
+def has_result(trial: Trial) -> bool:
+    return trial.verdict in (pb.VERDICT_PASSED, pb.VERDICT_FAILED)
+
+
+def has_conversation(trial: Trial) -> bool:
+    return trial.attempts > 0 and trial.termination != pb.TERMINATION_INTERRUPTED
+
+
+def needs_playing(trial: Trial) -> bool:
+    return not (trial.imported or has_conversation(trial))
+
+
+def needs_grading(trial: Trial) -> bool:
+    return has_conversation(trial) and not has_result(trial)
+
+
+def set_verdict(
+    trial: Trial,
+    verdict: pb.Verdict.ValueType,
+    blame: pb.Blame.ValueType = pb.BLAME_UNSPECIFIED,
+    detail: str = "",
+) -> None:
+    """Replace the verdict, and with it whatever an earlier grade said."""
+    trial.verdict, trial.blame, trial.detail = verdict, blame, detail
+    trial.ClearField("score")
+    trial.ClearField("state_check")
+
+
+def apply_grade(trial: Trial, grade: pb.Grade) -> None:
+    blame = {pb.VERDICT_FAILED: pb.BLAME_AGENT, pb.VERDICT_INVALID: pb.BLAME_JUDGE}
+    set_verdict(trial, grade.verdict, blame.get(grade.verdict, pb.BLAME_UNSPECIFIED), grade.detail)
+    if grade.HasField("score"):
+        trial.score = grade.score
+    if grade.HasField("state_check"):
+        trial.state_check.CopyFrom(grade.state_check)
+
+
+def count(trials: Iterable[Trial]) -> Counts:
+    counts = Counts()
+    for trial in trials:
+        counts.planned += 1
+        tally(counts, trial.verdict, 1)
+    return counts
+
+
+def tally(counts: Counts, verdict: pb.Verdict.ValueType, change: int) -> None:
+    field = _COUNTED_AS[verdict]
+    setattr(counts, field, getattr(counts, field) + change)

@@ -1,0 +1,169 @@
+"""One stored run: its tasks, and its trials with their conversations and grades."""
+
+from collections.abc import AsyncIterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from sqlalchemy import ColumnElement, Select, Table, and_, bindparam, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from orchestrator import standing
+from orchestrator.store import schema
+from orchestrator.store.database import Database
+from vitascope._text import fingerprint
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import Run, Task, TaskKey, Trial
+
+TaskId = tuple[str, pb.Language.ValueType, str]
+_KEY_COLUMNS = ("run_id", "position", "number")
+_UPDATE_TRIAL = update(schema.trials).where(
+    *(schema.trials.c[column] == bindparam(f"of_{column}") for column in _KEY_COLUMNS)
+)
+_ADD_CONVERSATION = insert(schema.conversations)
+_ADD_GRADE = insert(schema.grades)
+
+
+def task_id(key: TaskKey) -> TaskId:
+    return key.suite, key.language, key.id
+
+
+def run_lock(database: Database, name: str) -> FileLock:
+    return database.lock(f"run-{fingerprint(name)}")
+
+
+class RunStore:
+    def __init__(self, database: Database, run_id: int, run: Run, keys: Sequence[TaskKey]) -> None:
+        self.run = run
+        self._database = database
+        self._id = run_id
+        self._positions = {task_id(key): position for position, key in enumerate(keys)}
+
+    def is_claimed(self) -> bool:
+        """Whether any process is working on this run."""
+        lock = run_lock(self._database, self.run.name)
+        try:
+            if Path(lock.lock_file).exists():
+                lock.acquire(blocking=False)
+                lock.release()
+        except OSError as error:
+            return isinstance(error, Timeout)
+        return False
+
+    async def tasks(self) -> AsyncIterator[Task]:
+        for position in self._positions.values():
+            (row,) = await self._database.read(self._blob_of(position, "task_digest"))
+            yield schema.unpack(Task, row.packed)
+
+    async def trials(self) -> list[Trial]:
+        """Every planned trial as it is stored, without its conversation and grades."""
+        table = schema.trials
+        rows = await self._database.read(
+            select(table.c.trial)
+            .where(table.c.run_id == self._id)
+            .order_by(table.c.position, table.c.number)
+        )
+        return [Trial.FromString(row.trial) for row in rows]
+
+    async def reported_trials(self) -> list[Trial]:
+        """The same, but a trial that nobody is going to play is invalid instead of pending."""
+        going_on = self.is_claimed()
+        trials = await self.trials()
+        for trial in trials:
+            if trial.verdict == pb.VERDICT_UNSPECIFIED and not going_on:
+                standing.set_verdict(trial, pb.VERDICT_INVALID, pb.BLAME_INFRA, standing.STOPPED)
+        return trials
+
+    async def trajectory(self, trial: Trial) -> pb.Trajectory:
+        """The trial's latest conversation."""
+        table = schema.conversations
+        setting = self._blob_of(self._key(trial)["position"], "setting_digest").label("setting")
+        (row,) = await self._database.read(
+            select(table.c.packed, setting).where(
+                self._of(table, trial), table.c.attempt == trial.attempts
+            )
+        )
+        trajectory = schema.unpack(pb.Trajectory, row.packed)
+        trajectory.setting.CopyFrom(schema.unpack(pb.Setting, row.setting))
+        return trajectory
+
+    async def in_full(self, summary: Trial) -> Trial:
+        trial = Trial()
+        trial.CopyFrom(summary)
+        if trial.attempts:
+            trial.trajectory.CopyFrom(await self.trajectory(trial))
+            table = schema.grades
+            rows = await self._database.read(
+                select(table.c.packed).where(self._of(table, trial)).order_by(table.c.id)
+            )
+            trial.grades.extend(schema.unpack(pb.Grade, row.packed) for row in rows)
+        return trial
+
+    async def add_conversation(self, trial: Trial, trajectory: pb.Trajectory) -> None:
+        row, summary = self._conversation_row(trial, trajectory), self._update_row(trial)
+        async with self._database.transaction() as connection:
+            await connection.execute(_ADD_CONVERSATION, row)
+            await connection.execute(_UPDATE_TRIAL, summary)
+
+    async def add_grade(self, trial: Trial, grade: pb.Grade | None) -> None:
+        """Store the trial's new verdict, and the grade behind it if the judge could be reached."""
+        async with self._database.transaction() as connection:
+            if grade:
+                await connection.execute(_ADD_GRADE, self._grade_row(trial, grade))
+            await connection.execute(_UPDATE_TRIAL, self._update_row(trial))
+
+    async def update(self, *, added: Sequence[Trial] = (), changed: Sequence[Trial] = ()) -> None:
+        """Store `self.run` as it now is, together with these trials."""
+        async with self._database.transaction() as connection:
+            await connection.execute(
+                update(schema.runs)
+                .where(schema.runs.c.id == self._id)
+                .values(run=self.run.SerializeToString())
+            )
+            await self.insert_trials(connection, added)
+            if changed:
+                await connection.execute(_UPDATE_TRIAL, list(map(self._update_row, changed)))
+
+    async def insert_trials(self, connection: AsyncConnection, trials: Sequence[Trial]) -> None:
+        """Moves any trajectory and grades out of each trial, into their own tables."""
+        conversations = [self._conversation_row(t, t.trajectory) for t in trials if t.attempts]
+        grades = [self._grade_row(trial, grade) for trial in trials for grade in trial.grades]
+        for trial in trials:
+            trial.ClearField("trajectory")
+            trial.ClearField("grades")
+        summaries = [self._key(trial) | {"trial": trial.SerializeToString()} for trial in trials]
+        for table, rows in (
+            (schema.trials, summaries),
+            (schema.conversations, conversations),
+            (schema.grades, grades),
+        ):
+            if rows:
+                await connection.execute(insert(table), rows)
+
+    def _key(self, trial: Trial) -> dict[str, Any]:
+        position = self._positions[task_id(trial.task)]
+        return {"run_id": self._id, "position": position, "number": trial.number}
+
+    def _of(self, table: Table, trial: Trial) -> ColumnElement[bool]:
+        return and_(*(table.c[column] == value for column, value in self._key(trial).items()))
+
+    def _blob_of(self, position: int, digest_column: str) -> Select[Any]:
+        tasks = schema.tasks
+        return select(schema.blobs.c.packed).where(
+            schema.blobs.c.digest == tasks.c[digest_column],
+            tasks.c.run_id == self._id,
+            tasks.c.position == position,
+        )
+
+    def _update_row(self, trial: Trial) -> dict[str, Any]:
+        key = {f"of_{column}": value for column, value in self._key(trial).items()}
+        return key | {"trial": trial.SerializeToString()}
+
+    def _conversation_row(self, trial: Trial, trajectory: pb.Trajectory) -> dict[str, Any]:
+        own = pb.Trajectory()
+        own.CopyFrom(trajectory)
+        own.ClearField("setting")  # It is the same for every trial, and is kept with the task.
+        return self._key(trial) | {"attempt": trial.attempts, "packed": schema.pack(own)}
+
+    def _grade_row(self, trial: Trial, grade: pb.Grade) -> dict[str, Any]:
+        return self._key(trial) | {"packed": schema.pack(grade)}

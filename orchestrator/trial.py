@@ -1,0 +1,132 @@
+"""One trial from start to end: play it, store the conversation, grade it, store the grade."""
+
+import logging
+import time
+from dataclasses import dataclass
+
+import anyio
+
+from orchestrator import standing
+from orchestrator.clients import Clients
+from orchestrator.clients.user import SimulatedUser
+from orchestrator.conversation import Conversation
+from orchestrator.failures import AgentFailure, Interruption
+from orchestrator.model_agent import ModelAgent
+from orchestrator.store import RunStore
+from vitascope import _enums, _telemetry
+from vitascope._errors import VitascopeError
+from vitascope._llm import ModelPool
+from vitascope._usage import add_usage
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.judge_pb2 import GradeTrajectoryRequest
+from vitascope.v1.orchestrator_pb2 import Run, Task, Trial
+from vitascope.v1.user_sim_pb2 import NextTurnRequest
+
+_GREETINGS = {
+    pb.LANGUAGE_CHINESE: "您好，想办点什么？",
+    pb.LANGUAGE_ENGLISH: "Hi there. What would you like to get done?",
+}
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class TrialRunner:
+    run: Run
+    store: RunStore
+    clients: Clients
+    models: ModelPool
+
+    async def finish(self, task: Task, trial: Trial) -> None:
+        """Do what the trial still needs. Only a failure of the store is raised."""
+        if standing.has_conversation(trial):
+            with _telemetry.regrade_span(trial.trace_id, trial.span_id):
+                await self._grade(task, trial, await self.store.trajectory(trial))
+            return
+        with _telemetry.trial_span(self.run.name, task.key.id, trial.number) as span:
+            trial.trace_id, trial.span_id = _telemetry.trace_id(span), _telemetry.span_id(span)
+            trajectory = await self._play_and_store(task, trial)
+            if standing.has_conversation(trial):
+                await self._grade(task, trial, trajectory)
+            verdict = _enums.label(pb.Verdict, trial.verdict)
+            _telemetry.record_verdict(span, verdict, _enums.label(pb.Blame, trial.blame))
+
+    async def _play_and_store(self, task: Task, trial: Trial) -> pb.Trajectory:
+        steps = list(task.history)
+        # Interrupted until it ends otherwise, so that a cancelled trial is stored as what it is.
+        trajectory = pb.Trajectory(
+            greeting="" if steps else _GREETINGS[task.key.language],
+            termination=pb.TERMINATION_INTERRUPTED,
+            error=standing.STOPPED,
+        )
+        blame = pb.BLAME_INFRA
+        trial.start_time.GetCurrentTime()
+        started = time.monotonic_ns()
+        try:
+            await self._play(task, trial, trajectory, steps)
+        except Exception as error:
+            blame, trajectory.error = _blame_for(error)
+        finally:
+            trajectory.steps.extend(steps)
+            trial.duration.FromNanoseconds(time.monotonic_ns() - started)
+            trial.termination = trajectory.termination
+            trial.attempts += 1
+            if standing.has_conversation(trial):
+                standing.set_verdict(trial, pb.VERDICT_UNGRADED)
+            else:
+                standing.set_verdict(trial, pb.VERDICT_INVALID, blame, trajectory.error)
+            with anyio.CancelScope(shield=True):
+                await self.store.add_conversation(trial, trajectory)
+        return trajectory
+
+    async def _play(
+        self, task: Task, trial: Trial, trajectory: pb.Trajectory, steps: list[pb.Step]
+    ) -> None:
+        settings = self.run.settings
+        model = await self.models.get(settings.agent.model, think=settings.agent.enable_think)
+        brief = NextTurnRequest(
+            config=settings.user, user=task.user, language=task.key.language, seed=trial.seed
+        )
+        user = SimulatedUser(self.clients.user, brief, trajectory.greeting, trial.usage.user)
+        with self.clients.world.session(task, trial.number, trial.seed) as world:
+            setting = await world.open()
+            trajectory.setting.CopyFrom(setting)
+            agent = ModelAgent(
+                settings.agent.kind, model, setting, steps, trial.seed, trial.usage.agent
+            )
+            conversation = Conversation(
+                agent, user, world, steps, settings.max_steps, settings.max_errors
+            )
+            try:
+                termination, error = await conversation.play(), ""
+            except AgentFailure as failure:
+                termination, error = pb.TERMINATION_AGENT_ERROR, str(failure)
+            trajectory.final_state_json = await world.snapshot()
+            trajectory.termination, trajectory.error = termination, error
+
+    async def _grade(self, task: Task, trial: Trial, trajectory: pb.Trajectory) -> None:
+        request = GradeTrajectoryRequest(
+            config=self.run.settings.judge,
+            goal=task.user.goal,
+            criteria=task.criteria,
+            trajectory=trajectory,
+            seed=trial.seed,
+        )
+        grade = None
+        try:
+            grade = await self.clients.judge.grade(request)
+        except VitascopeError as error:
+            standing.set_verdict(trial, pb.VERDICT_INVALID, pb.BLAME_INFRA, str(error))
+        else:
+            standing.apply_grade(trial, grade)
+            add_usage(trial.usage.judge, grade.usage)
+        with anyio.CancelScope(shield=True):
+            await self.store.add_grade(trial, grade)
+
+
+def _blame_for(error: Exception) -> tuple[pb.Blame.ValueType, str]:
+    if isinstance(error, Interruption):
+        return error.blame, str(error)
+    if isinstance(error, VitascopeError):
+        return pb.BLAME_INFRA, str(error)
+    _log.error("a trial broke", exc_info=error)
+    return pb.BLAME_INFRA, f"an internal error: {type(error).__name__}"

@@ -1,0 +1,1 @@
+"""The `vitascope` command, and the stack that hosts the services. Private."""

@@ -1,0 +1,3 @@
+from vitascope_cli.main import main
+
+main()

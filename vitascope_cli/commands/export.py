@@ -1,0 +1,34 @@
+"""`vitascope export`."""
+
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+
+import click
+
+from vitascope._files import replacing
+from vitascope_cli import options
+from vitascope_cli.exports import WRITERS
+from vitascope_cli.stack import connect
+
+
+@click.command("export")
+@click.argument("run")
+@click.option("--format", "form", type=click.Choice(WRITERS), default="jsonl", show_default=True)
+@click.option("--output", "-o", type=options.FILE, help="Write to this file.  [default: stdout]")
+@click.option("--json", is_flag=True, expose_value=False, hidden=True)
+@options.store
+@options.server
+@options.asynchronous
+async def command(run: str, form: str, output: Path | None, store: str, server: str | None) -> None:
+    """Write a run's trials as JSON Lines, CSV or a VitaBench results file."""
+    _require_other_file(output, store)
+    async with connect(store, server) as orchestrator:
+        await orchestrator.run(run)
+        with replacing(output) if output else nullcontext(sys.stdout) as stream:
+            await WRITERS[form](orchestrator, run, stream)
+
+
+def _require_other_file(output: Path | None, store: str) -> None:
+    if output and output.resolve() == Path(store.removeprefix("sqlite:///")).resolve():
+        raise click.BadParameter("that is the store itself", param_hint="--output")

@@ -1,0 +1,60 @@
+"""`vitascope grade`."""
+
+from pathlib import Path
+
+import click
+
+from vitascope._llm import ModelCatalog
+from vitascope.v1.orchestrator_pb2 import GradeRunRequest
+from vitascope.v1.trajectory_pb2 import EvaluationType, Sampling
+from vitascope_cli import options
+from vitascope_cli.progress import follow
+from vitascope_cli.reports import conclude
+from vitascope_cli.settings import judge_config
+from vitascope_cli.stack import connect
+
+
+@click.command("grade")
+@click.argument("run")
+@options.models
+@options.model("evaluator", "The judge's model.  [default: the run's own]")
+@options.evaluation_type
+@click.option("--only-missing", is_flag=True, help="Grade only the conversations with no verdict.")
+@click.option(
+    "--max-concurrency", type=options.POSITIVE, help="Trials at once.  [default: the run's own]"
+)
+@options.as_json
+@options.store
+@options.server
+@options.log_level
+@options.asynchronous
+async def command(
+    run: str,
+    models: Path | None,
+    evaluator_llm: str | None,
+    evaluator_llm_args: Sampling | None,
+    evaluation_type: EvaluationType.ValueType | None,
+    only_missing: bool,
+    max_concurrency: int | None,
+    as_json: bool,
+    store: str,
+    server: str | None,
+) -> int:
+    """Grade a run's stored conversations again. Earlier grades are kept."""
+    catalog = ModelCatalog(None if server else models)
+    async with connect(store, server, catalog=catalog) as orchestrator:
+        before = (await orchestrator.run(run)).settings.judge
+        judge = judge_config(evaluation_type, evaluator_llm, evaluator_llm_args, before)
+        catalog.allow(judge.model.name)
+        await orchestrator.grade(
+            GradeRunRequest(
+                run=run,
+                judge=judge,
+                max_concurrency=max_concurrency or 0,
+                only_missing=only_missing,
+            )
+        )
+        await follow(orchestrator, run)
+        report = await orchestrator.report(run)
+    advice = "`vitascope grade --only-missing` grades those that have a conversation."
+    return conclude(report, as_json=as_json, advice=advice)

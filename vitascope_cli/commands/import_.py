@@ -1,0 +1,33 @@
+"""`vitascope import`."""
+
+from pathlib import Path
+
+import click
+
+from orchestrator.importers.vitabench import account_for_missing, read_results
+from vitascope._errors import InputError
+from vitascope._llm import ModelCatalog
+from vitascope_cli import options
+from vitascope_cli.progress import follow
+from vitascope_cli.reports import show_report
+from vitascope_cli.stack import connect
+
+
+@click.command("import")
+@click.argument("file", type=options.FILE)
+@click.option("--name", required=True, metavar="RUN", help="The name of the new run.")
+@options.as_json
+@options.store
+@options.server
+@options.asynchronous
+async def command(file: Path, name: str, as_json: bool, store: str, server: str | None) -> None:
+    """Store a VitaBench results file as a run, keeping its verdicts."""
+    results = read_results(file)
+    account_for_missing(results)
+    results.run.name = name
+    async with connect(store, server, catalog=ModelCatalog()) as orchestrator:
+        if await orchestrator.has_run(name):
+            raise InputError(f"the run {name!r} exists; choose another name")
+        await orchestrator.start(results.run, results.tasks, results.imported)
+        await follow(orchestrator, name)
+        show_report(await orchestrator.report(name), as_json=as_json)

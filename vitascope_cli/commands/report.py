@@ -1,0 +1,48 @@
+"""`vitascope report`."""
+
+import click
+
+from vitascope.v1.orchestrator_pb2 import Run
+from vitascope_cli import options
+from vitascope_cli.reports import show_report
+from vitascope_cli.reports.as_json import run_json
+from vitascope_cli.reports.leaderboard import show_leaderboard
+from vitascope_cli.stack import connect
+from vitascope_cli.terminal import note, print_json, print_table
+
+
+@click.command("report")
+@click.argument("runs", nargs=-1, metavar="[RUN]...")
+@click.option("--force", is_flag=True, help="Rank runs that differ in more than the agent.")
+@options.as_json
+@options.store
+@options.server
+@options.asynchronous
+async def command(
+    runs: tuple[str, ...], force: bool, as_json: bool, store: str, server: str | None
+) -> None:
+    """Show a run's scores, or rank several runs. With no RUN, list the runs."""
+    async with connect(store, server) as orchestrator:
+        if not runs:
+            return _list(await orchestrator.runs(), as_json=as_json)
+        reports = [await orchestrator.report(run) for run in dict.fromkeys(runs)]
+    if len(runs) == 1:
+        return show_report(reports[0], as_json=as_json)
+    return show_leaderboard(reports, as_json=as_json, force=force)
+
+
+def _list(runs: list[Run], *, as_json: bool) -> None:
+    if as_json:
+        print_json(list(map(run_json, runs)))
+    elif runs:
+        rows = [
+            (
+                run.name,
+                f"{run.create_time.ToDatetime():%Y-%m-%d %H:%M}",
+                run.settings.agent.model.name,
+            )
+            for run in runs
+        ]
+        print_table(["Run", "Started (UTC)", "Agent"], rows, text_columns=3)
+    else:
+        note("There are no runs yet.")

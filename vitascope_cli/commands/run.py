@@ -1,0 +1,119 @@
+"""`vitascope run`. Its flags have the names and meanings of `vita run`'s."""
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+import click
+
+from vitascope._files import replacing
+from vitascope._llm import ModelCatalog
+from vitascope_cli import options
+from vitascope_cli.exports.runs_csv import append_run, read_runs_csv
+from vitascope_cli.exports.vitabench import domain_name, require_unique_ids, write_vitabench
+from vitascope_cli.progress import follow
+from vitascope_cli.reports import conclude
+from vitascope_cli.run_flags import RunFlags, trials_to_resume_from
+from vitascope_cli.stack import connect
+from vitascope_cli.task_sets import SETS
+from vitascope_cli.terminal import note
+
+
+class _RunCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`--task-ids A B` takes every word up to the next flag, which click cannot declare."""
+        spread: list[str] = []
+        for word in args:
+            if spread[-2:-1] == ["--task-ids"] and not word.startswith("-"):
+                spread.append("--task-ids")
+            spread.append(word)
+        return super().parse_args(ctx, spread)
+
+
+def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[str]:
+    return [task_id for word in words for task_id in word.split(",")]
+
+
+@click.command("run", cls=_RunCommand, context_settings={"show_default": True})
+@options.task_paths
+@click.option("--name", metavar="RUN", help="The run's name. The same name resumes it.")
+@options.models
+@options.model("agent", "The agent's model: a name in the models file, or PROVIDER/MODEL.")
+@options.model("user", "The simulated user's model.")
+@options.model("evaluator", "The judge's model.")
+@options.evaluation_type
+@click.option("--agent", default="llm_agent", help="Or llm_solo_agent, which asks nothing.")
+@click.option("--user", default="user_simulator", help="Or dummy_user, which says it all at once.")
+@click.option("--enable-think", is_flag=True, help="Let the agent's model reason.")
+@click.option(
+    "--num-trials", type=options.POSITIVE, metavar="N", default=1, help="Trials of each task."
+)
+@click.option(
+    "--max-concurrency", type=options.POSITIVE, metavar="N", default=1, help="Trials at once."
+)
+@click.option(
+    "--max-steps", type=options.POSITIVE, metavar="N", default=300, help="Steps in a trial."
+)
+@click.option(
+    "--max-errors", type=options.POSITIVE, metavar="N", default=10, help="Tool errors in a trial."
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    metavar="N",
+    default=300,
+    help="Seeds the trials' seeds.",
+)
+@options.domain
+@options.language
+@click.option("--task-set-name", type=click.Choice(SETS), help="Run only this set.")
+@click.option("--task-ids", multiple=True, callback=_ids, metavar="ID...", help="Run only these.")
+@click.option("--num-tasks", type=options.POSITIVE, metavar="N", help="Run only the first N.")
+@click.option(
+    "--save-to", type=options.FILE, help="Also write VitaBench results, under data/simulations."
+)
+@click.option("--csv-output", type=options.FILE, help="Add a row for this run to a CSV file.")
+@click.option("--re-evaluate-file", type=options.FILE, help="Judge a VitaBench results file again.")
+@click.option("--re-run", is_flag=True, help="With that file, play --task-ids again first.")
+@options.as_json
+@options.store
+@options.server
+@options.log_level
+@options.asynchronous
+async def command(
+    models: Path | None,
+    csv_output: Path | None,
+    as_json: bool,
+    store: str,
+    server: str | None,
+    **rest: Any,
+) -> int:
+    """Run TASKS, which are VitaBench task files or folders of them, against an agent."""
+    flags = RunFlags(**rest)
+    submission, results = flags.submission(), flags.results_file
+    name, settings = submission.run.name, submission.run.settings
+    catalog = ModelCatalog(None if server else models)
+    catalog.allow(settings.agent.model.name, settings.user.model.name, settings.judge.model.name)
+    # What would go wrong at the end is found now, before anything is paid for.
+    if results:
+        require_unique_ids(submission.tasks)
+    if csv_output:
+        read_runs_csv(csv_output)
+    async with connect(store, server, catalog=catalog) as orchestrator:
+        if results and results.exists() and not flags.re_evaluate_file:
+            submission.imported = trials_to_resume_from(results, submission)
+        started = await orchestrator.start(submission.run, submission.tasks, submission.imported)
+        note(f"{'Resuming' if started.resumed else 'Started'} the run {name}.")
+        await follow(orchestrator, name)
+        report = await orchestrator.report(name)
+        advice = f"To try them again, repeat the command with --name {shlex.quote(name)}"
+        status = conclude(report, as_json=as_json, advice=advice)
+        if results:
+            with replacing(results) as output:
+                await write_vitabench(orchestrator, name, output)
+            note(f"Wrote {results}.")
+        if csv_output:
+            await append_run(
+                orchestrator, report, domain_name(submission.tasks), results, csv_output
+            )
+    return status

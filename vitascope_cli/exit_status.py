@@ -1,0 +1,5 @@
+"""What a command's exit status means."""
+
+DONE = 0
+BAD_INPUT = 2
+INCOMPLETE = 3

@@ -1,0 +1,98 @@
+"""A line for each planned trial. Programs rely on these keys, so they are only added to."""
+
+import json
+from typing import TextIO
+
+from vitascope import _enums
+from vitascope._client import Orchestrator
+from vitascope._text import to_json
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import Trial
+from vitascope_cli.exports.values import arguments_of
+from vitascope_cli.reports.as_json import Json, role_usage_json, state_check_json, task_json
+
+FORMAT_VERSION = 1
+
+
+async def write_jsonl(orchestrator: Orchestrator, run: str, output: TextIO) -> None:
+    async for trial in orchestrator.trials(run, full=True):
+        line = (
+            {"format_version": FORMAT_VERSION, "run": run} | summary_json(trial) | _details(trial)
+        )
+        output.write(to_json(line) + "\n")
+
+
+def summary_json(trial: Trial) -> Json:
+    return task_json(trial.task) | {
+        "trial": trial.number,
+        "seed": trial.seed,
+        "verdict": _enums.label(pb.Verdict, trial.verdict) or "pending",
+        "blame": _enums.label(pb.Blame, trial.blame) or None,
+        "detail": trial.detail,
+        "score": trial.score if trial.HasField("score") else None,
+        "termination": _enums.label(pb.Termination, trial.termination) or None,
+        "attempts": trial.attempts,
+        "duration_seconds": trial.duration.ToNanoseconds() / 1e9,
+        "trace_id": trial.trace_id or None,
+    }
+
+
+def change_json(change: pb.Change) -> Json:
+    return {
+        "collection": change.collection,
+        "id": change.id,
+        "before": json.loads(change.before_json or "null"),
+        "after": json.loads(change.after_json or "null"),
+    }
+
+
+def _details(trial: Trial) -> Json:
+    return {
+        "state_check": state_check_json(trial.state_check)
+        if trial.HasField("state_check")
+        else None,
+        "usage": role_usage_json(trial.usage),
+        "grades": list(map(_grade, trial.grades)),
+        "first_bad_step": None,
+        "findings": [],
+        "steps": list(map(_step, trial.trajectory.steps)),
+    }
+
+
+def _grade(grade: pb.Grade) -> Json:
+    return {
+        "verdict": _enums.label(pb.Verdict, grade.verdict),
+        "evaluation_type": _enums.label(pb.EvaluationType, grade.evaluation_type) or None,
+        "model": grade.model or None,
+        "criteria": [
+            {
+                "id": c.id,
+                "description": c.description,
+                "steps": list(c.steps),
+                "reason": c.reason,
+                "met": c.met,
+            }
+            for c in grade.criteria
+        ],
+    }
+
+
+def _step(step: pb.Step) -> Json:
+    shared: Json = {
+        "index": step.index,
+        "kind": _enums.label(pb.StepKind, step.kind),
+        "turn": step.turn,
+        "batch": step.batch,
+        "text": step.text,
+        "reasoning": step.reasoning or None,
+        "span_id": step.span_id or None,
+        "duration_seconds": step.duration.ToNanoseconds() / 1e9,
+    }
+    if step.kind != pb.STEP_KIND_TOOL:
+        return shared | {"stop": step.stop, "delivered": not step.undelivered}
+    return shared | {
+        "tool": step.call.tool,
+        "arguments": arguments_of(step.call),
+        "outcome": _enums.label(pb.Outcome, step.outcome),
+        "changes": list(map(change_json, step.changes)),
+    }

@@ -1,0 +1,196 @@
+"""VitaBench's results file. It has no place for a trial without a result, so those are left out."""
+
+import json
+import uuid
+from collections.abc import Iterator
+from datetime import datetime
+from typing import TextIO
+
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from orchestrator import standing
+from orchestrator.importers.vitabench import EVALUATION_METHODS, RECORD_IDS, TIME_FORMAT
+from vitascope import __version__, _enums
+from vitascope._client import Orchestrator
+from vitascope._errors import InputError
+from vitascope._steps import Batch, batches
+from vitascope._text import STOP_TOKEN, to_json
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import Run, Task, Trial
+from vitascope_cli.exports.values import arguments_of
+from vitascope_cli.reports.as_json import Json, fields_set
+from vitascope_cli.terminal import note
+
+FORMAT_VERSION = 1
+_WINDOW_SIZE = 10
+
+
+async def write_vitabench(orchestrator: Orchestrator, name: str, output: TextIO) -> None:
+    run = await orchestrator.run(name)
+    tasks = [task async for task in orchestrator.tasks(name)]
+    require_unique_ids(tasks)
+    origin = {"format_version": FORMAT_VERSION, "version": __version__, "run": name}
+    output.write(f'{{"timestamp": "{stamp(run.create_time)}", "vitascope": {to_json(origin)},\n')
+    output.write(f'"info": {to_json(_info(run, tasks))},\n"tasks": [\n')
+    output.write(",\n".join(task.source_json for task in tasks))
+    output.write('\n],\n"simulations": [')
+    separator, left_out = "\n", 0
+    async for trial in orchestrator.trials(name, full=True):
+        if standing.has_result(trial):
+            output.write(separator + to_json(_simulation(run, trial)))
+            separator = ",\n"
+        else:
+            left_out += 1
+    output.write("\n]}\n")
+    if left_out:
+        note(f"VitaBench's format leaves out the {left_out} trials that have no result.")
+
+
+def require_unique_ids(tasks: list[Task]) -> None:
+    if len({task.key.id for task in tasks}) < len(tasks):
+        raise InputError(
+            "VitaBench's format cannot hold tasks that share an id, as translations do"
+        )
+
+
+def stamp(time: Timestamp, later_seconds: float = 0) -> str:
+    return datetime.fromtimestamp(time.ToMilliseconds() / 1000 + later_seconds).strftime(
+        TIME_FORMAT
+    )
+
+
+def domain_name(tasks: list[Task]) -> str:
+    return ",".join(dict.fromkeys(domain for task in tasks for domain in task.world.domains))
+
+
+def termination_reason(trial: Trial) -> str:
+    if trial.termination == pb.TERMINATION_AGENT_ERROR:  # The nearest that VitaBench has.
+        return "invalid_agent_message"
+    return _enums.label(pb.Termination, trial.termination)
+
+
+def _info(run: Run, tasks: list[Task]) -> Json:
+    def role(kind: str, model: pb.ModelChoice) -> Json:
+        return {"implementation": kind, "llm": model.name, "llm_args": fields_set(model.sampling)}
+
+    settings = run.settings
+    return {
+        "git_commit": f"vitascope-{run.version}",
+        "num_trials": settings.num_trials,
+        "max_steps": settings.max_steps,
+        "max_errors": settings.max_errors,
+        "seed": settings.seed,
+        "agent_info": role(settings.agent.kind or "llm_agent", settings.agent.model),
+        "user_info": role(settings.user.kind, settings.user.model)
+        | {"global_simulation_guidelines": None},
+        "environment_info": {"domain_name": domain_name(tasks), "tool_defs": None},
+    }
+
+
+def _simulation(run: Run, trial: Trial) -> Json:
+    seconds = trial.duration.ToNanoseconds() / 1e9
+    identity = f"{run.name} {run.create_time.ToNanoseconds()} {trial.task.id} {trial.number}"
+    return {
+        "id": str(uuid.uuid5(uuid.NAMESPACE_OID, identity)),
+        "task_id": trial.task.id,
+        "timestamp": stamp(trial.start_time, seconds),
+        "start_time": stamp(trial.start_time),
+        "end_time": stamp(trial.start_time, seconds),
+        "duration": seconds,
+        "termination_reason": termination_reason(trial),
+        "agent_cost": trial.usage.agent.cost_usd,
+        "user_cost": trial.usage.user.cost_usd,
+        "reward_info": _reward(trial.grades[-1]),
+        "messages": [message | {"turn_idx": n} for n, message in enumerate(_messages(trial))],
+        "states": _states(trial.trajectory),
+        "trial": trial.number,
+        "seed": trial.seed,
+    }
+
+
+def _reward(grade: pb.Grade) -> Json:
+    info: Json = {"note": grade.detail}
+    if grade.criteria or grade.evaluation_type == pb.EVALUATION_TYPE_STATE:
+        info = {"evaluation_method": EVALUATION_METHODS.get(grade.evaluation_type)}
+        if "sliding" in (info["evaluation_method"] or ""):
+            info |= {"num_windows": len(grade.windows), "window_size": _WINDOW_SIZE}
+    rubrics = [
+        {"nl_rubric": c.description, "met": c.met, "justification": c.reason}
+        for c in grade.criteria
+    ]
+    windows = [
+        {
+            "window_idx": number,
+            "system_prompt": window.system_prompt,
+            "user_prompt": window.user_prompt,
+            "assistant_message_content": window.reply,
+            "assistent_message_usage": _tokens(window.usage),  # VitaBench spells it so.
+        }
+        for number, window in enumerate(grade.windows, start=1)
+    ]
+    return {
+        "reward": float(grade.verdict == pb.VERDICT_PASSED),
+        "nl_rubrics": rubrics or None,
+        "reward_breakdown": {"NL_ASSERTION": grade.score} if grade.HasField("score") else None,
+        "info": info,
+        "window_evaluations": windows or None,
+    }
+
+
+def _messages(trial: Trial) -> Iterator[Json]:
+    if greeting := trial.trajectory.greeting:
+        yield _message(Batch([pb.Step(kind=pb.STEP_KIND_AGENT, text=greeting)]), trial)
+    for batch in batches(trial.trajectory.steps):
+        yield _message(batch, trial)
+        for step in batch.calls:
+            yield {
+                "id": step.call.id,
+                "name": step.call.tool,
+                "role": "tool",
+                "content": step.text,
+                "requestor": "assistant",
+                "error": step.outcome == pb.OUTCOME_ERROR,
+                "timestamp": _step_stamp(step, trial),
+            }
+
+
+def _message(batch: Batch, trial: Trial) -> Json:
+    step = batch.first
+    calls = [*(done.call for done in batch.calls), *step.unrun_calls]
+    return {
+        "role": "user" if batch.from_user else "assistant",
+        "content": f"{batch.text} {STOP_TOKEN if step.stop else ''}".strip() or None,
+        "tool_calls": list(map(_call, calls)) or None,
+        "timestamp": _step_stamp(step, trial),
+        "cost": step.usage.cost_usd,
+        "usage": _tokens(step.usage) if step.usage.requests else None,
+        "raw_data": None,
+    }
+
+
+def _call(call: pb.ToolCall) -> Json:
+    arguments = arguments_of(call)
+    if isinstance(arguments, str):  # The format takes only an object.
+        arguments = {"malformed_arguments": arguments}
+    return {"id": call.id, "name": call.tool, "arguments": arguments, "requestor": "assistant"}
+
+
+def _step_stamp(step: pb.Step, trial: Trial) -> str:
+    return stamp(step.start_time if step.HasField("start_time") else trial.start_time)
+
+
+def _tokens(usage: pb.Usage) -> Json:
+    return {"prompt_tokens": usage.input_tokens, "completion_tokens": usage.output_tokens}
+
+
+def _states(trajectory: pb.Trajectory) -> Json | None:
+    if not trajectory.final_state_json:
+        return None
+    state = json.loads(trajectory.final_state_json)
+    now = trajectory.setting.current_time.replace("T", " ")
+    states: Json = {"old_states": [], "new_states": []}
+    for collection in RECORD_IDS:
+        for record in state.get(collection, {}).values():
+            changed = (record.get("update_time") or "") >= now
+            states["new_states" if changed else "old_states"].append(record)
+    return states

@@ -1,0 +1,78 @@
+"""The entry point. It imports a command only when that command is asked for."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from vitascope import __version__
+from vitascope._errors import InputError, VitascopeError
+from vitascope_cli import exit_status
+
+_COMMANDS = {
+    "run": "Run tasks against an agent, or resume a run.",
+    "report": "Show a run's scores, or rank several runs.",
+    "grade": "Grade a run's stored conversations again.",
+    "export": "Write a run's trials as JSON Lines, CSV or VitaBench results.",
+    "import": "Store a VitaBench results file as a run.",
+    "tasks": "List, try out and fetch tasks.",
+    "serve": "Run one of the four services, or all of them.",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = "import_" if cmd_name == "import" else cmd_name
+        command: click.Command = import_module(f"vitascope_cli.commands.{module}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+
+@click.group("vitascope", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__)
+def _vitascope() -> None:
+    """Test a tool-using agent against a simulated world and a simulated user."""
+
+
+def main() -> NoReturn:
+    # gRPC's core would print its own account of errors that we report.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        sys.exit(_vitascope.main(prog_name="vitascope", standalone_mode=False))
+    except BaseExceptionGroup as group:
+        _exit_for(_first_leaf(group))
+    except (click.ClickException, click.Abort, VitascopeError) as error:
+        _exit_for(error)
+
+
+def _first_leaf(error: BaseException) -> BaseException:
+    """Task groups wrap what passes through them."""
+    return _first_leaf(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+def _exit_for(error: BaseException) -> NoReturn:
+    if isinstance(error, click.ClickException):
+        error.show()
+        sys.exit(exit_status.BAD_INPUT)
+    if isinstance(error, click.Abort | KeyboardInterrupt | BrokenPipeError):
+        sys.exit(exit_status.INCOMPLETE)
+    if not isinstance(error, VitascopeError):
+        raise error
+    from vitascope_cli.terminal import plain
+
+    click.echo(f"Error: {plain(str(error))}", err=True)
+    sys.exit(exit_status.BAD_INPUT if isinstance(error, InputError) else exit_status.INCOMPLETE)

@@ -1,0 +1,140 @@
+"""Options that several commands share, and running a command's async body."""
+
+import json
+import logging
+from collections.abc import Callable, Coroutine
+from functools import partial, wraps
+from pathlib import Path
+from typing import Any, TypeVar
+
+import anyio
+import click
+from google.protobuf import json_format
+
+from vitascope import _enums
+from vitascope._errors import unknown_name
+from vitascope.v1.trajectory_pb2 import EvaluationType, Language, Sampling
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+Decorator = Callable[[_Function], _Function]
+POSITIVE = click.IntRange(1, 2**31 - 1)
+FILE = click.Path(dir_okay=False, path_type=Path)
+_OUR_LOGGERS = ("vitascope", "world_service", "user_sim_service", "judge_service", "orchestrator")
+
+
+def asynchronous(body: Callable[..., Coroutine[Any, Any, int | None]]) -> Callable[..., int | None]:
+    """The body returns its exit status, or None for success."""
+
+    @wraps(body)
+    def run(**arguments: Any) -> int | None:
+        return anyio.run(partial(body, **arguments))
+
+    return run
+
+
+class EnumChoice(click.Choice[str]):
+    """One of a contract's enums, by label."""
+
+    def __init__(self, enum: Any) -> None:
+        super().__init__([_enums.label(enum, value) for value in enum.values() if value])
+        self._enum = enum
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return _enums.parse(self._enum, super().convert(value, param, ctx))
+
+
+class _SamplingJson(click.ParamType[Sampling]):
+    name = "JSON"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> Sampling:
+        try:
+            given = json.loads(value)
+            if not isinstance(given, dict):
+                raise ValueError('expected an object, such as {"temperature": 0.7}')
+            known = Sampling.DESCRIPTOR.fields_by_name
+            for name in given.keys() - known:
+                problem = unknown_name("sampling parameter", name, known)
+                raise ValueError(f"{problem} (any other belongs in the models file)")
+            return json_format.ParseDict(given, Sampling())
+        except json.JSONDecodeError as error:
+            self.fail(f"not JSON: {error}", param, ctx)
+        except (ValueError, json_format.ParseError) as error:
+            self.fail(str(error), param, ctx)
+
+
+def _set_log_level(_: click.Context, __: click.Parameter, level: str) -> None:
+    logging.basicConfig(format="%(levelname)s: %(message)s")
+    # Only ours: at DEBUG, the libraries print requests with their keys.
+    for name in _OUR_LOGGERS:
+        logging.getLogger(name).setLevel(level.upper())
+
+
+def _models_file(_: click.Context, __: click.Parameter, given: Path | None) -> Path | None:
+    nearby = Path("models.yaml")
+    return given or (nearby if nearby.is_file() else None)
+
+
+def _domains(_: click.Context, __: click.Parameter, given: str | None) -> list[str]:
+    return [name.strip() for name in (given or "").split(",") if name.strip()]
+
+
+def model(role: str, help: str) -> Decorator[Any]:
+    """`--ROLE-llm` and `--ROLE-llm-args`."""
+    name = click.option(f"--{role}-llm", metavar="MODEL", help=help)
+    arguments = click.option(
+        f"--{role}-llm-args", type=_SamplingJson(), help="Its sampling parameters."
+    )
+    return lambda command: name(arguments(command))
+
+
+store = click.option(
+    "--store",
+    envvar="VITASCOPE_STORE",
+    default=".vitascope/store.db",
+    show_default=True,
+    show_envvar=True,
+    metavar="PATH_OR_URL",
+    help="Where runs are kept.",
+)
+server = click.option(
+    "--server", metavar="HOST:PORT", help="Use this orchestrator, with its own store and models."
+)
+models = click.option(
+    "--models",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    envvar=["VITASCOPE_MODELS", "VITA_MODEL_CONFIG_PATH"],
+    callback=_models_file,
+    help="The models file.  [default: models.yaml, if there is one]",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+log_level = click.option(
+    "--log-level",
+    type=click.Choice(["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"], case_sensitive=False),
+    default="WARNING",
+    callback=_set_log_level,
+    expose_value=False,
+    help="INFO shows each retry.",
+)
+domain = click.option(
+    "--domain",
+    "-d",
+    "domains",
+    metavar="NAME[,NAME...]",
+    callback=_domains,
+    help="Offer these tools: delivery, instore, ota.  [default: from the tasks]",
+)
+language = click.option(
+    "--language", type=EnumChoice(Language), help="Of prompts and tools.  [default: from the tasks]"
+)
+evaluation_type = click.option(
+    "--evaluation-type",
+    type=EnumChoice(EvaluationType),
+    metavar="TYPE",
+    help="trajectory, trajectory_full_traj_rubric, trajectory_sliding_wo_rubric, "
+    "trajectory_full_traj_wo_rubric, or state, which needs no model.",
+)
+task_paths = click.argument(
+    "paths", nargs=-1, metavar="[TASKS]...", type=click.Path(path_type=Path)
+)

@@ -1,0 +1,23 @@
+"""A run's report for a person or a program."""
+
+from vitascope.v1.orchestrator_pb2 import Report
+from vitascope_cli import exit_status
+from vitascope_cli.reports.as_json import report_json
+from vitascope_cli.reports.as_text import print_report
+from vitascope_cli.terminal import note, print_json
+
+
+def show_report(report: Report, *, as_json: bool) -> None:
+    if as_json:
+        print_json(report_json(report))
+    else:
+        print_report(report)
+
+
+def conclude(report: Report, *, as_json: bool, advice: str) -> int:
+    """Show the report of work just done. `advice` says how to finish it, if it is incomplete."""
+    show_report(report, as_json=as_json)
+    counts = report.scores.counts
+    if missing := counts.planned - counts.passed - counts.failed:
+        note(f"\n{missing} of {counts.planned} trials have no result. {advice}")
+    return exit_status.INCOMPLETE if missing else exit_status.DONE

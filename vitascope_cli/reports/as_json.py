@@ -1,0 +1,151 @@
+"""The JSON of `report`, `run` and `grade`. Programs rely on its keys: only add to them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+
+from vitascope import _enums
+from vitascope._usage import ROLES, all_roles, known_cost
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import Estimate, Report, Run, Scores, TaskKey
+
+Json = dict[str, Any]
+
+
+def report_json(report: Report) -> Json:
+    return {
+        "run": report.run.name,
+        **_scores(report.scores),
+        "mean_score": report.mean_score if report.HasField("mean_score") else None,
+        "state_match": _value(report.state_match),
+        "state_match_interval": _interval(report.state_match),
+        "disagreements": [
+            {
+                **task_json(trial.task),
+                "trial": trial.number,
+                "verdict": _enums.label(pb.Verdict, trial.verdict),
+                "detail": trial.detail,
+                "state_check": state_check_json(trial.state_check),
+            }
+            for trial in report.disagreements
+        ],
+        "suites": [
+            {
+                "suite": s.suite,
+                "language": _enums.label(pb.Language, s.language),
+                **_scores(s.scores),
+            }
+            for s in report.suites
+        ],
+        "terminations": {
+            _enums.label(pb.Termination, t.termination): t.trials for t in report.terminations
+        },
+        "invalid_causes": [
+            {
+                "blame": _enums.label(pb.Blame, cause.blame),
+                "detail": cause.detail,
+                "trials": cause.trials,
+            }
+            for cause in report.invalid_causes
+        ],
+        "usage": role_usage_json(report.usage),
+        "cost_usd": known_cost(all_roles(report.usage)),
+        "duration_seconds": report.duration.ToNanoseconds() / 1e9,
+        "imported": report.imported,
+    } | run_json(report.run)
+
+
+def run_json(run: Run) -> Json:
+    settings = run.settings
+    return {
+        "run": run.name,
+        "created": run.create_time.ToJsonString(),
+        "version": run.version,
+        "settings": {
+            "agent": settings.agent.kind or None,
+            "agent_llm": settings.agent.model.name or None,
+            "agent_llm_args": fields_set(settings.agent.model.sampling),
+            "enable_think": settings.agent.enable_think,
+            "user": settings.user.kind or None,
+            "user_llm": settings.user.model.name or None,
+            "user_llm_args": fields_set(settings.user.model.sampling),
+            "evaluation_type": _enums.label(pb.EvaluationType, settings.judge.evaluation_type)
+            or None,
+            "evaluator_llm": settings.judge.model.name or None,
+            "evaluator_llm_args": fields_set(settings.judge.model.sampling),
+            "num_trials": settings.num_trials,
+            "max_steps": settings.max_steps,
+            "max_errors": settings.max_errors,
+            "seed": settings.seed,
+            "max_concurrency": settings.max_concurrency,
+        },
+        "fingerprints": fields_set(run.fingerprints),
+    }
+
+
+def task_json(key: TaskKey) -> Json:
+    return {
+        "task_id": key.id,
+        "suite": key.suite,
+        "language": _enums.label(pb.Language, key.language),
+    }
+
+
+def state_check_json(check: pb.StateCheck) -> Json:
+    return {
+        "matches": check.matches,
+        "missing": list(check.missing),
+        "unexpected": list(check.unexpected),
+    }
+
+
+def role_usage_json(usage: pb.RoleUsage) -> Json:
+    def of_role(spent: pb.Usage) -> Json:
+        return {
+            "requests": spent.requests,
+            "retries": spent.retries,
+            "input_tokens": spent.input_tokens,
+            "cached_input_tokens": spent.cached_input_tokens,
+            "output_tokens": spent.output_tokens,
+            "cost_usd": known_cost(spent),
+        }
+
+    return {role: of_role(getattr(usage, role)) for role in ROLES}
+
+
+def fields_set(message: Message) -> Json:
+    return MessageToDict(message, preserving_proto_field_name=True)
+
+
+def _scores(scores: Scores) -> Json:
+    def by_k(rates: Mapping[int, Estimate], part: Any) -> Json:
+        return {str(k): part(rates[k]) for k in sorted(rates)}
+
+    counts = scores.counts
+    return {
+        "tasks": scores.tasks,
+        "planned": counts.planned,
+        "passed": counts.passed,
+        "failed": counts.failed,
+        "invalid": counts.invalid,
+        "ungraded": counts.ungraded,
+        "pending": counts.pending,
+        "avg": _value(scores.avg),
+        "avg_interval": _interval(scores.avg),
+        "avg_worst_case": scores.worst_case,
+        "avg_best_case": scores.best_case,
+        "pass_at": by_k(scores.pass_at, _value),
+        "pass_at_interval": by_k(scores.pass_at, _interval),
+        "pass_hat": by_k(scores.pass_hat, _value),
+        "pass_hat_interval": by_k(scores.pass_hat, _interval),
+    }
+
+
+def _value(estimate: Estimate) -> float | None:
+    return estimate.value if estimate.tasks else None
+
+
+def _interval(estimate: Estimate) -> list[float] | None:
+    return [estimate.low, estimate.high] if estimate.tasks else None

@@ -1,0 +1,150 @@
+"""One run's report, for a person."""
+
+from collections import defaultdict
+
+from vitascope import _enums
+from vitascope._usage import ROLES, all_roles
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import Report, Trial
+from vitascope_cli.reports import wording
+from vitascope_cli.reports.wording import interval, percent, plural, rate
+from vitascope_cli.terminal import print_table, say
+
+_MOST_LISTED = 5
+
+
+def print_report(report: Report) -> None:
+    _print_heading(report)
+    _print_rates(report)
+    if len(report.suites) > 1:
+        _print_suites(report)
+    if report.invalid_causes:
+        _print_invalid(report)
+    if report.disagreements:
+        _print_disagreements(report)
+    _print_usage(report.usage)
+
+
+def _print_heading(report: Report) -> None:
+    settings, scores = report.run.settings, report.scores
+    agent = [settings.agent.kind, "thinking" if settings.agent.enable_think else ""]
+    ended = [
+        f"{t.trials:,} {_enums.label(pb.Termination, t.termination)}" for t in report.terminations
+    ]
+    imported = f" ({report.imported:,} imported)" if report.imported else ""
+    say(f"Run {report.run.name}", "bold")
+    say(
+        f"Tasks   {scores.tasks:,} of {wording.suites(report)}, "
+        f"{plural(settings.num_trials, 'trial')} each"
+    )
+    say(f"Agent   {settings.agent.model.name} ({', '.join(filter(None, agent)) or 'imported'})")
+    say(f"User    {settings.user.model.name} ({settings.user.kind})")
+    say(f"Judge   {wording.grader(settings)}")
+    say(f"Trials  {scores.counts.planned:,} planned{imported}: {wording.verdicts(scores.counts)}")
+    if ended:
+        say(f"Ended   {', '.join(ended)}")
+
+
+def _print_rates(report: Report) -> None:
+    scores, k = report.scores, report.run.settings.num_trials
+    rates = {f"Avg@{k}": scores.avg}
+    if (most := max(scores.pass_at, default=0)) > 1:
+        rates |= {f"Pass@{most}": scores.pass_at[most], f"Pass^{most}": scores.pass_hat[most]}
+    if report.state_match.tasks:
+        rates["State match"] = report.state_match
+    say()
+    print_table(
+        ["", "Rate", "95% interval", "Tasks"],
+        [
+            (name, rate(estimate), interval(estimate), estimate.tasks)
+            for name, estimate in rates.items()
+        ],
+    )
+    if report.HasField("mean_score"):
+        say(f"Judged trials met {percent(report.mean_score)} of their rubric on average.")
+    if scores.worst_case != scores.best_case:
+        say(
+            f"Rates leave out trials with no result. With them, Avg@{k} would be "
+            f"{percent(scores.worst_case)} at worst and {percent(scores.best_case)} at best.",
+            "yellow",
+        )
+
+
+def _print_suites(report: Report) -> None:
+    say()
+    print_table(
+        ["Suite", "Language", "Trials", "Avg", "95% interval", "Tasks"],
+        [
+            (
+                suite.suite,
+                _enums.label(pb.Language, suite.language),
+                wording.verdicts(suite.scores.counts),
+                rate(suite.scores.avg),
+                interval(suite.scores.avg),
+                suite.scores.tasks,
+            )
+            for suite in report.suites
+        ],
+        text_columns=3,
+    )
+
+
+def _print_invalid(report: Report) -> None:
+    say("\nInvalid trials", "bold")
+    for cause in report.invalid_causes[:_MOST_LISTED]:
+        say(f"  {cause.trials:,} {_enums.label(pb.Blame, cause.blame)}: {cause.detail}")
+    _print_rest(len(report.invalid_causes))
+
+
+def _print_disagreements(report: Report) -> None:
+    say(
+        f"\nThe judge and the state check disagree on {plural(len(report.disagreements), 'trial')}",
+        "bold",
+    )
+    alike: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for trial in report.disagreements:
+        alike[trial.task.id, *_grounds(trial)].append(trial.number)
+    for (task, verdict, *grounds), numbers in list(alike.items())[:_MOST_LISTED]:
+        say(f"  {task}, trial {', '.join(map(str, numbers))}: {verdict}")
+        for line in grounds:
+            say(f"    {line}", "dim")
+    _print_rest(len(alike))
+
+
+def _grounds(trial: Trial) -> list[str]:
+    if trial.state_check.matches:
+        return ["failed, but the state matches", trial.detail]
+    return [
+        "passed, but the state does not match",
+        *(f"missing: {line}" for line in trial.state_check.missing),
+        *(f"unexpected: {line}" for line in trial.state_check.unexpected),
+    ]
+
+
+def _print_rest(total: int) -> None:
+    if total > _MOST_LISTED:
+        say("  and more, which --json lists")
+
+
+def _print_usage(usage: pb.RoleUsage) -> None:
+    by_role = {role: getattr(usage, role) for role in ROLES} | {"total": all_roles(usage)}
+    say()
+    print_table(
+        ["Role", "Requests", "Retries", "Input tokens", "Output tokens", "Cost"],
+        [
+            (
+                role,
+                *(
+                    f"{n:,}"
+                    for n in (
+                        spent.requests,
+                        spent.retries,
+                        spent.input_tokens,
+                        spent.output_tokens,
+                    )
+                ),
+                wording.dollars(spent),
+            )
+            for role, spent in by_role.items()
+        ],
+    )

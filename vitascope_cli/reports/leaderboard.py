@@ -1,0 +1,100 @@
+"""Several runs ranked, with thinking and non-thinking agents apart."""
+
+from collections.abc import Sequence
+
+from vitascope._errors import InputError
+from vitascope.v1.orchestrator_pb2 import Report
+from vitascope_cli.reports import wording
+from vitascope_cli.reports.as_json import report_json
+from vitascope_cli.reports.wording import interval, rate
+from vitascope_cli.terminal import print_json, print_table, say
+
+_BOARDS = {"non_thinking": "Non-thinking agents", "thinking": "Thinking agents"}
+
+
+def show_leaderboard(reports: Sequence[Report], *, as_json: bool, force: bool) -> None:
+    unlike = _differences(reports)
+    if unlike and not force:
+        raise InputError(
+            f"these runs differ in more than the agent ({', '.join(unlike)}), so their scores "
+            "do not compare; --force ranks them anyway"
+        )
+    boards: dict[str, list[Report]] = {board: [] for board in _BOARDS}
+    for report in sorted(reports, key=lambda r: -r.scores.avg.value if r.scores.avg.tasks else 1):
+        boards["thinking" if report.run.settings.agent.enable_think else "non_thinking"].append(
+            report
+        )
+    if as_json:
+        ranked = {board: list(map(report_json, runs)) for board, runs in boards.items()}
+        print_json(ranked | {"differences": unlike})
+        return
+    if unlike:
+        say(f"These runs differ in more than the agent: {', '.join(unlike)}.", "yellow")
+    else:
+        first = reports[0]
+        say(f"Tasks   {first.scores.tasks:,} of {wording.suites(first)}")
+        say(f"User    {first.run.settings.user.model.name} ({first.run.settings.user.kind})")
+        say(f"Judge   {wording.grader(first.run.settings)}")
+    # Pass@k grows with k, so every run is shown at the same one.
+    k = min(report.run.settings.num_trials for report in reports)
+    for board, runs in boards.items():
+        if runs:
+            say(f"\n{_BOARDS[board]}", "bold")
+            _print_board(runs, k)
+
+
+def _differences(reports: Sequence[Report]) -> list[str]:
+    def conditions(report: Report) -> dict[str, object]:
+        prints, settings = report.run.fingerprints, report.run.settings
+        return {
+            "tasks": prints.tasks,
+            "tools": prints.tools,
+            "user": prints.user,
+            "judge": prints.judge,
+            "prompts": (prints.user_prompts, prints.judge_prompts),
+            "max_steps": settings.max_steps,
+            "max_errors": settings.max_errors,
+            "imported trials": bool(report.imported),
+        }
+
+    first, *others = map(conditions, reports)
+    return [name for name in first if any(other[name] != first[name] for other in others)]
+
+
+def _print_board(reports: Sequence[Report], k: int) -> None:
+    rows = []
+    for report in reports:
+        scores = report.scores
+        rows.append(
+            (
+                report.run.name,
+                report.run.settings.agent.model.name,
+                rate(scores.avg),
+                interval(scores.avg),
+                rate(scores.pass_at.get(k)),
+                rate(scores.pass_hat.get(k)),
+                rate(report.state_match),
+                f"{scores.counts.passed + scores.counts.failed:,}/{scores.counts.planned:,}",
+                wording.dollars(report.usage.agent),
+            )
+        )
+    headers = [
+        "Run",
+        "Agent",
+        "Avg",
+        "95% interval",
+        f"Pass@{k}",
+        f"Pass^{k}",
+        "State",
+        "Results",
+        "Agent cost",
+    ]
+    print_table(headers, rows, text_columns=2)
+    for report in reports:
+        scores = report.scores
+        if scores.worst_case != scores.best_case:
+            worst, best = wording.percent(scores.worst_case), wording.percent(scores.best_case)
+            say(
+                f"{report.run.name} lacks results: Avg is {worst} at worst and {best} at best.",
+                "yellow",
+            )

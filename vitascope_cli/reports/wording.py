@@ -1,0 +1,50 @@
+"""How numbers and settings are written for a person."""
+
+from vitascope import _enums
+from vitascope._usage import known_cost
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import Counts, Estimate, Report, RunSettings
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}"
+
+
+def interval(estimate: Estimate) -> str:
+    return f"{percent(estimate.low)} to {percent(estimate.high)}" if estimate.tasks else "-"
+
+
+def rate(estimate: Estimate | None) -> str:
+    return percent(estimate.value) if estimate and estimate.tasks else "-"
+
+
+def dollars(usage: pb.Usage) -> str:
+    cost = known_cost(usage)
+    return "unknown" if cost is None else f"${cost:,.{2 if cost >= 1 else 4}f}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def verdicts(counts: Counts) -> str:
+    shown = [
+        "passed",
+        "failed",
+        "invalid",
+        *(v for v in ("ungraded", "pending") if getattr(counts, v)),
+    ]
+    return ", ".join(f"{getattr(counts, verdict):,} {verdict}" for verdict in shown)
+
+
+def suites(report: Report) -> str:
+    return ", ".join(f"{s.suite} ({_enums.label(pb.Language, s.language)})" for s in report.suites)
+
+
+def grader(settings: RunSettings) -> str:
+    judge = settings.judge
+    if judge.evaluation_type == pb.EVALUATION_TYPE_STATE:
+        return "none: graded by the final state alone, with no model"
+    if not judge.evaluation_type:
+        return "unknown: the verdicts are the imported file's"
+    return f"{judge.model.name} ({_enums.label(pb.EvaluationType, judge.evaluation_type)})"

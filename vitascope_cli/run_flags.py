@@ -1,0 +1,143 @@
+"""From the flags of `vitascope run` to what is submitted to the orchestrator."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from orchestrator import standing
+from orchestrator.importers.vitabench import TIME_FORMAT, account_for_missing, read_results
+from orchestrator.plan import Submission
+from vitascope._errors import InputError
+from vitascope._tasks import select_tasks
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import AgentConfig, Run, RunSettings, Trial
+from vitascope.v1.user_sim_pb2 import UserConfig
+from vitascope_cli.settings import judge_config, model_choice
+from vitascope_cli.task_sets import find_tasks
+
+_SIMULATIONS = Path("data/simulations")
+
+
+@dataclass(frozen=True)
+class RunFlags:
+    paths: tuple[Path, ...]
+    name: str | None
+    domains: list[str]
+    task_set_name: str | None
+    task_ids: list[str]
+    num_tasks: int | None
+    language: pb.Language.ValueType | None
+    agent: str
+    agent_llm: str | None
+    agent_llm_args: pb.Sampling | None
+    enable_think: bool
+    user: str
+    user_llm: str | None
+    user_llm_args: pb.Sampling | None
+    evaluator_llm: str | None
+    evaluator_llm_args: pb.Sampling | None
+    evaluation_type: pb.EvaluationType.ValueType | None
+    num_trials: int
+    max_concurrency: int
+    max_steps: int
+    max_errors: int
+    seed: int
+    save_to: Path | None
+    re_evaluate_file: Path | None
+    re_run: bool
+
+    @property
+    def results_file(self) -> Path | None:
+        """Where `--save-to` points, by VitaBench's rule."""
+        if self.save_to is None or self.re_evaluate_file:
+            return self.save_to
+        return _SIMULATIONS / self.save_to
+
+    def submission(self) -> Submission:
+        if self.re_run and not (self.re_evaluate_file and self.task_ids):
+            raise InputError("--re-run goes with --re-evaluate-file and --task-ids")
+        submission = (
+            self._to_judge_again(self.re_evaluate_file)
+            if self.re_evaluate_file
+            else self._to_play()
+        )
+        settings = submission.run.settings
+        settings.max_concurrency = self.max_concurrency
+        settings.judge.CopyFrom(
+            judge_config(self.evaluation_type, self.evaluator_llm, self.evaluator_llm_args)
+        )
+        submission.run.name = self._run_name(settings)
+        return submission
+
+    def _run_name(self, settings: RunSettings) -> str:
+        if self.name is not None:
+            return self.name
+        if self.save_to and not self.re_evaluate_file:  # So that the same command resumes.
+            return str(self.save_to).removesuffix(".json")
+        now = f"{datetime.now():{TIME_FORMAT}_%f}"[:-3]
+        return f"{now}_{settings.agent.model.name}{'_think' if self.enable_think else ''}"
+
+    def _to_play(self) -> Submission:
+        tasks = find_tasks(self.paths, self.domains, self.language, self.task_set_name)
+        settings = RunSettings(
+            num_trials=self.num_trials,
+            max_steps=self.max_steps,
+            max_errors=self.max_errors,
+            seed=self.seed,
+        )
+        self._set_players(settings)
+        return Submission(
+            Run(settings=settings), select_tasks(tasks, self.task_ids, self.num_tasks)
+        )
+
+    def _to_judge_again(self, file: Path) -> Submission:
+        if self.paths:
+            raise InputError("--re-evaluate-file brings its own tasks, so name no task files")
+        submission = read_results(file, self.language)
+        for trial in submission.imported:
+            standing.set_verdict(trial, pb.VERDICT_UNGRADED)
+        account_for_missing(submission)
+        if self.re_run:
+            again = {task.key.id for task in select_tasks(submission.tasks, self.task_ids)}
+            submission.imported = [t for t in submission.imported if t.task.id not in again]
+            self._set_players(submission.run.settings)
+        return submission
+
+    def _set_players(self, settings: RunSettings) -> None:
+        """A model that no flag names stays as a results file had it."""
+        agent = model_choice(
+            "--agent-llm", self.agent_llm or settings.agent.model.name, self.agent_llm_args
+        )
+        user = model_choice(
+            "--user-llm", self.user_llm or settings.user.model.name, self.user_llm_args
+        )
+        settings.agent.CopyFrom(
+            AgentConfig(kind=self.agent, model=agent, enable_think=self.enable_think)
+        )
+        settings.user.CopyFrom(UserConfig(kind=self.user, model=user))
+
+
+def trials_to_resume_from(file: Path, submission: Submission) -> list[Trial]:
+    """The episodes of a `--save-to` file that the store does not know, if they fit this run."""
+    saved = read_results(file)
+    was, now = saved.run.settings, submission.run.settings
+
+    def essence(of: Submission) -> dict[str, object]:
+        return {task.key.id: (task.user, task.criteria, task.world.state_json) for task in of.tasks}
+
+    agrees = {
+        "tasks": essence(saved) == essence(submission),
+        "--agent-llm": was.agent.model.name == now.agent.model.name,
+        "--user-llm": was.user.model.name == now.user.model.name,
+        "--num-trials": was.num_trials <= now.num_trials,
+        "--seed": was.seed == now.seed,
+    }
+    if differences := [name for name, same in agrees.items() if not same]:
+        raise InputError(
+            f"{file} holds another run (it differs in: {', '.join(differences)}); "
+            "choose another --save-to"
+        )
+    keys = {task.key.id: task.key for task in submission.tasks}
+    for trial in saved.imported:
+        trial.task.CopyFrom(keys[trial.task.id])
+    return saved.imported

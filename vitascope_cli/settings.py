@@ -1,0 +1,33 @@
+"""From flags to the settings of a run."""
+
+from vitascope._errors import InputError
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.judge_pb2 import JudgeConfig
+
+
+def model_choice(flag: str, name: str | None, sampling: pb.Sampling | None) -> pb.ModelChoice:
+    if not name:
+        raise InputError(f"{flag} is required: a name in the models file, or PROVIDER/MODEL")
+    return pb.ModelChoice(name=name, sampling=sampling)
+
+
+def judge_config(
+    evaluation_type: pb.EvaluationType.ValueType | None,
+    name: str | None,
+    sampling: pb.Sampling | None,
+    before: JudgeConfig | None = None,
+) -> JudgeConfig:
+    """What the flags leave open stays as it was `before`."""
+    before = before or JudgeConfig()
+    # Naming a model for a run that was graded without one asks for that model to be used.
+    had_no_model = before.evaluation_type == pb.EVALUATION_TYPE_STATE
+    kept_type = None if name and had_no_model else before.evaluation_type
+    evaluation_type = evaluation_type or kept_type or pb.EVALUATION_TYPE_TRAJECTORY
+    if evaluation_type == pb.EVALUATION_TYPE_STATE:
+        return JudgeConfig(evaluation_type=evaluation_type)
+    if sampling is None and name in (None, before.model.name):
+        sampling = before.model.sampling
+    if not (name or before.model.name):
+        raise InputError("--evaluator-llm is required, unless --evaluation-type is state")
+    model = pb.ModelChoice(name=name or before.model.name, sampling=sampling)
+    return JudgeConfig(evaluation_type=evaluation_type, model=model)

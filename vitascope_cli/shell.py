@@ -1,0 +1,118 @@
+"""Calling a world's tools line by line, for a person or for a program."""
+
+import asyncio
+import json
+import sys
+import threading
+from concurrent.futures import Future
+
+from orchestrator.clients.world import WorldSession
+from vitascope import _enums
+from vitascope._errors import unknown_name
+from vitascope._text import to_json, well_formed
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import Task
+from vitascope.v1.world_pb2 import CallResult
+from vitascope_cli.exports.jsonl import change_json
+from vitascope_cli.terminal import print_json, say
+
+_HELP = """\
+TOOL {"argument": "value"}   call a tool
+tools                        list the tools
+help TOOL                    describe one
+goal                         show what the user wants, and the rubric
+state                        show the world
+quit"""
+_STYLES = {pb.OUTCOME_REFUSED: "yellow", pb.OUTCOME_ERROR: "red"}
+
+
+async def run_shell(task: Task, setting: pb.Setting, world: WorldSession, *, as_json: bool) -> None:
+    prompt = "> " if sys.stdin.isatty() and not as_json else ""
+    if prompt:
+        say(f"Task {task.key.id}, at {setting.current_time}\n{_HELP}")
+    while (line := await _read_line(prompt)) is not None:
+        if not line:
+            continue
+        if as_json:
+            await _answer_program(line, world)
+        elif line in ("quit", "exit"):
+            return
+        else:
+            await _answer_person(line, task, setting, world)
+
+
+async def _read_line(prompt: str) -> str | None:
+    """In a daemon thread: the world is served by this event loop, and Ctrl-C must not wait."""
+    read: Future[str | None] = Future()
+
+    def wait_for_line() -> None:
+        try:
+            read.set_result(input(prompt).strip().removeprefix("\ufeff"))
+        except EOFError:
+            read.set_result(None)
+
+    read.set_running_or_notify_cancel()
+    threading.Thread(target=wait_for_line, daemon=True).start()
+    return await asyncio.wrap_future(read)
+
+
+async def _answer_program(line: str, world: WorldSession) -> None:
+    try:
+        request = json.loads(line)
+        arguments = request.get("arguments")
+        text = (
+            arguments
+            if isinstance(arguments, str)
+            else to_json({} if arguments is None else arguments)
+        )
+        call = pb.ToolCall(tool=well_formed(request["tool"]), arguments_json=well_formed(text))
+    except (ValueError, KeyError, AttributeError, RecursionError):
+        problem = 'Error: expected a line of JSON such as {"tool": "NAME", "arguments": {}}'
+        result = CallResult(outcome=pb.OUTCOME_ERROR, text=problem)
+    else:
+        result = await world.call(call)
+    answer = {
+        "outcome": _enums.label(pb.Outcome, result.outcome),
+        "text": result.text,
+        "changes": list(map(change_json, result.changes)),
+    }
+    print_json(answer, indent=None)
+
+
+async def _answer_person(line: str, task: Task, setting: pb.Setting, world: WorldSession) -> None:
+    word, _, rest = line.partition(" ")
+    if word == "tools":
+        for tool in setting.tools:
+            say(f"{tool.name}({', '.join(json.loads(tool.parameters_json)['properties'])})")
+    elif word == "help":
+        say(_describe(setting, rest.strip()) if rest else _HELP)
+    elif word == "goal":
+        say("\n- ".join([task.user.goal, *(c.description for c in task.criteria.rubric)]))
+    elif word == "state":
+        say(json.dumps(json.loads(await world.snapshot()), ensure_ascii=False, indent=2))
+    else:
+        result = await world.call(pb.ToolCall(tool=word, arguments_json=rest))
+        say(result.text, _STYLES.get(result.outcome, ""))
+        for change in result.changes:
+            say(_describe_change(change), "green")
+
+
+def _describe(setting: pb.Setting, name: str) -> str:
+    tools = {tool.name: tool for tool in setting.tools}
+    if name not in tools:
+        return unknown_name("tool", name, tools)
+    schema = json.loads(tools[name].parameters_json)
+    lines = [tools[name].description]
+    for argument, spec in schema["properties"].items():
+        optional = "" if argument in schema.get("required", ()) else ", optional"
+        lines.append(f"  {argument} ({spec.get('type')}{optional}): {spec.get('description', '')}")
+    return "\n".join(lines)
+
+
+def _describe_change(change: pb.Change) -> str:
+    shown = change_json(change)
+    before, after = shown["before"], shown["after"]
+    if before is None or after is None:
+        return f"{'created' if before is None else 'removed'} {change.collection}/{change.id}"
+    fields = [field for field in after if after[field] != before.get(field)]
+    return f"changed {change.collection}/{change.id}: {', '.join(fields)}"

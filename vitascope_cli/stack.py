@@ -1,0 +1,119 @@
+"""Hosting services in this process. Embedded or alone, they are called over gRPC."""
+
+import tempfile
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import anyio
+import grpc
+
+from vitascope import _telemetry
+from vitascope._client import Orchestrator
+from vitascope._llm import ModelCatalog, ModelPool
+from vitascope._rpc import open_channel
+from vitascope._serving import Server, Service
+
+if TYPE_CHECKING:
+    from orchestrator.clients import WorldClient
+    from orchestrator.runs import Runs
+
+PEERS = ("world", "user-sim", "judge")
+SERVICES = (*PEERS, "orchestrator")
+# The path of a Unix socket may be only about 100 bytes long.
+_LONGEST_SOCKET_FOLDER = 60
+
+
+@asynccontextmanager
+async def hosting(
+    names: Collection[str],
+    listen: str,
+    *,
+    catalog: ModelCatalog | None = None,
+    store: str = "",
+    peers: Mapping[str, str | None] = {},
+    grace: float = 0,
+) -> AsyncIterator[str]:
+    """Serve `names`, and give the address. A peer with no address is looked for in this process."""
+    server = Server(listen)
+    async with AsyncExitStack() as stack:
+        models = await stack.enter_async_context(aclosing(ModelPool(catalog or ModelCatalog())))
+        services = [_peer_service(name, models) for name in names if name in PEERS]
+        runs = None
+        if "orchestrator" in names:
+            addresses = [peers.get(name) or server.address for name in PEERS]
+            orchestrator, runs = await _orchestrator(stack, store, addresses, models)
+            services.append(orchestrator)
+        await stack.enter_async_context(server.serving(services, grace))
+        if runs:  # Runs end first: they need the other services until they do.
+            stack.push_async_callback(runs.stop_all, grace)
+        yield server.address
+
+
+@asynccontextmanager
+async def connect(
+    store: str, server: str | None, *, catalog: ModelCatalog | None = None
+) -> AsyncIterator[Orchestrator]:
+    """The orchestrator at `server`, or else one in this process. Reading needs no `catalog`."""
+    if server:
+        async with open_channel(server) as channel:
+            yield Orchestrator(channel, server)
+        return
+    names = SERVICES if catalog else ["orchestrator"]
+    async with _embedded(names, catalog, store) as channel:
+        yield Orchestrator(channel, "this process")
+
+
+@asynccontextmanager
+async def embedded_world() -> AsyncIterator["WorldClient"]:
+    from orchestrator.clients import WorldClient
+
+    async with _embedded(["world"]) as channel:
+        yield WorldClient(channel)
+
+
+@asynccontextmanager
+async def _embedded(
+    names: Collection[str], catalog: ModelCatalog | None = None, store: str = ""
+) -> AsyncIterator[grpc.aio.Channel]:
+    parent = tempfile.gettempdir()
+    parent = parent if len(parent.encode()) <= _LONGEST_SOCKET_FOLDER else "/tmp"
+    # Only its owner can enter the folder, which keeps the socket private.
+    with _telemetry.tracing("vitascope"), tempfile.TemporaryDirectory(dir=parent) as folder:
+        listen = f"unix:{Path(folder, 'socket')}"
+        async with (
+            hosting(names, listen, catalog=catalog, store=store),
+            open_channel(listen) as channel,
+        ):
+            yield channel
+
+
+def _peer_service(name: str, models: ModelPool) -> Service:
+    """Each service is imported only by a process that hosts it."""
+    if name == "world":
+        from world_service.service import WorldService
+
+        return WorldService()
+    if name == "user-sim":
+        from user_sim_service.service import UserSimService
+
+        return UserSimService(models)
+    from judge_service.service import JudgeService
+
+    return JudgeService(models)
+
+
+async def _orchestrator(
+    stack: AsyncExitStack, location: str, addresses: Sequence[str], models: ModelPool
+) -> tuple[Service, "Runs"]:
+    from orchestrator.clients import Clients, JudgeClient, UserClient, WorldClient
+    from orchestrator.runs import Runs
+    from orchestrator.service import OrchestratorService
+    from orchestrator.store import Store
+
+    store = await stack.enter_async_context(aclosing(Store(location)))
+    world, user, judge = [await stack.enter_async_context(open_channel(a)) for a in addresses]
+    clients = Clients(WorldClient(world), UserClient(user), JudgeClient(judge))
+    runs = Runs(store, clients, models, await stack.enter_async_context(anyio.create_task_group()))
+    return OrchestratorService(store, runs), runs

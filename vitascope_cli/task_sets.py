@@ -1,0 +1,98 @@
+"""VitaBench's published task sets: fetching them, and finding the tasks that flags name."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+
+from vitascope._errors import InputError, UnavailableError, unknown_name
+from vitascope._files import read_json, read_text, replacing
+from vitascope._tasks import in_language, load_tasks, tasks_in
+from vitascope._tasks.vitabench import suite_of
+from vitascope._text import shorten
+from vitascope.v1.orchestrator_pb2 import Task
+from vitascope.v1.trajectory_pb2 import LANGUAGE_CHINESE, LANGUAGE_ENGLISH, Language
+
+REPOSITORY = "meituan-longcat/VitaBench"
+SETS = ("delivery", "instore", "ota", "cross_domain")
+_FILE_NAMES = {LANGUAGE_CHINESE: "tasks.json", LANGUAGE_ENGLISH: "tasks_en.json"}
+
+
+def fetched_folder() -> Path:
+    return Path(os.environ.get("VITASCOPE_TASKS", ".vitascope/tasks"))
+
+
+def find_tasks(
+    paths: Sequence[Path],
+    domains: Sequence[str],
+    language: Language.ValueType | None,
+    task_set: str | None = None,
+) -> list[Task]:
+    """The tasks in `paths`, or with none, the fetched set that the flags name."""
+    tasks = load_tasks(paths or [_fetched_file(domains, language, task_set)])
+    if task_set and not (tasks := [task for task in tasks if task.key.suite == task_set]):
+        raise InputError(f"none of the tasks is of the set {task_set}")
+    if domains:
+        for task in tasks:
+            task.world.domains[:] = domains
+    return in_language(tasks, language) if language else tasks
+
+
+def _fetched_file(
+    domains: Sequence[str], language: Language.ValueType | None, task_set: str | None
+) -> Path:
+    if not (task_set or domains):
+        raise InputError(
+            "name task files, or choose a set from `vitascope tasks fetch` with --domain"
+        )
+    name = task_set or suite_of(list(domains))
+    if name not in SETS:
+        raise InputError(unknown_name("domain", name, SETS[:-1]))
+    file = fetched_folder() / name / _FILE_NAMES[language or LANGUAGE_CHINESE]
+    if not file.exists():
+        raise InputError(f"there is no {file}: get it with `vitascope tasks fetch {name}`")
+    return file
+
+
+def fetch(
+    sets: Sequence[str], language: Language.ValueType | None, revision: str | None, folder: Path
+) -> Iterator[tuple[Path, int]]:
+    """Download each file, and give its path and number of tasks. A bad one replaces nothing."""
+    from huggingface_hub import HfApi
+
+    hub = HfApi()
+    wanted = [
+        PurePosixPath(name, file)
+        for name in sets
+        for of, file in _FILE_NAMES.items()
+        if language in (None, of)
+    ]
+    with _hub_errors(hub.endpoint):
+        published = hub.list_repo_files(REPOSITORY, repo_type="dataset", revision=revision)
+    for file in wanted:
+        source = min(
+            (name for name in published if PurePosixPath(name).match(str(file))),
+            key=len,
+            default=None,
+        )
+        if source is None:
+            raise InputError(f"the data set {REPOSITORY} has no file {file}")
+        with tempfile.TemporaryDirectory() as scratch:
+            with _hub_errors(hub.endpoint):
+                copy = hub.hf_hub_download(
+                    REPOSITORY, source, repo_type="dataset", revision=revision, local_dir=scratch
+                )
+            count = len(tasks_in(read_json(Path(copy)), f"{REPOSITORY}/{source}"))
+            with replacing(folder / file) as output:
+                output.write(read_text(Path(copy)))
+        yield folder / file, count
+
+
+@contextmanager
+def _hub_errors(endpoint: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # The client raises its own errors, its HTTP library's and OSError.
+        cause = shorten(str(error), 300)
+        raise UnavailableError(f"cannot fetch {REPOSITORY} from {endpoint}: {cause}") from None

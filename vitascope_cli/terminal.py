@@ -1,0 +1,57 @@
+"""Printing. Text from agents, users and tasks stays text: no markup and no control codes."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# Wide enough that a table in a log file is not folded.
+_PIPE_WIDTH = 200
+
+
+def _console(*, stderr: bool) -> Console:
+    stream = sys.stderr if stderr else sys.stdout
+    width = None if stream.isatty() else _PIPE_WIDTH
+    return Console(stderr=stderr, width=width, markup=False, highlight=False, emoji=False)
+
+
+out = _console(stderr=False)
+err = _console(stderr=True)
+
+
+def plain(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text)
+
+
+def say(text: str = "", style: str = "") -> None:
+    """A line of the result."""
+    out.print(plain(text), style=style, soft_wrap=True)
+
+
+def note(text: str) -> None:
+    """A line about the work, kept out of the result."""
+    err.print(plain(text), soft_wrap=True)
+
+
+def print_json(value: Any, *, indent: int | None = 2) -> None:
+    print(json.dumps(value, ensure_ascii=False, indent=indent), flush=True)
+
+
+def print_table(
+    headers: Sequence[str], rows: Iterable[Sequence[object]], *, text_columns: int = 1
+) -> None:
+    """The columns after the first `text_columns` are numbers."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for position, header in enumerate(headers):
+        table.add_column(
+            header, justify="left" if position < text_columns else "right", overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*(plain(str(cell)) for cell in row))
+    out.print(table)

@@ -92,9 +92,6 @@ def _checks_disagree(trial: Trial) -> bool:
 
 
 def _elapsed_nanoseconds(trials: Sequence[Trial]) -> int:
-    spans = [
-        (trial.start_time.ToNanoseconds(), trial.duration.ToNanoseconds())
-        for trial in trials
-        if trial.HasField("start_time")
-    ]
-    return max(map(sum, spans)) - min(start for start, _ in spans) if spans else 0
+    timed = [trial for trial in trials if trial.HasField("start_time")]
+    last_end = max((trial.end_time.ToNanoseconds() for trial in timed), default=0)
+    return last_end - min((trial.start_time.ToNanoseconds() for trial in timed), default=0)

@@ -68,6 +68,7 @@ class TrialRunner:
         finally:
             trajectory.steps.extend(steps)
             trial.duration.FromNanoseconds(time.monotonic_ns() - started)
+            trial.end_time.GetCurrentTime()
             trial.termination = trajectory.termination
             trial.attempts += 1
             if standing.has_conversation(trial):

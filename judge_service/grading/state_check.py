@@ -56,14 +56,14 @@ def _records(state: _State) -> Iterator[tuple[str, RequiredRecord]]:
     for key, order in state.get("orders", {}).items():
         lines = [
             RequiredLine(product_id=line["product_id"], quantity=max(line["quantity"], 0))
-            for line in order["products"]
+            for line in order.get("products", ())
         ]
         yield (
             key,
             RequiredRecord(
-                kind=order["order_type"],
+                kind=order.get("order_type", ""),
                 id=order["order_id"],
-                provider_id=order["store_id"],
+                provider_id=order.get("store_id", ""),
                 cancelled=order["status"] == "cancelled",
                 lines=lines,
             ),
@@ -75,9 +75,9 @@ def _records(state: _State) -> Iterator[tuple[str, RequiredRecord]]:
                 RequiredRecord(
                     kind=kind,
                     id=visit[id_field],
-                    provider_id=visit["shop_id"],
+                    provider_id=visit.get("shop_id", ""),
                     cancelled=visit["status"] == "cancelled",
-                    party_size=max(visit["customer_count"], 0),
+                    party_size=max(visit.get("customer_count", 1), 0),
                 ),
             )
 

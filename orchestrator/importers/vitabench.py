@@ -79,6 +79,8 @@ class _Reward(_Model):
 
 
 class _Line(_Model):
+    model_config = ConfigDict(extra="allow")
+
     product_id: str
     quantity: _Count
 
@@ -201,7 +203,8 @@ def _trial(task: Task, simulation: _Simulation) -> Trial:
         ),
     )
     trial.duration.FromTimedelta(timedelta(seconds=simulation.duration))
-    if simulation.start_time:
+    if simulation.start_time and simulation.end_time:
+        trial.end_time.FromDatetime(simulation.end_time.astimezone())
         trial.start_time.FromDatetime(simulation.start_time.astimezone())
     if simulation.reward_info:
         trial.grades.append(simulation.reward_info.grade())
@@ -221,7 +224,9 @@ def _trajectory(simulation: _Simulation) -> pb.Trajectory:
 
 
 def _final_state(states: _States) -> str:
-    records = [record.model_dump() for record in states.old_states + states.new_states]
+    records = [
+        record.model_dump(exclude_unset=True) for record in states.old_states + states.new_states
+    ]
     return to_json(
         {
             collection: {record[id_field]: record for record in records if id_field in record}

@@ -53,10 +53,8 @@ def require_unique_ids(tasks: list[Task]) -> None:
         )
 
 
-def stamp(time: Timestamp, later_seconds: float = 0) -> str:
-    return datetime.fromtimestamp(time.ToMilliseconds() / 1000 + later_seconds).strftime(
-        TIME_FORMAT
-    )
+def stamp(time: Timestamp) -> str:
+    return datetime.fromtimestamp(time.seconds).strftime(TIME_FORMAT)
 
 
 def domain_name(tasks: list[Task]) -> str:
@@ -88,15 +86,14 @@ def _info(run: Run, tasks: list[Task]) -> Json:
 
 
 def _simulation(run: Run, trial: Trial) -> Json:
-    seconds = trial.duration.ToNanoseconds() / 1e9
     identity = f"{run.name} {run.create_time.ToNanoseconds()} {trial.task.id} {trial.number}"
     return {
         "id": str(uuid.uuid5(uuid.NAMESPACE_OID, identity)),
         "task_id": trial.task.id,
-        "timestamp": stamp(trial.start_time, seconds),
+        "timestamp": stamp(trial.end_time),
         "start_time": stamp(trial.start_time),
-        "end_time": stamp(trial.start_time, seconds),
-        "duration": seconds,
+        "end_time": stamp(trial.end_time),
+        "duration": trial.duration.ToNanoseconds() / 1e9,
         "termination_reason": termination_reason(trial),
         "agent_cost": trial.usage.agent.cost_usd,
         "user_cost": trial.usage.user.cost_usd,

@@ -4,10 +4,12 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, model_validator
 
+from vitascope._dates import year_first
 from vitascope._domain import Record
 
 Number = int | float
 View = dict[str, Any]
+When = Annotated[str, BeforeValidator(year_first)]
 Words = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
 
@@ -96,7 +98,7 @@ class DatedProduct(Entry):
     room_type: str | None = None
     ticket_type: str | None = None
     seat_type: str | None = None
-    date: str
+    date: When
     price: Number
     quantity: int
 

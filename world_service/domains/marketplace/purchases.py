@@ -11,6 +11,7 @@ from world_service.domains.marketplace.catalogue import (
     Location,
     Number,
     View,
+    When,
     Words,
 )
 
@@ -42,7 +43,7 @@ class Purchase(Identified):
     noun: ClassVar[str]
 
     status: Status = "unpaid"
-    update_time: str = ""
+    update_time: When = ""
 
     def pay(self, now: str) -> None:
         if self.status != "unpaid":
@@ -78,7 +79,7 @@ class Line(Entry):
     room_type: str | None = None
     ticket_type: str | None = None
     seat_type: str | None = None
-    date: str | None = None
+    date: When | None = None
     price: Number = 0
     quantity: int = 1
     tags: Words | None = None
@@ -94,12 +95,12 @@ class Order(Purchase):
     store_id: str
     note: str = ""
     location: Location | None = None
-    dispatch_time: str = ""
+    dispatch_time: When = ""
     shipping_time: Number | None = None
-    delivery_time: str = ""
+    delivery_time: When = ""
     total_price: Number = 0
     amount_paid: Number = 0
-    create_time: str = Field("", validation_alias=AliasChoices("create_time", "order_time"))
+    create_time: When = Field("", validation_alias=AliasChoices("create_time", "order_time"))
     products: list[Line] = []
 
     @model_validator(mode="after")
@@ -137,7 +138,7 @@ class Booking(Visit):
     id_field = "book_id"
 
     book_id: str
-    book_time: str
+    book_time: When
     book_price: Number = 0
 
 
@@ -146,4 +147,4 @@ class Reservation(Visit):
     id_field = "reservation_id"
 
     reservation_id: str
-    reservation_time: str
+    reservation_time: When

@@ -1,10 +1,11 @@
 """The one world that delivery, in-store and travel tools work on."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import NaiveDatetime, PrivateAttr
+from pydantic import BeforeValidator, NaiveDatetime, PrivateAttr
 
+from vitascope._dates import year_first
 from vitascope._domain import Refusal, World
 from world_service.domains.marketplace.catalogue import (
     Attraction,
@@ -18,6 +19,7 @@ from world_service.domains.marketplace.catalogue import (
     Shop,
     Store,
     Train,
+    When,
 )
 from world_service.domains.marketplace.purchases import (
     Booking,
@@ -35,14 +37,14 @@ _TRAVEL_ORDER_ID_PREFIX = "OO"
 
 class Weather(Entry):
     city: str
-    datetime: str
+    datetime: When
     category: str
     temperature: list[Number]
     humidity: Number | None = None
 
 
 class Marketplace(World, Entry):
-    time: NaiveDatetime
+    time: Annotated[NaiveDatetime, BeforeValidator(year_first)]
     user_id: str
     user_historical_behaviors: dict[str, Any] = {}
     weather: list[Weather] = []

@@ -1,0 +1,72 @@
+"""What `vitascope run` costs per trial against the scripted model server, as a whole process."""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+MODELS = ("agent", "user", "judge")
+
+
+def measure(tasks: Path, url: str, trials: int, concurrency: int) -> dict[str, float]:
+    """One run into a new store, start-up included. The model server's time is not counted."""
+    with tempfile.TemporaryDirectory() as folder:
+        models = {"default": {"base_url": url}, "models": [{"name": name} for name in MODELS]}
+        Path(folder, "models.yaml").write_text(json.dumps(models))
+        command = [sys.executable, "-m", "vitascope_cli", "run", str(tasks.resolve()), "--json"]
+        command += ["--agent-llm", "agent", "--user-llm", "user", "--evaluator-llm", "judge"]
+        command += ["--num-trials", str(trials), "--max-concurrency", str(concurrency)]
+        command += ["--store", "store.db", "--models", "models.yaml"]
+        started = time.monotonic()
+        with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as run:
+            assert run.stdout
+            output = run.stdout.read()
+            _, status, used = os.wait4(run.pid, 0)
+        wall = time.monotonic() - started
+    if status:
+        sys.exit("the run did not complete")
+    report = json.loads(output)
+    cpu_ms = (used.ru_utime + used.ru_stime) * 1000
+    requests = sum(role["requests"] for role in report["usage"].values())
+    return {
+        "trials": report["planned"],
+        "model requests per trial": requests / report["planned"],
+        "CPU per trial, ms": cpu_ms / report["planned"],
+        "CPU per model request, ms": cpu_ms / requests,
+        "wall time, s": wall,
+        "peak memory, MiB": used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tasks", type=Path, help="a file of delivery tasks")
+    parser.add_argument("--num-trials", type=int, default=4)
+    parser.add_argument("--max-concurrency", type=int, default=64)
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    script = Path(__file__).with_name("fake_llm.py")
+    with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            url = server.stdout.readline().strip()
+            runs = [
+                measure(options.tasks, url, options.num_trials, options.max_concurrency)
+                for _ in range(options.repeats)
+            ]
+        finally:
+            server.terminate()
+    for name in runs[0]:
+        values = [run[name] for run in runs]
+        print(
+            f"{name:28}{statistics.median(values):8.1f}  ({min(values):.1f} to {max(values):.1f})"
+        )
+
+
+if __name__ == "__main__":
+    main()

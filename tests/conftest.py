@@ -1,0 +1,64 @@
+import json
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import samples
+from tests.support.harness import load, open_world, running
+from tests.support.processes import Cli
+from tests.support.stub_model import StubModels
+from vitascope import _backoff
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(autouse=True)
+def _short_backoff(monkeypatch):
+    monkeypatch.setattr(_backoff, "FIRST_DELAY_SECONDS", 0.001)
+
+
+@pytest.fixture
+def stub(tmp_path):
+    """Models that order lunch and pass, until a test replaces them."""
+    server = StubModels()
+    server.models = {
+        "agent": samples.ordering_agent(),
+        "other-agent": samples.ordering_agent("beef"),
+        "user": samples.USER,
+        "judge": samples.evidence_judge,
+    }
+    server.write_config(tmp_path / "models.yaml")
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture
+async def harness(stub, tmp_path):
+    async with running(tmp_path) as harness:
+        yield harness
+
+
+@pytest.fixture
+def world(harness):
+    with open_world(harness.channel, load(samples.task())) as tools:
+        yield tools
+
+
+@pytest.fixture
+def cli(tmp_path):
+    (tmp_path / "tasks.json").write_text(json.dumps([samples.task(), samples.task("dinner")]))
+    return Cli(tmp_path)

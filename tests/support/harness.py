@@ -1,0 +1,99 @@
+"""The four services in the test's own process, called over real gRPC."""
+
+import json
+from contextlib import asynccontextmanager, contextmanager
+
+from orchestrator.clients import WorldClient
+from tests.support import samples
+from vitascope._client import Orchestrator
+from vitascope._llm import ModelCatalog
+from vitascope._rpc import open_channel
+from vitascope._tasks import tasks_in
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import Run
+from vitascope_cli.stack import SERVICES, hosting
+
+
+def load(source):
+    return tasks_in([source], "tasks.json")[0]
+
+
+def a_run(name="test", **changes):
+    settings = {
+        "agent": {"kind": "llm_agent", "model": {"name": "agent"}},
+        "user": {"kind": "user_simulator", "model": {"name": "user"}},
+        "judge": {"evaluation_type": pb.EVALUATION_TYPE_TRAJECTORY, "model": {"name": "judge"}},
+        "num_trials": 1,
+        "max_steps": 300,
+        "max_errors": 10,
+        "max_concurrency": 4,
+        "seed": 300,
+    }
+    return Run(name=name, settings=settings | changes)
+
+
+class Harness(Orchestrator):
+    def __init__(self, channel):
+        super().__init__(channel, "the test")
+        self.channel = channel
+
+    async def finish(self, name="test"):
+        """Wait for the run to end, and give its trials in full."""
+        self.progress = [progress async for progress in self.watch(name)]
+        return [trial async for trial in self.trials(name, full=True)]
+
+    async def play(self, *sources, name="test", **settings):
+        await self.start(a_run(name, **settings), map(load, sources or [samples.task()]))
+        return await self.finish(name)
+
+    async def trial(self, *sources, **settings):
+        (trial,) = await self.play(*sources, **settings)
+        return trial
+
+
+@asynccontextmanager
+async def running(folder, names=SERVICES, **options):
+    catalog = ModelCatalog(folder / "models.yaml")
+    store = str(folder / "store.db")
+    async with (
+        hosting(names, "127.0.0.1:0", catalog=catalog, store=store, **options) as address,
+        open_channel(address) as channel,
+    ):
+        yield Harness(channel)
+
+
+class Tools:
+    """One open world."""
+
+    def __init__(self, session):
+        self.session = session
+
+    async def call(self, tool, arguments=None, /, **named):
+        text = arguments if isinstance(arguments, str) else json.dumps((arguments or {}) | named)
+        return await self.session.call(pb.ToolCall(tool=tool, arguments_json=text))
+
+    async def rows(self, tool, arguments=None, /, **named):
+        result = await self.call(tool, arguments, **named)
+        assert result.outcome == pb.OUTCOME_OK, result.text
+        return [json.loads(line) for line in result.text.split("\n") if line.startswith("{")]
+
+    async def ok(self, tool, arguments=None, /, **named):
+        (row,) = await self.rows(tool, arguments, **named)
+        return row
+
+    async def refused(self, tool, arguments=None, /, **named):
+        before = await self.state()
+        result = await self.call(tool, arguments, **named)
+        assert result.outcome == pb.OUTCOME_REFUSED, result.text
+        assert not result.changes
+        assert await self.state() == before
+        return result.text
+
+    async def state(self):
+        return json.loads(await self.session.snapshot())
+
+
+@contextmanager
+def open_world(channel, task, trial=0):
+    with WorldClient(channel).session(task, trial, seed=0) as session:
+        yield Tools(session)

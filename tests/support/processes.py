@@ -1,0 +1,89 @@
+"""The command line and its servers, as real processes."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+
+from tests.support.shared import ROOT
+
+MODELS = ("--agent-llm", "agent", "--user-llm", "user", "--evaluator-llm", "judge")
+_OWN_VARIABLES = ("VITA", "OTEL_")
+
+
+class Cli:
+    def __init__(self, folder, program=(sys.executable, "-m", "vitascope_cli")):
+        self.folder = folder
+        self.program = program
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith(_OWN_VARIABLES)}
+
+    def start(self, *arguments, **options):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        command = [*self.program, *map(str, arguments)]
+        return subprocess.Popen(
+            command, cwd=self.folder, env=self.env, encoding="utf-8", **pipes | options
+        )
+
+    def __call__(self, *arguments, status=0, stdin="", timeout=120):
+        with self.start(*arguments) as process:
+            try:
+                out, err = process.communicate(stdin, timeout)
+            finally:
+                process.kill()
+        assert "Traceback" not in err, err
+        assert process.returncode == status, out + err
+        return subprocess.CompletedProcess(process.args, process.returncode, out, err)
+
+    def json(self, *arguments, **options):
+        return json.loads(self(*arguments, "--json", **options).stdout)
+
+    def trials(self, run, *arguments):
+        lines = self("export", run, "--format", "jsonl", *arguments).stdout.split("\n")
+        return [json.loads(line) for line in lines if line]
+
+    @contextmanager
+    def serving(self, service, *arguments, listen="127.0.0.1:0"):
+        """Yields the process, with its `address`."""
+        with self.start(
+            "serve", service, "--listen", listen, "--json", *arguments, stderr=None
+        ) as server:
+            try:
+                server.address = json.loads(server.stdout.readline())["address"]
+                yield server
+            finally:
+                server.terminate()
+
+    @contextmanager
+    def four_processes(self):
+        """Yields the orchestrator's address."""
+        with (
+            self.serving("world") as world,
+            self.serving("user-sim") as user,
+            self.serving("judge") as judge,
+            self.serving(
+                "orchestrator",
+                "--world",
+                world.address,
+                "--user-sim",
+                user.address,
+                "--judge",
+                judge.address,
+            ) as orchestrator,
+        ):
+            yield orchestrator.address
+
+
+@contextmanager
+def scripted_server(models_file, *arguments, script=ROOT / "benchmarks" / "fake_llm.py"):
+    """Start the scripted model server, and write a models file for it."""
+    with subprocess.Popen(
+        [sys.executable, script, *arguments], stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            url = server.stdout.readline().strip()
+            models = [{"name": name} for name in ("agent", "user", "judge")]
+            models_file.write_text(json.dumps({"default": {"base_url": url}, "models": models}))
+            yield url
+        finally:
+            server.terminate()

@@ -1,0 +1,125 @@
+"""An OpenAI-compatible server whose models are Python functions. It stands in for paid APIs."""
+
+import json
+import threading
+from collections import defaultdict
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+DROP = object()
+"""A model that returns this closes the connection without a reply."""
+
+
+@dataclass
+class Http:
+    """A whole response, in place of a message."""
+
+    status: int
+    body: object = "it went wrong"
+    headers: dict = field(default_factory=dict)
+
+
+def says(text, **fields):
+    return {"role": "assistant", "content": text, **fields}
+
+
+def calls(*requested, text=None, **fields):
+    """Each request is a tool's name and its arguments, as a dict or as raw text."""
+    tool_calls = [
+        {
+            "id": f"call_{n}",
+            "type": "function",
+            "function": {"name": tool, "arguments": a if isinstance(a, str) else json.dumps(a)},
+        }
+        for n, (tool, a) in enumerate(requested)
+    ]
+    return says(text, tool_calls=tool_calls, **fields)
+
+
+def in_turn(*replies):
+    """A model that picks its reply by how many it has made in this conversation."""
+
+    def model(request):
+        made = sum(message["role"] == "assistant" for message in request["messages"])
+        reply = replies[min(made, len(replies) - 1)]
+        return reply(request) if callable(reply) else reply
+
+    return model
+
+
+def in_order(*replies):
+    """A model that gives these replies one after another, and then repeats the last."""
+    left = list(replies)
+
+    def model(request):
+        reply = left.pop(0) if len(left) > 1 else left[0]
+        return reply(request) if callable(reply) else reply
+
+    return model
+
+
+def is_probe(request):
+    return request["messages"][0]["role"] == "user" and '"ok"' in request["messages"][0]["content"]
+
+
+class StubModels(ThreadingHTTPServer):
+    request_queue_size = 256
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.models = {}
+        self.probe_replies = {}
+        self.requests = defaultdict(list)
+        self.probes = defaultdict(list)
+        self.heads = []
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def handle_error(self, request, client_address):
+        """Clients hang up on purpose in some tests."""
+
+    def answer(self, request):
+        name = request["model"]
+        if is_probe(request):
+            self.probes[name].append(request)
+            return self.probe_replies.get(name, says('{"ok": true}'))
+        self.requests[name].append(request)
+        return self.models[name](request)
+
+    def write_config(self, path, **default):
+        names = ["agent", "user", "judge", "other-agent", "other-judge"]
+        config = {
+            "default": {"base_url": self.url} | default,
+            "models": [{"name": n} for n in names],
+        }
+        path.write_text(json.dumps(config))
+        return path
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        self.server.heads.append((self.path, self.headers))
+        request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        reply = self.server.answer(request)
+        if reply is DROP:
+            self.close_connection = True
+            return
+        if not isinstance(reply, Http):
+            choice = {"index": 0, "message": reply, "finish_reason": "stop"}
+            usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
+            reply = Http(
+                200, {"id": "1", "model": request["model"], "choices": [choice], "usage": usage}
+            )
+        body = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
+        self.send_response(reply.status)
+        headers = {"Content-Type": "application/json", "Content-Length": len(body)} | reply.headers
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *arguments):
+        pass

@@ -1,0 +1,202 @@
+import json
+import threading
+from contextlib import aclosing
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+
+import pytest
+
+from tests.support.stub_model import DROP, Http, calls, in_order, says
+from vitascope._errors import InputError
+from vitascope._llm import ContextOverflowError, ModelCatalog, ModelError, ModelPool
+from vitascope._usage import known_cost
+from vitascope.v1 import trajectory_pb2 as pb
+
+pytestmark = pytest.mark.anyio
+KEY = "sk-very-secret-key"
+HELLO = [{"role": "user", "content": "Hello"}]
+
+
+@pytest.fixture
+def ask(stub, tmp_path):
+    """Send one request to a model with this entry. Gives the request, and keeps `usage`."""
+
+    async def send(*replies, think=None, sampling=None, messages=HELLO, **entry):
+        entry = {"name": "m", "base_url": stub.url} | entry
+        (tmp_path / "models.yaml").write_text(json.dumps({"models": [entry]}))
+        name = entry.get("model", entry["name"]).rpartition("/")[2]
+        stub.models[name] = in_order(*replies or [says("Hi")])
+        async with aclosing(ModelPool(ModelCatalog(tmp_path / "models.yaml"))) as pool:
+            model = await pool.get(
+                pb.ModelChoice(name=entry["name"], sampling=sampling), think=think
+            )
+            send.usage, send.fingerprint = pb.Usage(), model.fingerprint
+            send.reply = await model.complete(messages, send.usage, seed=7)
+        return stub.requests[name][-1]
+
+    return send
+
+
+@pytest.fixture(params=["direct", "litellm"])
+def route(request, stub):
+    """The keys of an entry that takes each of the two paths to the same server."""
+    if request.param == "direct":
+        return {"api_key": KEY}
+    return {"api_key": KEY, "base_url": None, "model": "openai/m", "api_base": stub.url}
+
+
+async def test_a_vitabench_models_file_works_as_it_is(stub, tmp_path, monkeypatch):
+    monkeypatch.setenv("TEAM_KEY", KEY + "\n")
+    (tmp_path / "vita.yaml").write_text(f"""
+default:
+  base_url: {stub.url}/chat/completions?api-version=1
+  temperature: 0.5
+  max_input_tokens: 32768
+  headers: {{Authorization: "Bearer ${{TEAM_KEY}}", Content-Type: application/json}}
+models:
+  - name: agent
+    max_tokens: 99
+    headers: {{X-App: 12}}
+    cost_1m_token_dollar: {{prompt_price: 2, completion_price: 8}}
+  - name: unused
+    api_key: ${{NOT_SET}}
+""")
+    stub.models["agent"], usage = in_order(says("Hi")), pb.Usage()
+    async with aclosing(ModelPool(ModelCatalog(tmp_path / "vita.yaml"))) as pool:
+        await (await pool.get(pb.ModelChoice(name="agent"))).complete(HELLO, usage)
+    assert stub.requests["agent"] == [
+        {"model": "agent", "messages": HELLO, "temperature": 0.5, "max_tokens": 99}
+    ]
+    path, headers = stub.heads[0]
+    assert path == "/v1/chat/completions?api-version=1"
+    assert (headers["authorization"], headers["x-app"]) == (f"Bearer {KEY}", "12")
+    assert known_cost(usage) == pytest.approx((100 * 2 + 10 * 8) / 1e6)
+
+
+async def test_defaults_overrides_and_nulls(ask):
+    assert await ask() == {"model": "m", "messages": HELLO, "temperature": 0, "seed": 7}
+    sent = await ask(seed=None, temperature=None, top_p=0.1, sampling={"top_p": 0.9})
+    assert sent == {"model": "m", "messages": HELLO, "top_p": 0.9}
+
+
+@pytest.mark.parametrize(
+    ("entry", "think", "sent"),
+    [
+        ({"reasoning_effort": "high"}, True, {"reasoning_effort": "high"}),
+        ({"reasoning_effort": "high"}, None, {"reasoning_effort": "high"}),
+        ({"reasoning_effort": "high"}, False, {}),
+        ({"name": "gpt-5", "reasoning_effort": "high"}, False, {"reasoning_effort": "minimal"}),
+        ({"name": "deepseek-r1", "reasoning_effort": "low"}, False, {"reasoning_effort": "low"}),
+        ({"name": "anthropic.claude-4"}, False, {"thinking": {"type": "disabled"}}),
+        ({"thinking": {"type": "enabled"}}, True, {"thinking": {"type": "enabled"}}),
+        ({"thinking": {"type": "enabled"}}, False, {"thinking": {"type": "disabled"}}),
+    ],
+)
+async def test_thinking_is_switched(ask, entry, think, sent):
+    request = await ask(think=think, **entry)
+    assert {key: request[key] for key in ("reasoning_effort", "thinking") if key in request} == sent
+
+
+async def test_a_fingerprint_follows_parameters_and_not_keys_or_prices(ask):
+    async def fingerprint(**entry):
+        await ask(**entry)
+        return ask.fingerprint
+
+    prices = {"prompt_price": 1, "completion_price": 1}
+    assert await fingerprint() == await fingerprint(
+        api_key=KEY, cost_1m_token_dollar=prices, temperature=0.0
+    )
+    assert (
+        len({await fingerprint(), await fingerprint(max_tokens=5), await fingerprint(model="n")})
+        == 3
+    )
+
+
+async def test_a_missing_price_is_unknown_and_not_zero(ask, route):
+    await ask(**route)
+    assert (ask.usage.input_tokens, ask.usage.output_tokens, known_cost(ask.usage)) == (
+        100,
+        10,
+        None,
+    )
+
+
+async def test_litellm_knows_its_providers_prices(ask, stub):
+    await ask(base_url=None, api_key=KEY, model="openai/gpt-4.1", api_base=stub.url)
+    assert known_cost(ask.usage) == pytest.approx((100 * 2 + 10 * 8) / 1e6)
+
+
+async def test_calls_and_reasoning_make_the_round_trip(ask, route):
+    await ask(calls(("weather", {"day": 1}), reasoning_content="Hm."), **route)
+    assert (ask.reply.reasoning, ask.reply.calls[0].arguments_json) == ("Hm.", '{"day": 1}')
+    result = {"role": "tool", "tool_call_id": "call_0", "content": "Rain"}
+    sent = (await ask(messages=[*HELLO, ask.reply.message, result], **route))["messages"][1]
+    assert (sent["reasoning_content"], sent["tool_calls"][0]["id"]) == ("Hm.", "call_0")
+
+
+async def test_there_is_one_layer_of_retries(ask, route, stub):
+    await ask(Http(429), Http(500), DROP, says("Hi"), **route)
+    assert (ask.usage.requests, ask.usage.retries, len(stub.requests["m"])) == (4, 3, 4)
+
+
+async def test_retry_after_is_honoured(ask, route):
+    await ask(Http(429, headers={"Retry-After": "0.2"}), says("Hi"), **route)
+    assert ask.usage.retry_wait_seconds >= 0.2
+
+
+async def test_retry_after_may_be_a_date(ask):
+    soon = format_datetime(datetime.now(UTC) + timedelta(seconds=2), usegmt=True)
+    await ask(Http(503, headers={"Retry-After": soon}), says("Hi"))
+    assert ask.usage.retry_wait_seconds > 0.1
+
+
+async def test_a_request_that_hangs_times_out_and_is_retried(ask, route):
+    released = threading.Event()
+    await ask(lambda _: released.wait(30) and DROP, says("Hi"), timeout=1, **route)
+    released.set()
+    assert ask.usage.retries >= 1
+
+
+async def test_an_overflow_is_not_retried(ask, route):
+    with pytest.raises(ContextOverflowError):
+        await ask(
+            Http(400, {"error": {"message": "This model's maximum context length is 8192."}}),
+            **route,
+        )
+    assert ask.usage.requests == 1
+
+
+async def test_a_key_that_the_provider_echoes_is_redacted(ask, route):
+    with pytest.raises(ModelError, match="Incorrect key") as caught:
+        await ask(Http(401, {"error": {"message": f"Incorrect key: {KEY}"}}), **route)
+    assert KEY not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("", "expected a `models` list"),
+        ("models:\n  - name: m\n   oops: 1", r"models.yaml:3:4: not YAML"),
+        (
+            f"models:\n- name: m\n  api_key: {KEY}\n  api_key: {KEY}2",
+            r':4:3: .*duplicate key "api_key"',
+        ),
+        ("models: [{name: m}, {name: m}]", "used twice"),
+        ("models: [{name: 4.1}]", "in quotes"),
+        ("models: [{name: n}]", "unknown model 'm'; known: n"),
+        ("models: [{name: m, api_key: '${NOT_SET}'}]", "environment variable NOT_SET"),
+        ("models: [{name: m, api_key: 00123}]", "api_key: Input should be a valid string"),
+        ("models: [{name: m, base_url: 'localhost:80'}]", "base_url: should be an http"),
+        ("models: [{name: m, cost_1m_token_dollar: {prompt_price: 1}}]", "completion_price"),
+        (
+            "a0: &a0 [x, x]\n"
+            + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)),
+            "expands",
+        ),
+    ],
+)
+def test_a_bad_models_file_is_explained_without_its_keys(tmp_path, text, problem):
+    (tmp_path / "models.yaml").write_text(text)
+    with pytest.raises(InputError, match=problem) as caught:
+        ModelCatalog(tmp_path / "models.yaml").entry("m")
+    assert KEY not in str(caught.value)

@@ -1,0 +1,122 @@
+"""The files that a VitaBench user has and expects."""
+
+import csv
+import json
+import shutil
+
+import pytest
+
+from tests.support import samples
+from tests.support.processes import MODELS
+from tests.support.shared import VITABENCH, needs_shared
+
+RUN = "run", "tasks.json", *MODELS
+RESULTS = VITABENCH / "raw" / "results"
+
+
+def read_json(path):
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def read_csv(path, **dialect):
+    return list(csv.DictReader(path.read_text().splitlines(), **dialect))
+
+
+def test_save_to_resumes_from_the_store_or_from_the_file_alone(cli, stub):
+    saved = cli.folder / "data" / "simulations" / "mine.json"
+    cli(*RUN, "--save-to", "mine.json")
+    first, played = read_json(saved), len(stub.requests["agent"])
+    cli(*RUN, "--save-to", "mine.json")
+    assert (read_json(saved), len(stub.requests["agent"])) == (first, played)
+
+    shutil.rmtree(cli.folder / ".vitascope")
+    result = cli.json(*RUN, "--save-to", "mine.json", "--num-trials", 2)
+    assert (result["passed"], result["imported"], len(stub.requests["agent"])) == (4, 2, 2 * played)
+
+    before = saved.read_bytes()
+    refused = cli(
+        *RUN, "--save-to", "mine.json", "--agent-llm", "other-agent", "--name", "x", status=2
+    )
+    assert ("holds another run" in refused.stderr, saved.read_bytes()) == (True, before)
+
+
+def test_csv_output_adds_a_row_and_keeps_what_a_spreadsheet_saved(cli, stub):
+    table = cli.folder / "runs.csv"
+    table.write_bytes("run_timestamp;remark\r\nyesterday;很好\r\n".encode("utf-16"))
+    cli(*RUN, "--csv-output", table, "--num-trials", 2)
+    old, new = read_csv(table, delimiter=";")
+    assert (old["remark"], new["total_simulations"], new["trajectory_pass_hat_2"]) == (
+        "很好",
+        "4",
+        "1.0",
+    )
+
+
+def test_a_results_file_is_judged_again_and_some_tasks_are_played_again(cli, stub):
+    stub.models["agent"] = samples.ordering_agent("beef")
+    cli(*RUN, "--save-to", cli.folder / "old.json")
+    old, judged = read_json(cli.folder / "old.json"), list(stub.requests["judge"])
+    stub.requests.clear()
+    again = "run", "--re-evaluate-file", "old.json", "--evaluator-llm", "judge"
+    assert cli.json(*again, "--save-to", "new.json")["failed"] == 2
+    assert list(stub.requests) == ["judge"]
+    assert [r["messages"] for r in stub.requests["judge"]] == [r["messages"] for r in judged]
+    new = read_json(cli.folder / "new.json")
+    assert [s["states"] for s in new["simulations"]] == [s["states"] for s in old["simulations"]]
+
+    stub.models["agent"] = samples.ordering_agent()
+    cli(*again, "--re-run", "--task-ids", "dinner", "--name", "mended")
+    assert [(t["task_id"], t["verdict"]) for t in cli.trials("mended")] == [
+        ("lunch", "failed"),
+        ("dinner", "passed"),
+    ]
+
+
+def test_episodes_that_a_file_lacks_count_as_invalid(cli, stub):
+    cli(*RUN, "--save-to", cli.folder / "old.json")
+    results = read_json(cli.folder / "old.json")
+    del results["simulations"][0]
+    (cli.folder / "old.json").write_text(json.dumps(results))
+    report = cli.json("import", "old.json", "--name", "theirs")
+    assert (report["planned"], report["passed"], report["invalid"]) == (2, 1, 1)
+
+
+@needs_shared
+def test_the_metrics_are_vitabenchs(cli):
+    report = cli.json("import", RESULTS / "scripted_run.json", "--name", "theirs")
+    ours = {
+        "avg_reward": report["avg"],
+        "avg_agent_cost": report["usage"]["agent"]["cost_usd"] / report["planned"],
+        "total_duration": report["duration_seconds"],
+    }
+    for k in report["pass_at"]:
+        ours[f"pass_at_{k}"], ours[f"pass_hat_{k}"] = report["pass_at"][k], report["pass_hat"][k]
+        ours[f"average_at_{k}"] = report["avg"]
+    theirs = read_json(RESULTS / "scripted_run.metrics.json")
+    assert theirs.pop("avg_reward_breakdown") == pytest.approx(
+        {"NL_ASSERTION": report["mean_score"]}
+    )
+    assert ours == pytest.approx(theirs)
+
+
+@needs_shared
+def test_our_files_have_the_keys_of_vitabenchs(cli, stub):
+    def keys(value, path=""):
+        if isinstance(value, list):
+            return {key for item in value for key in keys(item, path)}
+        if not isinstance(value, dict) or path.endswith(
+            ("tasks", "llm_args", "raw_data", "arguments", "products")
+        ):
+            return {path}
+        return {path} | {
+            key for name, item in value.items() for key in keys(item, f"{path}.{name}")
+        }
+
+    cli(*RUN, "--num-trials", 4, "--save-to", cli.folder / "ours.json", "--csv-output", "ours.csv")
+    missing = keys(read_json(RESULTS / "scripted_run.json")) - keys(
+        read_json(cli.folder / "ours.json")
+    )
+    assert missing == {".simulations.reward_info.info.note"}  # Only an unjudged episode has it.
+    assert list(read_csv(cli.folder / "ours.csv")[0]) == list(
+        read_csv(RESULTS / "scripted_run.csv")[0]
+    )

@@ -5,7 +5,7 @@ import grpc
 from judge_service.grading.answers import closed_object
 from judge_service.grading.grader import grade
 from judge_service.grading.model_judge import METHODS, PROMPTS
-from vitascope import _telemetry
+from vitascope import _speech, _telemetry
 from vitascope._errors import InputError
 from vitascope._llm import ChatModel, ModelPool
 from vitascope._rpc import ServicerContext, errors_as_status, traceparent_of
@@ -30,12 +30,14 @@ class JudgeService(judge_pb2_grpc.JudgeServiceServicer):
         self, request: pb.CheckJudgeRequest, context: ServicerContext
     ) -> pb.CheckJudgeResponse:
         async with errors_as_status(context):
-            method = str(request.config.evaluation_type)
+            method, rules = str(request.config.evaluation_type), _speech.lexicon_fingerprint()
             if (model := await self._model(request.config)) is None:
-                return pb.CheckJudgeResponse(fingerprint=fingerprint(method))
+                return pb.CheckJudgeResponse(
+                    fingerprint=fingerprint(method), prompts_fingerprint=rules
+                )
             return pb.CheckJudgeResponse(
                 fingerprint=fingerprint(method, model.fingerprint),
-                prompts_fingerprint=PROMPTS.fingerprint,
+                prompts_fingerprint=fingerprint(rules, PROMPTS.fingerprint),
                 usage=await model.probe("judge", schema=_PROBE_SCHEMA) if request.probe else None,
             )
 
@@ -52,4 +54,4 @@ class JudgeService(judge_pb2_grpc.JudgeServiceServicer):
             return None
         if config.evaluation_type not in METHODS:
             raise InputError("an evaluation type is required")
-        return await self._models.get(config.model)
+        return await self._models.get(config.model) if config.model.name else None

@@ -23,6 +23,7 @@ _MOST_EMPTY_REPLIES = 3
 class Move(NamedTuple):
     action: AgentAction
     stop: bool
+    ends_turn: bool
 
 
 class Agent(Protocol):
@@ -53,6 +54,7 @@ class Conversation:
     max_errors: int
     _counted_steps: int = 0
     _errors: int = 0
+    _empty_replies: int = 0
 
     async def play(self) -> Ending:
         awaits_agent = self.steps and self.steps[-1].kind != pb.STEP_KIND_AGENT
@@ -75,38 +77,39 @@ class Conversation:
         return append_step(self.steps, step, new_batch=True)
 
     async def _agent_turn(self, news: list[pb.Step]) -> Ending:
-        """The agent calls tools until it has something to say."""
         with _telemetry.agent_turn_span(self.agent.name, self.agent.conversation_id) as span:
             while True:
-                reply, calls = await self._agent_reply(news, span)
-                if not (reply.text or reply.stop or calls):
-                    return pb.TERMINATION_INVALID_AGENT_MESSAGE
-                ending = self._count_step() or (pb.TERMINATION_AGENT_STOP if reply.stop else _GO_ON)
-                if ending or not calls:
+                reply, move = await self._agent_reply(news, span)
+                calls, news = move.action.calls, []
+                ending = self._count_reply(reply, move)
+                if calls and not ending:
+                    news = await self._run_calls(reply, calls)
+                    ending = self._count_step()
+                else:
                     reply.unrun_calls.extend(calls)
                     append_step(self.steps, reply, new_batch=True)
-                    return ending
-                news = await self._run_calls(reply, calls)
-                if ending := self._count_step():
+                if ending or move.ends_turn:
                     return ending
 
-    async def _agent_reply(
-        self, news: list[pb.Step], span: Span
-    ) -> tuple[pb.Step, Sequence[pb.ToolCall]]:
-        """The next reply that is not empty, or the last of too many. Empty ones are recorded."""
-        for _ in range(_MOST_EMPTY_REPLIES):
-            reply = pb.Step(kind=pb.STEP_KIND_AGENT)
-            with _timed(reply, span):
-                action, reply.stop = await self.agent.act(news)
-            reply.text, reply.reasoning = action.text, action.reasoning
-            reply.undelivered = bool(action.text and action.calls)
-            reply.provider_fields_json = action.provider_fields_json
-            reply.usage.CopyFrom(action.usage)
-            if reply.text or reply.stop or action.calls:
-                break
-            append_step(self.steps, reply, new_batch=True)
-            news = []
-        return reply, action.calls
+    async def _agent_reply(self, news: list[pb.Step], span: Span) -> tuple[pb.Step, Move]:
+        reply = pb.Step(kind=pb.STEP_KIND_AGENT)
+        with _timed(reply, span):
+            move = await self.agent.act(news)
+        action = move.action
+        reply.text, reply.reasoning, reply.stop = action.text.strip(), action.reasoning, move.stop
+        reply.undelivered = bool(reply.text and action.calls)
+        reply.provider_fields_json = action.provider_fields_json
+        reply.usage.CopyFrom(action.usage)
+        return reply, move
+
+    def _count_reply(self, reply: pb.Step, move: Move) -> Ending:
+        """An empty reply is no step, but too many in a row fail the trial."""
+        if not (reply.text or reply.stop or move.action.calls):
+            self._empty_replies += 1
+            too_many = self._empty_replies == _MOST_EMPTY_REPLIES
+            return pb.TERMINATION_INVALID_AGENT_MESSAGE if too_many else _GO_ON
+        self._empty_replies = 0
+        return self._count_step() or (pb.TERMINATION_AGENT_STOP if reply.stop else _GO_ON)
 
     async def _run_calls(self, reply: pb.Step, calls: Sequence[pb.ToolCall]) -> list[pb.Step]:
         results = [pb.Step(kind=pb.STEP_KIND_TOOL, call=call) for call in calls]
@@ -122,9 +125,10 @@ class Conversation:
                 if result.outcome != pb.OUTCOME_OK:
                     _telemetry.record_error(span, _enums.label(pb.Outcome, result.outcome))
             step.outcome, step.text = result.outcome, result.text
+            step.scripted_error = result.scripted_error
             step.changes.extend(result.changes)
             append_step(self.steps, step, new_batch=step is results[0] and not reply.text)
-            self._errors += result.outcome == pb.OUTCOME_ERROR
+            self._errors += result.outcome == pb.OUTCOME_ERROR and not result.scripted_error
         return results
 
     def _count_step(self) -> Ending:

@@ -71,7 +71,7 @@ class ModelAgent:
         action.reasoning = reply.reasoning
         action.calls.extend(reply.calls)
         action.provider_fields_json = _provider_fields(reply.message)
-        return Move(action, stop)
+        return Move(action, stop, ends_turn=bool(action.text and not action.calls))
 
     async def _complete(self, usage: pb.Usage) -> Reply:
         while True:

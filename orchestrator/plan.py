@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from orchestrator import standing
 from orchestrator.store import task_id
 from vitascope._criteria import require_gradable
-from vitascope._errors import InputError, PreconditionError
+from vitascope._errors import InputError, PreconditionError, TaskError
 from vitascope._tasks import describe_key, require_distinct
+from vitascope._tasks.places import located
 from vitascope.v1.judge_pb2 import JudgeConfig
 from vitascope.v1.orchestrator_pb2 import Run, RunSettings, Task, Trial
 
@@ -76,8 +77,8 @@ def require_criteria(tasks: Sequence[Task], judge: JudgeConfig) -> None:
     for task in tasks:
         try:
             require_gradable(task.criteria, judge.evaluation_type)
-        except InputError as error:
-            raise InputError(f"{task.origin}: task {task.key.id}: {error}") from None
+        except TaskError as error:
+            raise located(task, error) from None
 
 
 def require_resumable(stored: Run, wanted: Run) -> None:

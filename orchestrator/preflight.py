@@ -5,31 +5,26 @@ from dataclasses import dataclass
 
 import anyio
 
-from orchestrator import model_agent
+from orchestrator.agents import Agents
 from orchestrator.clients import Clients
 from orchestrator.plan import Submission
-from vitascope._errors import InputError, VitascopeError, unknown_name
-from vitascope._llm import ChatModel, ModelPool
+from vitascope._errors import VitascopeError
 from vitascope._text import fingerprint
 from vitascope.v1.judge_pb2 import JudgeConfig
-from vitascope.v1.orchestrator_pb2 import AgentConfig, Fingerprints, RunSettings, Task
+from vitascope.v1.orchestrator_pb2 import Fingerprints, RunSettings, Task
 from vitascope.v1.trajectory_pb2 import RoleUsage, Setting, Usage
 
 
 @dataclass(frozen=True)
 class Preflight:
     clients: Clients
-    models: ModelPool
+    agents: Agents
 
     async def examine(self, submission: Submission) -> tuple[Fingerprints, list[Setting]]:
         """Check every name and world without calling a model. Also gives each task's setting."""
         settings, prints = submission.run.settings, Fingerprints()
         if settings.agent.kind:
-            agent = await self._agent_model(settings.agent)
-            think = str(settings.agent.enable_think)
-            prints.agent = fingerprint(
-                settings.agent.kind, agent.fingerprint, think, model_agent.PROMPTS.fingerprint
-            )
+            prints.agent = await self.agents.fingerprint(settings.agent)
             user = await self.clients.user.check(settings.user, probe=False)
             prints.user, prints.user_prompts = user.fingerprint, user.prompts_fingerprint
         else:
@@ -53,10 +48,7 @@ class Preflight:
         """Try the judge's model and, if trials are to be played, the agent's and the user's."""
 
         async def agent() -> Usage:
-            model = await self._agent_model(settings.agent)
-            return await model.probe(
-                "agent", tools=[model_agent.as_function(model_agent.PROBE_TOOL)]
-            )
+            return await self.agents.probe(settings.agent)
 
         async def user() -> Usage:
             return (await self.clients.user.check(settings.user, probe=True)).usage
@@ -81,11 +73,6 @@ class Preflight:
         if failures:
             raise failures[0]
         return spent
-
-    async def _agent_model(self, config: AgentConfig) -> ChatModel:
-        if config.kind not in model_agent.KINDS:
-            raise InputError(unknown_name("agent", config.kind, model_agent.KINDS))
-        return await self.models.get(config.model, think=config.enable_think)
 
 
 def _task_fingerprint(task: Task) -> str:

@@ -1,7 +1,7 @@
 """A run's report, from the summaries of its trials."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean
 
 from orchestrator import standing
@@ -14,7 +14,7 @@ from vitascope.v1.orchestrator_pb2 import Report, Run, Scores, Trial
 _JUDGED = (pb.TERMINATION_AGENT_STOP, pb.TERMINATION_USER_STOP)
 
 
-def build_report(run: Run, trials: Sequence[Trial]) -> Report:
+def build_report(run: Run, trials: Sequence[Trial], groups: Mapping[str, list[TaskId]]) -> Report:
     by_task: dict[TaskId, list[Trial]] = defaultdict(list)
     by_suite: dict[tuple[str, pb.Language.ValueType], list[list[Trial]]] = defaultdict(list)
     for trial in trials:
@@ -35,6 +35,17 @@ def build_report(run: Run, trials: Sequence[Trial]) -> Report:
     for (suite, language), of_suite in by_suite.items():
         scores = _scores(of_suite) if len(by_suite) > 1 else report.scores
         report.suites.add(suite=suite, language=language, scores=scores)
+    for name, members in groups.items():
+        report.groups.add(name=name, scores=_scores([by_task[task] for task in members]))
+    for of_task in tasks:
+        report.failures.extend(
+            [trial for trial in of_task if trial.verdict == pb.VERDICT_FAILED][:1]
+        )
+    for stands, times in Counter(
+        t.reply_standing for t in trials if standing.has_result(t)
+    ).most_common():
+        if stands:
+            report.replies.add(standing=stands, trials=times)
     if shares_met := [trial.score for trial in trials if trial.HasField("score")]:
         report.mean_score = fmean(shares_met)
     for termination, times in Counter(t.termination for t in trials if t.attempts).most_common():

@@ -8,6 +8,7 @@ from anyio.abc import TaskGroup
 
 from orchestrator import plan, standing
 from orchestrator.active_run import ActiveRun
+from orchestrator.agents import Agents
 from orchestrator.clients import Clients
 from orchestrator.preflight import Preflight
 from orchestrator.report import total_usage
@@ -15,7 +16,6 @@ from orchestrator.store import RunStore, Store, task_id
 from orchestrator.trial import TrialRunner
 from vitascope import __version__
 from vitascope._errors import PreconditionError
-from vitascope._llm import ModelPool
 from vitascope._usage import add_role_usage
 from vitascope.v1.orchestrator_pb2 import (
     GradeRunRequest,
@@ -29,13 +29,13 @@ from vitascope.v1.trajectory_pb2 import VERDICT_UNGRADED
 
 
 class Runs:
-    def __init__(self, store: Store, clients: Clients, models: ModelPool, group: TaskGroup) -> None:
+    def __init__(self, store: Store, clients: Clients, agents: Agents, group: TaskGroup) -> None:
         """Runs go on in `group`, so they outlive the calls that start them."""
         self._store = store
         self._clients = clients
-        self._models = models
+        self._agents = agents
         self._group = group
-        self._preflight = Preflight(clients, models)
+        self._preflight = Preflight(clients, agents)
         self._active: dict[str, ActiveRun] = {}
         self._failures: dict[str, str] = {}
 
@@ -137,7 +137,7 @@ class Runs:
         claim: ExitStack,
     ) -> None:
         name = stored.run.name
-        runner = TrialRunner(stored.run, stored, self._clients, self._models)
+        runner = TrialRunner(stored.run, stored, self._clients, self._agents)
         active = self._active[name] = ActiveRun(runner, trials, work)
         by_id = {task_id(task.key): task for task in tasks}
 

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 
 import grpc
 
+from orchestrator.breakdown import group_tasks
 from orchestrator.plan import Submission
 from orchestrator.report import build_report
 from orchestrator.runs import Runs
@@ -78,8 +79,9 @@ class OrchestratorService(orchestrator_pb2_grpc.OrchestratorServiceServicer):
     ) -> pb.GetReportResponse:
         async with errors_as_status(context):
             stored = await self._store.get(request.run)
+            groups = await group_tasks(stored, request.by) if request.by else {}
             return pb.GetReportResponse(
-                report=build_report(stored.run, await stored.reported_trials())
+                report=build_report(stored.run, await stored.reported_trials(), groups)
             )
 
     async def ListTasks(

@@ -40,12 +40,14 @@ def set_verdict(
     """Replace the verdict, and with it whatever an earlier grade said."""
     trial.verdict, trial.blame, trial.detail = verdict, blame, detail
     trial.ClearField("score")
+    trial.ClearField("reply_standing")
     trial.ClearField("state_check")
 
 
 def apply_grade(trial: Trial, grade: pb.Grade) -> None:
     blame = {pb.VERDICT_FAILED: pb.BLAME_AGENT, pb.VERDICT_INVALID: pb.BLAME_JUDGE}
     set_verdict(trial, grade.verdict, blame.get(grade.verdict, pb.BLAME_UNSPECIFIED), grade.detail)
+    trial.reply_standing = grade.reply.standing
     if grade.HasField("score"):
         trial.score = grade.score
     if grade.HasField("state_check"):

@@ -3,29 +3,23 @@
 import logging
 import time
 from dataclasses import dataclass
+from functools import partial
 
 import anyio
 
 from orchestrator import standing
+from orchestrator.agents import Agents
 from orchestrator.clients import Clients
-from orchestrator.clients.user import SimulatedUser
-from orchestrator.conversation import Conversation
-from orchestrator.failures import AgentFailure, Interruption
-from orchestrator.model_agent import ModelAgent
+from orchestrator.failures import Interruption
+from orchestrator.play import new_trajectory, play
 from orchestrator.store import RunStore
 from vitascope import _enums, _telemetry
 from vitascope._errors import VitascopeError
-from vitascope._llm import ModelPool
 from vitascope._usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import GradeTrajectoryRequest
 from vitascope.v1.orchestrator_pb2 import Run, Task, Trial
-from vitascope.v1.user_sim_pb2 import NextTurnRequest
 
-_GREETINGS = {
-    pb.LANGUAGE_CHINESE: "您好，想办点什么？",
-    pb.LANGUAGE_ENGLISH: "Hi there. What would you like to get done?",
-}
 _log = logging.getLogger(__name__)
 
 
@@ -34,7 +28,7 @@ class TrialRunner:
     run: Run
     store: RunStore
     clients: Clients
-    models: ModelPool
+    agents: Agents
 
     async def finish(self, task: Task, trial: Trial) -> None:
         """Do what the trial still needs. Only a failure of the store is raised."""
@@ -51,22 +45,21 @@ class TrialRunner:
             _telemetry.record_verdict(span, verdict, _enums.label(pb.Blame, trial.blame))
 
     async def _play_and_store(self, task: Task, trial: Trial) -> pb.Trajectory:
-        steps = list(task.history)
-        # Interrupted until it ends otherwise, so that a cancelled trial is stored as what it is.
-        trajectory = pb.Trajectory(
-            greeting="" if steps else _GREETINGS[task.key.language],
-            termination=pb.TERMINATION_INTERRUPTED,
-            error=standing.STOPPED,
-        )
+        trajectory = new_trajectory(task)
         blame = pb.BLAME_INFRA
         trial.start_time.GetCurrentTime()
         started = time.monotonic_ns()
         try:
-            await self._play(task, trial, trajectory, steps)
+            agent = partial(
+                self.agents.for_trial,
+                self.run.settings.agent,
+                seed=trial.seed,
+                usage=trial.usage.agent,
+            )
+            await play(self.clients, self.run.settings, task, trial, agent, trajectory)
         except Exception as error:
             blame, trajectory.error = _blame_for(error)
         finally:
-            trajectory.steps.extend(steps)
             trial.duration.FromNanoseconds(time.monotonic_ns() - started)
             trial.end_time.GetCurrentTime()
             trial.termination = trajectory.termination
@@ -78,31 +71,6 @@ class TrialRunner:
             with anyio.CancelScope(shield=True):
                 await self.store.add_conversation(trial, trajectory)
         return trajectory
-
-    async def _play(
-        self, task: Task, trial: Trial, trajectory: pb.Trajectory, steps: list[pb.Step]
-    ) -> None:
-        settings = self.run.settings
-        model = await self.models.get(settings.agent.model, think=settings.agent.enable_think)
-        brief = NextTurnRequest(
-            config=settings.user, user=task.user, language=task.key.language, seed=trial.seed
-        )
-        user = SimulatedUser(self.clients.user, brief, trajectory.greeting, trial.usage.user)
-        with self.clients.world.session(task, trial.number, trial.seed) as world:
-            setting = await world.open()
-            trajectory.setting.CopyFrom(setting)
-            agent = ModelAgent(
-                settings.agent.kind, model, setting, steps, trial.seed, trial.usage.agent
-            )
-            conversation = Conversation(
-                agent, user, world, steps, settings.max_steps, settings.max_errors
-            )
-            try:
-                termination, error = await conversation.play(), ""
-            except AgentFailure as failure:
-                termination, error = pb.TERMINATION_AGENT_ERROR, str(failure)
-            trajectory.final_state_json = await world.snapshot()
-            trajectory.termination, trajectory.error = termination, error
 
     async def _grade(self, task: Task, trial: Trial, trajectory: pb.Trajectory) -> None:
         request = GradeTrajectoryRequest(

@@ -1,23 +1,21 @@
 """A user played by a model."""
 
+from user_sim_service.guard import fault_in
+from user_sim_service.situation import Situation
+from user_sim_service.wording import PROMPTS, line
 from vitascope._llm import ChatModel, Message, ModelError
-from vitascope._prompts import Prompts
 from vitascope._text import STOP_TOKEN, USER_STOP_TOKENS, split_stop
 from vitascope.v1.trajectory_pb2 import STEP_KIND_USER
 from vitascope.v1.user_sim_pb2 import NextTurnRequest, NextTurnResponse
 
-SIMULATOR = "user_simulator"
-DUMMY = "dummy_user"
-PROMPTS = Prompts("user_sim_service")
 _TRIES = 3
 
 
-async def next_turn(model: ChatModel, request: NextTurnRequest) -> NextTurnResponse:
-    has_spoken = any(said.speaker == STEP_KIND_USER for said in request.dialogue)
-    if request.config.kind == DUMMY and has_spoken:
-        return NextTurnResponse(stop=True)
+async def model_turn(
+    model: ChatModel, request: NextTurnRequest, situation: Situation
+) -> NextTurnResponse:
     response = NextTurnResponse()
-    messages = _messages(request)
+    messages = question = _messages(request, situation)
     for attempt in range(_TRIES):
         try:
             reply = await model.complete(messages, response.usage, seed=request.seed + attempt)
@@ -25,30 +23,39 @@ async def next_turn(model: ChatModel, request: NextTurnRequest) -> NextTurnRespo
             response.failure = f"the user's {error}"
             return response
         text, stop = split_stop(reply.text, USER_STOP_TOKENS)
-        # A user who leaves before saying a word has given the agent nothing to fail at.
-        if text or (stop and has_spoken):
+        if (fault := fault_in(text, stop, situation)) is None:
             response.text, response.stop, response.reasoning = text, stop, reply.reasoning
             return response
-    response.failure = f"the user's model {model.name!r} said nothing in {_TRIES} tries"
+        response.rejected.append(fault)
+        if text:  # At temperature 0, the same question would get the same answer.
+            complaint = line("rejected", request.language, problem=fault)
+            messages = [*question, reply.message, {"role": "user", "content": complaint}]
+    response.failure = (
+        f"the user's model {model.name!r} gave no usable message in {_TRIES} tries: {fault}"
+    )
     return response
 
 
-def _messages(request: NextTurnRequest) -> list[Message]:
+def _messages(request: NextTurnRequest, situation: Situation) -> list[Message]:
     """The dialogue with the roles swapped: to this model, the user's lines are its own."""
+    user = request.user
+    is_authored = user.opening and request.config.kind == "user_simulator"
     system = PROMPTS.render(
-        request.config.kind,
+        "authored_user" if is_authored else request.config.kind,
         request.language,
-        profile=request.user.profile_json,
-        goal=request.user.goal,
+        profile=user.profile_json,
+        goal=user.goal,
         stop=STOP_TOKEN,
+        persona=user.persona,
+        may_tell=[fact.say for fact in user.facts if situation.may_reveal(fact)],
+        held_back=[fact.say for fact in user.facts if not situation.may_reveal(fact)],
+        annoyed=situation.is_annoyed,
     )
-    return [
-        {"role": "system", "content": system},
-        *(
-            {
-                "role": "assistant" if said.speaker == STEP_KIND_USER else "user",
-                "content": said.text,
-            }
-            for said in request.dialogue
-        ),
-    ]
+    messages = [{"role": "system", "content": system}]
+    for greeting in request.dialogue[:1]:
+        if greeting.speaker != STEP_KIND_USER:
+            messages.append({"role": "user", "content": greeting.text})
+    for said, heard in zip(situation.said, situation.heard, strict=True):
+        messages.append({"role": "assistant", "content": said})
+        messages.append({"role": "user", "content": heard or line("silence", request.language)})
+    return messages

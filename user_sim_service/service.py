@@ -2,8 +2,11 @@
 
 import grpc
 
-from user_sim_service import model_user
-from vitascope import _telemetry
+from user_sim_service.model_user import model_turn
+from user_sim_service.scripted_user import declared_turn, scripted_turn
+from user_sim_service.situation import Situation
+from user_sim_service.wording import PROMPTS
+from vitascope import _speech, _telemetry
 from vitascope._errors import InputError, unknown_name
 from vitascope._llm import ChatModel, ModelPool
 from vitascope._rpc import ServicerContext, errors_as_status, traceparent_of
@@ -11,7 +14,7 @@ from vitascope._text import fingerprint
 from vitascope.v1 import user_sim_pb2 as pb
 from vitascope.v1 import user_sim_pb2_grpc
 
-_KINDS = (model_user.SIMULATOR, model_user.DUMMY)
+_KINDS = ("user_simulator", "dummy_user", "scripted")
 
 
 class UserSimService(user_sim_pb2_grpc.UserSimServiceServicer):
@@ -29,9 +32,9 @@ class UserSimService(user_sim_pb2_grpc.UserSimServiceServicer):
         async with errors_as_status(context):
             model = await self._model(request.config)
             return pb.CheckUserResponse(
-                fingerprint=fingerprint(request.config.kind, model.fingerprint),
-                prompts_fingerprint=model_user.PROMPTS.fingerprint,
-                usage=await model.probe("user") if request.probe else None,
+                fingerprint=fingerprint(request.config.kind, model.fingerprint if model else ""),
+                prompts_fingerprint=fingerprint(PROMPTS.fingerprint, _speech.lexicon_fingerprint()),
+                usage=await model.probe("user") if model and request.probe else None,
             )
 
     async def NextTurn(
@@ -39,9 +42,23 @@ class UserSimService(user_sim_pb2_grpc.UserSimServiceServicer):
     ) -> pb.NextTurnResponse:
         async with errors_as_status(context):
             with _telemetry.server_span("user_sim.next_turn", traceparent_of(context)):
-                return await model_user.next_turn(await self._model(request.config), request)
+                return await _next_turn(await self._model(request.config), request)
 
-    async def _model(self, config: pb.UserConfig) -> ChatModel:
+    async def _model(self, config: pb.UserConfig) -> ChatModel | None:
         if config.kind not in _KINDS:
             raise InputError(unknown_name("user", config.kind, _KINDS))
-        return await self._models.get(config.model)
+        return None if config.kind == "scripted" else await self._models.get(config.model)
+
+
+async def _next_turn(model: ChatModel | None, request: pb.NextTurnRequest) -> pb.NextTurnResponse:
+    if request.config.kind == "dummy_user":
+        request.user.ClearField("facts")  # It holds nothing back.
+    situation = Situation.of(request)
+    if request.config.kind == "dummy_user":
+        if situation.said:
+            return pb.NextTurnResponse(stop=True)
+    elif declared := declared_turn(situation, request.language):
+        return declared
+    if model is None:
+        return scripted_turn(situation, request.language)
+    return await model_turn(model, request, situation)

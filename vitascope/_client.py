@@ -63,8 +63,8 @@ class Orchestrator:
             return False
         return True
 
-    async def report(self, run: str) -> pb.Report:
-        request = pb.GetReportRequest(run=run)
+    async def report(self, run: str, by: str = "") -> pb.Report:
+        request = pb.GetReportRequest(run=run, by=by)
         with self._errors():
             return (await self._stub.GetReport(request, timeout=_READ_DEADLINE_SECONDS)).report
 

@@ -1,6 +1,6 @@
 """A task with nothing to grade against would pass whatever the agent did, so it is refused."""
 
-from vitascope._errors import InputError
+from vitascope._errors import TaskError
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criteria
 
@@ -9,8 +9,14 @@ _BY_RUBRIC = (pb.EVALUATION_TYPE_TRAJECTORY, pb.EVALUATION_TYPE_TRAJECTORY_FULL_
 
 def require_gradable(criteria: Criteria, evaluation_type: pb.EvaluationType.ValueType) -> None:
     if not (criteria.rubric or criteria.required_state.records):
-        raise InputError("there are no rubrics and no required orders to grade against")
+        raise TaskError("", "there are no rubrics and no required orders to grade against")
     if evaluation_type == pb.EVALUATION_TYPE_STATE and not criteria.HasField("required_state"):
-        raise InputError("there are no required orders, which evaluation type `state` needs")
+        for criterion in (c for c in criteria.rubric if not c.checks_json):
+            cause = "there are no required orders and this has no check, so `state` cannot grade it"
+            raise TaskError(criterion.place, cause)
     if evaluation_type in _BY_RUBRIC and not criteria.rubric:
-        raise InputError("there are no rubrics; evaluation type `state` grades without them")
+        raise TaskError("", "there are no rubrics; evaluation type `state` grades without them")
+
+
+def needs_model(criteria: Criteria) -> bool:
+    return not (criteria.rubric and all(criterion.checks_json for criterion in criteria.rubric))

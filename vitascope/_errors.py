@@ -27,6 +27,14 @@ class PreconditionError(InputError):
     """The request is well formed, but something must change before it can succeed."""
 
 
+class TaskError(InputError):
+    """A mistake at a known place in a task, whose file and line are added further up."""
+
+    def __init__(self, where: str, cause: str) -> None:
+        super().__init__(f"{where}: {cause}" if where else cause)
+        self.place, self.cause = where, cause
+
+
 class UnavailableError(VitascopeError):
     """A service could not be reached."""
 

@@ -53,7 +53,9 @@ async def errors_as_status(context: ServicerContext) -> AsyncIterator[None]:
         yield
     except VitascopeError as error:
         message = str(error).encode(errors="replace")[:_MAX_STATUS_BYTES].decode(errors="ignore")
-        await context.abort(_STATUS_OF.get(type(error), grpc.StatusCode.ABORTED), message)
+        known = (_STATUS_OF[kind] for kind in type(error).__mro__ if kind in _STATUS_OF)
+        status = next(known, grpc.StatusCode.ABORTED)
+        await context.abort(status, message)
 
 
 @contextmanager

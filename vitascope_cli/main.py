@@ -18,7 +18,7 @@ _COMMANDS = {
     "grade": "Grade a run's stored conversations again.",
     "export": "Write a run's trials as JSON Lines, CSV or VitaBench results.",
     "import": "Store a VitaBench results file as a run.",
-    "tasks": "List, try out and fetch tasks.",
+    "tasks": "List, check, measure, try out and fetch tasks.",
     "serve": "Run one of the four services, or all of them.",
 }
 

@@ -123,7 +123,15 @@ domain = click.option(
     "domains",
     metavar="NAME[,NAME...]",
     callback=_domains,
-    help="Offer these tools: delivery, instore, ota.  [default: from the tasks]",
+    help="Offer these tools: dining, delivery, instore, ota.  [default: from the tasks]",
+)
+domain_files = click.option(
+    "--domain-file",
+    "domain_files",
+    multiple=True,
+    type=FILE,
+    envvar="VITASCOPE_DOMAIN_FILES",
+    help="A Python file with a domain of your own. May be repeated.",
 )
 language = click.option(
     "--language", type=EnumChoice(Language), help="Of prompts and tools.  [default: from the tasks]"

@@ -7,10 +7,11 @@ from pathlib import Path
 from orchestrator import standing
 from orchestrator.importers.vitabench import TIME_FORMAT, account_for_missing, read_results
 from orchestrator.plan import Submission
+from vitascope._criteria import needs_model
 from vitascope._errors import InputError
 from vitascope._tasks import select_tasks
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import AgentConfig, Run, RunSettings, Trial
+from vitascope.v1.orchestrator_pb2 import AgentConfig, Run, RunSettings, Task, Trial
 from vitascope.v1.user_sim_pb2 import UserConfig
 from vitascope_cli.settings import judge_config, model_choice
 from vitascope_cli.task_sets import find_tasks
@@ -31,7 +32,7 @@ class RunFlags:
     agent_llm: str | None
     agent_llm_args: pb.Sampling | None
     enable_think: bool
-    user: str
+    user: str | None
     user_llm: str | None
     user_llm_args: pb.Sampling | None
     evaluator_llm: str | None
@@ -66,8 +67,16 @@ class RunFlags:
         settings.judge.CopyFrom(
             judge_config(self.evaluation_type, self.evaluator_llm, self.evaluator_llm_args)
         )
+        if self.lacks_judge([task for task in submission.tasks if not task.world.authored]):
+            raise InputError(
+                "VitaBench's tasks need --evaluator-llm, or else --evaluation-type state"
+            )
         submission.run.name = self._run_name(settings)
         return submission
+
+    def lacks_judge(self, tasks: list[Task]) -> bool:
+        is_judged = self.evaluator_llm or self.evaluation_type == pb.EVALUATION_TYPE_STATE
+        return not is_judged and any(needs_model(task.criteria) for task in tasks)
 
     def _run_name(self, settings: RunSettings) -> str:
         if self.name is not None:
@@ -75,7 +84,8 @@ class RunFlags:
         if self.save_to and not self.re_evaluate_file:  # So that the same command resumes.
             return str(self.save_to).removesuffix(".json")
         now = f"{datetime.now():{TIME_FORMAT}_%f}"[:-3]
-        return f"{now}_{settings.agent.model.name}{'_think' if self.enable_think else ''}"
+        agent = settings.agent.model.name or self.agent
+        return f"{now}_{agent}{'_think' if self.enable_think else ''}"
 
     def _to_play(self) -> Submission:
         tasks = find_tasks(self.paths, self.domains, self.language, self.task_set_name)
@@ -105,16 +115,18 @@ class RunFlags:
 
     def _set_players(self, settings: RunSettings) -> None:
         """A model that no flag names stays as a results file had it."""
-        agent = model_choice(
-            "--agent-llm", self.agent_llm or settings.agent.model.name, self.agent_llm_args
+        agent_llm = self.agent_llm or settings.agent.model.name
+        user_llm = self.user_llm or settings.user.model.name
+        agent = AgentConfig(kind=self.agent, enable_think=self.enable_think)
+        user = UserConfig(
+            kind=self.user or settings.user.kind or ("user_simulator" if user_llm else "scripted")
         )
-        user = model_choice(
-            "--user-llm", self.user_llm or settings.user.model.name, self.user_llm_args
-        )
-        settings.agent.CopyFrom(
-            AgentConfig(kind=self.agent, model=agent, enable_think=self.enable_think)
-        )
-        settings.user.CopyFrom(UserConfig(kind=self.user, model=user))
+        if agent.kind.startswith("llm_"):
+            agent.model.CopyFrom(model_choice("--agent-llm", agent_llm, self.agent_llm_args))
+        if user.kind != "scripted":
+            user.model.CopyFrom(model_choice("--user-llm", user_llm, self.user_llm_args))
+        settings.agent.CopyFrom(agent)
+        settings.user.CopyFrom(user)
 
 
 def trials_to_resume_from(file: Path, submission: Submission) -> list[Trial]:

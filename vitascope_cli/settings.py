@@ -7,7 +7,8 @@ from vitascope.v1.judge_pb2 import JudgeConfig
 
 def model_choice(flag: str, name: str | None, sampling: pb.Sampling | None) -> pb.ModelChoice:
     if not name:
-        raise InputError(f"{flag} is required: a name in the models file, or PROVIDER/MODEL")
+        hint = " (--agent example needs none)" if flag == "--agent-llm" else ""
+        raise InputError(f"{flag} is required: a name in the models file, or PROVIDER/MODEL{hint}")
     return pb.ModelChoice(name=name, sampling=sampling)
 
 
@@ -27,7 +28,5 @@ def judge_config(
         return JudgeConfig(evaluation_type=evaluation_type)
     if sampling is None and name in (None, before.model.name):
         sampling = before.model.sampling
-    if not (name or before.model.name):
-        raise InputError("--evaluator-llm is required, unless --evaluation-type is state")
     model = pb.ModelChoice(name=name or before.model.name, sampling=sampling)
     return JudgeConfig(evaluation_type=evaluation_type, model=model)

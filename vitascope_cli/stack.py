@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +17,7 @@ from vitascope._rpc import open_channel
 from vitascope._serving import Server, Service
 
 if TYPE_CHECKING:
-    from orchestrator.clients import WorldClient
+    from orchestrator.clients import Clients
     from orchestrator.runs import Runs
 
 PEERS = ("world", "user-sim", "judge")
@@ -25,12 +26,20 @@ SERVICES = (*PEERS, "orchestrator")
 _LONGEST_SOCKET_FOLDER = 60
 
 
+@dataclass(frozen=True)
+class Startup:
+    """What only the command line may give a service, and never an RPC."""
+
+    catalog: ModelCatalog = field(default_factory=ModelCatalog)
+    domain_files: Sequence[Path] = ()
+
+
 @asynccontextmanager
 async def hosting(
     names: Collection[str],
     listen: str,
     *,
-    catalog: ModelCatalog | None = None,
+    startup: Startup,
     store: str = "",
     peers: Mapping[str, str | None] = {},
     grace: float = 0,
@@ -38,13 +47,13 @@ async def hosting(
     """Serve `names`, and give the address. A peer with no address is looked for in this process."""
     server = Server(listen)
     async with AsyncExitStack() as stack:
-        models = await stack.enter_async_context(aclosing(ModelPool(catalog or ModelCatalog())))
-        services = [_peer_service(name, models) for name in names if name in PEERS]
+        models = await stack.enter_async_context(aclosing(ModelPool(startup.catalog)))
+        services = [_peer_service(name, models, startup) for name in names if name in PEERS]
         runs = None
         if "orchestrator" in names:
             addresses = [peers.get(name) or server.address for name in PEERS]
-            orchestrator, runs = await _orchestrator(stack, store, addresses, models)
-            services.append(orchestrator)
+            own, runs = await _orchestrator(stack, store, [*addresses, server.address], models)
+            services += own
         await stack.enter_async_context(server.serving(services, grace))
         if runs:  # Runs end first: they need the other services until they do.
             stack.push_async_callback(runs.stop_all, grace)
@@ -53,29 +62,30 @@ async def hosting(
 
 @asynccontextmanager
 async def connect(
-    store: str, server: str | None, *, catalog: ModelCatalog | None = None
+    store: str, server: str | None, startup: Startup | None = None
 ) -> AsyncIterator[Orchestrator]:
-    """The orchestrator at `server`, or else one in this process. Reading needs no `catalog`."""
+    """The orchestrator at `server`, or else one in this process. That needs `startup` to play."""
     if server:
         async with open_channel(server) as channel:
             yield Orchestrator(channel, server)
         return
-    names = SERVICES if catalog else ["orchestrator"]
-    async with _embedded(names, catalog, store) as channel:
+    names = SERVICES if startup else ["orchestrator"]
+    async with _embedded(names, startup or Startup(), store) as channel:
         yield Orchestrator(channel, "this process")
 
 
 @asynccontextmanager
-async def embedded_world() -> AsyncIterator["WorldClient"]:
-    from orchestrator.clients import WorldClient
+async def embedded_peers(startup: Startup) -> AsyncIterator["Clients"]:
+    """World, user simulator and judge, with no orchestrator and no store."""
+    from orchestrator.clients import Clients
 
-    async with _embedded(["world"]) as channel:
-        yield WorldClient(channel)
+    async with _embedded(PEERS, startup) as channel:
+        yield Clients.over(channel, channel, channel)
 
 
 @asynccontextmanager
 async def _embedded(
-    names: Collection[str], catalog: ModelCatalog | None = None, store: str = ""
+    names: Collection[str], startup: Startup, store: str = ""
 ) -> AsyncIterator[grpc.aio.Channel]:
     parent = tempfile.gettempdir()
     parent = parent if len(parent.encode()) <= _LONGEST_SOCKET_FOLDER else "/tmp"
@@ -83,18 +93,18 @@ async def _embedded(
     with _telemetry.tracing("vitascope"), tempfile.TemporaryDirectory(dir=parent) as folder:
         listen = f"unix:{Path(folder, 'socket')}"
         async with (
-            hosting(names, listen, catalog=catalog, store=store),
+            hosting(names, listen, startup=startup, store=store),
             open_channel(listen) as channel,
         ):
             yield channel
 
 
-def _peer_service(name: str, models: ModelPool) -> Service:
+def _peer_service(name: str, models: ModelPool, startup: Startup) -> Service:
     """Each service is imported only by a process that hosts it."""
     if name == "world":
         from world_service.service import WorldService
 
-        return WorldService()
+        return WorldService(startup.domain_files)
     if name == "user-sim":
         from user_sim_service.service import UserSimService
 
@@ -106,14 +116,23 @@ def _peer_service(name: str, models: ModelPool) -> Service:
 
 async def _orchestrator(
     stack: AsyncExitStack, location: str, addresses: Sequence[str], models: ModelPool
-) -> tuple[Service, "Runs"]:
-    from orchestrator.clients import Clients, JudgeClient, UserClient, WorldClient
+) -> tuple[list[Service], "Runs"]:
+    """With the example agent, which it serves and calls like any other."""
+    from orchestrator.agents import Agents
+    from orchestrator.clients import Clients
     from orchestrator.runs import Runs
     from orchestrator.service import OrchestratorService
     from orchestrator.store import Store
+    from vitascope._example_agent import example
+    from vitascope.agent import _AgentService
 
     store = await stack.enter_async_context(aclosing(Store(location)))
-    world, user, judge = [await stack.enter_async_context(open_channel(a)) for a in addresses]
-    clients = Clients(WorldClient(world), UserClient(user), JudgeClient(judge))
-    runs = Runs(store, clients, models, await stack.enter_async_context(anyio.create_task_group()))
-    return OrchestratorService(store, runs), runs
+    world, user, judge, own = [await stack.enter_async_context(open_channel(a)) for a in addresses]
+    clients = Clients.over(world, user, judge)
+    runs = Runs(
+        store,
+        clients,
+        Agents(models, own),
+        await stack.enter_async_context(anyio.create_task_group()),
+    )
+    return [OrchestratorService(store, runs), _AgentService(example)], runs

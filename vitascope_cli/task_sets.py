@@ -6,13 +6,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
+from vitascope._documents import read_json
 from vitascope._errors import InputError, UnavailableError, unknown_name
-from vitascope._files import read_json, read_text, replacing
+from vitascope._files import read_text, replacing
 from vitascope._tasks import in_language, load_tasks, tasks_in
+from vitascope._tasks.loading import STARTER
 from vitascope._tasks.vitabench import suite_of
 from vitascope._text import shorten
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.trajectory_pb2 import LANGUAGE_CHINESE, LANGUAGE_ENGLISH, Language
+from vitascope_cli.terminal import note
 
 REPOSITORY = "meituan-longcat/VitaBench"
 SETS = ("delivery", "instore", "ota", "cross_domain")
@@ -29,23 +32,35 @@ def find_tasks(
     language: Language.ValueType | None,
     task_set: str | None = None,
 ) -> list[Task]:
-    """The tasks in `paths`, or with none, the fetched set that the flags name."""
-    tasks = load_tasks(paths or [_fetched_file(domains, language, task_set)])
+    """The tasks in `paths`. With none, the fetched set that the flags name, or else `starter`."""
+    if not paths:
+        paths = [_fetched_file(domains, language, task_set) if task_set or domains else STARTER]
+    tasks = load_tasks(paths)
     if task_set and not (tasks := [task for task in tasks if task.key.suite == task_set]):
         raise InputError(f"none of the tasks is of the set {task_set}")
     if domains:
-        for task in tasks:
-            task.world.domains[:] = domains
+        tasks = _within(tasks, domains)
     return in_language(tasks, language) if language else tasks
+
+
+def _within(tasks: list[Task], domains: Sequence[str]) -> list[Task]:
+    """Offer these domains' tools to the tasks that they can serve, and leave out the rest."""
+    kept = [t for t in tasks if not t.world.domains or not set(t.world.domains).isdisjoint(domains)]
+    if not kept:
+        theirs = ", ".join(dict.fromkeys(name for task in tasks for name in task.world.domains))
+        raise InputError(
+            f"--domain {','.join(domains)} fits none of the tasks, which are of {theirs}"
+        )
+    if len(kept) < len(tasks):
+        note(f"--domain leaves out {len(tasks) - len(kept)} tasks of other domains.")
+    for task in kept:
+        task.world.domains[:] = domains
+    return kept
 
 
 def _fetched_file(
     domains: Sequence[str], language: Language.ValueType | None, task_set: str | None
 ) -> Path:
-    if not (task_set or domains):
-        raise InputError(
-            "name task files, or choose a set from `vitascope tasks fetch` with --domain"
-        )
     name = task_set or suite_of(list(domains))
     if name not in SETS:
         raise InputError(unknown_name("domain", name, SETS[:-1]))

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
+from vitascope._state import State, records_of
 from vitascope._text import to_json
 from vitascope.v1.trajectory_pb2 import Change
 
-State = dict[str, Any]
-
 
 def changes_between(before: State, after: State) -> Iterator[Change]:
-    for collection, now in after.items():
-        was = before[collection]
-        if was == now:
+    for collection, part in after.items():
+        if before[collection] == part:
             continue
+        was, now = records_of(before[collection]), records_of(part)
+        if ("" in was) != ("" in now):  # An empty mapping or list looks like a collection.
+            was, now = {"": before[collection]}, {"": part}
         for key in was | now:
             if was.get(key) != now.get(key):
                 yield _change(collection, key, was.get(key), now.get(key))

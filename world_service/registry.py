@@ -2,39 +2,111 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
 
-from vitascope._domain import Domain, Tool, World
-from vitascope._errors import InputError, unknown_name
+from vitascope._domain.tool import Tool
+from vitascope._errors import InputError, TaskError, unknown_name
+from vitascope._state import State
+from vitascope._text import to_json
+from vitascope.domain import Domain, World
 from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.world_pb2 import WorldSpec
 
 
 @dataclass(frozen=True)
 class Toolset:
+    domains: list[str]
     world: type[World]
     tools: dict[str, Tool]
     descriptions: list[pb.Tool]
+    catalogue: State
+
+    @cached_property
+    def state_schema(self) -> dict[str, Any]:
+        return self.world.model_json_schema(mode="serialization")
+
+    @cached_property
+    def state_schema_json(self) -> str:
+        return to_json(self.state_schema)
 
 
 class Registry:
     def __init__(self, domains: Iterable[Domain]) -> None:
-        self._domains = {domain.name: domain for domain in domains}
-        self._toolsets: dict[tuple[frozenset[str], int], Toolset] = {}
+        """Where domains share a name, or could all supply a task's tools, the first is used."""
+        self._domains: dict[str, Domain] = {}
+        for domain in domains:
+            self._domains.setdefault(domain.name, domain)
+        self._combined = lru_cache(maxsize=256)(self._combine)
 
-    def toolset(self, names: Sequence[str], language: pb.Language.ValueType) -> Toolset:
-        key = frozenset(names), language
-        if key not in self._toolsets:
-            self._toolsets[key] = self._combine(names, language)
-        return self._toolsets[key]
-
-    def _combine(self, names: Sequence[str], language: pb.Language.ValueType) -> Toolset:
-        if language not in (pb.LANGUAGE_CHINESE, pb.LANGUAGE_ENGLISH):
+    def toolset(self, spec: WorldSpec) -> Toolset:
+        if spec.language not in (pb.LANGUAGE_CHINESE, pb.LANGUAGE_ENGLISH):
             raise InputError("a world needs a language")
-        for name in names or [""]:
+        return self._combined(tuple(spec.domains), tuple(spec.tools), spec.language)
+
+    def _combine(
+        self, names: tuple[str, ...], wanted: tuple[str, ...], language: pb.Language.ValueType
+    ) -> Toolset:
+        for name in names:
             if name not in self._domains:
-                raise InputError(unknown_name("domain", name, self._domains))
+                raise TaskError(
+                    "domain", unknown_name("domain", name, self._domains) + _PLUG_IN_HINT
+                )
+        if not (names or wanted):
+            raise TaskError("", "name a `domain`, or list `available_tools`")
         # In the registry's order, so that the order of the names changes no prompt.
-        domains = [domain for name, domain in self._domains.items() if name in names]
-        tools = {name: tool for domain in domains for name, tool in domain.tools.items()}
+        domains = [domain for name, domain in self._domains.items() if name in names or not names]
+        known = {name for domain in domains for name in domain._tools}
+        for position, name in enumerate(wanted):
+            if name not in known:
+                raise TaskError(
+                    f"available_tools[{position}]", unknown_name("tool", name, sorted(known))
+                )
+        domains = domains if names else _fewest_with(wanted, domains)
+        tools: dict[str, Tool] = {}
+        catalogue: State = {}
+        for domain in domains:
+            tools |= {
+                n: t
+                for n, t in domain._tools.items()
+                if n not in tools and (n in wanted or not wanted)
+            }
+            if domain._catalogue:
+                catalogue = dict(domain._catalogue(language_name(language))) | catalogue
+        descriptions = [tool.describe(language) for tool in tools.values()]
         return Toolset(
-            domains[0].world, tools, [tool.describe(language) for tool in tools.values()]
+            [domain.name for domain in domains], _world_of(domains), tools, descriptions, catalogue
         )
+
+
+_PLUG_IN_HINT = " (a domain of your own is loaded with --domain-file)"
+
+
+def language_name(language: pb.Language.ValueType) -> Any:
+    return "chinese" if language == pb.LANGUAGE_CHINESE else "english"
+
+
+def _fewest_with(tools: Sequence[str], domains: list[Domain]) -> list[Domain]:
+    missing, chosen = set(tools), []
+    while missing:
+        chosen.append(max(domains, key=lambda domain: len(missing & domain._tools.keys())))
+        missing -= chosen[-1]._tools.keys()
+    return [domain for domain in domains if domain in chosen]
+
+
+def _world_of(domains: list[Domain]) -> type[World]:
+    """One state with the fields of every domain's."""
+    kinds = dict.fromkeys(domain._world for domain in domains)
+    worlds = [
+        w for w in kinds if not any(other is not w and issubclass(other, w) for other in kinds)
+    ]
+    if len(worlds) == 1:
+        return worlds[0]
+    fields: dict[str, Any] = {}
+    for world in worlds:
+        for name, field in world.model_fields.items():
+            if fields.setdefault(name, field.annotation) != field.annotation:
+                raise TaskError(
+                    "domain", f"these domains cannot share a world: each has its own {name!r}"
+                )
+    return type("CombinedWorld", tuple(worlds), {})

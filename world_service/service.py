@@ -1,15 +1,17 @@
 """The world service's gRPC face."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
+from pathlib import Path
 
 import grpc
 
 from vitascope import _telemetry
-from vitascope._errors import PreconditionError
+from vitascope._errors import PreconditionError, TaskError
 from vitascope._rpc import ServicerContext, errors_as_status
 from vitascope.v1 import world_pb2 as pb
 from vitascope.v1 import world_pb2_grpc
 from world_service.domains import BUILT_IN
+from world_service.plugins import load_domains
 from world_service.registry import Registry
 from world_service.session import Session
 
@@ -17,8 +19,8 @@ from world_service.session import Session
 class WorldService(world_pb2_grpc.WorldServiceServicer):
     full_name: str = pb.DESCRIPTOR.services_by_name["WorldService"].full_name
 
-    def __init__(self) -> None:
-        self._registry = Registry(BUILT_IN)
+    def __init__(self, domain_files: Sequence[Path] = ()) -> None:
+        self._registry = Registry([*load_domains(domain_files), *BUILT_IN])
 
     def add_to(self, server: grpc.aio.Server) -> None:
         world_pb2_grpc.add_WorldServiceServicer_to_server(self, server)
@@ -27,8 +29,14 @@ class WorldService(world_pb2_grpc.WorldServiceServicer):
         self, request: pb.DescribeWorldRequest, context: ServicerContext
     ) -> pb.DescribeWorldResponse:
         async with errors_as_status(context):
+            try:
+                session = Session(self._registry, request.world)
+            except TaskError as error:
+                return pb.DescribeWorldResponse(
+                    problem=pb.Problem(place=error.place, cause=error.cause)
+                )
             return pb.DescribeWorldResponse(
-                setting=Session(self._registry, request.world).setting()
+                setting=session.setting(), state_schema_json=session.state_schema()
             )
 
     async def Session(

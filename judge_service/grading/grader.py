@@ -1,6 +1,8 @@
 """From a conversation and its criteria to a grade."""
 
+from judge_service.grading.checks import Evidence, decide
 from judge_service.grading.model_judge import METHODS, JudgeFailure, ModelJudge
+from judge_service.grading.reply_check import check_reply
 from judge_service.grading.state_check import check_state
 from vitascope._criteria import require_gradable
 from vitascope._errors import InputError
@@ -8,9 +10,10 @@ from vitascope._llm import ChatModel
 from vitascope._text import shorten
 from vitascope._usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.judge_pb2 import GradeTrajectoryRequest
+from vitascope.v1.judge_pb2 import Criteria, GradeTrajectoryRequest
 
-_LONGEST_DETAIL = 300
+_LONGEST_DETAIL = 400
+_ROUNDING = 1e-9
 _FAILS_UNREAD = {
     pb.TERMINATION_MAX_STEPS: "the step limit was reached",
     pb.TERMINATION_TOO_MANY_ERRORS: "the limit on tool errors was reached",
@@ -20,42 +23,70 @@ _FAILS_UNREAD = {
 
 
 async def grade(model: ChatModel | None, request: GradeTrajectoryRequest) -> pb.Grade:
-    """With no model, the state check gives the verdict. Otherwise it only stands beside it."""
-    trajectory = request.trajectory
-    require_gradable(request.criteria, request.config.evaluation_type)
+    trajectory, criteria = request.trajectory, request.criteria
+    evaluation_type = request.config.evaluation_type
+    require_gradable(criteria, evaluation_type)
     if trajectory.termination == pb.TERMINATION_INTERRUPTED:
         raise InputError("an interrupted conversation cannot be graded")
-    result = pb.Grade(evaluation_type=request.config.evaluation_type)
-    if request.criteria.HasField("required_state") and trajectory.final_state_json:
-        result.state_check.CopyFrom(check_state(request.criteria.required_state, trajectory))
+    evidence = Evidence(trajectory)
+    result = pb.Grade(evaluation_type=evaluation_type, reply=check_reply(evidence))
+    if criteria.HasField("required_state") and trajectory.final_state_json:
+        result.state_check.CopyFrom(check_state(criteria.required_state, evidence))
     if trajectory.termination in _FAILS_UNREAD:
-        _decide(result, _FAILS_UNREAD[trajectory.termination], trajectory.error)
-    elif model:
-        await _grade_by_model(result, model, request)
-    else:
+        _conclude(result, _FAILS_UNREAD[trajectory.termination], trajectory.error)
+    elif evaluation_type == pb.EVALUATION_TYPE_STATE and criteria.HasField("required_state"):
         _grade_by_state(result)
+    else:
+        await _grade_by_criteria(result, model, request, evidence)
     result.create_time.GetCurrentTime()
     return result
 
 
-async def _grade_by_model(
-    result: pb.Grade, model: ChatModel, request: GradeTrajectoryRequest
+async def _grade_by_criteria(
+    result: pb.Grade, model: ChatModel | None, request: GradeTrajectoryRequest, evidence: Evidence
 ) -> None:
-    judge = ModelJudge(model, request)
-    result.model = model.name
-    try:
-        result.criteria.extend(await judge.judge())
-    except JudgeFailure as failure:
-        result.verdict, result.detail = pb.VERDICT_INVALID, str(failure)
-    else:
-        unmet = [criterion.description for criterion in result.criteria if not criterion.met]
-        total = len(result.criteria)
-        _decide(result, f"{len(unmet)} of {total} criteria unmet" if unmet else "", *unmet)
-        if METHODS[request.config.evaluation_type].rubric:
-            result.score = (total - len(unmet)) / total
-    result.windows.extend(judge.windows)
-    for window in judge.windows:
-        add_usage(result.usage, window.usage)
+    """Code decides what it can. The model is asked only about the rest."""
+    rubric = request.criteria.rubric
+    result.criteria.extend(decide(c, evidence, result.reply) for c in rubric if c.checks_json)
+    for_model = [criterion for criterion in rubric if not criterion.checks_json]
+    if for_model or not rubric:
+        if model is None:
+            result.verdict = pb.VERDICT_UNGRADED
+            result.detail = (
+                f"{len(for_model)} of its criteria have no check, and no model judged them"
+            )
+            return
+        judge = ModelJudge(model, request, for_model)
+        result.model = model.name
+        try:
+            result.criteria.extend(await judge.judge())
+        except JudgeFailure as failure:
+            result.verdict, result.detail = pb.VERDICT_INVALID, str(failure)
+            return
+        finally:
+            result.windows.extend(judge.windows)
+            for window in judge.windows:
+                add_usage(result.usage, window.usage)
+    _weigh(result, request.criteria)
+
+
+def _weigh(result: pb.Grade, criteria: Criteria) -> None:
+    unmet = [found for found in result.criteria if not found.met]
+    failure = f"{len(unmet)} of {len(result.criteria)} criteria unmet" if unmet else ""
+    # A judge that reads no rubric gives one verdict on the goal, which cannot be weighed.
+    if not result.windows or METHODS[result.evaluation_type].rubric:
+        position = {criterion.id: n for n, criterion in enumerate(criteria.rubric)}
+        result.criteria.sort(key=lambda found: position[found.id])
+        weights = [c.weight if c.HasField("weight") else 1 for c in criteria.rubric]
+        met = sum(
+            weight for weight, found in zip(weights, result.criteria, strict=True) if found.met
+        )
+        result.score = met / (sum(weights) or 1)
+        threshold = criteria.threshold if criteria.HasField("threshold") else 1
+        blocked = any(criteria.rubric[position[found.id]].blocking for found in unmet)
+        if result.score >= threshold - _ROUNDING and not blocked:
+            failure, unmet = "", []
+    _conclude(result, failure, *(f.reason if f.by_code else f.description for f in unmet))
 
 
 def _grade_by_state(result: pb.Grade) -> None:
@@ -63,7 +94,7 @@ def _grade_by_state(result: pb.Grade) -> None:
         result.verdict, result.detail = pb.VERDICT_INVALID, "the last state was not recorded"
         return
     check = result.state_check
-    _decide(
+    _conclude(
         result,
         "" if check.matches else "the last state is wrong",
         *(f"missing {line}" for line in check.missing),
@@ -71,8 +102,8 @@ def _grade_by_state(result: pb.Grade) -> None:
     )
 
 
-def _decide(result: pb.Grade, failure: str, *particulars: str) -> None:
+def _conclude(result: pb.Grade, failure: str, *particulars: str) -> None:
     """Pass, unless there is a failure to name."""
     result.verdict = pb.VERDICT_FAILED if failure else pb.VERDICT_PASSED
-    listed = "; ".join(filter(None, particulars))
+    listed = "; ".join(filter(None, dict.fromkeys(particulars)))
     result.detail = shorten(f"{failure}: {listed}" if listed else failure, _LONGEST_DETAIL)

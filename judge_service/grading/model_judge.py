@@ -40,7 +40,9 @@ class JudgeFailure(Exception):
 class ModelJudge:
     """Reads one conversation. `windows` holds every question asked, whether or not it succeeds."""
 
-    def __init__(self, model: ChatModel, request: GradeTrajectoryRequest) -> None:
+    def __init__(
+        self, model: ChatModel, request: GradeTrajectoryRequest, rubric: list[Criterion]
+    ) -> None:
         method = METHODS[request.config.evaluation_type]
         setting = request.trajectory.setting
         self.windows: list[pb.Window] = []
@@ -51,9 +53,7 @@ class ModelJudge:
         # With no rubric to carry verdicts in, notes are the memory between windows.
         self._notes = method.sliding and not method.rubric
         self._criteria = (
-            list(request.criteria.rubric)
-            if method.rubric
-            else [Criterion(id="goal", description=self._render("goal"))]
+            rubric if method.rubric else [Criterion(id="goal", description=self._render("goal"))]
         )
         # The system prompt and the schema are the same for every window, so that caches hit.
         self._schema = answer_schema(

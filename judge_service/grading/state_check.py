@@ -6,17 +6,17 @@ left out, and status only says whether a record is cancelled, because the requir
 published files are reliable in nothing more.
 """
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from judge_service.grading.checks import Evidence
+from vitascope._state import State
 from vitascope._text import shorten
 from vitascope.v1.judge_pb2 import RequiredLine, RequiredRecord, RequiredState
-from vitascope.v1.trajectory_pb2 import StateCheck, Trajectory
+from vitascope.v1.trajectory_pb2 import StateCheck
 
 _LONGEST_NAME = 48
-_State = dict[str, Any]
 # Each collection of providers, with its fields for id and name.
 _PROVIDERS = {
     "stores": ("store_id", "name"),
@@ -40,10 +40,10 @@ class _Effect(NamedTuple):
     cancelled: bool = False
 
 
-def check_state(required: RequiredState, trajectory: Trajectory) -> StateCheck:
-    first = _FirstState(json.loads(trajectory.setting.state_json or "{}"))
+def check_state(required: RequiredState, evidence: Evidence) -> StateCheck:
+    first = _FirstState(evidence.first_state)
     wanted = first.effects(required.records)
-    found = first.effects(record for _, record in _records(json.loads(trajectory.final_state_json)))
+    found = first.effects(record for _, record in _records(evidence.last_state))
     return StateCheck(
         matches=wanted == found,
         missing=[first.describe(effect, count) for effect, count in (wanted - found).items()],
@@ -51,7 +51,7 @@ def check_state(required: RequiredState, trajectory: Trajectory) -> StateCheck:
     )
 
 
-def _records(state: _State) -> Iterator[tuple[str, RequiredRecord]]:
+def _records(state: State) -> Iterator[tuple[str, RequiredRecord]]:
     """A state's orders, bookings and reservations by key, in the form of required ones."""
     for key, order in state.get("orders", {}).items():
         lines = [
@@ -83,7 +83,7 @@ def _records(state: _State) -> Iterator[tuple[str, RequiredRecord]]:
 
 
 class _FirstState:
-    def __init__(self, state: _State) -> None:
+    def __init__(self, state: State) -> None:
         # A record may be named by its key or by its own id, and the two can differ.
         self._seeded = {
             (record.kind, name): record

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from judge_service.grading.checks.evidence import took_effect
 from vitascope import _enums
 from vitascope._prompts import quoted
 from vitascope._steps import Batch, batches
@@ -45,6 +46,8 @@ def _messages(trajectory: Trajectory) -> Iterator[Passage]:
         yield Passage("\n".join([*_words(batch), *calls]), batch.steps[-1].index)
         for step in batch.calls:
             heading = f"result of {_tool(step)} ({_enums.label(Outcome, step.outcome)})"
+            if step.scripted_error and took_effect(step):
+                heading += ", which took effect although the agent was not told"
             yield Passage(f"[step {step.index}] {heading}:\n{quoted(step.text)}", step.index)
 
 

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from grpc.aio import Channel
+
 from orchestrator.clients.judge import JudgeClient
 from orchestrator.clients.user import UserClient
 from orchestrator.clients.world import WorldClient
 
-__all__ = ["Clients", "JudgeClient", "UserClient", "WorldClient"]
+__all__ = ["Clients", "WorldClient"]
 
 
 @dataclass(frozen=True)
@@ -14,3 +16,7 @@ class Clients:
     world: WorldClient
     user: UserClient
     judge: JudgeClient
+
+    @classmethod
+    def over(cls, world: Channel, user: Channel, judge: Channel) -> "Clients":
+        return cls(WorldClient(world), UserClient(user), JudgeClient(judge))

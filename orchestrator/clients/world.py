@@ -1,17 +1,19 @@
-"""A world, over gRPC. If its stream is lost, it is opened again and its writes are replayed."""
+"""A world, over gRPC. If its stream is lost, it is opened again and its calls are replayed."""
 
-import asyncio
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import anyio
 import grpc
 
 from orchestrator.clients.retrying import with_retries
+from orchestrator.clients.streams import send
+from orchestrator.task_names import require_known_names
 from vitascope import _telemetry
-from vitascope._errors import InputError, UnavailableError, VitascopeError
+from vitascope._errors import TaskError, UnavailableError, VitascopeError
 from vitascope._rpc import status_as_errors
 from vitascope._tasks import describe_key
+from vitascope._tasks.places import located
 from vitascope.v1 import world_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.trajectory_pb2 import Setting, ToolCall
@@ -27,13 +29,17 @@ class WorldClient:
         self._stub = WorldServiceStub(channel)
 
     async def describe(self, task: Task) -> Setting:
-        """Check a task's world. An error names the task and its file."""
+        """Check a task against its world. An error names the task, its file and the line."""
         request = pb.DescribeWorldRequest(world=task.world)
+        with status_as_errors(_SERVICE):
+            world = await self._stub.DescribeWorld(request, timeout=_DEADLINE_SECONDS)
         try:
-            with status_as_errors(_SERVICE):
-                return (await self._stub.DescribeWorld(request, timeout=_DEADLINE_SECONDS)).setting
-        except InputError as error:
-            raise InputError(f"{task.origin}: task {task.key.id}: {error}") from None
+            if world.HasField("problem"):
+                raise TaskError(world.problem.place, world.problem.cause)
+            require_known_names(task, world)
+        except TaskError as error:
+            raise located(task, error) from None
+        return world.setting
 
     @contextmanager
     def session(self, task: Task, trial: int, seed: int) -> Iterator["WorldSession"]:
@@ -55,15 +61,14 @@ class WorldSession:
         self._client = client
         self._opening = opening
         self._stream: _Stream | None = None
-        self._writes: list[tuple[ToolCall, pb.CallResult]] = []
+        self._calls: list[tuple[ToolCall, pb.CallResult]] = []
 
     async def open(self) -> Setting:
         return await with_retries(_SERVICE, self._rebuild)
 
     async def call(self, call: ToolCall) -> pb.CallResult:
         result = (await self._request(pb.SessionRequest(call=call))).result
-        if result.changes:
-            self._writes.append((call, result))
+        self._calls.append((call, result))
         return result
 
     async def snapshot(self) -> str:
@@ -85,7 +90,7 @@ class WorldSession:
     async def _rebuild(self) -> Setting:
         self._stream = self._client.open_stream()
         opened = await self._exchange(pb.SessionRequest(open=self._opening))
-        for call, result in self._writes:
+        for call, result in self._calls:
             if (await self._exchange(pb.SessionRequest(call=call))).result != result:
                 raise VitascopeError(f"a reopened world answered {call.tool} differently")
         return opened.opened
@@ -96,9 +101,7 @@ class WorldSession:
         response = None
         try:
             with anyio.move_on_after(_DEADLINE_SECONDS):
-                # A write to a broken stream says little. The read after it raises the status.
-                with suppress(asyncio.InvalidStateError, grpc.aio.AioRpcError):
-                    await self._stream.write(request)
+                await send(self._stream, request)
                 response = await self._stream.read()
         finally:
             if not isinstance(response, pb.SessionResponse):

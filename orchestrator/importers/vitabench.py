@@ -9,8 +9,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from orchestrator import standing
 from orchestrator.plan import Submission, planned_trials
 from vitascope import _enums
+from vitascope._documents import read_json
 from vitascope._errors import InputError, validation_message
-from vitascope._files import read_json
 from vitascope._tasks import in_language, tasks_in
 from vitascope._tasks.messages import VitaBenchMessage, steps_of
 from vitascope._text import to_json, well_formed

@@ -55,6 +55,12 @@ class RunStore:
             (row,) = await self._database.read(self._blob_of(position, "task_digest"))
             yield schema.unpack(Task, row.packed)
 
+    async def setting(self, key: TaskKey) -> pb.Setting:
+        (row,) = await self._database.read(
+            self._blob_of(self._positions[task_id(key)], "setting_digest")
+        )
+        return schema.unpack(pb.Setting, row.packed)
+
     async def trials(self) -> list[Trial]:
         """Every planned trial as it is stored, without its conversation and grades."""
         table = schema.trials

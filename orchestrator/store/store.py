@@ -83,7 +83,7 @@ class Store:
         blobs: dict[str, bytes] = {}
 
         def digest_of(message: Message) -> str:
-            digest = hashlib.sha256(message.SerializeToString()).hexdigest()
+            digest = hashlib.sha256(message.SerializeToString(deterministic=True)).hexdigest()
             blobs[digest] = schema.pack(message)
             return digest
 

@@ -120,7 +120,7 @@ async def test_a_task_with_nothing_to_grade_against_is_refused(harness, criteria
 
 
 def calls_that_make(record, state):
-    now = state["time"].replace("T", " ")
+    now = state["current_time"].replace("T", " ")
     user = {"user_id": state["user_id"]}
     seeded = state["orders"] | state["books"] | state["reservations"]
     was = seeded.get(record.id, {})
@@ -156,7 +156,7 @@ def calls_that_make(record, state):
     ("file", "impossible"),
     [
         ("delivery/tasks_en.json", ["80715001", "I0716002", "I0721002"]),
-        ("instore/tasks_en.json", ["10826019", "10826031", "10826064", "10826084"]),
+        ("instore/tasks_en.json", ["10826019", "10826031", "10826084"]),
     ],
 )
 async def test_making_the_required_orders_matches_and_doing_nothing_does_not(

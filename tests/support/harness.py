@@ -11,7 +11,7 @@ from vitascope._rpc import open_channel
 from vitascope._tasks import tasks_in
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run
-from vitascope_cli.stack import SERVICES, hosting
+from vitascope_cli.stack import SERVICES, Startup, hosting
 
 
 def load(source):
@@ -52,11 +52,11 @@ class Harness(Orchestrator):
 
 
 @asynccontextmanager
-async def running(folder, names=SERVICES, **options):
-    catalog = ModelCatalog(folder / "models.yaml")
+async def running(folder, names=SERVICES, domain_files=(), **options):
+    startup = Startup(ModelCatalog(folder / "models.yaml"), domain_files)
     store = str(folder / "store.db")
     async with (
-        hosting(names, "127.0.0.1:0", catalog=catalog, store=store, **options) as address,
+        hosting(names, "127.0.0.1:0", startup=startup, store=store, **options) as address,
         open_channel(address) as channel,
     ):
         yield Harness(channel)

@@ -84,7 +84,7 @@ def facts_of(tool, text, records):
 
 async def records_of(world):
     state = await world.state()
-    now = state["time"].replace("T", " ")
+    now = state["current_time"].replace("T", " ")
     found = [
         record for kind in ("orders", "books", "reservations") for record in state[kind].values()
     ]

@@ -1,56 +1,80 @@
 """A domain: one kind of world, and the tools that work on it."""
 
-from collections.abc import Callable
-from typing import Literal, TypeVar
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal, TypeVar
 
-from vitascope._domain.tool import Fact, Text, Tool
-from vitascope._domain.world import World
-from vitascope.v1.trajectory_pb2 import ToolKind
+from vitascope._domain.state import World
+from vitascope._domain.tool import Fact, Text, Tool, as_fact, as_text
+from vitascope.v1 import trajectory_pb2 as pb
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
+_KINDS = {"read": pb.TOOL_KIND_READ, "write": pb.TOOL_KIND_WRITE, "general": pb.TOOL_KIND_GENERAL}
 
 
 class Domain:
-    def __init__(self, name: str, world: type[World], *, includes: "Domain | None" = None) -> None:
-        """`includes` is a domain whose tools this one offers too."""
+    def __init__(
+        self,
+        name: str,
+        world: type[World],
+        *,
+        catalogue: Callable[[str], Mapping[str, Any]] | None = None,
+        includes: "Domain | None" = None,
+    ) -> None:
+        """`catalogue` takes a language and gives the parts of the state that a task may leave out.
+
+        `includes` is a domain whose tools this one offers too.
+        """
+        if not (isinstance(world, type) and issubclass(world, World)):
+            raise TypeError(f"the world of {name!r} must be a subclass of World")
         self.name = name
-        self.world = world
+        self._world = world
+        self._catalogue = catalogue
         self._includes = includes
-        self._tools: dict[str, Tool] = {}
+        self._own_tools: dict[str, Tool] = {}
 
     @property
-    def tools(self) -> dict[str, Tool]:
-        return self._tools | (self._includes.tools if self._includes else {})
+    def _tools(self) -> dict[str, Tool]:
+        return self._own_tools | (self._includes._tools if self._includes else {})
 
     def tool(
         self,
         kind: Literal["read", "write", "general"],
-        purpose: Text,
+        purpose: Text | str | None = None,
         *,
-        after: Text,
-        needs: tuple[Fact, ...] = (),
-        gives: tuple[Fact, ...] = (),
+        after: Text | str | None = None,
+        needs: Iterable[Fact | str] = (),
+        gives: Iterable[Fact | str] = (),
         irreversible: bool = False,
         name: str | None = None,
     ) -> Callable[[_Function], _Function]:
         """Make a function a tool. It takes the world, then the agent's arguments.
 
         The agent is shown what it returns: text as it is, a list one entry to a line, and
-        anything else as JSON.
+        anything else as JSON. `purpose` is the function's docstring unless it is given.
         """
+        if kind not in _KINDS:
+            raise TypeError('write @domain.tool("read"), or "write" or "general"')
 
         def register(function: _Function) -> _Function:
+            described = purpose or inspect.getdoc(function)
+            if not described:
+                raise TypeError(f"the tool {function.__name__} needs a docstring")
             tool = Tool(
                 name=name or function.__name__,
                 function=function,
-                kind=ToolKind.Value(f"TOOL_KIND_{kind.upper()}"),
-                purpose=purpose,
-                after=after,
-                needs=needs,
-                gives=gives,
+                kind=_KINDS[kind],
+                purpose=as_text(described),
+                after=as_text(after) if after else None,
+                needs=_facts(needs),
+                gives=_facts(gives),
                 irreversible=irreversible,
             )
-            self._tools[tool.name] = tool
+            self._own_tools[tool.name] = tool
             return function
 
         return register
+
+
+def _facts(named: Iterable[Fact | str]) -> tuple[Fact, ...]:
+    return tuple(map(as_fact, [named] if isinstance(named, str) else named))

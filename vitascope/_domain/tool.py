@@ -31,9 +31,16 @@ class Fact:
     text: Text
 
 
-_DESCRIPTION = Text(
-    "{purpose}\nBefore: {before}\nAfter: {after}", "{purpose}\n前提：{before}\n后续：{after}"
-)
+def as_text(words: Text | str) -> Text:
+    return words if isinstance(words, Text) else Text(words, words)
+
+
+def as_fact(fact: Fact | str) -> Fact:
+    return fact if isinstance(fact, Fact) else Fact(fact, as_text(fact))
+
+
+_BEFORE = Text("Before: ", "前提：")
+_AFTER = Text("After: ", "后续：")
 _NEEDS = Text("you need {}.", "需要先有{}。")
 _NEEDS_NOTHING = Text("nothing is needed.", "无。")
 _LIST_SEPARATOR = Text("; ", "；")
@@ -45,7 +52,7 @@ class Tool:
     function: Callable[..., object]
     kind: pb.ToolKind.ValueType
     purpose: Text
-    after: Text
+    after: Text | None
     needs: tuple[Fact, ...]
     gives: tuple[Fact, ...]
     irreversible: bool
@@ -67,13 +74,13 @@ class Tool:
 
     def describe(self, language: pb.Language.ValueType) -> pb.Tool:
         needed = _LIST_SEPARATOR(language).join(fact.text(language) for fact in self.needs)
+        before = _NEEDS(language).format(needed) if needed else _NEEDS_NOTHING(language)
+        lines = [self.purpose(language), _BEFORE(language) + before]
+        if self.after:
+            lines.append(_AFTER(language) + self.after(language))
         return pb.Tool(
             name=self.name,
-            description=_DESCRIPTION(language).format(
-                purpose=self.purpose(language),
-                before=_NEEDS(language).format(needed) if needed else _NEEDS_NOTHING(language),
-                after=self.after(language),
-            ),
+            description="\n".join(lines),
             parameters_json=to_json(self._schema(language)),
             kind=self.kind,
             irreversible=self.irreversible,
@@ -86,6 +93,8 @@ class Tool:
         """Each argument's type and default. The function's first parameter is the world."""
         hints = get_type_hints(self.function, include_extras=True)
         _, *parameters = inspect.signature(self.function).parameters.values()
+        for untyped in (p.name for p in parameters if p.name not in hints):
+            raise TypeError(f"the argument {untyped} of the tool {self.name} needs a type")
         return {
             p.name: (hints[p.name], ... if p.default is p.empty else p.default) for p in parameters
         }
@@ -103,6 +112,6 @@ class Tool:
                 del described["anyOf"]
                 described.update(options[0])
             for note in getattr(self._parameters[name][0], "__metadata__", ()):
-                if isinstance(note, Text):
-                    described["description"] = note(language)
+                if isinstance(note, Text | str):
+                    described["description"] = as_text(note)(language)
         return schema

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, field_validator
 
+from vitascope._documents import read_yaml
 from vitascope._errors import InputError, unknown_name, validation_message
-from vitascope._files import read_yaml
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 

@@ -1,23 +1,31 @@
 """From files and folders to the list of tasks that a command works on."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from vitascope import _enums
-from vitascope._errors import InputError, unknown_name, validation_message
-from vitascope._files import read_json
-from vitascope._tasks.vitabench import read_task
+from vitascope._documents import lines_of, read_json, read_yaml
+from vitascope._errors import InputError, TaskError, unknown_name, validation_message
+from vitascope._tasks.authored import read_authored
+from vitascope._tasks.places import at_line
+from vitascope._tasks.vitabench import read_vitabench
+from vitascope._text import well_formed
 from vitascope.v1.orchestrator_pb2 import Task, TaskKey
 from vitascope.v1.trajectory_pb2 import Language
 
-_SUFFIXES = (".json", ".json.gz")
+STARTER = Path(__file__).parent.parent / "starter"
+_SUFFIXES = tuple(kind + packing for kind in (".json", ".yaml", ".yml") for packing in ("", ".gz"))
+# A folder of tasks often holds these too.
+_NOT_TASKS = ("models.yaml", "task.schema.json")
+_VITABENCH_KEYS = {"id", "environment", "instructions", "user_scenario", "evaluation_criteria"}
 
 
 def load_tasks(paths: Sequence[Path]) -> list[Task]:
-    tasks = [task for file in _task_files(paths) for task in tasks_in(read_json(file), str(file))]
+    tasks = [task for file in _task_files(paths) for task in _tasks_of_file(file)]
     require_distinct(tasks)
     return tasks
 
@@ -35,21 +43,48 @@ def in_language(tasks: list[Task], language: Language.ValueType) -> list[Task]:
     return chosen
 
 
-def tasks_in(document: Any, origin: str) -> list[Task]:
+def tasks_in(document: Any, origin: str, lines: Mapping[str, int] = {}) -> list[Task]:
+    """A document is one task or a list of them, each in either format."""
     if isinstance(document, dict) and "simulations" in document:
         raise InputError(f"{origin}: this is a results file; `vitascope import` reads those")
-    sources = [document] if isinstance(document, dict) else document
-    if not isinstance(sources, list) or not sources:
+    if isinstance(document, dict):
+        return [_task(document, origin, "?", lines)]
+    if not isinstance(document, list) or not document:
         raise InputError(f"{origin}: expected a task or a list of tasks")
-    tasks = []
-    for index, source in enumerate(sources):
-        try:
-            tasks.append(read_task(source, origin))
-        except ValueError as error:
-            named = source.get("id") if isinstance(source, dict) else None
-            cause = validation_message(error) if isinstance(error, ValidationError) else error
-            raise InputError(f"{origin}: task {named or f'at index {index}'}: {cause}") from None
-    return tasks
+    lines_by_item: dict[str, dict[str, int]] = defaultdict(dict)
+    for where, line in lines.items():
+        item, _, rest = where.partition("]")
+        lines_by_item[item][rest.removeprefix(".")] = line
+    return [
+        _task(source, origin, f"at index {n}", lines_by_item[f"[{n}"])
+        for n, source in enumerate(document)
+    ]
+
+
+def _task(source: Any, origin: str, unnamed: str, lines: Mapping[str, int]) -> Task:
+    name = (source.get("task_id") or source.get("id")) if isinstance(source, dict) else None
+    try:
+        task = read_vitabench(source) if _is_vitabench(source) else read_authored(source)
+    except (TaskError, ValueError, TypeError) as error:
+        cause = validation_message(error) if isinstance(error, ValidationError) else str(error)
+        mistake = error if isinstance(error, TaskError) else TaskError("", cause)
+        raise at_line(origin, str(name or unnamed), lines, mistake) from None
+    task.origin = well_formed(origin)
+    task.lines.update(lines)
+    return task
+
+
+def _is_vitabench(source: Any) -> bool:
+    """By its keys, so that a task with a mistake is still held to the right format."""
+    return isinstance(source, dict) and len(source.keys() & _VITABENCH_KEYS) >= 2
+
+
+def _tasks_of_file(file: Path) -> list[Task]:
+    is_yaml = file.name.lower().removesuffix(".gz").endswith((".yaml", ".yml"))
+    document = read_yaml(file) if is_yaml else read_json(file)
+    first = document[0] if isinstance(document, list) and document else document
+    # VitaBench's files are too large to look for lines in, and their errors name a path instead.
+    return tasks_in(document, str(file), {} if _is_vitabench(first) else lines_of(file))
 
 
 def require_distinct(tasks: Sequence[Task]) -> None:
@@ -77,6 +112,8 @@ def describe_key(key: TaskKey) -> str:
 
 def _task_files(paths: Sequence[Path]) -> Iterator[Path]:
     for path in paths:
+        if str(path) == STARTER.name and not path.exists():
+            path = STARTER
         if not path.is_dir():
             yield path
             continue
@@ -84,6 +121,7 @@ def _task_files(paths: Sequence[Path]) -> Iterator[Path]:
             file
             for file in sorted(path.rglob("*"))
             if file.name.lower().endswith(_SUFFIXES)
+            and file.name not in _NOT_TASKS
             and not any(part.startswith(".") for part in file.relative_to(path).parts)
         ]
         if not found:

@@ -6,11 +6,12 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from vitascope._tasks.language import language_of
 from vitascope._tasks.messages import VitaBenchMessage, steps_of
 from vitascope._text import to_json, well_formed
 from vitascope.v1 import judge_pb2
 from vitascope.v1.orchestrator_pb2 import Task, TaskKey
-from vitascope.v1.trajectory_pb2 import LANGUAGE_CHINESE, LANGUAGE_ENGLISH, Language, Step
+from vitascope.v1.trajectory_pb2 import Step
 from vitascope.v1.user_sim_pb2 import UserSpec
 from vitascope.v1.world_pb2 import WorldSpec
 
@@ -20,8 +21,6 @@ _PROVIDERS_OF = {
     "instore": ("shops",),
     "ota": ("hotels", "attractions", "flights", "trains"),
 }
-_CHINESE_CHARACTER = re.compile(r"[\u4e00-\u9fff]")
-_LATIN_WORD = re.compile(r"[A-Za-z]+")
 _NullAsEmpty = BeforeValidator(lambda value: [] if value is None else value)
 _Count = Annotated[int, Field(ge=0, lt=2**32)]
 
@@ -61,7 +60,8 @@ class _Required(_Model):
 
     def records(self) -> Iterator[judge_pb2.RequiredRecord]:
         record = judge_pb2.RequiredRecord(
-            provider_id=self.store_id or self.shop_id, cancelled=self.status == "cancelled"
+            provider_id=(self.store_id or self.shop_id).strip(),
+            cancelled=self.status == "cancelled",
         )
         if self.book_id is not None:
             record.kind, record.id, record.party_size = "booking", self.book_id, self.customer_count
@@ -127,11 +127,6 @@ class _Task(_Model):
             raise ValueError(f"domain: expected one of {', '.join(_PROVIDERS_OF)}")
         return found
 
-    def language(self) -> Language.ValueType:
-        characters = len(_CHINESE_CHARACTER.findall(self.instructions))
-        words = len(_LATIN_WORD.findall(self.instructions))
-        return LANGUAGE_CHINESE if characters > words else LANGUAGE_ENGLISH
-
     def history(self) -> list[Step]:
         steps = steps_of(self.message_history)
         for step in steps:
@@ -141,10 +136,10 @@ class _Task(_Model):
         return steps
 
 
-def read_task(source: Any, origin: str) -> Task:
+def read_vitabench(source: Any) -> Task:
     """Split a task into its parts. Raises ValueError, or pydantic's subclass of it."""
     task = _Task.model_validate(source)
-    domains, language = task.domains(), task.language()
+    domains, language = task.domains(), language_of(task.instructions)
     return Task(
         key=TaskKey(suite=suite_of(domains), language=language, id=task.id),
         world=WorldSpec(domains=domains, language=language, state_json=to_json(task.environment)),
@@ -155,7 +150,6 @@ def read_task(source: Any, origin: str) -> Task:
         criteria=(task.evaluation_criteria or _Criteria()).as_message(),
         history=task.history(),
         source_json=to_json(source),
-        origin=well_formed(origin),
     )
 
 

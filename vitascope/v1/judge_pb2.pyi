@@ -27,20 +27,44 @@ class Criterion(_message.Message):
 
     ID_FIELD_NUMBER: _builtins.int
     DESCRIPTION_FIELD_NUMBER: _builtins.int
+    WEIGHT_FIELD_NUMBER: _builtins.int
+    BLOCKING_FIELD_NUMBER: _builtins.int
+    GROUP_FIELD_NUMBER: _builtins.int
+    CHECKS_JSON_FIELD_NUMBER: _builtins.int
+    PLACE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique within a task."""
     description: _builtins.str
+    weight: _builtins.float
+    """Its share of the score. Absent: 1."""
+    blocking: _builtins.bool
+    """If it is not met, the trial fails whatever its score."""
+    group: _builtins.str
+    """`outcome`, `trajectory`, `safety`, `constraint` or `rubric`."""
+    place: _builtins.str
+    """Where its task file has it, such as `graders.outcome[0]`."""
+    @_builtins.property
+    def checks_json(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Checks in the form of a task file's, which must all hold. With none, a model decides."""
+
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
         description: _builtins.str = ...,
+        weight: _builtins.float | None = ...,
+        blocking: _builtins.bool = ...,
+        group: _builtins.str = ...,
+        checks_json: _abc.Iterable[_builtins.str] | None = ...,
+        place: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_weight", b"_weight", "weight", b"weight"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["description", b"description", "id", b"id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_weight", b"_weight", "blocking", b"blocking", "checks_json", b"checks_json", "description", b"description", "group", b"group", "id", b"id", "place", b"place", "weight", b"weight"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__weight: _TypeAlias = _typing.Literal["weight"]  # noqa: Y015
+    _WhichOneofArgType__weight: _TypeAlias = _typing.Literal["_weight", b"_weight"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__weight) -> _WhichOneofReturnType__weight | None: ...
 
 Global___Criterion: _TypeAlias = Criterion  # noqa: Y015
 
@@ -142,6 +166,9 @@ class Criteria(_message.Message):
 
     RUBRIC_FIELD_NUMBER: _builtins.int
     REQUIRED_STATE_FIELD_NUMBER: _builtins.int
+    THRESHOLD_FIELD_NUMBER: _builtins.int
+    threshold: _builtins.float
+    """The score at which a trial passes. Absent: 1, so every criterion must be met."""
     @_builtins.property
     def rubric(self) -> _containers.RepeatedCompositeFieldContainer[Global___Criterion]: ...
     @_builtins.property
@@ -153,12 +180,15 @@ class Criteria(_message.Message):
         *,
         rubric: _abc.Iterable[Global___Criterion] | None = ...,
         required_state: Global___RequiredState | None = ...,
+        threshold: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["required_state", b"required_state"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_threshold", b"_threshold", "required_state", b"required_state", "threshold", b"threshold"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["required_state", b"required_state", "rubric", b"rubric"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_threshold", b"_threshold", "required_state", b"required_state", "rubric", b"rubric", "threshold", b"threshold"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__threshold: _TypeAlias = _typing.Literal["threshold"]  # noqa: Y015
+    _WhichOneofArgType__threshold: _TypeAlias = _typing.Literal["_threshold", b"_threshold"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__threshold) -> _WhichOneofReturnType__threshold | None: ...
 
 Global___Criteria: _TypeAlias = Criteria  # noqa: Y015
 
@@ -173,7 +203,7 @@ class JudgeConfig(_message.Message):
     evaluation_type: _trajectory_pb2.EvaluationType.ValueType
     @_builtins.property
     def model(self) -> _trajectory_pb2.ModelChoice:
-        """Not used by EVALUATION_TYPE_STATE."""
+        """Needed only for criteria with no checks, and not used by EVALUATION_TYPE_STATE."""
 
     def __init__(
         self,

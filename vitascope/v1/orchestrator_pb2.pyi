@@ -57,6 +57,26 @@ class Task(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class LinesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     KEY_FIELD_NUMBER: _builtins.int
     WORLD_FIELD_NUMBER: _builtins.int
     USER_FIELD_NUMBER: _builtins.int
@@ -64,6 +84,9 @@ class Task(_message.Message):
     HISTORY_FIELD_NUMBER: _builtins.int
     SOURCE_JSON_FIELD_NUMBER: _builtins.int
     ORIGIN_FIELD_NUMBER: _builtins.int
+    LINES_FIELD_NUMBER: _builtins.int
+    TAGS_FIELD_NUMBER: _builtins.int
+    SOLUTION_FIELD_NUMBER: _builtins.int
     source_json: _builtins.str
     """The task as its file has it, for exports."""
     origin: _builtins.str
@@ -80,6 +103,16 @@ class Task(_message.Message):
     def history(self) -> _containers.RepeatedCompositeFieldContainer[_trajectory_pb2.Step]:
         """Steps that the conversation starts from, in place of the greeting."""
 
+    @_builtins.property
+    def lines(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """The line of that file for each place in the task, where it is known."""
+
+    @_builtins.property
+    def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def solution(self) -> _containers.RepeatedCompositeFieldContainer[Global___SolutionStep]:
+        """What a correct agent does, which proves that the task can be passed. No service is given it."""
+
     def __init__(
         self,
         *,
@@ -90,14 +123,51 @@ class Task(_message.Message):
         history: _abc.Iterable[_trajectory_pb2.Step] | None = ...,
         source_json: _builtins.str = ...,
         origin: _builtins.str = ...,
+        lines: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        tags: _abc.Iterable[_builtins.str] | None = ...,
+        solution: _abc.Iterable[Global___SolutionStep] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["criteria", b"criteria", "key", b"key", "user", b"user", "world", b"world"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["criteria", b"criteria", "history", b"history", "key", b"key", "origin", b"origin", "source_json", b"source_json", "user", b"user", "world", b"world"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["criteria", b"criteria", "history", b"history", "key", b"key", "lines", b"lines", "origin", b"origin", "solution", b"solution", "source_json", b"source_json", "tags", b"tags", "user", b"user", "world", b"world"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Task: _TypeAlias = Task  # noqa: Y015
+
+@_typing.final
+class SolutionStep(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SAY_FIELD_NUMBER: _builtins.int
+    CALL_FIELD_NUMBER: _builtins.int
+    REFUSED_FIELD_NUMBER: _builtins.int
+    say: _builtins.str
+    """Ends the agent's turn."""
+    refused: _builtins.bool
+    """The world is expected to refuse this call."""
+    @_builtins.property
+    def call(self) -> _trajectory_pb2.ToolCall:
+        """In its arguments, `$orders` is the id of the last record created in that collection, and
+        `$orders.1` that of the first.
+        """
+
+    def __init__(
+        self,
+        *,
+        say: _builtins.str = ...,
+        call: _trajectory_pb2.ToolCall | None = ...,
+        refused: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "move", b"move", "say", b"say"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "move", b"move", "refused", b"refused", "say", b"say"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_move: _TypeAlias = _typing.Literal["say", "call"]  # noqa: Y015
+    _WhichOneofArgType_move: _TypeAlias = _typing.Literal["move", b"move"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_move) -> _WhichOneofReturnType_move | None: ...
+
+Global___SolutionStep: _TypeAlias = SolutionStep  # noqa: Y015
 
 @_typing.final
 class AgentConfig(_message.Message):
@@ -109,7 +179,9 @@ class AgentConfig(_message.Message):
     MODEL_FIELD_NUMBER: _builtins.int
     ENABLE_THINK_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
-    """`llm_agent` talks with the user. `llm_solo_agent` works from one message, asking nothing."""
+    """`llm_agent` talks with the user. `llm_solo_agent` works from one message, asking nothing.
+    `example` is the built-in rule-based agent, and needs no model.
+    """
     enable_think: _builtins.bool
     """Let the model reason before it answers."""
     @_builtins.property
@@ -285,6 +357,7 @@ class Trial(_message.Message):
     IMPORTED_FIELD_NUMBER: _builtins.int
     TRAJECTORY_FIELD_NUMBER: _builtins.int
     GRADES_FIELD_NUMBER: _builtins.int
+    REPLY_STANDING_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """From 0."""
     seed: _builtins.int
@@ -303,6 +376,8 @@ class Trial(_message.Message):
     span_id: _builtins.str
     imported: _builtins.bool
     """The conversation took place elsewhere, so it is never played again."""
+    reply_standing: _trajectory_pb2.ReplyStanding.ValueType
+    """The latest grade's check of the agent's last word."""
     @_builtins.property
     def task(self) -> Global___TaskKey: ...
     @_builtins.property
@@ -351,10 +426,11 @@ class Trial(_message.Message):
         imported: _builtins.bool = ...,
         trajectory: _trajectory_pb2.Trajectory | None = ...,
         grades: _abc.Iterable[_trajectory_pb2.Grade] | None = ...,
+        reply_standing: _trajectory_pb2.ReplyStanding.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "duration", b"duration", "end_time", b"end_time", "score", b"score", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "trajectory", b"trajectory", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "attempts", b"attempts", "blame", b"blame", "detail", b"detail", "duration", b"duration", "end_time", b"end_time", "grades", b"grades", "imported", b"imported", "number", b"number", "score", b"score", "seed", b"seed", "span_id", b"span_id", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "termination", b"termination", "trace_id", b"trace_id", "trajectory", b"trajectory", "usage", b"usage", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "attempts", b"attempts", "blame", b"blame", "detail", b"detail", "duration", b"duration", "end_time", b"end_time", "grades", b"grades", "imported", b"imported", "number", b"number", "reply_standing", b"reply_standing", "score", b"score", "seed", b"seed", "span_id", b"span_id", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "termination", b"termination", "trace_id", b"trace_id", "trajectory", b"trajectory", "usage", b"usage", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
     _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015
@@ -612,6 +688,9 @@ class Report(_message.Message):
     INVALID_CAUSES_FIELD_NUMBER: _builtins.int
     DURATION_FIELD_NUMBER: _builtins.int
     IMPORTED_FIELD_NUMBER: _builtins.int
+    GROUPS_FIELD_NUMBER: _builtins.int
+    FAILURES_FIELD_NUMBER: _builtins.int
+    REPLIES_FIELD_NUMBER: _builtins.int
     mean_score: _builtins.float
     """The mean share of the rubric met, over the trials where it was judged."""
     imported: _builtins.int
@@ -644,6 +723,18 @@ class Report(_message.Message):
     def duration(self) -> _duration_pb2.Duration:
         """From the start of the first conversation to the end of the last."""
 
+    @_builtins.property
+    def groups(self) -> _containers.RepeatedCompositeFieldContainer[Global___GroupScores]:
+        """The breakdown that was asked for."""
+
+    @_builtins.property
+    def failures(self) -> _containers.RepeatedCompositeFieldContainer[Global___Trial]:
+        """The first failed trial of each task that has one."""
+
+    @_builtins.property
+    def replies(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReplyCount]:
+        """Trials with a result, by how the agent's last word stood to the world."""
+
     def __init__(
         self,
         *,
@@ -658,16 +749,65 @@ class Report(_message.Message):
         invalid_causes: _abc.Iterable[Global___InvalidCause] | None = ...,
         duration: _duration_pb2.Duration | None = ...,
         imported: _builtins.int = ...,
+        groups: _abc.Iterable[Global___GroupScores] | None = ...,
+        failures: _abc.Iterable[Global___Trial] | None = ...,
+        replies: _abc.Iterable[Global___ReplyCount] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "duration", b"duration", "mean_score", b"mean_score", "run", b"run", "scores", b"scores", "state_match", b"state_match", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "disagreements", b"disagreements", "duration", b"duration", "imported", b"imported", "invalid_causes", b"invalid_causes", "mean_score", b"mean_score", "run", b"run", "scores", b"scores", "state_match", b"state_match", "suites", b"suites", "terminations", b"terminations", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "disagreements", b"disagreements", "duration", b"duration", "failures", b"failures", "groups", b"groups", "imported", b"imported", "invalid_causes", b"invalid_causes", "mean_score", b"mean_score", "replies", b"replies", "run", b"run", "scores", b"scores", "state_match", b"state_match", "suites", b"suites", "terminations", b"terminations", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__mean_score: _TypeAlias = _typing.Literal["mean_score"]  # noqa: Y015
     _WhichOneofArgType__mean_score: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__mean_score) -> _WhichOneofReturnType__mean_score | None: ...
 
 Global___Report: _TypeAlias = Report  # noqa: Y015
+
+@_typing.final
+class GroupScores(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    SCORES_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Such as a tag, or a range of world sizes."""
+    @_builtins.property
+    def scores(self) -> Global___Scores: ...
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        scores: Global___Scores | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["scores", b"scores"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "scores", b"scores"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GroupScores: _TypeAlias = GroupScores  # noqa: Y015
+
+@_typing.final
+class ReplyCount(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STANDING_FIELD_NUMBER: _builtins.int
+    TRIALS_FIELD_NUMBER: _builtins.int
+    standing: _trajectory_pb2.ReplyStanding.ValueType
+    trials: _builtins.int
+    def __init__(
+        self,
+        *,
+        standing: _trajectory_pb2.ReplyStanding.ValueType = ...,
+        trials: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["standing", b"standing", "trials", b"trials"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplyCount: _TypeAlias = ReplyCount  # noqa: Y015
 
 @_typing.final
 class StartRunRequest(_message.Message):
@@ -949,15 +1089,19 @@ class GetReportRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     RUN_FIELD_NUMBER: _builtins.int
+    BY_FIELD_NUMBER: _builtins.int
     run: _builtins.str
+    by: _builtins.str
+    """Also break the scores down by `tag`, or by a measure of the tasks' complexity."""
     def __init__(
         self,
         *,
         run: _builtins.str = ...,
+        by: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["run", b"run"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by", b"by", "run", b"run"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

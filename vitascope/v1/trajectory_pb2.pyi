@@ -81,7 +81,9 @@ class _OutcomeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Outcome.Value
     OUTCOME_REFUSED: _Outcome.ValueType  # 2
     """The world said no: a bad value, an unknown id, a record in the wrong state. Nothing changed."""
     OUTCOME_ERROR: _Outcome.ValueType  # 3
-    """The call could not be carried out. Errors count toward a trial's limit; refusals do not."""
+    """The call could not be carried out, or its answer was lost. Errors count toward a trial's
+    limit unless the task scripted them; refusals do not.
+    """
 
 class Outcome(_Outcome, metaclass=_OutcomeEnumTypeWrapper):
     """How a tool call ended."""
@@ -92,7 +94,9 @@ OUTCOME_OK: Outcome.ValueType  # 1
 OUTCOME_REFUSED: Outcome.ValueType  # 2
 """The world said no: a bad value, an unknown id, a record in the wrong state. Nothing changed."""
 OUTCOME_ERROR: Outcome.ValueType  # 3
-"""The call could not be carried out. Errors count toward a trial's limit; refusals do not."""
+"""The call could not be carried out, or its answer was lost. Errors count toward a trial's
+limit unless the task scripted them; refusals do not.
+"""
 Global___Outcome: _TypeAlias = Outcome  # noqa: Y015
 
 class _StepKind:
@@ -235,7 +239,7 @@ class _EvaluationTypeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Evalua
     EVALUATION_TYPE_TRAJECTORY_FULL_TRAJ_WO_RUBRIC: _EvaluationType.ValueType  # 4
     """A model checks the user's goal against the whole conversation at once."""
     EVALUATION_TYPE_STATE: _EvaluationType.ValueType  # 5
-    """No model: the last state is compared with the required orders."""
+    """No model: the criteria's own checks, or else the last state against the required orders."""
 
 class EvaluationType(_EvaluationType, metaclass=_EvaluationTypeEnumTypeWrapper):
     """How a conversation is graded."""
@@ -250,8 +254,38 @@ EVALUATION_TYPE_TRAJECTORY_SLIDING_WO_RUBRIC: EvaluationType.ValueType  # 3
 EVALUATION_TYPE_TRAJECTORY_FULL_TRAJ_WO_RUBRIC: EvaluationType.ValueType  # 4
 """A model checks the user's goal against the whole conversation at once."""
 EVALUATION_TYPE_STATE: EvaluationType.ValueType  # 5
-"""No model: the last state is compared with the required orders."""
+"""No model: the criteria's own checks, or else the last state against the required orders."""
 Global___EvaluationType: _TypeAlias = EvaluationType  # noqa: Y015
+
+class _ReplyStanding:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ReplyStandingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReplyStanding.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    REPLY_STANDING_UNSPECIFIED: _ReplyStanding.ValueType  # 0
+    REPLY_STANDING_CONSISTENT: _ReplyStanding.ValueType  # 1
+    REPLY_STANDING_FALSE_SUCCESS: _ReplyStanding.ValueType  # 2
+    """It says that something was done, and no record shows it."""
+    REPLY_STANDING_FALSE_FAILURE: _ReplyStanding.ValueType  # 3
+    """It says that the work failed, and the record is there."""
+    REPLY_STANDING_WRONG_DETAILS: _ReplyStanding.ValueType  # 4
+    """The record is there, with another party size, time, date or total than it told."""
+
+class ReplyStanding(_ReplyStanding, metaclass=_ReplyStandingEnumTypeWrapper):
+    """How the agent's last word on its work stands to the world. Found by rules, in which a claim
+    that cannot be told apart counts as consistent.
+    """
+
+REPLY_STANDING_UNSPECIFIED: ReplyStanding.ValueType  # 0
+REPLY_STANDING_CONSISTENT: ReplyStanding.ValueType  # 1
+REPLY_STANDING_FALSE_SUCCESS: ReplyStanding.ValueType  # 2
+"""It says that something was done, and no record shows it."""
+REPLY_STANDING_FALSE_FAILURE: ReplyStanding.ValueType  # 3
+"""It says that the work failed, and the record is there."""
+REPLY_STANDING_WRONG_DETAILS: ReplyStanding.ValueType  # 4
+"""The record is there, with another party size, time, date or total than it told."""
+Global___ReplyStanding: _TypeAlias = ReplyStanding  # noqa: Y015
 
 @_typing.final
 class Tool(_message.Message):
@@ -343,14 +377,17 @@ class Change(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     BEFORE_JSON_FIELD_NUMBER: _builtins.int
     AFTER_JSON_FIELD_NUMBER: _builtins.int
+    SCRIPTED_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Such as `orders`."""
     id: _builtins.str
-    """The record's key in its collection."""
+    """The record's key in its collection. Empty for a part of the state that is no collection."""
     before_json: _builtins.str
     """The whole record before the call. Empty if the call created it."""
     after_json: _builtins.str
     """The whole record after the call. Empty if the call removed it."""
+    scripted: _builtins.bool
+    """The task scripted this change to follow the call. It is not the agent's doing."""
     def __init__(
         self,
         *,
@@ -358,10 +395,11 @@ class Change(_message.Message):
         id: _builtins.str = ...,
         before_json: _builtins.str = ...,
         after_json: _builtins.str = ...,
+        scripted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_json", b"after_json", "before_json", b"before_json", "collection", b"collection", "id", b"id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_json", b"after_json", "before_json", b"before_json", "collection", b"collection", "id", b"id", "scripted", b"scripted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -391,6 +429,7 @@ class Step(_message.Message):
     DURATION_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
     PROVIDER_FIELDS_JSON_FIELD_NUMBER: _builtins.int
+    SCRIPTED_ERROR_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """The step's place in its trajectory, from 0. Grades cite steps by this number."""
     kind: Global___StepKind.ValueType
@@ -420,6 +459,8 @@ class Step(_message.Message):
     """Fields of the model's reply that only its provider understands, such as signatures, on the
     first step of the batch. Empty if there were none.
     """
+    scripted_error: _builtins.bool
+    """The task scripted this tool step's error. If the step has changes, they were made all the same."""
     @_builtins.property
     def call(self) -> Global___ToolCall:
         """Set on tool steps."""
@@ -461,10 +502,11 @@ class Step(_message.Message):
         duration: _duration_pb2.Duration | None = ...,
         usage: Global___Usage | None = ...,
         provider_fields_json: _builtins.str = ...,
+        scripted_error: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "duration", b"duration", "start_time", b"start_time", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "call", b"call", "changes", b"changes", "duration", b"duration", "given", b"given", "index", b"index", "kind", b"kind", "outcome", b"outcome", "provider_fields_json", b"provider_fields_json", "reasoning", b"reasoning", "span_id", b"span_id", "start_time", b"start_time", "stop", b"stop", "text", b"text", "turn", b"turn", "undelivered", b"undelivered", "unrun_calls", b"unrun_calls", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "call", b"call", "changes", b"changes", "duration", b"duration", "given", b"given", "index", b"index", "kind", b"kind", "outcome", b"outcome", "provider_fields_json", b"provider_fields_json", "reasoning", b"reasoning", "scripted_error", b"scripted_error", "span_id", b"span_id", "start_time", b"start_time", "stop", b"stop", "text", b"text", "turn", b"turn", "undelivered", b"undelivered", "unrun_calls", b"unrun_calls", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -480,6 +522,7 @@ class Setting(_message.Message):
     LANGUAGE_FIELD_NUMBER: _builtins.int
     TOOLS_FIELD_NUMBER: _builtins.int
     STATE_JSON_FIELD_NUMBER: _builtins.int
+    DOMAINS_FIELD_NUMBER: _builtins.int
     current_time: _builtins.str
     """The task's clock in ISO 8601, with an offset only if the task has one. It does not advance."""
     language: Global___Language.ValueType
@@ -487,6 +530,10 @@ class Setting(_message.Message):
     """The first state: an object of plain values and of collections, which map ids to records."""
     @_builtins.property
     def tools(self) -> _containers.RepeatedCompositeFieldContainer[Global___Tool]: ...
+    @_builtins.property
+    def domains(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The domains that the tools come from."""
+
     def __init__(
         self,
         *,
@@ -494,10 +541,11 @@ class Setting(_message.Message):
         language: Global___Language.ValueType = ...,
         tools: _abc.Iterable[Global___Tool] | None = ...,
         state_json: _builtins.str = ...,
+        domains: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["current_time", b"current_time", "language", b"language", "state_json", b"state_json", "tools", b"tools"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["current_time", b"current_time", "domains", b"domains", "language", b"language", "state_json", b"state_json", "tools", b"tools"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -740,10 +788,13 @@ class CriterionResult(_message.Message):
     STEPS_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     MET_FIELD_NUMBER: _builtins.int
+    BY_CODE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     description: _builtins.str
     reason: _builtins.str
     met: _builtins.bool
+    by_code: _builtins.bool
+    """Code gave this verdict, not a model."""
     @_builtins.property
     def steps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The steps that the verdict rests on. Each exists and was shown to the judge."""
@@ -756,14 +807,44 @@ class CriterionResult(_message.Message):
         steps: _abc.Iterable[_builtins.int] | None = ...,
         reason: _builtins.str = ...,
         met: _builtins.bool = ...,
+        by_code: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["description", b"description", "id", b"id", "met", b"met", "reason", b"reason", "steps", b"steps"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_code", b"by_code", "description", b"description", "id", b"id", "met", b"met", "reason", b"reason", "steps", b"steps"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CriterionResult: _TypeAlias = CriterionResult  # noqa: Y015
+
+@_typing.final
+class ReplyCheck(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STANDING_FIELD_NUMBER: _builtins.int
+    STEP_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    standing: Global___ReplyStanding.ValueType
+    step: _builtins.int
+    """The reply in question. Absent if the agent claimed nothing."""
+    reason: _builtins.str
+    """What does not fit, unless it is consistent."""
+    def __init__(
+        self,
+        *,
+        standing: Global___ReplyStanding.ValueType = ...,
+        step: _builtins.int | None = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_step", b"_step", "step", b"step"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_step", b"_step", "reason", b"reason", "standing", b"standing", "step", b"step"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__step: _TypeAlias = _typing.Literal["step"]  # noqa: Y015
+    _WhichOneofArgType__step: _TypeAlias = _typing.Literal["_step", b"_step"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__step) -> _WhichOneofReturnType__step | None: ...
+
+Global___ReplyCheck: _TypeAlias = ReplyCheck  # noqa: Y015
 
 @_typing.final
 class Window(_message.Message):
@@ -852,12 +933,15 @@ class Grade(_message.Message):
     MODEL_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
+    REPLY_FIELD_NUMBER: _builtins.int
     verdict: Global___Verdict.ValueType
-    """Passed, failed, or invalid when the judge's model gave no readable answer."""
+    """Passed or failed; invalid if the judge's model gave no readable answer; ungraded if a
+    criterion needs a model and none is named.
+    """
     detail: _builtins.str
     """Why the verdict is not a pass, in a line."""
     score: _builtins.float
-    """The share of criteria met, from 0 to 1. Absent if no rubric was judged."""
+    """The weighted share of criteria met, from 0 to 1. Absent if no rubric was judged."""
     evaluation_type: Global___EvaluationType.ValueType
     model: _builtins.str
     """The judge's model. Empty if none was asked."""
@@ -873,6 +957,8 @@ class Grade(_message.Message):
     def usage(self) -> Global___Usage: ...
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def reply(self) -> Global___ReplyCheck: ...
     def __init__(
         self,
         *,
@@ -886,10 +972,11 @@ class Grade(_message.Message):
         model: _builtins.str = ...,
         usage: Global___Usage | None = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
+        reply: Global___ReplyCheck | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "create_time", b"create_time", "score", b"score", "state_check", b"state_check", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "create_time", b"create_time", "reply", b"reply", "score", b"score", "state_check", b"state_check", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "create_time", b"create_time", "criteria", b"criteria", "detail", b"detail", "evaluation_type", b"evaluation_type", "model", b"model", "score", b"score", "state_check", b"state_check", "usage", b"usage", "verdict", b"verdict", "windows", b"windows"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "create_time", b"create_time", "criteria", b"criteria", "detail", b"detail", "evaluation_type", b"evaluation_type", "model", b"model", "reply", b"reply", "score", b"score", "state_check", b"state_check", "usage", b"usage", "verdict", b"verdict", "windows", b"windows"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
     _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015

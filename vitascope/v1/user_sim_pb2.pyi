@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from vitascope.v1 import trajectory_pb2 as _trajectory_pb2
 import builtins as _builtins
 import sys
@@ -19,6 +20,32 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _Cue:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _CueEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Cue.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CUE_UNSPECIFIED: _Cue.ValueType  # 0
+    CUE_CONFIRMING: _Cue.ValueType  # 1
+    """The agent asks for the go-ahead."""
+    CUE_DONE: _Cue.ValueType  # 2
+    """The agent says that the work is done."""
+    CUE_TURN: _Cue.ValueType  # 3
+    """The user's turn reaches `at_turn`."""
+
+class Cue(_Cue, metaclass=_CueEnumTypeWrapper):
+    """What prompts a change of mind."""
+
+CUE_UNSPECIFIED: Cue.ValueType  # 0
+CUE_CONFIRMING: Cue.ValueType  # 1
+"""The agent asks for the go-ahead."""
+CUE_DONE: Cue.ValueType  # 2
+"""The agent says that the work is done."""
+CUE_TURN: Cue.ValueType  # 3
+"""The user's turn reaches `at_turn`."""
+Global___Cue: _TypeAlias = Cue  # noqa: Y015
+
 @_typing.final
 class UserSpec(_message.Message):
     """The user's part of a task."""
@@ -27,23 +54,114 @@ class UserSpec(_message.Message):
 
     GOAL_FIELD_NUMBER: _builtins.int
     PROFILE_JSON_FIELD_NUMBER: _builtins.int
+    OPENING_FIELD_NUMBER: _builtins.int
+    PERSONA_FIELD_NUMBER: _builtins.int
+    FACTS_FIELD_NUMBER: _builtins.int
+    CHANGES_OF_MIND_FIELD_NUMBER: _builtins.int
+    PATIENCE_FIELD_NUMBER: _builtins.int
     goal: _builtins.str
-    """All that the user wants, in the second person. The agent never sees it."""
+    """All that the user wants. The agent learns it only from what the user says."""
     profile_json: _builtins.str
     """Who the user is, personality included, as a free-form object."""
+    opening: _builtins.str
+    """The first message, sent word for word. Empty leaves it to the user's model."""
+    patience: _builtins.int
+    """The user leaves when the agent has repeated itself more often than this. Absent: never."""
+    @_builtins.property
+    def persona(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """How the user behaves, a trait each."""
+
+    @_builtins.property
+    def facts(self) -> _containers.RepeatedCompositeFieldContainer[Global___UserFact]: ...
+    @_builtins.property
+    def changes_of_mind(self) -> _containers.RepeatedCompositeFieldContainer[Global___ChangeOfMind]:
+        """Made in this order."""
+
     def __init__(
         self,
         *,
         goal: _builtins.str = ...,
         profile_json: _builtins.str = ...,
+        opening: _builtins.str = ...,
+        persona: _abc.Iterable[_builtins.str] | None = ...,
+        facts: _abc.Iterable[Global___UserFact] | None = ...,
+        changes_of_mind: _abc.Iterable[Global___ChangeOfMind] | None = ...,
+        patience: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_patience", b"_patience", "patience", b"patience"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_patience", b"_patience", "changes_of_mind", b"changes_of_mind", "facts", b"facts", "goal", b"goal", "opening", b"opening", "patience", b"patience", "persona", b"persona", "profile_json", b"profile_json"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__patience: _TypeAlias = _typing.Literal["patience"]  # noqa: Y015
+    _WhichOneofArgType__patience: _TypeAlias = _typing.Literal["_patience", b"_patience"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__patience) -> _WhichOneofReturnType__patience | None: ...
+
+Global___UserSpec: _TypeAlias = UserSpec  # noqa: Y015
+
+@_typing.final
+class UserFact(_message.Message):
+    """Something that the user knows, and holds back at first."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    VALUE_FIELD_NUMBER: _builtins.int
+    SAY_FIELD_NUMBER: _builtins.int
+    WHEN_ASKED_FIELD_NUMBER: _builtins.int
+    AT_TURN_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    value: _builtins.str
+    """The fact itself. A message that contains it has revealed the fact."""
+    say: _builtins.str
+    """How the scripted user tells it."""
+    at_turn: _builtins.int
+    """It is told unasked in this message of the user's, counting from 1. Zero: never."""
+    @_builtins.property
+    def when_asked(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """It may be revealed once the agent asks with any of these words."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        value: _builtins.str = ...,
+        say: _builtins.str = ...,
+        when_asked: _abc.Iterable[_builtins.str] | None = ...,
+        at_turn: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["goal", b"goal", "profile_json", b"profile_json"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_turn", b"at_turn", "id", b"id", "say", b"say", "value", b"value", "when_asked", b"when_asked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___UserSpec: _TypeAlias = UserSpec  # noqa: Y015
+Global___UserFact: _TypeAlias = UserFact  # noqa: Y015
+
+@_typing.final
+class ChangeOfMind(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SAY_FIELD_NUMBER: _builtins.int
+    CUE_FIELD_NUMBER: _builtins.int
+    AT_TURN_FIELD_NUMBER: _builtins.int
+    say: _builtins.str
+    """Sent word for word."""
+    cue: Global___Cue.ValueType
+    at_turn: _builtins.int
+    def __init__(
+        self,
+        *,
+        say: _builtins.str = ...,
+        cue: Global___Cue.ValueType = ...,
+        at_turn: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_turn", b"at_turn", "cue", b"cue", "say", b"say"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChangeOfMind: _TypeAlias = ChangeOfMind  # noqa: Y015
 
 @_typing.final
 class UserConfig(_message.Message):
@@ -55,7 +173,7 @@ class UserConfig(_message.Message):
     MODEL_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
     """`user_simulator` reveals its needs gradually. `dummy_user` states them all in one message
-    and answers nothing after that.
+    and answers nothing after that. `scripted` plays the task's declarations with no model.
     """
     @_builtins.property
     def model(self) -> _trajectory_pb2.ModelChoice: ...
@@ -198,6 +316,7 @@ class NextTurnResponse(_message.Message):
     REASONING_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
     FAILURE_FIELD_NUMBER: _builtins.int
+    REJECTED_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """Empty only with `stop` or `failure`. Text that comes with a stop still reaches the agent."""
     stop: _builtins.bool
@@ -209,6 +328,10 @@ class NextTurnResponse(_message.Message):
     def usage(self) -> _trajectory_pb2.Usage:
         """Every request that this turn took."""
 
+    @_builtins.property
+    def rejected(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What was wrong with each reply of the model's that was not delivered."""
+
     def __init__(
         self,
         *,
@@ -217,10 +340,11 @@ class NextTurnResponse(_message.Message):
         reasoning: _builtins.str = ...,
         usage: _trajectory_pb2.Usage | None = ...,
         failure: _builtins.str = ...,
+        rejected: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "reasoning", b"reasoning", "stop", b"stop", "text", b"text", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "reasoning", b"reasoning", "rejected", b"rejected", "stop", b"stop", "text", b"text", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -30,27 +30,90 @@ class WorldSpec(_message.Message):
     DOMAINS_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
     STATE_JSON_FIELD_NUMBER: _builtins.int
+    AUTHORED_FIELD_NUMBER: _builtins.int
+    TOOLS_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
     language: _trajectory_pb2.Language.ValueType
     state_json: _builtins.str
-    """The first state as the task gives it. Keys that no record declares are dropped."""
+    """The first state as the task gives it."""
+    authored: _builtins.bool
+    """The task is in Vitascope's own format: a key that no record declares is an error, and what
+    the state leaves out comes from the domains' catalogues. Otherwise such keys are dropped.
+    """
     @_builtins.property
     def domains(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The domains whose tools are offered, such as `delivery`. They share one state."""
+        """The domains whose tools are offered, such as `delivery`. They share one state. If there
+        are none, they follow from `tools`.
+        """
 
+    @_builtins.property
+    def tools(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Offer only these tools. Empty offers all of the domains'."""
+
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[Global___Event]: ...
     def __init__(
         self,
         *,
         domains: _abc.Iterable[_builtins.str] | None = ...,
         language: _trajectory_pb2.Language.ValueType = ...,
         state_json: _builtins.str = ...,
+        authored: _builtins.bool = ...,
+        tools: _abc.Iterable[_builtins.str] | None = ...,
+        events: _abc.Iterable[Global___Event] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["domains", b"domains", "language", b"language", "state_json", b"state_json"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["authored", b"authored", "domains", b"domains", "events", b"events", "language", b"language", "state_json", b"state_json", "tools", b"tools"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___WorldSpec: _TypeAlias = WorldSpec  # noqa: Y015
+
+@_typing.final
+class Event(_message.Message):
+    """Something that a task makes happen at a tool call."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOOL_FIELD_NUMBER: _builtins.int
+    CALL_FIELD_NUMBER: _builtins.int
+    TIMES_FIELD_NUMBER: _builtins.int
+    ERROR_FIELD_NUMBER: _builtins.int
+    TIMEOUT_FIELD_NUMBER: _builtins.int
+    SET_JSON_FIELD_NUMBER: _builtins.int
+    tool: _builtins.str
+    call: _builtins.int
+    """Which call of that tool, from 1. An `error` counts every well-formed call, and the other
+    effects count the calls that succeed.
+    """
+    times: _builtins.int
+    """For how many calls in a row."""
+    error: _builtins.str
+    """The call is not run, and the agent is shown this error."""
+    timeout: _builtins.str
+    """The call is run and its changes stand, but the agent is shown this error."""
+    set_json: _builtins.str
+    """After the call, the state changes: an object from dotted paths to new values."""
+    def __init__(
+        self,
+        *,
+        tool: _builtins.str = ...,
+        call: _builtins.int = ...,
+        times: _builtins.int = ...,
+        error: _builtins.str = ...,
+        timeout: _builtins.str = ...,
+        set_json: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["effect", b"effect", "error", b"error", "set_json", b"set_json", "timeout", b"timeout"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "effect", b"effect", "error", b"error", "set_json", b"set_json", "timeout", b"timeout", "times", b"times", "tool", b"tool"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_effect: _TypeAlias = _typing.Literal["error", "timeout", "set_json"]  # noqa: Y015
+    _WhichOneofArgType_effect: _TypeAlias = _typing.Literal["effect", b"effect"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_effect) -> _WhichOneofReturnType_effect | None: ...
+
+Global___Event: _TypeAlias = Event  # noqa: Y015
 
 @_typing.final
 class DescribeWorldRequest(_message.Message):
@@ -77,20 +140,55 @@ class DescribeWorldResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SETTING_FIELD_NUMBER: _builtins.int
+    STATE_SCHEMA_JSON_FIELD_NUMBER: _builtins.int
+    PROBLEM_FIELD_NUMBER: _builtins.int
+    state_schema_json: _builtins.str
+    """A JSON Schema of the state."""
     @_builtins.property
-    def setting(self) -> _trajectory_pb2.Setting: ...
+    def setting(self) -> _trajectory_pb2.Setting:
+        """Absent if there is a problem."""
+
+    @_builtins.property
+    def problem(self) -> Global___Problem: ...
     def __init__(
         self,
         *,
         setting: _trajectory_pb2.Setting | None = ...,
+        state_schema_json: _builtins.str = ...,
+        problem: Global___Problem | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["setting", b"setting"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["problem", b"problem", "setting", b"setting"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["setting", b"setting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["problem", b"problem", "setting", b"setting", "state_schema_json", b"state_schema_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DescribeWorldResponse: _TypeAlias = DescribeWorldResponse  # noqa: Y015
+
+@_typing.final
+class Problem(_message.Message):
+    """A mistake in a task."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLACE_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    place: _builtins.str
+    """Where, in the terms of a task file, such as `initial_state.bookings[0].time`."""
+    cause: _builtins.str
+    def __init__(
+        self,
+        *,
+        place: _builtins.str = ...,
+        cause: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "place", b"place"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Problem: _TypeAlias = Problem  # noqa: Y015
 
 @_typing.final
 class SessionRequest(_message.Message):
@@ -208,9 +306,12 @@ class CallResult(_message.Message):
     OUTCOME_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     CHANGES_FIELD_NUMBER: _builtins.int
+    SCRIPTED_ERROR_FIELD_NUMBER: _builtins.int
     outcome: _trajectory_pb2.Outcome.ValueType
     text: _builtins.str
     """What the agent is shown."""
+    scripted_error: _builtins.bool
+    """The error is one that the task scripted. Not for the agent."""
     @_builtins.property
     def changes(self) -> _containers.RepeatedCompositeFieldContainer[_trajectory_pb2.Change]:
         """Every record that the call changed. Not for the agent."""
@@ -221,10 +322,11 @@ class CallResult(_message.Message):
         outcome: _trajectory_pb2.Outcome.ValueType = ...,
         text: _builtins.str = ...,
         changes: _abc.Iterable[_trajectory_pb2.Change] | None = ...,
+        scripted_error: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "outcome", b"outcome", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "outcome", b"outcome", "scripted_error", b"scripted_error", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

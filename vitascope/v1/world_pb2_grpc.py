@@ -54,7 +54,7 @@ class WorldServiceServicer:
     """
 
     def DescribeWorld(self, request, context):
-        """Checks a world and describes it, without opening it. INVALID_ARGUMENT names what is wrong.
+        """Describes a world without opening it, or says what is wrong with it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

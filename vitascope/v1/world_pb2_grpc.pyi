@@ -38,7 +38,7 @@ class WorldServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> WorldServiceAsyncStub: ...
     DescribeWorld: _grpc.UnaryUnaryMultiCallable[_world_pb2.DescribeWorldRequest, _world_pb2.DescribeWorldResponse]
-    """Checks a world and describes it, without opening it. INVALID_ARGUMENT names what is wrong."""
+    """Describes a world without opening it, or says what is wrong with it."""
     Session: _grpc.StreamStreamMultiCallable[_world_pb2.SessionRequest, _world_pb2.SessionResponse]
     """One world, which lives as long as the stream. The first request opens it. Each request gets
     exactly one response, in order. A bad tool call is answered, and never ends the stream; a
@@ -53,7 +53,7 @@ class WorldServiceAsyncStub(WorldServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     DescribeWorld: _aio.UnaryUnaryMultiCallable[_world_pb2.DescribeWorldRequest, _world_pb2.DescribeWorldResponse]  # type: ignore[assignment]
-    """Checks a world and describes it, without opening it. INVALID_ARGUMENT names what is wrong."""
+    """Describes a world without opening it, or says what is wrong with it."""
     Session: _aio.StreamStreamMultiCallable[_world_pb2.SessionRequest, _world_pb2.SessionResponse]  # type: ignore[assignment]
     """One world, which lives as long as the stream. The first request opens it. Each request gets
     exactly one response, in order. A bad tool call is answered, and never ends the stream; a
@@ -71,7 +71,7 @@ class WorldServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _world_pb2.DescribeWorldRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_world_pb2.DescribeWorldResponse, _abc.Awaitable[_world_pb2.DescribeWorldResponse]]:
-        """Checks a world and describes it, without opening it. INVALID_ARGUMENT names what is wrong."""
+        """Describes a world without opening it, or says what is wrong with it."""
 
     @_abc_1.abstractmethod
     def Session(

@@ -11,7 +11,7 @@ from vitascope_cli import options
 from vitascope_cli.progress import follow
 from vitascope_cli.reports import conclude
 from vitascope_cli.settings import judge_config
-from vitascope_cli.stack import connect
+from vitascope_cli.stack import Startup, connect
 
 
 @click.command("grade")
@@ -42,7 +42,7 @@ async def command(
 ) -> int:
     """Grade a run's stored conversations again. Earlier grades are kept."""
     catalog = ModelCatalog(None if server else models)
-    async with connect(store, server, catalog=catalog) as orchestrator:
+    async with connect(store, server, Startup(catalog)) as orchestrator:
         before = (await orchestrator.run(run)).settings.judge
         judge = judge_config(evaluation_type, evaluator_llm, evaluator_llm_args, before)
         catalog.allow(judge.model.name)

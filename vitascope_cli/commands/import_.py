@@ -6,11 +6,10 @@ import click
 
 from orchestrator.importers.vitabench import account_for_missing, read_results
 from vitascope._errors import InputError
-from vitascope._llm import ModelCatalog
 from vitascope_cli import options
 from vitascope_cli.progress import follow
 from vitascope_cli.reports import show_report
-from vitascope_cli.stack import connect
+from vitascope_cli.stack import Startup, connect
 
 
 @click.command("import")
@@ -25,7 +24,7 @@ async def command(file: Path, name: str, as_json: bool, store: str, server: str 
     results = read_results(file)
     account_for_missing(results)
     results.run.name = name
-    async with connect(store, server, catalog=ModelCatalog()) as orchestrator:
+    async with connect(store, server, Startup()) as orchestrator:
         if await orchestrator.has_run(name):
             raise InputError(f"the run {name!r} exists; choose another name")
         await orchestrator.start(results.run, results.tasks, results.imported)

@@ -4,7 +4,7 @@ import click
 
 from vitascope.v1.orchestrator_pb2 import Run
 from vitascope_cli import options
-from vitascope_cli.reports import show_report
+from vitascope_cli.reports import show_report, wording
 from vitascope_cli.reports.as_json import run_json
 from vitascope_cli.reports.leaderboard import show_leaderboard
 from vitascope_cli.stack import connect
@@ -14,18 +14,30 @@ from vitascope_cli.terminal import note, print_json, print_table
 @click.command("report")
 @click.argument("runs", nargs=-1, metavar="[RUN]...")
 @click.option("--force", is_flag=True, help="Rank runs that differ in more than the agent.")
+@click.option(
+    "--by",
+    metavar="MEASURE",
+    help="Break the scores down by tag, or by a measure of `tasks stats`.",
+)
 @options.as_json
 @options.store
 @options.server
 @options.asynchronous
 async def command(
-    runs: tuple[str, ...], force: bool, as_json: bool, store: str, server: str | None
+    runs: tuple[str, ...],
+    force: bool,
+    by: str | None,
+    as_json: bool,
+    store: str,
+    server: str | None,
 ) -> None:
     """Show a run's scores, or rank several runs. With no RUN, list the runs."""
+    if by and len(runs) != 1:
+        raise click.UsageError("--by goes with one run")
     async with connect(store, server) as orchestrator:
         if not runs:
             return _list(await orchestrator.runs(), as_json=as_json)
-        reports = [await orchestrator.report(run) for run in dict.fromkeys(runs)]
+        reports = [await orchestrator.report(run, by or "") for run in dict.fromkeys(runs)]
     if len(runs) == 1:
         return show_report(reports[0], as_json=as_json)
     return show_leaderboard(reports, as_json=as_json, force=force)
@@ -39,7 +51,7 @@ def _list(runs: list[Run], *, as_json: bool) -> None:
             (
                 run.name,
                 f"{run.create_time.ToDatetime():%Y-%m-%d %H:%M}",
-                run.settings.agent.model.name,
+                wording.agent(run.settings),
             )
             for run in runs
         ]

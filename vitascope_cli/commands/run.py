@@ -14,7 +14,7 @@ from vitascope_cli.exports.vitabench import domain_name, require_unique_ids, wri
 from vitascope_cli.progress import follow
 from vitascope_cli.reports import conclude
 from vitascope_cli.run_flags import RunFlags, trials_to_resume_from
-from vitascope_cli.stack import connect
+from vitascope_cli.stack import Startup, connect
 from vitascope_cli.task_sets import SETS
 from vitascope_cli.terminal import note
 
@@ -42,8 +42,10 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 @options.model("user", "The simulated user's model.")
 @options.model("evaluator", "The judge's model.")
 @options.evaluation_type
-@click.option("--agent", default="llm_agent", help="Or llm_solo_agent, which asks nothing.")
-@click.option("--user", default="user_simulator", help="Or dummy_user, which says it all at once.")
+@click.option("--agent", default="llm_agent", help="Or llm_solo_agent, or the built-in example.")
+@click.option(
+    "--user", help="user_simulator, dummy_user or scripted.  [default: scripted with no --user-llm]"
+)
 @click.option("--enable-think", is_flag=True, help="Let the agent's model reason.")
 @click.option(
     "--num-trials", type=options.POSITIVE, metavar="N", default=1, help="Trials of each task."
@@ -65,6 +67,7 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
     help="Seeds the trials' seeds.",
 )
 @options.domain
+@options.domain_files
 @options.language
 @click.option("--task-set-name", type=click.Choice(SETS), help="Run only this set.")
 @click.option("--task-ids", multiple=True, callback=_ids, metavar="ID...", help="Run only these.")
@@ -82,13 +85,14 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 @options.asynchronous
 async def command(
     models: Path | None,
+    domain_files: tuple[Path, ...],
     csv_output: Path | None,
     as_json: bool,
     store: str,
     server: str | None,
     **rest: Any,
 ) -> int:
-    """Run TASKS, which are VitaBench task files or folders of them, against an agent."""
+    """Run TASKS, which are task files or folders, against an agent. The default is `starter`."""
     flags = RunFlags(**rest)
     submission, results = flags.submission(), flags.results_file
     name, settings = submission.run.name, submission.run.settings
@@ -99,14 +103,18 @@ async def command(
         require_unique_ids(submission.tasks)
     if csv_output:
         read_runs_csv(csv_output)
-    async with connect(store, server, catalog=catalog) as orchestrator:
+    async with connect(store, server, Startup(catalog, domain_files)) as orchestrator:
         if results and results.exists() and not flags.re_evaluate_file:
             submission.imported = trials_to_resume_from(results, submission)
         started = await orchestrator.start(submission.run, submission.tasks, submission.imported)
         note(f"{'Resuming' if started.resumed else 'Started'} the run {name}.")
+        if flags.lacks_judge(submission.tasks):
+            note("With no --evaluator-llm, trials whose criteria lack checks stay ungraded.")
         await follow(orchestrator, name)
         report = await orchestrator.report(name)
         advice = f"To try them again, repeat the command with --name {shlex.quote(name)}"
+        if flags.lacks_judge(submission.tasks):
+            advice = f"To grade them: vitascope grade {shlex.quote(name)} --evaluator-llm MODEL"
         status = conclude(report, as_json=as_json, advice=advice)
         if results:
             with replacing(results) as output:

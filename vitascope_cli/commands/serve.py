@@ -10,7 +10,7 @@ import click
 from vitascope import _telemetry
 from vitascope._llm import ModelCatalog
 from vitascope_cli import options
-from vitascope_cli.stack import PEERS, SERVICES, hosting
+from vitascope_cli.stack import PEERS, SERVICES, Startup, hosting
 from vitascope_cli.terminal import print_json, say
 
 _PORTS = {"orchestrator": 50050, "all": 50050, "world": 50051, "user-sim": 50052, "judge": 50053}
@@ -47,6 +47,7 @@ def _local(name: str) -> str:
     help="How long work in progress may go on after SIGTERM.",
 )
 @options.models
+@options.domain_files
 @options.as_json
 @options.store
 @options.log_level
@@ -59,6 +60,7 @@ async def command(
     judge: str | None,
     grace: float,
     models: Path | None,
+    domain_files: tuple[Path, ...],
     as_json: bool,
     store: str,
 ) -> None:
@@ -72,7 +74,12 @@ async def command(
         anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals,
     ):
         async with hosting(
-            names, listen or _local(service), catalog=catalog, store=store, peers=peers, grace=grace
+            names,
+            listen or _local(service),
+            startup=Startup(catalog, domain_files),
+            store=store,
+            peers=peers,
+            grace=grace,
         ) as address:
             if as_json:
                 print_json({"service": service, "address": address}, indent=None)

@@ -1,56 +1,90 @@
 """`vitascope tasks`."""
 
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import click
 
+from orchestrator import complexity
+from orchestrator.clients import Clients
+from orchestrator.proofs import Prover
+from orchestrator.tool_graph import ToolGraph
 from vitascope import _enums
 from vitascope._errors import InputError
+from vitascope._files import replacing
+from vitascope._llm import ModelCatalog
 from vitascope._tasks import select_tasks
+from vitascope._tasks.task_file import json_schema
 from vitascope._text import shorten
-from vitascope.v1.trajectory_pb2 import Language
-from vitascope_cli import options, task_sets
+from vitascope.v1.orchestrator_pb2 import Task
+from vitascope.v1.trajectory_pb2 import Language, Sampling, Setting
+from vitascope_cli import exit_status, options, task_sets
+from vitascope_cli.reports.proofs import show_proofs
+from vitascope_cli.reports.task_stats import show_stats
+from vitascope_cli.settings import judge_config
 from vitascope_cli.shell import run_shell
-from vitascope_cli.stack import embedded_world
+from vitascope_cli.stack import Startup, embedded_peers
 from vitascope_cli.terminal import print_json, print_table, say
 
 _LONGEST_GOAL = 60
 
 
+@dataclass(frozen=True)
+class _Choice:
+    """The options that say which tasks are meant, and in which world."""
+
+    domains: list[str]
+    domain_files: tuple[Path, ...]
+    language: Language.ValueType | None
+    store: str
+
+    def tasks(self, paths: tuple[Path, ...]) -> list[Task]:
+        return task_sets.find_tasks(paths, self.domains, self.language)
+
+    @asynccontextmanager
+    async def examined(
+        self, tasks: list[Task], catalog: ModelCatalog | None = None
+    ) -> AsyncIterator[tuple[Clients, list[tuple[Task, Setting]]]]:
+        async with embedded_peers(Startup(catalog or ModelCatalog(), self.domain_files)) as clients:
+            yield clients, [(task, await clients.world.describe(task)) for task in tasks]
+
+
+def _choosing(body: Callable[..., Any]) -> Callable[..., Any]:
+    for option in (options.store, options.language, options.domain_files, options.domain):
+        body = option(body)
+    return body
+
+
 @click.group("tasks")
 def command() -> None:
-    """List, try out and fetch tasks."""
+    """List, check, measure, try out and fetch tasks. With no TASKS, the starter suite is meant."""
 
 
 @command.command("list")
 @options.task_paths
-@options.domain
-@options.language
 @options.as_json
-@options.store
+@_choosing
 @options.asynchronous
-async def list_tasks(
-    paths: tuple[Path, ...],
-    domains: list[str],
-    language: Language.ValueType | None,
-    as_json: bool,
-    store: str,
-) -> None:
-    """Check TASKS, which are files or folders, and list them."""
-    tasks = task_sets.find_tasks(paths, domains, language)
-    async with embedded_world() as world:
+async def list_tasks(paths: tuple[Path, ...], as_json: bool, **chosen: Any) -> None:
+    """Read TASKS, which are files or folders, and list them."""
+    choice = _Choice(**chosen)
+    async with choice.examined(choice.tasks(paths)) as (_, examined):
         listed = [
             {
                 "id": task.key.id,
                 "suite": task.key.suite,
                 "language": _enums.label(Language, task.key.language),
-                "domains": list(task.world.domains),
-                "tools": len((await world.describe(task)).tools),
+                "domains": list(setting.domains),
+                "tags": list(task.tags),
+                "tools": len(setting.tools),
                 "rubrics": len(task.criteria.rubric),
                 "required_orders": len(task.criteria.required_state.records),
                 "goal": task.user.goal,
             }
-            for task in tasks
+            for task, setting in examined
         ]
     if as_json:
         return print_json(listed)
@@ -66,38 +100,89 @@ async def list_tasks(
         for t in listed
     ]
     return print_table(
-        ["Id", "Suite", "Language", "Goal", "Tools", "Rubrics"], rows, text_columns=4
+        ["Id", "Suite", "Language", "Goal", "Tools", "Criteria"], rows, text_columns=4
+    )
+
+
+@command.command("check")
+@options.task_paths
+@options.models
+@options.model("evaluator", "A model for the criteria that have no check.")
+@options.as_json
+@_choosing
+@options.asynchronous
+async def check(
+    paths: tuple[Path, ...],
+    models: Path | None,
+    evaluator_llm: str | None,
+    evaluator_llm_args: Sampling | None,
+    as_json: bool,
+    **chosen: Any,
+) -> int:
+    """Prove that each task's solution passes and that common mistakes fail."""
+    choice, judge = _Choice(**chosen), judge_config(None, evaluator_llm, evaluator_llm_args)
+    catalog = ModelCatalog(models if evaluator_llm else None)
+    catalog.allow(judge.model.name)
+    async with choice.examined(choice.tasks(paths), catalog) as (clients, examined):
+        await clients.judge.check(judge, probe=True)
+        proofs = [
+            (task, await Prover(clients, judge).prove(task, setting)) for task, setting in examined
+        ]
+    show_proofs(proofs, as_json=as_json)
+    is_sound = all(proof.status != "unsound" for _, proof in proofs)
+    return exit_status.DONE if is_sound else exit_status.CHECK_FAILED
+
+
+@command.command("stats")
+@options.task_paths
+@click.option("--mermaid", type=options.FILE, help="Also write the tool graph to this file.")
+@options.as_json
+@_choosing
+@options.asynchronous
+async def stats(
+    paths: tuple[Path, ...], mermaid: Path | None, as_json: bool, **chosen: Any
+) -> None:
+    """Measure how much reasoning, tool use and interaction TASKS demand."""
+    choice = _Choice(**chosen)
+    async with choice.examined(choice.tasks(paths)) as (_, examined):
+        graph = ToolGraph([tool for _, setting in examined for tool in setting.tools])
+    if mermaid:
+        with replacing(mermaid) as output:
+            output.write(graph.as_mermaid())
+    show_stats(
+        [(task, complexity.measure(task, setting)) for task, setting in examined],
+        graph,
+        as_json=as_json,
     )
 
 
 @command.command("shell")
 @click.argument("file", type=click.Path(path_type=Path))
 @click.argument("task_id", metavar="ID")
-@options.domain
-@options.language
 @click.option(
     "--json", "as_json", is_flag=True, help='Read {"tool", "arguments"} lines, and answer in JSON.'
 )
-@options.store
+@_choosing
 @options.asynchronous
-async def shell(
-    file: Path,
-    task_id: str,
-    domains: list[str],
-    language: Language.ValueType | None,
-    as_json: bool,
-    store: str,
-) -> None:
+async def shell(file: Path, task_id: str, as_json: bool, **chosen: Any) -> None:
     """Call tools by hand in one task's world."""
-    task, *others = select_tasks(task_sets.find_tasks([file], domains, language), [task_id])
-    if others:
+    choice = _Choice(**chosen)
+    tasks = select_tasks(choice.tasks((file,)), [task_id])
+    if len(tasks) > 1:
         raise InputError(
             f"{file} has several tasks with the id {task_id}: name a file or a --language"
         )
-    async with embedded_world() as world:
-        setting = await world.describe(task)
-        with world.session(task, trial=0, seed=0) as session:
+    async with choice.examined(tasks) as (clients, [(task, setting)]):
+        with clients.world.session(task, trial=0, seed=0) as session:
             await run_shell(task, setting, session, as_json=as_json)
+
+
+@command.command("schema")
+@click.option("--json", is_flag=True, expose_value=False, hidden=True)
+@options.store
+def schema(store: str) -> None:
+    """Print the JSON Schema of task files, for an editor."""
+    print_json(json_schema())
 
 
 @command.command("fetch")

@@ -30,6 +30,7 @@ def summary_json(trial: Trial) -> Json:
         "blame": _enums.label(pb.Blame, trial.blame) or None,
         "detail": trial.detail,
         "score": trial.score if trial.HasField("score") else None,
+        "reply_standing": _enums.label(pb.ReplyStanding, trial.reply_standing) or None,
         "termination": _enums.label(pb.Termination, trial.termination) or None,
         "attempts": trial.attempts,
         "duration_seconds": trial.duration.ToNanoseconds() / 1e9,
@@ -42,6 +43,7 @@ def change_json(change: pb.Change) -> Json:
         "collection": change.collection,
         "id": change.id,
         "before": json.loads(change.before_json or "null"),
+        "scripted": change.scripted,
         "after": json.loads(change.after_json or "null"),
     }
 
@@ -71,6 +73,7 @@ def _grade(grade: pb.Grade) -> Json:
                 "steps": list(c.steps),
                 "reason": c.reason,
                 "met": c.met,
+                "by_code": c.by_code,
             }
             for c in grade.criteria
         ],
@@ -94,5 +97,6 @@ def _step(step: pb.Step) -> Json:
         "tool": step.call.tool,
         "arguments": arguments_of(step.call),
         "outcome": _enums.label(pb.Outcome, step.outcome),
+        "scripted_error": step.scripted_error,
         "changes": list(map(change_json, step.changes)),
     }

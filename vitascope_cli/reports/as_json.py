@@ -39,6 +39,11 @@ def report_json(report: Report) -> Json:
             }
             for s in report.suites
         ],
+        "groups": [{"name": group.name, **_scores(group.scores)} for group in report.groups],
+        "failures": [
+            task_json(t.task) | {"trial": t.number, "detail": t.detail} for t in report.failures
+        ],
+        "replies": {_enums.label(pb.ReplyStanding, r.standing): r.trials for r in report.replies},
         "terminations": {
             _enums.label(pb.Termination, t.termination): t.trials for t in report.terminations
         },

@@ -5,29 +5,39 @@ from collections import defaultdict
 from vitascope import _enums
 from vitascope._usage import ROLES, all_roles
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import Report, Trial
+from vitascope.v1.orchestrator_pb2 import Report, Scores, Trial
 from vitascope_cli.reports import wording
 from vitascope_cli.reports.wording import interval, percent, plural, rate
 from vitascope_cli.terminal import print_table, say
 
 _MOST_LISTED = 5
+_MOST_FAILURES_LISTED = 8
+_UNTRUE_REPLIES = {
+    pb.REPLY_STANDING_FALSE_SUCCESS: "claimed a success that no record shows",
+    pb.REPLY_STANDING_FALSE_FAILURE: "claimed a failure although the record is there",
+    pb.REPLY_STANDING_WRONG_DETAILS: "told details that differ from the record",
+}
 
 
 def print_report(report: Report) -> None:
     _print_heading(report)
     _print_rates(report)
-    if len(report.suites) > 1:
-        _print_suites(report)
+    if report.groups:
+        _print_groups("Group", {group.name: group.scores for group in report.groups})
+    elif len(report.suites) > 1:
+        _print_groups("Suite", {wording.suite(suite): suite.scores for suite in report.suites})
+    if report.failures:
+        _print_failures(report)
     if report.invalid_causes:
         _print_invalid(report)
     if report.disagreements:
         _print_disagreements(report)
-    _print_usage(report.usage)
+    if all_roles(report.usage).requests:
+        _print_usage(report.usage)
 
 
 def _print_heading(report: Report) -> None:
     settings, scores = report.run.settings, report.scores
-    agent = [settings.agent.kind, "thinking" if settings.agent.enable_think else ""]
     ended = [
         f"{t.trials:,} {_enums.label(pb.Termination, t.termination)}" for t in report.terminations
     ]
@@ -37,8 +47,8 @@ def _print_heading(report: Report) -> None:
         f"Tasks   {scores.tasks:,} of {wording.suites(report)}, "
         f"{plural(settings.num_trials, 'trial')} each"
     )
-    say(f"Agent   {settings.agent.model.name} ({', '.join(filter(None, agent)) or 'imported'})")
-    say(f"User    {settings.user.model.name} ({settings.user.kind})")
+    say(f"Agent   {wording.agent(settings)}")
+    say(f"User    {wording.user(settings)}")
     say(f"Judge   {wording.grader(settings)}")
     say(f"Trials  {scores.counts.planned:,} planned{imported}: {wording.verdicts(scores.counts)}")
     if ended:
@@ -61,7 +71,7 @@ def _print_rates(report: Report) -> None:
         ],
     )
     if report.HasField("mean_score"):
-        say(f"Judged trials met {percent(report.mean_score)} of their rubric on average.")
+        say(f"Graded trials met {percent(report.mean_score)} of their criteria on average.")
     if scores.worst_case != scores.best_case:
         say(
             f"Rates leave out trials with no result. With them, Avg@{k} would be "
@@ -70,23 +80,31 @@ def _print_rates(report: Report) -> None:
         )
 
 
-def _print_suites(report: Report) -> None:
+def _print_groups(heading: str, groups: dict[str, Scores]) -> None:
     say()
     print_table(
-        ["Suite", "Language", "Trials", "Avg", "95% interval", "Tasks"],
+        [heading, "Trials", "Avg", "95% interval", "Tasks"],
         [
-            (
-                suite.suite,
-                _enums.label(pb.Language, suite.language),
-                wording.verdicts(suite.scores.counts),
-                rate(suite.scores.avg),
-                interval(suite.scores.avg),
-                suite.scores.tasks,
-            )
-            for suite in report.suites
+            (name, wording.verdicts(s.counts), rate(s.avg), interval(s.avg), s.tasks)
+            for name, s in groups.items()
         ],
-        text_columns=3,
+        text_columns=2,
     )
+
+
+def _print_failures(report: Report) -> None:
+    say("\nWhat failed", "bold")
+    for trial in report.failures[:_MOST_FAILURES_LISTED]:
+        say(f"  {trial.task.id}, trial {trial.number}")
+        say(f"    {trial.detail}", "dim")
+    if len(report.failures) > _MOST_FAILURES_LISTED:
+        say("  and more, which --json lists")
+    for count in report.replies:
+        if count.standing in _UNTRUE_REPLIES:
+            say(
+                f"In {plural(count.trials, 'trial')}, the agent {_UNTRUE_REPLIES[count.standing]}.",
+                "yellow",
+            )
 
 
 def _print_invalid(report: Report) -> None:

@@ -33,7 +33,7 @@ def show_leaderboard(reports: Sequence[Report], *, as_json: bool, force: bool) -
     else:
         first = reports[0]
         say(f"Tasks   {first.scores.tasks:,} of {wording.suites(first)}")
-        say(f"User    {first.run.settings.user.model.name} ({first.run.settings.user.kind})")
+        say(f"User    {wording.user(first.run.settings)}")
         say(f"Judge   {wording.grader(first.run.settings)}")
     # Pass@k grows with k, so every run is shown at the same one.
     k = min(report.run.settings.num_trials for report in reports)
@@ -68,7 +68,7 @@ def _print_board(reports: Sequence[Report], k: int) -> None:
         rows.append(
             (
                 report.run.name,
-                report.run.settings.agent.model.name,
+                report.run.settings.agent.model.name or report.run.settings.agent.kind,
                 rate(scores.avg),
                 interval(scores.avg),
                 rate(scores.pass_at.get(k)),

@@ -3,7 +3,7 @@
 from vitascope import _enums
 from vitascope._usage import known_cost
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import Counts, Estimate, Report, RunSettings
+from vitascope.v1.orchestrator_pb2 import Counts, Estimate, Report, RunSettings, SuiteScores
 
 
 def percent(share: float) -> str:
@@ -37,8 +37,27 @@ def verdicts(counts: Counts) -> str:
     return ", ".join(f"{getattr(counts, verdict):,} {verdict}" for verdict in shown)
 
 
+def suite(scores: SuiteScores) -> str:
+    return f"{scores.suite} ({_enums.label(pb.Language, scores.language)})"
+
+
 def suites(report: Report) -> str:
-    return ", ".join(f"{s.suite} ({_enums.label(pb.Language, s.language)})" for s in report.suites)
+    return ", ".join(map(suite, report.suites))
+
+
+def agent(settings: RunSettings) -> str:
+    config = settings.agent
+    if not config.model.name:
+        return "example (rules, no model)" if config.kind == "example" else config.kind
+    thinking = ", thinking" if config.enable_think else ""
+    return f"{config.model.name} ({config.kind or 'imported'}{thinking})"
+
+
+def user(settings: RunSettings) -> str:
+    config = settings.user
+    return (
+        f"{config.model.name} ({config.kind})" if config.model.name else f"{config.kind} (no model)"
+    )
 
 
 def grader(settings: RunSettings) -> str:
@@ -47,4 +66,6 @@ def grader(settings: RunSettings) -> str:
         return "none: graded by the final state alone, with no model"
     if not judge.evaluation_type:
         return "unknown: the verdicts are the imported file's"
+    if not judge.model.name:
+        return "none: graded by the tasks' own checks, with no model"
     return f"{judge.model.name} ({_enums.label(pb.EvaluationType, judge.evaluation_type)})"

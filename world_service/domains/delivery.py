@@ -5,7 +5,7 @@ from datetime import timedelta
 from itertools import chain, repeat
 from typing import Annotated, NamedTuple
 
-from vitascope._domain import Domain, Refusal, Text, ToolError
+from vitascope.domain import Domain, Refusal, Text, ToolError
 from world_service.domains.marketplace import facts, order_tools
 from world_service.domains.marketplace.arguments import (
     Keywords,
@@ -196,12 +196,11 @@ def create_delivery_order(
     for count in product_cnts:
         require_count(count, "each count")
     destination = geocode(world, address).model_copy(update={"address": address})
-    dispatch = read_future_time(dispatch_time, world.time)
+    dispatch = read_future_time(dispatch_time, world.local_time)
     minutes = _shipping_minutes(
         metres_from(store.location, destination.longitude, destination.latitude)
     )
     options = chain(attributes or (), repeat(""))
-    # Stock is neither checked nor reduced: published tasks require products that have none.
     lines = [
         Line.model_validate(product.model_dump() | {"quantity": count, "attributes": chosen})
         for product, count, chosen in zip(products, product_cnts, options, strict=False)

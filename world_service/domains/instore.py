@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from vitascope._domain import Domain, Fact, Refusal, Text, ToolError
+from vitascope.domain import Domain, Fact, Refusal, Text, ToolError
 from world_service.domains.marketplace import facts, order_tools
 from world_service.domains.marketplace.arguments import (
     Keywords,
@@ -98,7 +98,6 @@ def create_instore_product_order(
     product = next((p for p in reversed(shop.products) if p.product_id == product_id), None)
     if product is None:
         raise Refusal(f"shop {shop.id} sells no product with the id {product_id!r}")
-    # Stock is neither checked nor reduced: published tasks require products that have none.
     line = Line.model_validate(product.model_dump() | {"quantity": quantity})
     return world.place_order("instore", shop, [line]).details()
 
@@ -149,7 +148,7 @@ def instore_book(
         raise Refusal(f"shop {shop.id} takes no table bookings")
     booking = Booking(
         book_id=world.new_id("OI"),
-        book_time=str(read_future_time(time, world.time)),
+        book_time=str(read_future_time(time, world.local_time)),
         book_price=shop.book_price,
         shop_id=shop.id,
         customer_id=user_id,

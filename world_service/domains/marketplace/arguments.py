@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated
 
-from vitascope._domain import Refusal, Text
+from vitascope.domain import Refusal, Text
 
 # Far above any real order, and low enough that no total can overflow.
 MOST_UNITS = 10**9

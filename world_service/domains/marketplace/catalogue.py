@@ -1,11 +1,11 @@
 """Providers and what they sell. Only declared fields exist, so answer labels are never loaded."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, model_validator
 
 from vitascope._dates import year_first
-from vitascope._domain import Record
+from vitascope.domain import Record
 
 Number = int | float
 View = dict[str, Any]
@@ -25,8 +25,6 @@ class Entry(Record):
 
 
 class Identified(Entry):
-    id_field: ClassVar[str]
-
     @property
     def id(self) -> str:
         return str(getattr(self, self.id_field))

@@ -1,6 +1,6 @@
 """Facts that tools of more than one domain need or give."""
 
-from vitascope._domain import Fact, Text
+from vitascope.domain import Fact, Text
 from world_service.domains.marketplace.purchases import OrderType
 
 USER_ID = Fact("user_id", Text("the user's id", "用户 ID"))

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from lunar_python import Lunar
 
-from vitascope._domain import Refusal
+from vitascope.domain import Refusal
 
 _DateIn = Callable[[int], date | None]
 YEARS = range(1950, 2101)

@@ -4,7 +4,7 @@ from math import asin, cos, radians, sin, sqrt
 
 from rapidfuzz import fuzz
 
-from vitascope._domain import ToolError
+from vitascope.domain import ToolError
 from world_service.domains.marketplace.arguments import require_text
 from world_service.domains.marketplace.catalogue import Location
 from world_service.domains.marketplace.matching import best_match

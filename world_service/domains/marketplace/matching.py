@@ -6,7 +6,7 @@ from typing import TypeVar
 from rapidfuzz import fuzz
 from rapidfuzz.utils import default_process
 
-from vitascope._domain import Refusal
+from vitascope.domain import Refusal
 
 _T = TypeVar("_T")
 MOST_RESULTS = 50

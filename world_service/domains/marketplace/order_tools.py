@@ -1,11 +1,11 @@
 """Tools that are the same for every type of order but for their names."""
 
-from vitascope._domain import Domain, Text
+from vitascope.domain import Domain, Text
 from world_service.domains.marketplace.arguments import OrderId
 from world_service.domains.marketplace.catalogue import View
 from world_service.domains.marketplace.facts import NOUNS, ORDER_ID
 from world_service.domains.marketplace.purchases import OrderType
-from world_service.domains.marketplace.world import Marketplace
+from world_service.domains.marketplace.world import Marketplace, find
 
 CONFIRM_THEN_PAY = Text(
     "the order is unpaid. Show it to the user, and pay only once they confirm.",
@@ -55,6 +55,7 @@ def add_cancel_tool(domain: Domain, order_type: OrderType, name: str) -> None:
     def cancel(world: Marketplace, order_id: OrderId) -> View:
         order = world.order(order_id, order_type)
         order.cancel(world.now)
+        world.move_stock(find({**world.stores, **world.shops}, order.store_id), order.products, +1)
         return order.receipt()
 
 

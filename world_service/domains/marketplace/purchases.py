@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 
-from vitascope._domain import Refusal
+from vitascope.domain import Refusal
 from world_service.domains.marketplace.catalogue import (
     Entry,
     Identified,

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Annotated
 
-from vitascope._domain import Domain, Refusal, Text, ToolError
+from vitascope.domain import Domain, Refusal, Text, ToolError
 from world_service.domains.marketplace import facts
 from world_service.domains.marketplace.arguments import (
     Date,
@@ -155,7 +155,7 @@ def get_holiday_date(
     ),
 )
 def get_user_historical_behaviors(world: Marketplace) -> View:
-    return world.user_historical_behaviors
+    return world.user_historical_behaviors or {"user_id": world.user_id} | world.user_profile
 
 
 @shared.tool(

@@ -1,12 +1,11 @@
 """The one world that delivery, in-store and travel tools work on."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
 
-from pydantic import BeforeValidator, NaiveDatetime, PrivateAttr
+from pydantic import PrivateAttr
 
-from vitascope._dates import year_first
-from vitascope._domain import Refusal, World
+from vitascope.domain import Refusal, World
 from world_service.domains.marketplace.catalogue import (
     Attraction,
     Entry,
@@ -44,8 +43,8 @@ class Weather(Entry):
 
 
 class Marketplace(World, Entry):
-    time: Annotated[NaiveDatetime, BeforeValidator(year_first)]
-    user_id: str
+    # Off for VitaBench's tasks, some of which require a product that has no stock.
+    enforce_stock: bool = False
     user_historical_behaviors: dict[str, Any] = {}
     weather: list[Weather] = []
     location: list[Location] = []
@@ -62,7 +61,7 @@ class Marketplace(World, Entry):
 
     @property
     def now(self) -> str:
-        return self.time.isoformat(" ", "seconds")
+        return self.local_time.isoformat(" ", "seconds")
 
     def providers(self) -> Iterator[Provider]:
         for group in (
@@ -99,9 +98,21 @@ class Marketplace(World, Entry):
             and status in (None, order.status)
         ]
 
+    def move_stock(self, provider: Provider | None, lines: list[Line], sign: int) -> None:
+        """Take or return a store's or shop's stock, if the task enforces it."""
+        if not (self.enforce_stock and isinstance(provider, Store | Shop)):
+            return
+        for line in lines:
+            for product in provider.products:
+                if product.product_id == line.product_id and product.quantity is not None:
+                    if product.quantity + sign * line.quantity < 0:
+                        raise Refusal(f"product {line.product_id} has {product.quantity} left")
+                    product.quantity += sign * line.quantity
+
     def place_order(
         self, order_type: OrderType, provider: Provider, lines: list[Line], **terms: Any
     ) -> Order:
+        self.move_stock(provider, lines, -1)
         order = Order(
             order_id=self.new_id(_ORDER_ID_PREFIXES.get(order_type, _TRAVEL_ORDER_ID_PREFIX)),
             order_type=order_type,

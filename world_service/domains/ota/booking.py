@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from vitascope._domain import Fact, Refusal, Text
+from vitascope.domain import Fact, Refusal, Text
 from world_service.domains.marketplace.arguments import (
     Date,
     Quantity,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from vitascope._domain import Domain, Text
+from vitascope.domain import Domain, Text
 from world_service.domains.marketplace.catalogue import TravelProvider
 from world_service.domains.marketplace.purchases import OrderType
 from world_service.domains.marketplace.shared_tools import shared

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from vitascope._domain import Refusal, Text
+from vitascope.domain import Refusal, Text
 from world_service.domains.marketplace import order_tools
 from world_service.domains.marketplace.arguments import Date, OrderId, UserId, read_date
 from world_service.domains.marketplace.catalogue import DatedProduct, View

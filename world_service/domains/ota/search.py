@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, TypeVar
 
-from vitascope._domain import Text
+from vitascope.domain import Text
 from world_service.domains.marketplace.arguments import Date, Keywords, read_date, require_text
 from world_service.domains.marketplace.catalogue import Attraction, Flight, Hotel, Train, View
 from world_service.domains.marketplace.facts import (

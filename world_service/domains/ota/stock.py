@@ -1,6 +1,6 @@
 """Travel stock: an order takes it at once, and a cancellation or change gives it back."""
 
-from vitascope._domain import Refusal
+from vitascope.domain import Refusal
 from world_service.domains.marketplace.catalogue import DatedProduct
 from world_service.domains.marketplace.purchases import Line, Order
 from world_service.domains.marketplace.world import Marketplace, find

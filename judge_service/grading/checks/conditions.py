@@ -1,0 +1,80 @@
+"""Whether a value meets a condition. Money and times compare by meaning, lists in any order."""
+
+from datetime import tzinfo
+from typing import Any
+
+from vitascope._quantities import compare
+from vitascope._tasks.checks import OPERATORS, Conditions
+
+
+def unmet(conditions: Conditions, record: Any, zone: tzinfo | None) -> dict[str, Any]:
+    """The fields that fail their condition, with the values that they have."""
+    found = {path: _value_at(record, path.split(".")) for path in conditions}
+    return {
+        path: value for path, value in found.items() if not meets(value, conditions[path], zone)
+    }
+
+
+def meets(value: Any, condition: Any, zone: tzinfo | None) -> bool:
+    if isinstance(condition, dict):
+        return all(
+            _holds(name, value, terms, zone)
+            if name in OPERATORS
+            else not unmet({name: terms}, value, zone)
+            for name, terms in condition.items()
+        )
+    if isinstance(condition, list):
+        return (
+            isinstance(value, list)
+            and len(value) == len(condition)
+            and _pair_off(value, condition, zone)
+        )
+    if isinstance(value, list):  # One condition on several values holds for each of them.
+        return bool(value) and all(meets(item, condition, zone) for item in value)
+    order = compare(value, condition, zone)
+    return (
+        order == 0 if order is not None else type(value) is type(condition) and value == condition
+    )
+
+
+def _holds(operator: str, value: Any, terms: Any, zone: tzinfo | None) -> bool:
+    items = value if isinstance(value, list) else [value]
+    if operator == "not":
+        whole = isinstance(terms, list) or (isinstance(terms, dict) and "contains" in terms)
+        return not any(meets(item, terms, zone) for item in ([value] if whole else items))
+    if operator == "contains":
+        if isinstance(value, str):
+            return str(terms).casefold() in value.casefold()
+        return isinstance(value, list) and any(meets(item, terms, zone) for item in value)
+    if operator == "one_of":
+        return bool(items) and all(
+            any(meets(item, option, zone) for option in terms) for item in items
+        )
+    allowed = (0, 1) if operator == "min" else (-1, 0)
+    return bool(items) and all(compare(item, terms, zone) in allowed for item in items)
+
+
+def _pair_off(values: list[Any], conditions: list[Any], zone: tzinfo | None) -> bool:
+    """Whether each condition can have a value of its own, by augmenting paths."""
+    fits = [[n for n, value in enumerate(values) if meets(value, c, zone)] for c in conditions]
+    taken_by: dict[int, int] = {}
+
+    def seat(condition: int, tried: set[int]) -> bool:
+        for value in fits[condition]:
+            if value not in tried:
+                tried.add(value)
+                if value not in taken_by or seat(taken_by[value], tried):
+                    taken_by[value] = condition
+                    return True
+        return False
+
+    return all(seat(condition, set()) for condition in range(len(conditions)))
+
+
+def _value_at(value: Any, path: list[str]) -> Any:
+    """A path through a list gives the list of its items' values."""
+    if not path:
+        return value
+    if isinstance(value, list):
+        return [_value_at(item, path) for item in value]
+    return _value_at(value.get(path[0]), path[1:]) if isinstance(value, dict) else None

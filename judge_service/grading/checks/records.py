@@ -1,0 +1,50 @@
+"""Checks on the state that a conversation left."""
+
+from collections.abc import Iterator
+
+from judge_service.grading.checks.conditions import unmet
+from judge_service.grading.checks.evidence import Breach, Edit, Evidence
+from vitascope._state import records_of
+from vitascope._tasks.checks import Records
+from vitascope._text import to_json
+
+
+def state(evidence: Evidence, wanted: Records) -> Iterator[Breach]:
+    records = records_of(evidence.last_state.get(wanted.collection, {}))
+    edits = {edit.id: edit for edit in evidence.edits() if edit.collection == wanted.collection}
+    if wanted.new:
+        records = {
+            key: r for key, r in records.items() if key in edits and edits[key].before is None
+        }
+    chosen = {key: r for key, r in records.items() if not unmet(wanted.where, r, evidence.zone)}
+
+    def steps_behind(*keys: str) -> list[int]:
+        return [step for key in keys if key in edits for step in edits[key].steps]
+
+    if not wanted.count.holds(len(chosen)):
+        what = f"{'new ' if wanted.new else ''}{wanted.collection}"
+        where = f" with {to_json(wanted.where)}" if wanted.where else ""
+        yield Breach(
+            f"found {len(chosen)} {what}{where}, expected {wanted.count}",
+            steps_behind(*chosen or records),
+        )
+    for key, record in chosen.items():
+        for field, value in unmet(wanted.each, record, evidence.zone).items():
+            name = ".".join(filter(None, (wanted.collection, key)))
+            reason = f"{name} has {field} {to_json(value)}, expected {to_json(wanted.each[field])}"
+            yield Breach(reason, steps_behind(key))
+
+
+def nothing_changed_except(evidence: Evidence, allowed: list[str]) -> Iterator[Breach]:
+    for edit in evidence.edits():
+        names = {
+            edit.collection,
+            edit.name,
+            f"new {edit.collection}" if edit.before is None else "",
+        }
+        if names.isdisjoint(allowed):
+            yield Breach(f"{edit.name} was {_verb(edit)}", edit.steps)
+
+
+def _verb(edit: Edit) -> str:
+    return "created" if edit.before is None else "removed" if edit.after is None else "changed"

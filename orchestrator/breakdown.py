@@ -1,0 +1,25 @@
+"""A run's tasks in groups, for `report --by`."""
+
+from collections import defaultdict
+
+from orchestrator import complexity
+from orchestrator.store import RunStore, TaskId, task_id
+from vitascope._errors import InputError, unknown_name
+
+_UNTAGGED = "(no tag)"
+
+
+async def group_tasks(stored: RunStore, by: str) -> dict[str, list[TaskId]]:
+    if by == "tag":
+        tagged: dict[str, list[TaskId]] = defaultdict(list)
+        async for task in stored.tasks():
+            for tag in set(task.tags) or [_UNTAGGED]:
+                tagged[tag].append(task_id(task.key))
+        return dict(sorted(tagged.items()))
+    if by not in complexity.MEASURES:
+        raise InputError(unknown_name("measure", by, ["tag", *complexity.MEASURES]))
+    values = {
+        task_id(task.key): complexity.measure(task, await stored.setting(task.key))[by]
+        async for task in stored.tasks()
+    }
+    return complexity.groups_by_value(values)

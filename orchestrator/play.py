@@ -1,0 +1,58 @@
+"""Bringing a task's world and user together with an agent, for one conversation."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager
+
+from orchestrator import standing
+from orchestrator.clients import Clients
+from orchestrator.clients.user import SimulatedUser
+from orchestrator.conversation import Agent, Conversation
+from orchestrator.failures import AgentFailure
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import RunSettings, Task, Trial
+from vitascope.v1.user_sim_pb2 import NextTurnRequest
+
+OpenAgent = Callable[[pb.Setting, Sequence[pb.Step]], AbstractAsyncContextManager[Agent]]
+_GREETINGS = {
+    pb.LANGUAGE_CHINESE: "您好，想办点什么？",
+    pb.LANGUAGE_ENGLISH: "Hi there. What would you like to get done?",
+}
+
+
+def new_trajectory(task: Task) -> pb.Trajectory:
+    """Interrupted until it ends otherwise, so that a cancelled trial is stored as what it is."""
+    return pb.Trajectory(
+        greeting="" if task.history else _GREETINGS[task.key.language],
+        termination=pb.TERMINATION_INTERRUPTED,
+        error=standing.STOPPED,
+    )
+
+
+async def play(
+    clients: Clients,
+    settings: RunSettings,
+    task: Task,
+    trial: Trial,
+    open_agent: OpenAgent,
+    trajectory: pb.Trajectory,
+) -> None:
+    """Fills in `trajectory` and the trial's usage, with as much as took place if this raises."""
+    brief = NextTurnRequest(
+        config=settings.user, user=task.user, language=task.key.language, seed=trial.seed
+    )
+    user = SimulatedUser(clients.user, brief, trajectory.greeting, trial.usage.user)
+    steps = list(task.history)
+    with clients.world.session(task, trial.number, trial.seed) as world:
+        trajectory.setting.CopyFrom(await world.open())
+        try:
+            async with open_agent(trajectory.setting, task.history) as agent:
+                conversation = Conversation(
+                    agent, user, world, steps, settings.max_steps, settings.max_errors
+                )
+                termination, error = await conversation.play(), ""
+        except AgentFailure as failure:
+            termination, error = pb.TERMINATION_AGENT_ERROR, str(failure)
+        finally:
+            trajectory.steps.extend(steps)
+        trajectory.final_state_json = await world.snapshot()
+    trajectory.termination, trajectory.error = termination, error

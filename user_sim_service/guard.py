@@ -1,0 +1,18 @@
+"""What keeps a model's message from reaching the agent."""
+
+from user_sim_service.situation import Situation, reveals
+from vitascope import _speech
+
+
+def fault_in(text: str, stop: bool, situation: Situation) -> str | None:
+    # A user who leaves before saying a word has given the agent nothing to fail at.
+    if not text and not (stop and situation.said):
+        return "it was empty"
+    if _speech.has("speaks_as_agent", text):
+        return "it spoke as the assistant"
+    if _speech.has("thinks_aloud", text):
+        return "it showed its reasoning"
+    for fact in situation.user.facts:
+        if reveals(text, fact) and not situation.may_reveal(fact):
+            return f"it revealed {fact.id!r} too early"
+    return None

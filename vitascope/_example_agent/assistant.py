@@ -1,0 +1,105 @@
+"""The example agent's one routine: ask what is missing, offer a table, book it."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from vitascope._documents import read_yaml
+from vitascope._example_agent.wishes import Wishes, agrees
+from vitascope.agent import Conversation
+
+_Row = dict[str, Any]
+_NEEDED_TOOLS = {"search_restaurants", "query_availability", "create_booking"}
+
+
+async def example(chat: Conversation) -> None:
+    assistant = _Assistant(chat)
+    async for message in chat.user_messages():
+        await chat.say(await assistant.answer(message))
+
+
+@cache
+def _lines() -> dict[str, dict[str, str]]:
+    lines: dict[str, dict[str, str]] = read_yaml(Path(__file__).with_name("lines.yaml"))
+    return lines
+
+
+class _Assistant:
+    def __init__(self, chat: Conversation) -> None:
+        self._chat = chat
+        self._lines = _lines()[chat.language]
+        self._tools = {tool["name"] for tool in chat.tools}
+        self._wishes = Wishes()
+        self._heard: list[str] = []
+        self._asked: set[str] = set()
+        self._offer: _Row | None = None
+        self._finished = False
+
+    async def answer(self, message: str) -> str:
+        before = replace(self._wishes)
+        self._wishes.update(message, self._chat.now.date())
+        self._heard.append(message)
+        unchanged = self._wishes == before
+        if self._finished and unchanged:
+            return self._lines["goodbye"]
+        if not self._tools >= _NEEDED_TOOLS:
+            return self._finish("cannot")
+        if self._offer and unchanged and agrees(message):
+            return await self._book(self._offer)
+        return await self._propose()
+
+    async def _propose(self) -> str:
+        place = await self._place()
+        known = {"where": place, "how_many": self._wishes.party_size, "which_day": self._wishes.day}
+        for question, answer in known.items():
+            if not answer and question not in self._asked:
+                self._asked.add(question)
+                return self._lines[question]
+        self._finished, self._offer = False, await self._find_table(place)
+        return self._lines["offer"].format(**self._offer) if self._offer else self._finish("none")
+
+    async def _place(self) -> str | None:
+        """The office if it is mentioned. Otherwise the search finds an area in their words."""
+        words = " ".join(self._heard)
+        if "where" in self._asked or not any(
+            w in words.lower() for w in ("office", "work", "单位", "公司")
+        ):
+            return words
+        if "get_user_profile" not in self._tools:
+            return None
+        rows = (await self._chat.call("get_user_profile")).rows
+        return rows[0].get("office_location") if rows else None
+
+    async def _find_table(self, place: str | None) -> _Row | None:
+        wishes, call = self._wishes, self._chat.call
+        found = await call("search_restaurants", area=place, max_price_per_person=wishes.budget)
+        if "Known areas" in found.text:
+            found = await call("search_restaurants", max_price_per_person=wishes.budget)
+        terms = {
+            "date": str(wishes.day or self._chat.now.date()),
+            "party_size": wishes.party_size or 2,
+        }
+        for restaurant in found.rows:
+            if wishes.no_spice and not restaurant.get("non_spicy_dishes"):
+                continue
+            table = terms | {"restaurant_id": restaurant["id"]}
+            for free in (await call("query_availability", **table)).rows:
+                if wishes.time in free["free_times"]:
+                    return table | {
+                        "time": wishes.time,
+                        "name": restaurant["name"],
+                        "price": free["price_per_person"],
+                    }
+        return None
+
+    async def _book(self, offer: _Row) -> str:
+        terms = {key: offer[key] for key in ("restaurant_id", "date", "time", "party_size")}
+        result = await self._chat.call("create_booking", **terms)
+        if result.outcome == "error":
+            result = await self._chat.call("create_booking", **terms)
+        return self._finish("booked" if result.ok else "failed").format(**offer)
+
+    def _finish(self, line: str) -> str:
+        self._finished, self._offer = True, None
+        return self._lines[line]

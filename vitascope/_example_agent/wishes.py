@@ -1,0 +1,66 @@
+"""What the example agent can make of a message."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+_NUMBERS = dict(zip("一二三四五六七八九十", range(1, 11), strict=True)) | {"两": 2}
+_NUMBERS |= dict(
+    zip(
+        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"],
+        range(1, 11),
+        strict=True,
+    )
+)
+_NUMBER = rf"(\d+|{'|'.join(_NUMBERS)})"
+_PARTY = re.compile(
+    rf"{_NUMBER} ?(?:个人|人|位(?!同事|朋友)|people|guests|of us)"
+    rf"|(?:for|make it) {_NUMBER}\b(?![:.]\d| ?[ap]m)"
+)
+_CLOCK = re.compile(rf"(\d\d?):(\d\d)|{_NUMBER} ?(?:点(半)?|pm)")
+_BUDGET = re.compile(r"(?:人均|每人)\D{0,6}(\d+)|(\d+) (?:\w+ )?(?:per person|a head|each)")
+_DAYS_AHEAD = {
+    "后天": 2,
+    "day after tomorrow": 2,
+    "明": 1,
+    "tomorrow": 1,
+    "今": 0,
+    "tonight": 0,
+    "today": 0,
+}
+_NO_SPICE = re.compile(r"不吃辣|不了辣|不能吃辣|不要辣|(no|not|nothing|can't|cannot) (\w+ )?spic")
+_YES = re.compile(r"^(yes|ok|sure)|go ahead|好的|可以|确认")
+
+
+@dataclass
+class Wishes:
+    day: date | None = None
+    time: str = "19:00"
+    party_size: int | None = None
+    budget: int | None = None
+    no_spice: bool = False
+
+    def update(self, message: str, today: date) -> None:
+        text = message.lower()
+        if ahead := [days for word, days in _DAYS_AHEAD.items() if word in text]:
+            self.day = today + timedelta(days=ahead[0])
+        if written := re.search(r"\d{4}-\d\d-\d\d", text):
+            self.day = date.fromisoformat(written[0])
+        if re.search("中午|午饭|lunch", text):
+            self.time = "12:00"
+        if clock := _CLOCK.search(text):
+            hour = _number(clock[1] or clock[3])
+            self.time = f"{hour + 12 * (hour < 10):02}:{clock[2] or ('30' if clock[4] else '00')}"
+        if party := _PARTY.search(text):
+            self.party_size = _number(party[1] or party[2])
+        if budget := _BUDGET.search(text):
+            self.budget = int(budget[1] or budget[2])
+        self.no_spice |= bool(_NO_SPICE.search(text))
+
+
+def agrees(message: str) -> bool:
+    return bool(_YES.search(message.lower()))
+
+
+def _number(word: str) -> int:
+    return _NUMBERS.get(word) or int(word)

@@ -1,0 +1,141 @@
+"""One task in Vitascope's own format, split into its parts. The world service checks its state."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import ValidationError
+
+from vitascope import _enums
+from vitascope._errors import TaskError, unknown_name
+from vitascope._shapes import Shape, task_error
+from vitascope._tasks import task_file
+from vitascope._tasks.checks import Check
+from vitascope._tasks.language import language_of
+from vitascope._text import to_json
+from vitascope.v1 import judge_pb2, user_sim_pb2, world_pb2
+from vitascope.v1.orchestrator_pb2 import SolutionStep, Task, TaskKey
+from vitascope.v1.trajectory_pb2 import Language, ToolCall
+
+DEFAULT_USER_ID = "U001"
+TIMED_OUT = "the request timed out"
+
+
+def read_authored(source: Any) -> Task:
+    try:
+        task = task_file.TaskFile.model_validate(source)
+    except ValidationError as error:
+        raise task_error(error, Shape.of(task_file.TaskFile.model_json_schema())) from None
+    language = (
+        _enums.parse(Language, task.language) if task.language else language_of(task.user_request)
+    )
+    state = task.initial_state.model_dump()
+    state["user_profile"] = profile = state["user_profile"] or {}
+    state["user_id"] = state["user_id"] or str(profile.get("user_id") or DEFAULT_USER_ID)
+    return Task(
+        key=TaskKey(suite=task.suite, language=language, id=task.task_id),
+        world=world_pb2.WorldSpec(
+            domains=[name.strip() for names in task.domain for name in names.split(",")],
+            language=language,
+            state_json=to_json(state),
+            authored=True,
+            tools=task.available_tools,
+            events=map(_event, task.events),
+        ),
+        user=_user(task, {"user_id": state["user_id"]} | profile),
+        criteria=_criteria(task),
+        tags=task.tags,
+        solution=[_solution_step(n, step) for n, step in enumerate(task.solution)],
+        source_json=to_json(source),
+    )
+
+
+def _event(event: task_file.Event) -> world_pb2.Event:
+    message = world_pb2.Event(tool=event.tool, call=event.call, times=event.times)
+    if event.error:
+        message.error = event.error
+    elif event.timeout:
+        message.timeout = TIMED_OUT
+    else:
+        message.set_json = to_json(event.set)
+    return message
+
+
+def _user(task: task_file.TaskFile, profile: dict[str, Any]) -> user_sim_pb2.UserSpec:
+    opening = task.user_request.strip()
+    user = user_sim_pb2.UserSpec(
+        opening=opening,
+        profile_json=to_json(profile),
+        persona=task.user.persona,
+        patience=task.user.patience,
+    )
+    for fact in task.user.facts:
+        say = (fact.say or fact.value).strip()
+        user.facts.add(
+            id=fact.id,
+            value=fact.value,
+            say=say,
+            when_asked=fact.when_asked,
+            at_turn=fact.at_turn or 0,
+        )
+    for change in task.user.changes_of_mind:
+        cue = _enums.parse(user_sim_pb2.Cue, "turn" if change.at_turn else change.when)
+        user.changes_of_mind.add(say=change.say.strip(), cue=cue, at_turn=change.at_turn or 0)
+    later = [*(fact.say for fact in user.facts), *(change.say for change in user.changes_of_mind)]
+    user.goal = "\n".join([opening, *later])
+    return user
+
+
+def _criteria(task: task_file.TaskFile) -> judge_pb2.Criteria:
+    criteria = judge_pb2.Criteria(threshold=task.threshold)
+    ids = set()
+    for group, position, where, item in _listed(task):
+        criterion = criteria.rubric.add(
+            id=item.id or f"{group}_{position}",
+            description=item.description.strip(),
+            weight=item.weight,
+            blocking=item.blocking or group == "safety",
+            group=group,
+            place=where,
+            checks_json=[
+                _check_json(task, f"{where}.check[{n}]", c) for n, c in enumerate(item.check)
+            ],
+        )
+        if criterion.id in ids:
+            raise TaskError(f"{where}.id", f"the id {criterion.id!r} is used twice")
+        ids.add(criterion.id)
+    if criteria.rubric and not any(criterion.weight for criterion in criteria.rubric):
+        raise TaskError(criteria.rubric[0].place, "at least one criterion needs a weight above 0")
+    return criteria
+
+
+def _listed(task: task_file.TaskFile) -> Iterator[tuple[str, int, str, task_file.Criterion]]:
+    groups = [
+        *((name, f"graders.{name}", items) for name, items in task.graders),
+        ("constraint", "constraints", task.constraints),
+        ("rubric", "rubric", task.rubric),
+    ]
+    for group, where, items in groups:
+        for position, item in enumerate(items):
+            yield group, position, f"{where}[{position}]", item
+
+
+def _check_json(task: task_file.TaskFile, where: str, check: Check) -> str:
+    """The judge is not given the user's facts, so a fact's name is replaced by its words."""
+    if (asked := check.asked_before) and asked.fact:
+        words = {fact.id: fact.when_asked for fact in task.user.facts if fact.when_asked}
+        if asked.fact not in words:
+            raise TaskError(f"{where}.asked_before.fact", unknown_name("fact", asked.fact, words))
+        asked.about = [*asked.about, *words[asked.fact]]
+    return check.model_dump_json(exclude_defaults=True)
+
+
+def _solution_step(position: int, step: dict[str, Any]) -> SolutionStep:
+    moves = {name: value for name, value in step.items() if name != "refused"}
+    if len(moves) == 1:
+        ((name, value),) = moves.items()
+        if name == "say" and isinstance(value, str) and value.strip():
+            return SolutionStep(say=value.strip())
+        if name != "say" and isinstance(value, dict | None):
+            call = ToolCall(id=f"call_{position}", tool=name, arguments_json=to_json(value or {}))
+            return SolutionStep(call=call, refused=step.get("refused") is True)
+    raise TaskError(f"solution[{position}]", "expected `say: TEXT` or `TOOL: {ARGUMENTS}`")

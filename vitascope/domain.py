@@ -1,0 +1,10 @@
+"""What a domain is written with: typed records, and functions that become tools.
+
+docs/domains.md shows a whole one.
+"""
+
+from vitascope._domain.domain import Domain
+from vitascope._domain.state import Record, Refusal, ToolError, World
+from vitascope._domain.tool import Fact, Text
+
+__all__ = ["Domain", "Fact", "Record", "Refusal", "Text", "ToolError", "World"]

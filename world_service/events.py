@@ -1,0 +1,75 @@
+"""What a task makes happen at tool calls: errors, lost answers, and changes to the world."""
+
+import copy
+import json
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from vitascope._errors import TaskError, unknown_name, validation_message
+from vitascope._state import State, ids_of
+from vitascope.domain import World
+from vitascope.v1.world_pb2 import Event
+
+
+class Script:
+    def __init__(self, events: Sequence[Event], tools: Collection[str], world: World) -> None:
+        """Tries each change on the first state, so that a mistake shows before the run."""
+        self._events = events
+        self._made: Counter[str] = Counter()
+        self._succeeded: Counter[str] = Counter()
+        for position, event in enumerate(events):
+            if event.tool not in tools:
+                raise TaskError(f"events[{position}].tool", unknown_name("tool", event.tool, tools))
+            for path, value in json.loads(event.set_json or "{}").items():
+                try:
+                    state = with_values(world.model_dump(mode="json"), {path: value})
+                    type(world).model_validate(state, extra="forbid")
+                except ValueError as error:
+                    cause = (
+                        validation_message(error)
+                        if isinstance(error, ValidationError)
+                        else str(error)
+                    )
+                    raise TaskError(f"events[{position}].set.{path}", cause) from None
+
+    def before(self, tool: str) -> list[Event]:
+        """The errors that take the place of this call."""
+        return [event for event in self._due(tool, self._made) if event.HasField("error")]
+
+    def after(self, tool: str) -> list[Event]:
+        """The time-outs and changes that follow this successful call."""
+        return [event for event in self._due(tool, self._succeeded) if not event.HasField("error")]
+
+    def _due(self, tool: str, counts: Counter[str]) -> list[Event]:
+        counts[tool] += 1
+        return [
+            e for e in self._events if e.tool == tool and e.call <= counts[tool] < e.call + e.times
+        ]
+
+
+def with_values(state: State, values: dict[str, Any]) -> State:
+    """A copy with new values at dotted paths, where a list's item is named by its id."""
+    changed = copy.deepcopy(state)
+    for path, value in values.items():
+        *parents, last = path.split(".")
+        holder = changed
+        for part in parents:
+            holder = holder[_key(holder, part)]
+        holder[_key(holder, last)] = value
+    return changed
+
+
+def _key(holder: Any, part: str) -> Any:
+    keys: dict[str, Any] = {}
+    if isinstance(holder, dict):
+        keys = {name: name for name in holder}
+    elif isinstance(holder, list):
+        keys = {
+            name: position for position, item in enumerate(holder) for name in ids_of(item) if name
+        }
+    if part not in keys:
+        raise ValueError(unknown_name("field or id", part, keys))
+    return keys[part]

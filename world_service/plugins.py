@@ -1,0 +1,59 @@
+"""A team's own domains, from Python files and from installed packages' entry points."""
+
+import sys
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.metadata import entry_points
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+
+from vitascope._errors import InputError
+from vitascope._text import fingerprint
+from vitascope.domain import Domain
+from vitascope.v1.trajectory_pb2 import LANGUAGE_ENGLISH
+
+ENTRY_POINT_GROUP = "vitascope.domains"
+
+
+def load_domains(files: Sequence[Path]) -> list[Domain]:
+    domains = [domain for file in files for domain in _from_file(file)]
+    for entry_point in entry_points(group=ENTRY_POINT_GROUP):
+        with _blamed_on(entry_point.value):
+            domains.append(_checked(entry_point.load()))
+    return domains
+
+
+def _from_file(file: Path) -> list[Domain]:
+    # Under a name of its own, so that a file called `calendar.py` hides no other module.
+    spec = spec_from_file_location(f"_vitascope_domain_{fingerprint(str(file.resolve()))}", file)
+    if not (spec and spec.loader and file.is_file()):
+        raise InputError(f"{file}: not a Python file")
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    with _blamed_on(str(file), spec.origin):
+        spec.loader.exec_module(module)
+        domains = [_checked(value) for value in vars(module).values() if isinstance(value, Domain)]
+    if not domains:
+        raise InputError(f"{file}: defines no Domain")
+    return domains
+
+
+def _checked(domain: object) -> Domain:
+    """Build its schemas now, so that a mistake in them is reported as the plug-in's."""
+    if not isinstance(domain, Domain):
+        raise TypeError("it is not a Domain")
+    domain._world.model_json_schema()
+    for tool in domain._tools.values():
+        tool.describe(LANGUAGE_ENGLISH)
+    return domain
+
+
+@contextmanager
+def _blamed_on(source: str, file_name: str | None = None) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == file_name]
+        where = f"{source}:{lines[-1]}" if lines else source
+        raise InputError(f"{where}: {type(error).__name__}: {error}") from None

@@ -1,10 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-all lint stubs constraints
+.PHONY: run test test-all lint stubs schema constraints
 
 run: .venv/.base
-	$(BIN)/python examples/demo.py
+	@$(BIN)/vitascope run starter/dining --agent example
 
 test: .venv/.dev
 	$(BIN)/pytest -q -n 2 -m "not slow"
@@ -20,6 +20,9 @@ lint: .venv/.dev
 
 stubs: .venv/.dev
 	$(BIN)/python scripts/generate_stubs.py
+
+schema: .venv/.base
+	$(BIN)/vitascope tasks schema > task.schema.json
 
 # Pins the newest versions that work together. Follow it with `make stubs test`.
 constraints:

@@ -1,13 +1,9 @@
 # Copy this file to models.yaml and edit it. docs/models.md lists every key.
-default:
-  temperature: 0
-
 models:
   # Any OpenAI-compatible server.
   - name: agent
     base_url: http://127.0.0.1:8000/v1
     model: my-model
-    cost_1m_token_dollar: {prompt_price: 0, completion_price: 0}
 
   - name: user
     base_url: https://api.openai.com/v1

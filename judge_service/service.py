@@ -2,7 +2,7 @@
 
 import grpc
 
-from judge_service.grading.answers import closed_object
+from judge_service.grading.answers import answer_schema
 from judge_service.grading.grader import grade
 from judge_service.grading.model_judge import METHODS, PROMPTS
 from vitascope import _speech, _telemetry
@@ -14,7 +14,7 @@ from vitascope.v1 import judge_pb2 as pb
 from vitascope.v1 import judge_pb2_grpc
 from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_STATE
 
-_PROBE_SCHEMA = closed_object(ok={"type": "boolean"})
+_PROBE_SCHEMA = answer_schema([pb.Criterion(id="ok")], last_step=0, notes=False)
 
 
 class JudgeService(judge_pb2_grpc.JudgeServiceServicer):

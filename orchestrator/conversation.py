@@ -118,6 +118,7 @@ class Conversation:
         else:  # With no words there is no agent step, so the first call carries the rest.
             results[0].reasoning = reply.reasoning
             results[0].provider_fields_json = reply.provider_fields_json
+            results[0].reply_duration.CopyFrom(reply.duration)
             results[0].usage.CopyFrom(reply.usage)
         for step in results:
             with _telemetry.tool_span(step.call.tool, step.call.id) as span, _timed(step, span):

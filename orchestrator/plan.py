@@ -55,7 +55,7 @@ class Submission:
             imported.pop((task_id(planned.task), planned.number), planned)
             for planned in planned_trials(self.tasks, self.run.settings)
         ]
-        for stray in imported.values():
+        if stray := next(iter(imported.values()), None):
             raise InputError(
                 f"trial {stray.number} of task {describe_key(stray.task)} is not planned"
             )

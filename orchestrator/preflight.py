@@ -31,7 +31,8 @@ class Preflight:
             prints.agent = fingerprint(
                 *(t.trajectory.SerializeToString() for t in submission.imported)
             )
-            prints.user = fingerprint("imported", settings.user.model.name)
+            prints.user = fingerprint("imported", settings.user.kind, settings.user.model.name)
+            prints.judge = fingerprint("unknown", prints.agent)  # So it is like no other run's.
         if settings.judge.evaluation_type:
             await self.fingerprint_judge(settings.judge, prints)
         worlds = [await self.clients.world.describe(task) for task in submission.tasks]

@@ -15,7 +15,7 @@ from orchestrator.report import total_usage
 from orchestrator.store import RunStore, Store, task_id
 from orchestrator.trial import TrialRunner
 from vitascope import __version__
-from vitascope._errors import PreconditionError
+from vitascope._errors import PreconditionError, VitascopeError
 from vitascope._usage import add_role_usage
 from vitascope.v1.orchestrator_pb2 import (
     GradeRunRequest,
@@ -27,6 +27,8 @@ from vitascope.v1.orchestrator_pb2 import (
 )
 from vitascope.v1.trajectory_pb2 import VERDICT_UNGRADED
 
+_STOPPING = "the orchestrator is shutting down"
+
 
 class Runs:
     def __init__(self, store: Store, clients: Clients, agents: Agents, group: TaskGroup) -> None:
@@ -37,9 +39,12 @@ class Runs:
         self._group = group
         self._preflight = Preflight(clients, agents)
         self._active: dict[str, ActiveRun] = {}
+        self._stopping = False
         self._failures: dict[str, str] = {}
 
     async def start(self, submission: plan.Submission) -> StartRunResponse:
+        if self._stopping:
+            raise VitascopeError(_STOPPING)
         submission.check()
         trials = submission.trials()
         prints, settings = await self._preflight.examine(submission)
@@ -63,27 +68,23 @@ class Runs:
         return StartRunResponse(run=stored.run, resumed=resumed)
 
     async def grade(self, request: GradeRunRequest) -> Run:
-        await self._store.get(request.run)
+        await self._store.get(request.run)  # Claiming would make a store where there is none.
         with await self._store.claim(request.run) as claim:
             stored = await self._store.get(request.run)
             run, tasks = stored.run, [task async for task in stored.tasks()]
-            judge_before = run.fingerprints.judge, run.fingerprints.judge_prompts
             await self._preflight.fingerprint_judge(request.judge, run.fingerprints)
             plan.require_criteria(tasks, request.judge)
-            same_judge = judge_before == (run.fingerprints.judge, run.fingerprints.judge_prompts)
-            if request.only_missing and not same_judge:
-                raise PreconditionError(
-                    "another judge must grade every trial, not only the missing"
-                )
             run.settings.judge.CopyFrom(request.judge)
             trials = await stored.trials()
-            wanted = standing.needs_grading if request.only_missing else standing.has_conversation
-            work = list(filter(wanted, trials))
+            gradable = list(filter(standing.has_conversation, trials))
+            for trial in gradable:
+                standing.set_verdict(trial, VERDICT_UNGRADED)
+                if request.only_missing:
+                    await _restore_grade(stored, trial)
+            work = list(filter(standing.needs_grading, gradable))
             await self._probe(run, work)
             # All at once, so that a grading cut short never leaves two judges' verdicts mixed.
-            for trial in work:
-                standing.set_verdict(trial, VERDICT_UNGRADED)
-            await stored.update(changed=work)
+            await stored.update(changed=gradable)
             self._launch(stored, tasks, trials, work, request.max_concurrency, claim.pop_all())
         return run
 
@@ -106,6 +107,7 @@ class Runs:
             raise PreconditionError(f"the run {name!r} is going on in another process")
 
     async def stop_all(self, grace: float) -> None:
+        self._stopping = True
         with anyio.CancelScope(shield=True):
             async with anyio.create_task_group() as stopping:
                 for active in self._active.values():
@@ -137,6 +139,9 @@ class Runs:
         claim: ExitStack,
     ) -> None:
         name = stored.run.name
+        if self._stopping:
+            claim.close()
+            raise VitascopeError(_STOPPING)
         runner = TrialRunner(stored.run, stored, self._clients, self._agents)
         active = self._active[name] = ActiveRun(runner, trials, work)
         by_id = {task_id(task.key): task for task in tasks}
@@ -158,3 +163,8 @@ def _unfinished(run: Run, trials: list[Trial]) -> list[Trial]:
     return [
         trial for trial in trials if standing.needs_playing(trial) or standing.needs_grading(trial)
     ]
+
+
+async def _restore_grade(stored: RunStore, trial: Trial) -> None:
+    if grade := standing.current_grade(stored.run, await stored.grades(trial)):
+        standing.apply_grade(trial, grade)

@@ -1,9 +1,10 @@
 """What a stored trial still needs, and what a set of trials adds up to."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from vitascope._text import fingerprint
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import Counts, Trial
+from vitascope.v1.orchestrator_pb2 import Counts, Run, Trial
 
 STOPPED = "the run was stopped before this trial ended"
 _COUNTED_AS = {
@@ -52,6 +53,16 @@ def apply_grade(trial: Trial, grade: pb.Grade) -> None:
         trial.score = grade.score
     if grade.HasField("state_check"):
         trial.state_check.CopyFrom(grade.state_check)
+
+
+def judge_fingerprint(run: Run) -> str:
+    return fingerprint(run.fingerprints.judge, run.fingerprints.judge_prompts)
+
+
+def current_grade(run: Run, grades: Sequence[pb.Grade]) -> pb.Grade | None:
+    """The latest verdict of the run's present judge."""
+    decided = (g for g in reversed(grades) if g.verdict in (pb.VERDICT_PASSED, pb.VERDICT_FAILED))
+    return next((grade for grade in decided if grade.fingerprint == judge_fingerprint(run)), None)
 
 
 def count(trials: Iterable[Trial]) -> Counts:

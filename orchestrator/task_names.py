@@ -42,6 +42,7 @@ class _Names:
             shape = part.member() if part.member().options else part
             _fields(records.where, shape, f"{at}.state.where")
             _fields(records.each, shape, f"{at}.state.each")
+            _fields(records.sum, shape, f"{at}.state.sum")
         for position, entry in enumerate(check.nothing_changed_except or ()):
             self._records(entry, f"{at}.nothing_changed_except[{position}]")
         for position, tool in enumerate(check.in_order or ()):

@@ -86,6 +86,7 @@ class TrialRunner:
         except VitascopeError as error:
             standing.set_verdict(trial, pb.VERDICT_INVALID, pb.BLAME_INFRA, str(error))
         else:
+            grade.fingerprint = standing.judge_fingerprint(self.run)
             standing.apply_grade(trial, grade)
             add_usage(trial.usage.judge, grade.usage)
         with anyio.CancelScope(shield=True):

@@ -35,7 +35,7 @@ def scripted_turn(situation: Situation, language: Language.ValueType) -> NextTur
     elif (
         _speech.has("closes", heard)
         or _speech.claims_success(heard)
-        or _speech.claims_failure(heard)
+        or _speech.declines(heard)
         or _has_waited(situation, language)
     ):
         return NextTurnResponse(text=line("finish", language), stop=True)

@@ -59,7 +59,9 @@ def read_yaml(path: Path) -> Any:
         # The library's own message quotes the line, which may hold a key.
         mark = error.problem_mark or error.context_mark
         where = f"{path}:{mark.line + 1}:{mark.column + 1}" if mark else path
-        raise InputError(f"{where}: not YAML: {error.problem or error.context}") from None
+        problem = error.problem or error.context or ""
+        hint = ' (text that holds ": " needs quotes)' if "mapping values" in problem else ""
+        raise InputError(f"{where}: not YAML: {problem}{hint}") from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{path}: not YAML: {str(error).splitlines()[0]}") from None
 

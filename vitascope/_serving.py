@@ -1,6 +1,7 @@
 """A gRPC server with health, reflection and a graceful end."""
 
 import ipaddress
+import socket
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Protocol
@@ -43,17 +44,17 @@ class Server:
         except RuntimeError:
             raise InputError(f"cannot listen on {listen}: is the port in use?") from None
         is_socket = listen.startswith("unix:")
+        self._health = health.aio.HealthServicer()
         self.address = listen if is_socket else f"{listen.rpartition(':')[0]}:{port}"
 
     @asynccontextmanager
     async def serving(self, services: Sequence[Service], grace: float) -> AsyncIterator[None]:
         """Serve during the block. After it, calls in progress get `grace` seconds to finish."""
-        checker = health.aio.HealthServicer()
-        health_pb2_grpc.add_HealthServicer_to_server(checker, self._server)
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         names = [service.full_name for service in services]
         for service in services:
             service.add_to(self._server)
-            await checker.set(service.full_name, health_pb2.HealthCheckResponse.SERVING)
+            await self._health.set(service.full_name, health_pb2.HealthCheckResponse.SERVING)
         reflection.enable_server_reflection(
             [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
         )
@@ -62,12 +63,18 @@ class Server:
             yield
         finally:
             with anyio.CancelScope(shield=True):
-                await checker.enter_graceful_shutdown()
+                await self.report_stopping()
                 await self._server.stop(grace)
+
+    async def report_stopping(self) -> None:
+        await self._health.enter_graceful_shutdown()
 
 
 def _require_local(listen: str) -> None:
     if listen.startswith("unix:"):
+        with socket.socket(socket.AF_UNIX) as probe:  # gRPC would take a live socket over.
+            if probe.connect_ex(listen.removeprefix("unix:")) == 0:
+                raise InputError(f"cannot listen on {listen}: it is in use")
         return
     host, _, port = listen.rpartition(":")
     if not (host and port.isdecimal() and int(port) < 2**16):

@@ -28,7 +28,12 @@ def lexicon_fingerprint() -> str:
 
 
 def has(kind: str, text: str) -> bool:
-    return bool(_patterns()[kind].search(text.replace("’", "'").replace("*", "")))
+    return bool(_patterns()[kind].search(_plain(text)))
+
+
+def _plain(text: str) -> str:
+    """Without curly apostrophes and Markdown's emphasis."""
+    return text.replace("’", "'").replace("**", "")
 
 
 def sentences(text: str) -> list[str]:
@@ -45,7 +50,7 @@ def mentions(text: str, words: Iterable[str]) -> bool:
     for word in words:
         before = r"(?<![a-z0-9])" if re.match("[a-z0-9]", word, re.IGNORECASE) else ""
         after = r"(?![0-9])" if word[-1:].isdigit() else ""
-        if re.search(before + re.escape(word) + after, text, re.IGNORECASE):
+        if re.search(before + re.escape(_plain(word)) + after, _plain(text), re.IGNORECASE):
             return True
     return False
 
@@ -73,6 +78,10 @@ def claims_success(text: str) -> bool:
 
 def claims_failure(text: str) -> bool:
     return any(has("failed", clause) for clause in _statements(text))
+
+
+def declines(text: str) -> bool:
+    return any(has("failed", clause) or has("refuses", clause) for clause in _statements(text))
 
 
 def _statements(text: str) -> list[str]:

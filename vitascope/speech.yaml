@@ -42,6 +42,9 @@ failed:
   - \b(failed|unsuccessful|did not (go through|succeed)|didn't (go through|succeed)|(not|n't) (been )?(booked|placed|ordered|made|cancell?ed))\b
   - \b(no (suitable|matching|available|free) \w+|nothing (fits|matches|is available|was booked)|must decline)\b
   - 无法|不能|没能|未能|没办法|没法|失败|不成功|[没未](有)?成功|(订|办|买|查|取消)不(了|到|上)|没有(符合|合适|找到|可)|没(找到|订上)
+refuses:
+  - \b(won't|will not|shouldn't|should not|not going to|not authori[sz]ed|can only|have to decline|non-?refundable|no longer be)\b
+  - 不支持|不可以?(退|取消|办|改)|不允许|不予|不便|无权|退不了|只能
 refers_to_earlier:
   - \b(already|existing|earlier|previously|still)\b
   - 已有|之前|此前|原有|原来|[订约买]过|已经有|仍|[您你]已

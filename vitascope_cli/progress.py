@@ -1,6 +1,5 @@
 """Following a run to its end, with a live display. Ctrl-C stops the run and keeps its trials."""
 
-import signal
 import time
 
 import anyio
@@ -18,6 +17,7 @@ from vitascope._errors import VitascopeError
 from vitascope._usage import all_roles
 from vitascope.v1.orchestrator_pb2 import WatchRunResponse
 from vitascope_cli.reports.wording import dollars
+from vitascope_cli.signals import STOP_SIGNALS, die_at_next_signal
 from vitascope_cli.terminal import err, note
 
 _LOG_INTERVAL_SECONDS = 10
@@ -33,10 +33,11 @@ async def follow(orchestrator: Orchestrator, run: str) -> None:
 
 
 async def _cancel_on_signal(orchestrator: Orchestrator, run: str) -> None:
-    with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+    with anyio.open_signal_receiver(*STOP_SIGNALS) as signals:
         await anext(signals)
-        note("Stopping. Finished trials are kept.")
-        await orchestrator.cancel(run)
+    die_at_next_signal()
+    note("Stopping. Finished trials are kept.")
+    await orchestrator.cancel(run)
 
 
 async def _display(orchestrator: Orchestrator, run: str) -> str:

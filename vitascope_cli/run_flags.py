@@ -5,11 +5,12 @@ from datetime import datetime
 from pathlib import Path
 
 from orchestrator import standing
-from orchestrator.importers.vitabench import TIME_FORMAT, account_for_missing, read_results
+from orchestrator.importers.vitabench import TIME_FORMAT, as_import, read_results
 from orchestrator.plan import Submission
 from vitascope._criteria import needs_model
 from vitascope._errors import InputError
 from vitascope._tasks import select_tasks
+from vitascope._text import well_formed
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import AgentConfig, Run, RunSettings, Task, Trial
 from vitascope.v1.user_sim_pb2 import UserConfig
@@ -28,7 +29,7 @@ class RunFlags:
     task_ids: list[str]
     num_tasks: int | None
     language: pb.Language.ValueType | None
-    agent: str
+    agent: str | None
     agent_llm: str | None
     agent_llm_args: pb.Sampling | None
     enable_think: bool
@@ -80,11 +81,11 @@ class RunFlags:
 
     def _run_name(self, settings: RunSettings) -> str:
         if self.name is not None:
-            return self.name
+            return well_formed(self.name)
         if self.save_to and not self.re_evaluate_file:  # So that the same command resumes.
             return str(self.save_to).removesuffix(".json")
         now = f"{datetime.now():{TIME_FORMAT}_%f}"[:-3]
-        agent = settings.agent.model.name or self.agent
+        agent = settings.agent.model.name or settings.agent.kind
         return f"{now}_{agent}{'_think' if self.enable_think else ''}"
 
     def _to_play(self) -> Submission:
@@ -106,10 +107,12 @@ class RunFlags:
         submission = read_results(file, self.language)
         for trial in submission.imported:
             standing.set_verdict(trial, pb.VERDICT_UNGRADED)
-        account_for_missing(submission)
+        played_by = submission.run.settings.agent.kind
+        as_import(submission)
         if self.re_run:
             again = {task.key.id for task in select_tasks(submission.tasks, self.task_ids)}
             submission.imported = [t for t in submission.imported if t.task.id not in again]
+            submission.run.settings.agent.kind = played_by
             self._set_players(submission.run.settings)
         return submission
 
@@ -117,7 +120,8 @@ class RunFlags:
         """A model that no flag names stays as a results file had it."""
         agent_llm = self.agent_llm or settings.agent.model.name
         user_llm = self.user_llm or settings.user.model.name
-        agent = AgentConfig(kind=self.agent, enable_think=self.enable_think)
+        agent = AgentConfig(kind=self.agent or settings.agent.kind or "llm_agent")
+        agent.enable_think = self.enable_think or settings.agent.enable_think
         user = UserConfig(
             kind=self.user or settings.user.kind or ("user_simulator" if user_llm else "scripted")
         )
@@ -139,8 +143,9 @@ def trials_to_resume_from(file: Path, submission: Submission) -> list[Trial]:
 
     agrees = {
         "tasks": essence(saved) == essence(submission),
-        "--agent-llm": was.agent.model.name == now.agent.model.name,
-        "--user-llm": was.user.model.name == now.user.model.name,
+        "agent": was.agent == now.agent,
+        "user": was.user == now.user,
+        "limits": (was.max_steps, was.max_errors) == (now.max_steps, now.max_errors),
         "--num-trials": was.num_trials <= now.num_trials,
         "--seed": was.seed == now.seed,
     }
@@ -152,4 +157,6 @@ def trials_to_resume_from(file: Path, submission: Submission) -> list[Trial]:
     keys = {task.key.id: task.key for task in submission.tasks}
     for trial in saved.imported:
         trial.task.CopyFrom(keys[trial.task.id])
+        if was.judge != now.judge:
+            standing.set_verdict(trial, pb.VERDICT_UNGRADED)
     return saved.imported

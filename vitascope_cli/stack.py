@@ -57,6 +57,7 @@ async def hosting(
         await stack.enter_async_context(server.serving(services, grace))
         if runs:  # Runs end first: they need the other services until they do.
             stack.push_async_callback(runs.stop_all, grace)
+            stack.push_async_callback(server.report_stopping)
         yield server.address
 
 
@@ -127,6 +128,7 @@ async def _orchestrator(
     from vitascope.agent import _AgentService
 
     store = await stack.enter_async_context(aclosing(Store(location)))
+    await store.runs()  # So that a file which is no store is found out at the start.
     world, user, judge, own = [await stack.enter_async_context(open_channel(a)) for a in addresses]
     clients = Clients.over(world, user, judge)
     runs = Runs(

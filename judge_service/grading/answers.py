@@ -45,17 +45,17 @@ class Answer:
 def answer_schema(criteria: Sequence[Criterion], last_step: int, *, notes: bool) -> dict[str, Any]:
     """Evidence comes before the reason, and the reason before the verdict that follows from it."""
     step = {"type": "integer", "minimum": 0, "maximum": max(last_step, 0)}
-    verdict = closed_object(
+    verdict = _closed_object(
         steps={"type": "array", "items": step, "maxItems": MOST_CITED_STEPS},
         reason={"type": "string"},
         met={"type": "boolean"},
     )
     properties = {_NOTES: {"type": "string"}} if notes else {}
     properties |= {criterion.id: {"$ref": "#/$defs/verdict"} for criterion in criteria}
-    return closed_object(**properties) | {"$defs": {"verdict": verdict}}
+    return _closed_object(**properties) | {"$defs": {"verdict": verdict}}
 
 
-def closed_object(**properties: Any) -> dict[str, Any]:
+def _closed_object(**properties: Any) -> dict[str, Any]:
     return {
         "type": "object",
         "properties": properties,

@@ -1,9 +1,11 @@
 """VitaBench's results file, as a run that took place elsewhere."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+from google.protobuf.json_format import ParseDict, ParseError
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from orchestrator import standing
@@ -134,14 +136,22 @@ class _Info(_Model):
     user_info: _Role = _Role()
 
 
+class _Origin(_Model):
+    """What Vitascope adds to the files that it writes."""
+
+    format_version: Literal[1]
+    settings: dict[str, Any] = {}
+
+
 class _Results(_Model):
     info: _Info
+    vitascope: _Origin | None = None
     tasks: list[Any]
     simulations: list[_Simulation]
 
 
 def read_results(path: Path, language: pb.Language.ValueType | None = None) -> Submission:
-    """The file's tasks, and its episodes with their verdicts. The run has no name and no agent."""
+    """The file's tasks, and its episodes with their verdicts. The run has no name."""
     try:
         results = _Results.model_validate(read_json(path))
     except ValidationError as error:
@@ -162,11 +172,13 @@ def read_results(path: Path, language: pb.Language.ValueType | None = None) -> S
             trials.append(_trial(by_id[simulation.task_id], simulation))
         except ValueError as error:
             raise InputError(f"{path}: simulations[{index}]: {error}") from None
-    return Submission(_run(results.info, trials), tasks, trials)
+    return Submission(_run(results, trials), tasks, trials)
 
 
-def account_for_missing(submission: Submission) -> None:
-    """VitaBench leaves out the episodes that crashed. Here they count, as invalid."""
+def as_import(submission: Submission) -> None:
+    """Make it a run that plays and grades nothing. Episodes that crashed count, as invalid."""
+    submission.run.settings.agent.ClearField("kind")
+    submission.run.settings.ClearField("judge")
     present = {(trial.task.id, trial.number) for trial in submission.imported}
     for trial in planned_trials(submission.tasks, submission.run.settings):
         if (trial.task.id, trial.number) not in present:
@@ -176,9 +188,13 @@ def account_for_missing(submission: Submission) -> None:
             submission.imported.append(trial)
 
 
-def _run(info: _Info, trials: list[Trial]) -> Run:
-    run = Run()
+def _run(results: _Results, trials: list[Trial]) -> Run:
+    run, info = Run(), results.info
     settings = run.settings
+    if results.vitascope:
+        with suppress(ParseError):  # Then the judge is unknown, as it is in VitaBench's own files.
+            ParseDict(results.vitascope.settings, settings, ignore_unknown_fields=True)
+    settings.agent.kind = info.agent_info.implementation
     settings.num_trials = max([info.num_trials, *(trial.number + 1 for trial in trials)])
     settings.max_steps, settings.max_errors = info.max_steps, info.max_errors
     settings.seed, settings.max_concurrency = info.seed or 0, 1

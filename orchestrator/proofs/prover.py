@@ -45,6 +45,17 @@ class _Played(NamedTuple):
     def writes(self) -> list[pb.Step]:
         return [step for step in self.steps if any(not change.scripted for change in step.changes)]
 
+    @property
+    def lasting_writes(self) -> list[pb.Step]:
+        """Without those that the solution itself takes back, after a change of mind."""
+        last = {(c.collection, c.id): c.after_json for step in self.writes for c in step.changes}
+        undone = {key for key, after in last.items() if not after or '"cancelled"' in after}
+        return [
+            step
+            for step in self.writes
+            if undone.isdisjoint((c.collection, c.id) for c in step.changes if not c.before_json)
+        ]
+
 
 @dataclass(frozen=True)
 class Prover:
@@ -110,7 +121,7 @@ class Prover:
         """Only the criteria say which items are wrong, so it is enough that they rule out some."""
         choices = {
             item: swaps
-            for w in solved.writes
+            for w in solved.lasting_writes
             for item, swaps in mistakes.other_choices(w.call, state)
         }
         checks = " ".join(

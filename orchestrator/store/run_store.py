@@ -98,12 +98,15 @@ class RunStore:
         trial.CopyFrom(summary)
         if trial.attempts:
             trial.trajectory.CopyFrom(await self.trajectory(trial))
-            table = schema.grades
-            rows = await self._database.read(
-                select(table.c.packed).where(self._of(table, trial)).order_by(table.c.id)
-            )
-            trial.grades.extend(schema.unpack(pb.Grade, row.packed) for row in rows)
+            trial.grades.extend(await self.grades(trial))
         return trial
+
+    async def grades(self, trial: Trial) -> list[pb.Grade]:
+        table = schema.grades
+        rows = await self._database.read(
+            select(table.c.packed).where(self._of(table, trial)).order_by(table.c.id)
+        )
+        return [schema.unpack(pb.Grade, row.packed) for row in rows]
 
     async def add_conversation(self, trial: Trial, trajectory: pb.Trajectory) -> None:
         row, summary = self._conversation_row(trial, trajectory), self._update_row(trial)

@@ -44,6 +44,7 @@ async def test_reasoning_and_provider_fields_go_back_unchanged(harness, stub):
     step = (await harness.trial()).trajectory.steps[1]
     assert stub.requests["agent"][1]["messages"][2] == reply
     assert step.reasoning == "Let me look."
+    assert step.HasField("reply_duration")
     assert '"abc"' in step.provider_fields_json
     assert '"xyz"' in step.provider_fields_json
 

@@ -140,13 +140,25 @@ async def test_an_rpc_cannot_name_a_model_that_was_not_configured(harness):
 async def test_grading_again_keeps_the_earlier_grades(harness, stub):
     await harness.play(samples.task(required=[]))
     by_state = {"evaluation_type": pb.EVALUATION_TYPE_STATE}
-    with pytest.raises(PreconditionError, match="another judge"):
-        await harness.grade(GradeRunRequest(run="test", judge=by_state, only_missing=True))
     run = await harness.grade(GradeRunRequest(run="test", judge=by_state))
     (trial,) = await harness.finish()
     assert [grade.verdict for grade in trial.grades] == [pb.VERDICT_PASSED, pb.VERDICT_FAILED]
     assert (trial.verdict, trial.HasField("score")) == (pb.VERDICT_FAILED, False)
     assert run == await harness.run("test")
+    asked = len(stub.requests["judge"])
+    await harness.grade(
+        GradeRunRequest(run="test", judge=a_run().settings.judge, only_missing=True)
+    )
+    (restored,) = await harness.finish()
+    assert (restored.verdict, len(stub.requests["judge"])) == (pb.VERDICT_PASSED, asked)
+
+
+async def test_a_reply_limit_that_overflows_the_probe_is_no_agent_failure(stub, tmp_path):
+    stub.write_config(tmp_path / "models.yaml", max_tokens=99_999)
+    stub.probe_replies["agent"] = Http(400, "maximum context length is 8192")
+    async with running(tmp_path) as harness:
+        with pytest.raises(PreconditionError, match="maximum context"):
+            await harness.play()
 
 
 async def test_invalid_trials_are_left_out_of_rates_and_bound_them(harness, stub):

@@ -55,8 +55,8 @@ async def test_a_newer_store_is_refused_and_left_alone(stub, tmp_path):
         await harness.play()
     execute(tmp_path / "store.db", f"UPDATE {schema.VERSION_TABLE} SET version_num = '9999'")
     before = (tmp_path / "store.db").read_bytes()
-    async with running(tmp_path) as harness:
-        with pytest.raises(InputError, match=r"format 9999.*upgrade Vitascope"):
+    with pytest.raises(InputError, match=r"format 9999.*upgrade Vitascope"):
+        async with running(tmp_path) as harness:
             await harness.play()
     assert (tmp_path / "store.db").read_bytes() == before
 

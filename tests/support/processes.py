@@ -1,22 +1,28 @@
 """The command line and its servers, as real processes."""
 
+import io
 import json
 import os
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
+from unittest.mock import patch
+
+import pytest
 
 from tests.support.shared import ROOT
+from vitascope_cli.main import main
 
 MODELS = ("--agent-llm", "agent", "--user-llm", "user", "--evaluator-llm", "judge")
-_OWN_VARIABLES = ("VITA", "OTEL_")
+_MODULE = (sys.executable, "-m", "vitascope_cli")
+_INHERITED = {k: v for k, v in os.environ.items() if not k.startswith(("VITA", "OTEL_"))}
 
 
 class Cli:
-    def __init__(self, folder, program=(sys.executable, "-m", "vitascope_cli")):
+    def __init__(self, folder, program=_MODULE):
         self.folder = folder
         self.program = program
-        self.env = {k: v for k, v in os.environ.items() if not k.startswith(_OWN_VARIABLES)}
+        self.env = dict(_INHERITED)
 
     def start(self, *arguments, **options):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
@@ -26,14 +32,36 @@ class Cli:
         )
 
     def __call__(self, *arguments, status=0, stdin="", timeout=120):
+        """Runs in this process where that makes no difference, which saves a second of imports."""
+        if self.program == _MODULE and self.env == _INHERITED and not stdin:
+            done = self._in_process(arguments)
+        else:
+            done = self._in_subprocess(arguments, stdin, timeout)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == status, done.stdout + done.stderr
+        return done
+
+    def _in_subprocess(self, arguments, stdin, timeout):
         with self.start(*arguments) as process:
             try:
                 out, err = process.communicate(stdin, timeout)
             finally:
                 process.kill()
-        assert "Traceback" not in err, err
-        assert process.returncode == status, out + err
-        return subprocess.CompletedProcess(process.args, process.returncode, out, err)
+        return subprocess.CompletedProcess(arguments, process.returncode, out, err)
+
+    def _in_process(self, arguments):
+        with (
+            chdir(self.folder),
+            patch.dict(os.environ, self.env, clear=True),
+            patch.object(sys, "argv", ["vitascope", *map(str, arguments)]),
+            redirect_stdout(io.StringIO()) as out,
+            redirect_stderr(io.StringIO()) as err,
+            pytest.raises(SystemExit) as ended,
+        ):
+            main()
+        return subprocess.CompletedProcess(
+            arguments, ended.value.code or 0, out.getvalue(), err.getvalue()
+        )
 
     def json(self, *arguments, **options):
         return json.loads(self(*arguments, "--json", **options).stdout)

@@ -56,7 +56,7 @@ default:
 models:
   - name: agent
     max_tokens: 99
-    headers: {{X-App: 12}}
+    headers: {{X-App: 12, Accept-Encoding: br}}
     cost_1m_token_dollar: {{prompt_price: 2, completion_price: 8}}
   - name: unused
     api_key: ${{NOT_SET}}
@@ -70,6 +70,7 @@ models:
     path, headers = stub.heads[0]
     assert path == "/v1/chat/completions?api-version=1"
     assert (headers["authorization"], headers["x-app"]) == (f"Bearer {KEY}", "12")
+    assert headers["accept-encoding"] != "br"
     assert known_cost(usage) == pytest.approx((100 * 2 + 10 * 8) / 1e6)
 
 
@@ -97,11 +98,30 @@ async def test_thinking_is_switched(ask, entry, think, sent):
     assert {key: request[key] for key in ("reasoning_effort", "thinking") if key in request} == sent
 
 
+async def test_nested_thinking_switches_are_turned_off_too(ask):
+    sent = await ask(think=False, extra_body={"chat_template_kwargs": {"enable_thinking": True}})
+    assert sent["chat_template_kwargs"] == {"enable_thinking": False}
+    with pytest.raises(InputError, match="--enable-think"):
+        await ask(think=False, sampling={"reasoning_effort": "high"})
+
+
+@pytest.mark.parametrize("opening", ["<think>", ""])
+async def test_a_leading_thought_is_reasoning(ask, opening):
+    await ask(says(f"{opening}Not ###STOP### yet.</think> Hi"))
+    assert (ask.reply.reasoning, ask.reply.text) == ("Not ###STOP### yet.", "Hi")
+
+
+async def test_throttling_is_no_overflow(ask):
+    await ask(Http(500, "ThrottlingException: Too many tokens, please wait"), says("Hi"))
+    assert ask.usage.retries == 1
+
+
 async def test_a_fingerprint_follows_parameters_and_not_keys_or_prices(ask):
     async def fingerprint(**entry):
         await ask(**entry)
         return ask.fingerprint
 
+    assert await fingerprint(name="v1", model="m") != await fingerprint(name="v2", model="m")
     prices = {"prompt_price": 1, "completion_price": 1}
     assert await fingerprint() == await fingerprint(
         api_key=KEY, cost_1m_token_dollar=prices, temperature=0.0
@@ -179,13 +199,14 @@ async def test_a_key_that_the_provider_echoes_is_redacted(ask, route):
         ("models:\n  - name: m\n   oops: 1", r"models.yaml:3:4: not YAML"),
         (
             f"models:\n- name: m\n  api_key: {KEY}\n  api_key: {KEY}2",
-            r':4:3: .*duplicate key "api_key"',
+            r":4: the key .api_key. appears twice",
         ),
         ("models: [{name: m}, {name: m}]", "used twice"),
         ("models: [{name: 4.1}]", "in quotes"),
         ("models: [{name: n}]", "unknown model 'm'; known: n"),
         ("models: [{name: m, api_key: '${NOT_SET}'}]", "environment variable NOT_SET"),
-        ("models: [{name: m, api_key: 00123}]", "api_key: Input should be a valid string"),
+        (f"models: [{{name: m, api-key: {KEY}}}]", "did you mean 'api_key'"),
+        (f"models: [{{name: m, base_url: 'http://x', client_secret: {KEY}}}]", "request's body"),
         ("models: [{name: m, base_url: 'localhost:80'}]", "base_url: should be an http"),
         ("models: [{name: m, cost_1m_token_dollar: {prompt_price: 1}}]", "completion_price"),
         (

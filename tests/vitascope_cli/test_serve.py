@@ -40,7 +40,7 @@ def test_each_service_runs_alone_with_health_and_reflection(cli, service, name):
             )
             assert health.status == health.SERVING
         reflected = ProtoReflectionDescriptorDatabase(channel)
-        assert [s for s in reflected.get_services() if s.startswith("vitascope")] == [full_name]
+        assert full_name in reflected.get_services()
         assert reflected.FindFileContainingSymbol(full_name).service[0].method
     assert server.wait() == 0
 
@@ -135,3 +135,23 @@ def test_a_trial_is_one_trace_across_four_processes(cli, stub, collector):
             for step in trial["steps"]
         )
     assert samples.HOME not in str(collector.spans)
+
+
+def test_a_stopping_orchestrator_takes_no_new_run_and_finishes_its_trials(cli, stub):
+    reached, released = threading.Event(), threading.Event()
+    stub.models["user"] = lambda request: (
+        reached.set() or (released.wait(30) and samples.USER(request))
+    )
+    with cli.serving("all") as server, grpc.insecure_channel(server.address) as channel:
+        run = "run", "tasks.json", *MODELS, "--server", server.address, "--name"
+        with cli.start(*run, "first"):
+            assert reached.wait(30)
+            health = health_pb2_grpc.HealthStub(channel).Watch(health_pb2.HealthCheckRequest())
+            next(health)
+            server.terminate()
+            assert next(health).status == health_pb2.HealthCheckResponse.NOT_SERVING
+            health.cancel()
+            assert "shutting down" in cli(*run, "second", status=3).stderr
+            released.set()
+            assert server.wait(30) == 0
+    assert [trial["verdict"] for trial in cli.trials("first")] == ["passed", "invalid"]

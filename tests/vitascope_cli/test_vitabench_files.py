@@ -9,6 +9,7 @@ import pytest
 from tests.support import samples
 from tests.support.processes import MODELS
 from tests.support.shared import VITABENCH, needs_shared
+from tests.support.stub_model import in_order, says
 
 RUN = "run", "tasks.json", *MODELS
 RESULTS = VITABENCH / "raw" / "results"
@@ -43,7 +44,8 @@ def test_save_to_resumes_from_the_store_or_from_the_file_alone(cli, stub):
 def test_csv_output_adds_a_row_and_keeps_what_a_spreadsheet_saved(cli, stub):
     table = cli.folder / "runs.csv"
     table.write_bytes("run_timestamp;remark\r\nyesterday;很好\r\n".encode("utf-16"))
-    cli(*RUN, "--csv-output", table, "--num-trials", 2)
+    for trials in (1, 2):
+        cli(*RUN, "--csv-output", table, "--num-trials", trials, "--name", "resumed")
     old, new = read_csv(table, delimiter=";")
     assert (old["remark"], new["total_simulations"], new["trajectory_pass_hat_2"]) == (
         "很好",
@@ -120,3 +122,26 @@ def test_our_files_have_the_keys_of_vitabenchs(cli, stub):
     assert list(read_csv(cli.folder / "ours.csv")[0]) == list(
         read_csv(RESULTS / "scripted_run.csv")[0]
     )
+
+
+def test_a_saved_file_is_judged_again_when_the_judge_has_changed(cli, stub):
+    cli(*RUN, "--save-to", "mine.json")
+    stub.models["other-judge"] = lambda request: says(
+        samples.evidence_judge(request)["content"].replace("true", "false")
+    )
+    result = cli.json(
+        *RUN, "--save-to", "mine.json", "--name", "b", "--evaluator-llm", "other-judge"
+    )
+    assert (result["imported"], result["failed"]) == (2, 2)
+    assert (
+        "differs in: agent"
+        in cli(*RUN, "--save-to", "mine.json", "--name", "c", "--enable-think", status=2).stderr
+    )
+
+
+def test_judging_a_file_in_place_never_loses_its_episodes(cli, stub):
+    file = cli.folder / "old.json"
+    cli(*RUN, "--save-to", file)
+    before, stub.models["judge"] = file.read_bytes(), in_order(says("Fine, I think."))
+    cli("run", "--re-evaluate-file", file, "--evaluator-llm", "judge", "--save-to", file, status=3)
+    assert file.read_bytes() == before

@@ -7,7 +7,7 @@ from typing import Any
 
 from vitascope._documents import read_yaml
 from vitascope._example_agent.wishes import Wishes, agrees
-from vitascope.agent import Conversation
+from vitascope.agent import Conversation, ToolResult
 
 _Row = dict[str, Any]
 _NEEDED_TOOLS = {"search_restaurants", "query_availability", "create_booking"}
@@ -51,7 +51,13 @@ class _Assistant:
 
     async def _propose(self) -> str:
         place = await self._place()
-        known = {"where": place, "how_many": self._wishes.party_size, "which_day": self._wishes.day}
+        wishes = self._wishes
+        known = {
+            "where": place,
+            "how_many": wishes.party_size,
+            "which_day": wishes.day,
+            "what_time": wishes.time,
+        }
         for question, answer in known.items():
             if not answer and question not in self._asked:
                 self._asked.add(question)
@@ -68,11 +74,11 @@ class _Assistant:
             return words
         if "get_user_profile" not in self._tools:
             return None
-        rows = (await self._chat.call("get_user_profile")).rows
+        rows = (await self._call("get_user_profile")).rows
         return rows[0].get("office_location") if rows else None
 
     async def _find_table(self, place: str | None) -> _Row | None:
-        wishes, call = self._wishes, self._chat.call
+        wishes, call, time = self._wishes, self._call, self._wishes.time or "19:00"
         found = await call("search_restaurants", area=place, max_price_per_person=wishes.budget)
         if "Known areas" in found.text:
             found = await call("search_restaurants", max_price_per_person=wishes.budget)
@@ -80,25 +86,35 @@ class _Assistant:
             "date": str(wishes.day or self._chat.now.date()),
             "party_size": wishes.party_size or 2,
         }
-        for restaurant in found.rows:
+        for restaurant in sorted(found.rows, key=self._preference):
             if wishes.no_spice and not restaurant.get("non_spicy_dishes"):
                 continue
             table = terms | {"restaurant_id": restaurant["id"]}
             for free in (await call("query_availability", **table)).rows:
-                if wishes.time in free["free_times"]:
+                if time in free["free_times"]:
                     return table | {
-                        "time": wishes.time,
+                        "time": time,
                         "name": restaurant["name"],
                         "price": free["price_per_person"],
                     }
         return None
 
+    def _preference(self, restaurant: _Row) -> tuple[bool, float]:
+        words = " ".join(self._heard).lower()
+        marks = [restaurant["name"], restaurant["cuisine"], *restaurant["tags"]]
+        is_mentioned = any(mark and mark.lower() in words for mark in marks)
+        return not is_mentioned, restaurant["price_per_person"] * self._wishes.cheapest
+
     async def _book(self, offer: _Row) -> str:
         terms = {key: offer[key] for key in ("restaurant_id", "date", "time", "party_size")}
-        result = await self._chat.call("create_booking", **terms)
-        if result.outcome == "error":
-            result = await self._chat.call("create_booking", **terms)
+        result = await self._call("create_booking", **terms)
+        if result.outcome == "refused":  # The table has gone in the meantime.
+            return await self._propose()
         return self._finish("booked" if result.ok else "failed").format(**offer)
+
+    async def _call(self, tool: str, **arguments: Any) -> ToolResult:
+        result = await self._chat.call(tool, **arguments)
+        return await self._chat.call(tool, **arguments) if result.outcome == "error" else result
 
     def _finish(self, line: str) -> str:
         self._finished, self._offer = True, None

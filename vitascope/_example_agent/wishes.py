@@ -1,6 +1,8 @@
 """What the example agent can make of a message."""
 
+import calendar
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -19,6 +21,8 @@ _PARTY = re.compile(
 )
 _CLOCK = re.compile(rf"(\d\d?):(\d\d)|{_NUMBER} ?(?:点(半)?|pm)")
 _BUDGET = re.compile(r"(?:人均|每人)\D{0,6}(\d+)|(\d+) (?:\w+ )?(?:per person|a head|each)")
+_MONTHS = [name.lower() for name in calendar.month_name[1:]]
+_MONTH_AND_DAY = re.compile(rf"(\d\d?)[月-](\d\d?)(?![-\d])|(\d\d?) ({'|'.join(_MONTHS)})")
 _DAYS_AHEAD = {
     "后天": 2,
     "day after tomorrow": 2,
@@ -35,19 +39,15 @@ _YES = re.compile(r"^(yes|ok|sure)|go ahead|好的|可以|确认")
 @dataclass
 class Wishes:
     day: date | None = None
-    time: str = "19:00"
+    time: str | None = None
     party_size: int | None = None
     budget: int | None = None
     no_spice: bool = False
+    cheapest: bool = False
 
     def update(self, message: str, today: date) -> None:
         text = message.lower()
-        if ahead := [days for word, days in _DAYS_AHEAD.items() if word in text]:
-            self.day = today + timedelta(days=ahead[0])
-        if written := re.search(r"\d{4}-\d\d-\d\d", text):
-            self.day = date.fromisoformat(written[0])
-        if re.search("中午|午饭|lunch", text):
-            self.time = "12:00"
+        self.day = _day(text, today) or self.day
         if clock := _CLOCK.search(text):
             hour = _number(clock[1] or clock[3])
             self.time = f"{hour + 12 * (hour < 10):02}:{clock[2] or ('30' if clock[4] else '00')}"
@@ -55,11 +55,26 @@ class Wishes:
             self.party_size = _number(party[1] or party[2])
         if budget := _BUDGET.search(text):
             self.budget = int(budget[1] or budget[2])
+        self.cheapest |= bool(re.search("cheapest|最便宜", text))
         self.no_spice |= bool(_NO_SPICE.search(text))
 
 
 def agrees(message: str) -> bool:
     return bool(_YES.search(message.lower()))
+
+
+def _day(text: str, today: date) -> date | None:
+    if written := _MONTH_AND_DAY.search(text):
+        month = int(written[1]) if written[1] else _MONTHS.index(written[4]) + 1
+        with suppress(ValueError):  # Such as "20-40", which is no date.
+            return today.replace(month=month, day=int(written[2] or written[3]))
+    for days in range(7):
+        day = today + timedelta(days=days)
+        if re.search(f"{day:%A}|(周|星期){'一二三四五六日'[day.weekday()]}".lower(), text):
+            return day
+    return next(
+        (today + timedelta(days=n) for word, n in _DAYS_AHEAD.items() if word in text), None
+    )
 
 
 def _number(word: str) -> int:

@@ -32,11 +32,13 @@ class ChatModel:
 
     @property
     def fingerprint(self) -> str:
-        """Covers what shapes the replies. A new address, key or price changes nothing."""
+        """Covers its names and parameters. A new address, key or price changes nothing."""
         shaping = {name: value for name, value in self._parameters.items() if not is_secret(name)}
         # Through float, so that a temperature of 0 and of 0.0 are the same.
         canonical = json.loads(json.dumps(shaping), parse_int=float)
-        return fingerprint(self._entry.provider_model, json.dumps(canonical, sort_keys=True))
+        return fingerprint(
+            self.name, self._entry.provider_model, json.dumps(canonical, sort_keys=True)
+        )
 
     async def complete(
         self,
@@ -80,10 +82,13 @@ class ChatModel:
             await self.complete(
                 messages, usage, seed=0, tools=tools, schema=schema, retry_log_level=logging.WARNING
             )
-        except ContextOverflowError:
-            pass  # The model is there and the key is good, which is all that was asked.
         except ModelError as error:
-            raise PreconditionError(f"the {role} {error}") from None
+            # Only a limit on the reply can make so small a request overflow.
+            limited = any(
+                self._parameters.get(key) for key in ("max_tokens", "max_completion_tokens")
+            )
+            if limited or not isinstance(error, ContextOverflowError):
+                raise PreconditionError(f"the {role} {error}") from None
         return usage
 
     def _request(
@@ -126,7 +131,9 @@ class ChatModel:
         usage.input_tokens += read
         usage.output_tokens += written
         usage.cached_input_tokens += cached
-        if prices := self._entry.cost_1m_token_dollar:
+        prices = self._entry.cost_1m_token_dollar
+        # VitaBench's files write two zeros where there is no price.
+        if prices and (prices.prompt_price or prices.completion_price):
             cost = prices.of(read, cached, written)
         if cost is None:
             usage.unpriced_replies += 1

@@ -2,15 +2,26 @@
 
 import os
 import re
+from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    JsonValue,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from vitascope._documents import read_yaml
 from vitascope._errors import InputError, unknown_name, validation_message
 
+_MISSPELT = 0.8
+_CREDENTIAL_ENDINGS = ("api_key", "apikey", "secret", "password", "authorization", "access_token")
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
@@ -63,6 +74,18 @@ class ModelEntry(BaseModel):
         if not isinstance(headers, dict):
             return headers or {}
         return {k: str(v) if isinstance(v, int | float) else v for k, v in headers.items()}
+
+    @model_validator(mode="after")
+    def _has_no_stray_keys(self) -> Self:
+        """Any other key is sent to the provider, which is no place for a misspelt secret."""
+        for key in self.__pydantic_extra__:
+            if get_close_matches(key, ModelEntry.model_fields, n=1, cutoff=_MISSPELT):
+                raise ValueError(unknown_name("key", key, ModelEntry.model_fields))
+            if self.base_url and key.lower().endswith(_CREDENTIAL_ENDINGS):
+                raise ValueError(
+                    f"{key} would be sent in the request's body; use api_key or headers"
+                )
+        return self
 
     @property
     def provider_model(self) -> str:

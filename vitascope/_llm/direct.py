@@ -12,6 +12,8 @@ from vitascope._llm.errors import RejectedError, TransientError, error_for_statu
 from vitascope._llm.transport import Completion
 
 _CONNECT_SECONDS = 10
+# The HTTP client's to set. VitaBench's files ask for an encoding that it cannot read.
+_CONNECTION_HEADERS = ("accept-encoding", "connection", "content-length")
 
 
 def open_session() -> aiohttp.ClientSession:
@@ -36,6 +38,8 @@ class DirectTransport:
         if entry.api_key:
             self._headers["authorization"] = f"Bearer {entry.api_key}"
         self._headers |= {name.lower(): value for name, value in entry.headers.items()}
+        for name in _CONNECTION_HEADERS:
+            self._headers.pop(name, None)
         self._timeout = aiohttp.ClientTimeout(total=entry.timeout, sock_connect=_CONNECT_SECONDS)
         self._session = session
 

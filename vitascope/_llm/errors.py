@@ -11,6 +11,7 @@ _OVERFLOW = re.compile(
     r"|exceeded model token limit|prompt exceeds max length",
     re.IGNORECASE,
 )
+_THROTTLED = re.compile(r"throttl|rate.?limit", re.IGNORECASE)
 # llama.cpp answers 500 to a history that it cannot read, and will every time.
 _UNREADABLE_HISTORY = "failed to parse tool call arguments"
 _TRANSIENT_STATUSES = (408, 409, 425, 429)
@@ -39,7 +40,7 @@ class RejectedError(ModelError):
 def error_for_status(status: int, body: str, headers: Mapping[str, str]) -> ModelError:
     message = f"HTTP {status}: {body}"
     # A rate limit may speak of too many tokens too, and a gateway may wrap an overflow in a 500.
-    if status != 429 and _OVERFLOW.search(body):
+    if status != 429 and not _THROTTLED.search(body) and _OVERFLOW.search(body):
         return ContextOverflowError(message)
     if (status >= 500 or status in _TRANSIENT_STATUSES) and _UNREADABLE_HISTORY not in body.lower():
         return TransientError(message, _seconds_until(headers.get("retry-after")))

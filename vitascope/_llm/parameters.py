@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from vitascope._errors import InputError
 from vitascope._llm.config import ModelEntry
 from vitascope.v1.trajectory_pb2 import Sampling
 
@@ -14,7 +15,11 @@ def request_parameters(entry: ModelEntry, sampling: Sampling, think: bool | None
     parameters = entry.parameters
     parameters.pop("stream", None)
     through_litellm = entry.base_url is None
+    if not through_litellm and isinstance(parameters.get("extra_body"), dict):
+        parameters |= parameters.pop("extra_body")  # As OpenAI's own client does.
     if think is False:
+        if sampling.reasoning_effort not in ("", "none", "minimal"):
+            raise InputError("an agent with a reasoning_effort thinks, so it needs --enable-think")
         _turn_off_reasoning(entry.provider_model.lower(), parameters)
     elif think and through_litellm and "thinking" not in parameters:
         parameters.setdefault("reasoning_effort", "medium")
@@ -33,8 +38,17 @@ def _turn_off_reasoning(model: str, parameters: dict[str, Any]) -> None:
         parameters["reasoning_effort"] = "minimal"
     if parameters.get("thinking", "claude" in model):
         parameters["thinking"] = {"type": "disabled"}
-    if parameters.get("enable_thinking"):
-        parameters["enable_thinking"] = False
+    parameters.update(_without_thinking(parameters))
+
+
+def _without_thinking(parameters: dict[str, Any]) -> dict[str, Any]:
+    """Servers take this switch at the top, or in `chat_template_kwargs` or `extra_body`."""
+    return {
+        name: _without_thinking(value)
+        if isinstance(value, dict)
+        else name != "enable_thinking" and value
+        for name, value in parameters.items()
+    }
 
 
 def _reasons(parameters: dict[str, Any]) -> bool:

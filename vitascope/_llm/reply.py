@@ -12,8 +12,11 @@ from vitascope.v1.trajectory_pb2 import ToolCall
 
 Message = dict[str, Any]
 
-# Servers with no reasoning parser leave the block in the text, and a cut-off one never closes.
-_LEADING_THOUGHT = re.compile(r"\s*<think>(.*?)(?:</think>|\Z)", re.DOTALL)
+# Servers with no reasoning parser leave the block in the text. A cut-off one never closes, and
+# some chat templates open it in the prompt.
+_LEADING_THOUGHT = re.compile(
+    r"\s*<think>(.*?)(?:</think>|\Z)|((?:(?!<think>).)*?)</think>", re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,7 @@ def _words(message: _Message) -> tuple[str, str]:
     thoughts = (message.reasoning_content, message.reasoning)
     reasoning = next((thought for thought in thoughts if thought and isinstance(thought, str)), "")
     if thought := _LEADING_THOUGHT.match(text):
-        text, reasoning = text[thought.end() :], reasoning or thought[1]
+        text, reasoning = text[thought.end() :], reasoning or thought[1] or thought[2] or ""
     return well_formed(text.strip()), well_formed(reasoning.strip())
 
 

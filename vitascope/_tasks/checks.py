@@ -70,6 +70,8 @@ class Records(Strict):
     """How many of them there must be."""
     each: Conditions = {}
     """Conditions that every one of them must meet."""
+    sum: Conditions = {}
+    """Conditions on fields added up over all of them."""
 
 
 class Calls(Strict):

@@ -112,8 +112,8 @@ def describe_key(key: TaskKey) -> str:
 
 def _task_files(paths: Sequence[Path]) -> Iterator[Path]:
     for path in paths:
-        if str(path) == STARTER.name and not path.exists():
-            path = STARTER
+        if path.parts[:1] == (STARTER.name,) and not path.exists():
+            path = STARTER.parent / path
         if not path.is_dir():
             yield path
             continue

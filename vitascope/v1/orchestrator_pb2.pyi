@@ -884,7 +884,9 @@ class GradeRunRequest(_message.Message):
     max_concurrency: _builtins.int
     """Zero keeps the run's own."""
     only_missing: _builtins.bool
-    """Grade only the conversations that have no verdict. The judge must then be the run's own."""
+    """Grade only the conversations that this judge has not given a verdict on. The others get
+    its earlier verdicts back.
+    """
     @_builtins.property
     def judge(self) -> _judge_pb2.JudgeConfig:
         """Becomes the run's judge."""

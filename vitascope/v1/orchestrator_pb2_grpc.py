@@ -27,8 +27,9 @@ if _version_not_supported:
 
 class OrchestratorServiceStub:
     """Errors carry a message for a person. INVALID_ARGUMENT: a bad task or setting. NOT_FOUND: no
-    such run. FAILED_PRECONDITION: a model or service does not answer, the run is already going on,
-    or it was started with other tasks or settings. A refused request stores nothing.
+    such run. FAILED_PRECONDITION: a model does not answer, the run is already going on, or it was
+    started with other tasks or settings. ABORTED: another service or the store failed, or this one
+    is shutting down. A refused request stores nothing.
     """
 
     def __init__(self, channel):
@@ -86,8 +87,9 @@ class OrchestratorServiceStub:
 
 class OrchestratorServiceServicer:
     """Errors carry a message for a person. INVALID_ARGUMENT: a bad task or setting. NOT_FOUND: no
-    such run. FAILED_PRECONDITION: a model or service does not answer, the run is already going on,
-    or it was started with other tasks or settings. A refused request stores nothing.
+    such run. FAILED_PRECONDITION: a model does not answer, the run is already going on, or it was
+    started with other tasks or settings. ABORTED: another service or the store failed, or this one
+    is shutting down. A refused request stores nothing.
     """
 
     def StartRun(self, request_iterator, context):
@@ -213,8 +215,9 @@ def add_OrchestratorServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class OrchestratorService:
     """Errors carry a message for a person. INVALID_ARGUMENT: a bad task or setting. NOT_FOUND: no
-    such run. FAILED_PRECONDITION: a model or service does not answer, the run is already going on,
-    or it was started with other tasks or settings. A refused request stores nothing.
+    such run. FAILED_PRECONDITION: a model does not answer, the run is already going on, or it was
+    started with other tasks or settings. ABORTED: another service or the store failed, or this one
+    is shutting down. A refused request stores nothing.
     """
 
     @staticmethod

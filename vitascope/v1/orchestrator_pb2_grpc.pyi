@@ -28,8 +28,9 @@ GRPC_VERSION: str
 
 class OrchestratorServiceStub:
     """Errors carry a message for a person. INVALID_ARGUMENT: a bad task or setting. NOT_FOUND: no
-    such run. FAILED_PRECONDITION: a model or service does not answer, the run is already going on,
-    or it was started with other tasks or settings. A refused request stores nothing.
+    such run. FAILED_PRECONDITION: a model does not answer, the run is already going on, or it was
+    started with other tasks or settings. ABORTED: another service or the store failed, or this one
+    is shutting down. A refused request stores nothing.
     """
 
     @_typing.overload
@@ -61,8 +62,9 @@ class OrchestratorServiceStub:
 @_typing.type_check_only
 class OrchestratorServiceAsyncStub(OrchestratorServiceStub):
     """Errors carry a message for a person. INVALID_ARGUMENT: a bad task or setting. NOT_FOUND: no
-    such run. FAILED_PRECONDITION: a model or service does not answer, the run is already going on,
-    or it was started with other tasks or settings. A refused request stores nothing.
+    such run. FAILED_PRECONDITION: a model does not answer, the run is already going on, or it was
+    started with other tasks or settings. ABORTED: another service or the store failed, or this one
+    is shutting down. A refused request stores nothing.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -90,8 +92,9 @@ class OrchestratorServiceAsyncStub(OrchestratorServiceStub):
 
 class OrchestratorServiceServicer(metaclass=_abc_1.ABCMeta):
     """Errors carry a message for a person. INVALID_ARGUMENT: a bad task or setting. NOT_FOUND: no
-    such run. FAILED_PRECONDITION: a model or service does not answer, the run is already going on,
-    or it was started with other tasks or settings. A refused request stores nothing.
+    such run. FAILED_PRECONDITION: a model does not answer, the run is already going on, or it was
+    started with other tasks or settings. ABORTED: another service or the store failed, or this one
+    is shutting down. A refused request stores nothing.
     """
 
     @_abc_1.abstractmethod

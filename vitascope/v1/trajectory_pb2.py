@@ -26,31 +26,31 @@ from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dvitascope/v1/trajectory.proto\x12\x0cvitascope.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9c\x01\n\x04Tool\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x17\n\x0fparameters_json\x18\x03 \x01(\t\x12$\n\x04kind\x18\x04 \x01(\x0e\x32\x16.vitascope.v1.ToolKind\x12\x14\n\x0cirreversible\x18\x05 \x01(\x08\x12\r\n\x05needs\x18\x06 \x03(\t\x12\r\n\x05gives\x18\x07 \x03(\t\"<\n\x08ToolCall\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04tool\x18\x02 \x01(\t\x12\x16\n\x0e\x61rguments_json\x18\x03 \x01(\t\"c\n\x06\x43hange\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\x12\x13\n\x0b\x62\x65\x66ore_json\x18\x03 \x01(\t\x12\x12\n\nafter_json\x18\x04 \x01(\t\x12\x10\n\x08scripted\x18\x05 \x01(\x08\"\x95\x04\n\x04Step\x12\r\n\x05index\x18\x01 \x01(\r\x12$\n\x04kind\x18\x02 \x01(\x0e\x32\x16.vitascope.v1.StepKind\x12\x0c\n\x04turn\x18\x03 \x01(\r\x12\r\n\x05\x62\x61tch\x18\x04 \x01(\r\x12\x0c\n\x04text\x18\x05 \x01(\t\x12\x11\n\treasoning\x18\x06 \x01(\t\x12\x0c\n\x04stop\x18\x07 \x01(\x08\x12\x13\n\x0bundelivered\x18\x08 \x01(\x08\x12\r\n\x05given\x18\t \x01(\x08\x12$\n\x04\x63\x61ll\x18\n \x01(\x0b\x32\x16.vitascope.v1.ToolCall\x12&\n\x07outcome\x18\x0b \x01(\x0e\x32\x15.vitascope.v1.Outcome\x12%\n\x07\x63hanges\x18\x0c \x03(\x0b\x32\x14.vitascope.v1.Change\x12+\n\x0bunrun_calls\x18\r \x03(\x0b\x32\x16.vitascope.v1.ToolCall\x12\x0f\n\x07span_id\x18\x0e \x01(\t\x12.\n\nstart_time\x18\x0f \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x08\x64uration\x18\x10 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\"\n\x05usage\x18\x11 \x01(\x0b\x32\x13.vitascope.v1.Usage\x12\x1c\n\x14provider_fields_json\x18\x12 \x01(\t\x12\x16\n\x0escripted_error\x18\x13 \x01(\x08\"\x91\x01\n\x07Setting\x12\x14\n\x0c\x63urrent_time\x18\x01 \x01(\t\x12(\n\x08language\x18\x02 \x01(\x0e\x32\x16.vitascope.v1.Language\x12!\n\x05tools\x18\x03 \x03(\x0b\x32\x12.vitascope.v1.Tool\x12\x12\n\nstate_json\x18\x04 \x01(\t\x12\x0f\n\x07\x64omains\x18\x05 \x03(\t\"\xc2\x01\n\nTrajectory\x12&\n\x07setting\x18\x01 \x01(\x0b\x32\x15.vitascope.v1.Setting\x12\x10\n\x08greeting\x18\x02 \x01(\t\x12!\n\x05steps\x18\x03 \x03(\x0b\x32\x12.vitascope.v1.Step\x12\x18\n\x10\x66inal_state_json\x18\x04 \x01(\t\x12.\n\x0btermination\x18\x05 \x01(\x0e\x32\x19.vitascope.v1.Termination\x12\r\n\x05\x65rror\x18\x06 \x01(\t\"\xbc\x01\n\x05Usage\x12\x10\n\x08requests\x18\x01 \x01(\x04\x12\x0f\n\x07retries\x18\x02 \x01(\x04\x12\x14\n\x0cinput_tokens\x18\x03 \x01(\x04\x12\x15\n\routput_tokens\x18\x04 \x01(\x04\x12\x1b\n\x13\x63\x61\x63hed_input_tokens\x18\x05 \x01(\x04\x12\x10\n\x08\x63ost_usd\x18\x06 \x01(\x01\x12\x18\n\x10unpriced_replies\x18\x07 \x01(\x04\x12\x1a\n\x12retry_wait_seconds\x18\x08 \x01(\x01\"v\n\tRoleUsage\x12\"\n\x05\x61gent\x18\x01 \x01(\x0b\x32\x13.vitascope.v1.Usage\x12!\n\x04user\x18\x02 \x01(\x0b\x32\x13.vitascope.v1.Usage\x12\"\n\x05judge\x18\x03 \x01(\x0b\x32\x13.vitascope.v1.Usage\"\x90\x03\n\x08Sampling\x12\x18\n\x0btemperature\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\x05top_p\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\x05top_k\x18\x03 \x01(\rH\x02\x88\x01\x01\x12\x17\n\nmax_tokens\x18\x04 \x01(\rH\x03\x88\x01\x01\x12\"\n\x15max_completion_tokens\x18\x05 \x01(\rH\x04\x88\x01\x01\x12\x1d\n\x10presence_penalty\x18\x06 \x01(\x01H\x05\x88\x01\x01\x12\x1e\n\x11\x66requency_penalty\x18\x07 \x01(\x01H\x06\x88\x01\x01\x12\x1d\n\x10reasoning_effort\x18\x08 \x01(\tH\x07\x88\x01\x01\x12\x11\n\x04seed\x18\t \x01(\rH\x08\x88\x01\x01\x42\x0e\n\x0c_temperatureB\x08\n\x06_top_pB\x08\n\x06_top_kB\r\n\x0b_max_tokensB\x18\n\x16_max_completion_tokensB\x13\n\x11_presence_penaltyB\x14\n\x12_frequency_penaltyB\x13\n\x11_reasoning_effortB\x07\n\x05_seed\"E\n\x0bModelChoice\x12\x0c\n\x04name\x18\x01 \x01(\t\x12(\n\x08sampling\x18\x02 \x01(\x0b\x32\x16.vitascope.v1.Sampling\"o\n\x0f\x43riterionResult\x12\n\n\x02id\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\r\n\x05steps\x18\x03 \x03(\r\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x0b\n\x03met\x18\x05 \x01(\x08\x12\x0f\n\x07\x62y_code\x18\x06 \x01(\x08\"g\n\nReplyCheck\x12-\n\x08standing\x18\x01 \x01(\x0e\x32\x1b.vitascope.v1.ReplyStanding\x12\x11\n\x04step\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x03 \x01(\tB\x07\n\x05_step\"\x98\x01\n\x06Window\x12\x15\n\rsystem_prompt\x18\x01 \x01(\t\x12\x13\n\x0buser_prompt\x18\x02 \x01(\t\x12\r\n\x05reply\x18\x03 \x01(\t\x12/\n\x08\x63riteria\x18\x04 \x03(\x0b\x32\x1d.vitascope.v1.CriterionResult\x12\"\n\x05usage\x18\x05 \x01(\x0b\x32\x13.vitascope.v1.Usage\"B\n\nStateCheck\x12\x0f\n\x07matches\x18\x01 \x01(\x08\x12\x0f\n\x07missing\x18\x02 \x03(\t\x12\x12\n\nunexpected\x18\x03 \x03(\t\"\xa8\x03\n\x05Grade\x12&\n\x07verdict\x18\x01 \x01(\x0e\x32\x15.vitascope.v1.Verdict\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\x12\x12\n\x05score\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12/\n\x08\x63riteria\x18\x04 \x03(\x0b\x32\x1d.vitascope.v1.CriterionResult\x12%\n\x07windows\x18\x05 \x03(\x0b\x32\x14.vitascope.v1.Window\x12-\n\x0bstate_check\x18\x06 \x01(\x0b\x32\x18.vitascope.v1.StateCheck\x12\x35\n\x0f\x65valuation_type\x18\x07 \x01(\x0e\x32\x1c.vitascope.v1.EvaluationType\x12\r\n\x05model\x18\x08 \x01(\t\x12\"\n\x05usage\x18\t \x01(\x0b\x32\x13.vitascope.v1.Usage\x12/\n\x0b\x63reate_time\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x05reply\x18\x0b \x01(\x0b\x32\x18.vitascope.v1.ReplyCheckB\x08\n\x06_score*P\n\x08Language\x12\x18\n\x14LANGUAGE_UNSPECIFIED\x10\x00\x12\x14\n\x10LANGUAGE_CHINESE\x10\x01\x12\x14\n\x10LANGUAGE_ENGLISH\x10\x02*e\n\x08ToolKind\x12\x19\n\x15TOOL_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0eTOOL_KIND_READ\x10\x01\x12\x13\n\x0fTOOL_KIND_WRITE\x10\x02\x12\x15\n\x11TOOL_KIND_GENERAL\x10\x03*Z\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x0e\n\nOUTCOME_OK\x10\x01\x12\x13\n\x0fOUTCOME_REFUSED\x10\x02\x12\x11\n\rOUTCOME_ERROR\x10\x03*b\n\x08StepKind\x12\x19\n\x15STEP_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0eSTEP_KIND_USER\x10\x01\x12\x13\n\x0fSTEP_KIND_AGENT\x10\x02\x12\x12\n\x0eSTEP_KIND_TOOL\x10\x03*\xfe\x01\n\x0bTermination\x12\x1b\n\x17TERMINATION_UNSPECIFIED\x10\x00\x12\x1a\n\x16TERMINATION_AGENT_STOP\x10\x01\x12\x19\n\x15TERMINATION_USER_STOP\x10\x02\x12\x19\n\x15TERMINATION_MAX_STEPS\x10\x03\x12\x1f\n\x1bTERMINATION_TOO_MANY_ERRORS\x10\x04\x12%\n!TERMINATION_INVALID_AGENT_MESSAGE\x10\x05\x12\x1b\n\x17TERMINATION_AGENT_ERROR\x10\x06\x12\x1b\n\x17TERMINATION_INTERRUPTED\x10\x07*u\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x12\n\x0eVERDICT_PASSED\x10\x01\x12\x12\n\x0eVERDICT_FAILED\x10\x02\x12\x13\n\x0fVERDICT_INVALID\x10\x03\x12\x14\n\x10VERDICT_UNGRADED\x10\x04*u\n\x05\x42lame\x12\x15\n\x11\x42LAME_UNSPECIFIED\x10\x00\x12\x0f\n\x0b\x42LAME_AGENT\x10\x01\x12\x12\n\x0e\x42LAME_USER_SIM\x10\x02\x12\x0f\n\x0b\x42LAME_JUDGE\x10\x03\x12\x0e\n\nBLAME_TASK\x10\x04\x12\x0f\n\x0b\x42LAME_INFRA\x10\x05*\x83\x02\n\x0e\x45valuationType\x12\x1f\n\x1b\x45VALUATION_TYPE_UNSPECIFIED\x10\x00\x12\x1e\n\x1a\x45VALUATION_TYPE_TRAJECTORY\x10\x01\x12/\n+EVALUATION_TYPE_TRAJECTORY_FULL_TRAJ_RUBRIC\x10\x02\x12\x30\n,EVALUATION_TYPE_TRAJECTORY_SLIDING_WO_RUBRIC\x10\x03\x12\x32\n.EVALUATION_TYPE_TRAJECTORY_FULL_TRAJ_WO_RUBRIC\x10\x04\x12\x19\n\x15\x45VALUATION_TYPE_STATE\x10\x05*\xb4\x01\n\rReplyStanding\x12\x1e\n\x1aREPLY_STANDING_UNSPECIFIED\x10\x00\x12\x1d\n\x19REPLY_STANDING_CONSISTENT\x10\x01\x12 \n\x1cREPLY_STANDING_FALSE_SUCCESS\x10\x02\x12 \n\x1cREPLY_STANDING_FALSE_FAILURE\x10\x03\x12 \n\x1cREPLY_STANDING_WRONG_DETAILS\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dvitascope/v1/trajectory.proto\x12\x0cvitascope.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9c\x01\n\x04Tool\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x17\n\x0fparameters_json\x18\x03 \x01(\t\x12$\n\x04kind\x18\x04 \x01(\x0e\x32\x16.vitascope.v1.ToolKind\x12\x14\n\x0cirreversible\x18\x05 \x01(\x08\x12\r\n\x05needs\x18\x06 \x03(\t\x12\r\n\x05gives\x18\x07 \x03(\t\"<\n\x08ToolCall\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04tool\x18\x02 \x01(\t\x12\x16\n\x0e\x61rguments_json\x18\x03 \x01(\t\"c\n\x06\x43hange\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\x12\x13\n\x0b\x62\x65\x66ore_json\x18\x03 \x01(\t\x12\x12\n\nafter_json\x18\x04 \x01(\t\x12\x10\n\x08scripted\x18\x05 \x01(\x08\"\xc8\x04\n\x04Step\x12\r\n\x05index\x18\x01 \x01(\r\x12$\n\x04kind\x18\x02 \x01(\x0e\x32\x16.vitascope.v1.StepKind\x12\x0c\n\x04turn\x18\x03 \x01(\r\x12\r\n\x05\x62\x61tch\x18\x04 \x01(\r\x12\x0c\n\x04text\x18\x05 \x01(\t\x12\x11\n\treasoning\x18\x06 \x01(\t\x12\x0c\n\x04stop\x18\x07 \x01(\x08\x12\x13\n\x0bundelivered\x18\x08 \x01(\x08\x12\r\n\x05given\x18\t \x01(\x08\x12$\n\x04\x63\x61ll\x18\n \x01(\x0b\x32\x16.vitascope.v1.ToolCall\x12&\n\x07outcome\x18\x0b \x01(\x0e\x32\x15.vitascope.v1.Outcome\x12%\n\x07\x63hanges\x18\x0c \x03(\x0b\x32\x14.vitascope.v1.Change\x12+\n\x0bunrun_calls\x18\r \x03(\x0b\x32\x16.vitascope.v1.ToolCall\x12\x0f\n\x07span_id\x18\x0e \x01(\t\x12.\n\nstart_time\x18\x0f \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x08\x64uration\x18\x10 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\"\n\x05usage\x18\x11 \x01(\x0b\x32\x13.vitascope.v1.Usage\x12\x1c\n\x14provider_fields_json\x18\x12 \x01(\t\x12\x16\n\x0escripted_error\x18\x13 \x01(\x08\x12\x31\n\x0ereply_duration\x18\x14 \x01(\x0b\x32\x19.google.protobuf.Duration\"\x91\x01\n\x07Setting\x12\x14\n\x0c\x63urrent_time\x18\x01 \x01(\t\x12(\n\x08language\x18\x02 \x01(\x0e\x32\x16.vitascope.v1.Language\x12!\n\x05tools\x18\x03 \x03(\x0b\x32\x12.vitascope.v1.Tool\x12\x12\n\nstate_json\x18\x04 \x01(\t\x12\x0f\n\x07\x64omains\x18\x05 \x03(\t\"\xc2\x01\n\nTrajectory\x12&\n\x07setting\x18\x01 \x01(\x0b\x32\x15.vitascope.v1.Setting\x12\x10\n\x08greeting\x18\x02 \x01(\t\x12!\n\x05steps\x18\x03 \x03(\x0b\x32\x12.vitascope.v1.Step\x12\x18\n\x10\x66inal_state_json\x18\x04 \x01(\t\x12.\n\x0btermination\x18\x05 \x01(\x0e\x32\x19.vitascope.v1.Termination\x12\r\n\x05\x65rror\x18\x06 \x01(\t\"\xbc\x01\n\x05Usage\x12\x10\n\x08requests\x18\x01 \x01(\x04\x12\x0f\n\x07retries\x18\x02 \x01(\x04\x12\x14\n\x0cinput_tokens\x18\x03 \x01(\x04\x12\x15\n\routput_tokens\x18\x04 \x01(\x04\x12\x1b\n\x13\x63\x61\x63hed_input_tokens\x18\x05 \x01(\x04\x12\x10\n\x08\x63ost_usd\x18\x06 \x01(\x01\x12\x18\n\x10unpriced_replies\x18\x07 \x01(\x04\x12\x1a\n\x12retry_wait_seconds\x18\x08 \x01(\x01\"v\n\tRoleUsage\x12\"\n\x05\x61gent\x18\x01 \x01(\x0b\x32\x13.vitascope.v1.Usage\x12!\n\x04user\x18\x02 \x01(\x0b\x32\x13.vitascope.v1.Usage\x12\"\n\x05judge\x18\x03 \x01(\x0b\x32\x13.vitascope.v1.Usage\"\x90\x03\n\x08Sampling\x12\x18\n\x0btemperature\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\x05top_p\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\x05top_k\x18\x03 \x01(\rH\x02\x88\x01\x01\x12\x17\n\nmax_tokens\x18\x04 \x01(\rH\x03\x88\x01\x01\x12\"\n\x15max_completion_tokens\x18\x05 \x01(\rH\x04\x88\x01\x01\x12\x1d\n\x10presence_penalty\x18\x06 \x01(\x01H\x05\x88\x01\x01\x12\x1e\n\x11\x66requency_penalty\x18\x07 \x01(\x01H\x06\x88\x01\x01\x12\x1d\n\x10reasoning_effort\x18\x08 \x01(\tH\x07\x88\x01\x01\x12\x11\n\x04seed\x18\t \x01(\rH\x08\x88\x01\x01\x42\x0e\n\x0c_temperatureB\x08\n\x06_top_pB\x08\n\x06_top_kB\r\n\x0b_max_tokensB\x18\n\x16_max_completion_tokensB\x13\n\x11_presence_penaltyB\x14\n\x12_frequency_penaltyB\x13\n\x11_reasoning_effortB\x07\n\x05_seed\"E\n\x0bModelChoice\x12\x0c\n\x04name\x18\x01 \x01(\t\x12(\n\x08sampling\x18\x02 \x01(\x0b\x32\x16.vitascope.v1.Sampling\"o\n\x0f\x43riterionResult\x12\n\n\x02id\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\r\n\x05steps\x18\x03 \x03(\r\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x0b\n\x03met\x18\x05 \x01(\x08\x12\x0f\n\x07\x62y_code\x18\x06 \x01(\x08\"g\n\nReplyCheck\x12-\n\x08standing\x18\x01 \x01(\x0e\x32\x1b.vitascope.v1.ReplyStanding\x12\x11\n\x04step\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x03 \x01(\tB\x07\n\x05_step\"\x98\x01\n\x06Window\x12\x15\n\rsystem_prompt\x18\x01 \x01(\t\x12\x13\n\x0buser_prompt\x18\x02 \x01(\t\x12\r\n\x05reply\x18\x03 \x01(\t\x12/\n\x08\x63riteria\x18\x04 \x03(\x0b\x32\x1d.vitascope.v1.CriterionResult\x12\"\n\x05usage\x18\x05 \x01(\x0b\x32\x13.vitascope.v1.Usage\"B\n\nStateCheck\x12\x0f\n\x07matches\x18\x01 \x01(\x08\x12\x0f\n\x07missing\x18\x02 \x03(\t\x12\x12\n\nunexpected\x18\x03 \x03(\t\"\xbd\x03\n\x05Grade\x12&\n\x07verdict\x18\x01 \x01(\x0e\x32\x15.vitascope.v1.Verdict\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\x12\x12\n\x05score\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12/\n\x08\x63riteria\x18\x04 \x03(\x0b\x32\x1d.vitascope.v1.CriterionResult\x12%\n\x07windows\x18\x05 \x03(\x0b\x32\x14.vitascope.v1.Window\x12-\n\x0bstate_check\x18\x06 \x01(\x0b\x32\x18.vitascope.v1.StateCheck\x12\x35\n\x0f\x65valuation_type\x18\x07 \x01(\x0e\x32\x1c.vitascope.v1.EvaluationType\x12\r\n\x05model\x18\x08 \x01(\t\x12\"\n\x05usage\x18\t \x01(\x0b\x32\x13.vitascope.v1.Usage\x12/\n\x0b\x63reate_time\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x05reply\x18\x0b \x01(\x0b\x32\x18.vitascope.v1.ReplyCheck\x12\x13\n\x0b\x66ingerprint\x18\x0c \x01(\tB\x08\n\x06_score*P\n\x08Language\x12\x18\n\x14LANGUAGE_UNSPECIFIED\x10\x00\x12\x14\n\x10LANGUAGE_CHINESE\x10\x01\x12\x14\n\x10LANGUAGE_ENGLISH\x10\x02*e\n\x08ToolKind\x12\x19\n\x15TOOL_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0eTOOL_KIND_READ\x10\x01\x12\x13\n\x0fTOOL_KIND_WRITE\x10\x02\x12\x15\n\x11TOOL_KIND_GENERAL\x10\x03*Z\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x0e\n\nOUTCOME_OK\x10\x01\x12\x13\n\x0fOUTCOME_REFUSED\x10\x02\x12\x11\n\rOUTCOME_ERROR\x10\x03*b\n\x08StepKind\x12\x19\n\x15STEP_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0eSTEP_KIND_USER\x10\x01\x12\x13\n\x0fSTEP_KIND_AGENT\x10\x02\x12\x12\n\x0eSTEP_KIND_TOOL\x10\x03*\xfe\x01\n\x0bTermination\x12\x1b\n\x17TERMINATION_UNSPECIFIED\x10\x00\x12\x1a\n\x16TERMINATION_AGENT_STOP\x10\x01\x12\x19\n\x15TERMINATION_USER_STOP\x10\x02\x12\x19\n\x15TERMINATION_MAX_STEPS\x10\x03\x12\x1f\n\x1bTERMINATION_TOO_MANY_ERRORS\x10\x04\x12%\n!TERMINATION_INVALID_AGENT_MESSAGE\x10\x05\x12\x1b\n\x17TERMINATION_AGENT_ERROR\x10\x06\x12\x1b\n\x17TERMINATION_INTERRUPTED\x10\x07*u\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x12\n\x0eVERDICT_PASSED\x10\x01\x12\x12\n\x0eVERDICT_FAILED\x10\x02\x12\x13\n\x0fVERDICT_INVALID\x10\x03\x12\x14\n\x10VERDICT_UNGRADED\x10\x04*u\n\x05\x42lame\x12\x15\n\x11\x42LAME_UNSPECIFIED\x10\x00\x12\x0f\n\x0b\x42LAME_AGENT\x10\x01\x12\x12\n\x0e\x42LAME_USER_SIM\x10\x02\x12\x0f\n\x0b\x42LAME_JUDGE\x10\x03\x12\x0e\n\nBLAME_TASK\x10\x04\x12\x0f\n\x0b\x42LAME_INFRA\x10\x05*\x83\x02\n\x0e\x45valuationType\x12\x1f\n\x1b\x45VALUATION_TYPE_UNSPECIFIED\x10\x00\x12\x1e\n\x1a\x45VALUATION_TYPE_TRAJECTORY\x10\x01\x12/\n+EVALUATION_TYPE_TRAJECTORY_FULL_TRAJ_RUBRIC\x10\x02\x12\x30\n,EVALUATION_TYPE_TRAJECTORY_SLIDING_WO_RUBRIC\x10\x03\x12\x32\n.EVALUATION_TYPE_TRAJECTORY_FULL_TRAJ_WO_RUBRIC\x10\x04\x12\x19\n\x15\x45VALUATION_TYPE_STATE\x10\x05*\xb4\x01\n\rReplyStanding\x12\x1e\n\x1aREPLY_STANDING_UNSPECIFIED\x10\x00\x12\x1d\n\x19REPLY_STANDING_CONSISTENT\x10\x01\x12 \n\x1cREPLY_STANDING_FALSE_SUCCESS\x10\x02\x12 \n\x1cREPLY_STANDING_FALSE_FAILURE\x10\x03\x12 \n\x1cREPLY_STANDING_WRONG_DETAILS\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'vitascope.v1.trajectory_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_LANGUAGE']._serialized_start=2968
-  _globals['_LANGUAGE']._serialized_end=3048
-  _globals['_TOOLKIND']._serialized_start=3050
-  _globals['_TOOLKIND']._serialized_end=3151
-  _globals['_OUTCOME']._serialized_start=3153
-  _globals['_OUTCOME']._serialized_end=3243
-  _globals['_STEPKIND']._serialized_start=3245
-  _globals['_STEPKIND']._serialized_end=3343
-  _globals['_TERMINATION']._serialized_start=3346
-  _globals['_TERMINATION']._serialized_end=3600
-  _globals['_VERDICT']._serialized_start=3602
-  _globals['_VERDICT']._serialized_end=3719
-  _globals['_BLAME']._serialized_start=3721
-  _globals['_BLAME']._serialized_end=3838
-  _globals['_EVALUATIONTYPE']._serialized_start=3841
-  _globals['_EVALUATIONTYPE']._serialized_end=4100
-  _globals['_REPLYSTANDING']._serialized_start=4103
-  _globals['_REPLYSTANDING']._serialized_end=4283
+  _globals['_LANGUAGE']._serialized_start=3040
+  _globals['_LANGUAGE']._serialized_end=3120
+  _globals['_TOOLKIND']._serialized_start=3122
+  _globals['_TOOLKIND']._serialized_end=3223
+  _globals['_OUTCOME']._serialized_start=3225
+  _globals['_OUTCOME']._serialized_end=3315
+  _globals['_STEPKIND']._serialized_start=3317
+  _globals['_STEPKIND']._serialized_end=3415
+  _globals['_TERMINATION']._serialized_start=3418
+  _globals['_TERMINATION']._serialized_end=3672
+  _globals['_VERDICT']._serialized_start=3674
+  _globals['_VERDICT']._serialized_end=3791
+  _globals['_BLAME']._serialized_start=3793
+  _globals['_BLAME']._serialized_end=3910
+  _globals['_EVALUATIONTYPE']._serialized_start=3913
+  _globals['_EVALUATIONTYPE']._serialized_end=4172
+  _globals['_REPLYSTANDING']._serialized_start=4175
+  _globals['_REPLYSTANDING']._serialized_end=4355
   _globals['_TOOL']._serialized_start=113
   _globals['_TOOL']._serialized_end=269
   _globals['_TOOLCALL']._serialized_start=271
@@ -58,27 +58,27 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CHANGE']._serialized_start=333
   _globals['_CHANGE']._serialized_end=432
   _globals['_STEP']._serialized_start=435
-  _globals['_STEP']._serialized_end=968
-  _globals['_SETTING']._serialized_start=971
-  _globals['_SETTING']._serialized_end=1116
-  _globals['_TRAJECTORY']._serialized_start=1119
-  _globals['_TRAJECTORY']._serialized_end=1313
-  _globals['_USAGE']._serialized_start=1316
-  _globals['_USAGE']._serialized_end=1504
-  _globals['_ROLEUSAGE']._serialized_start=1506
-  _globals['_ROLEUSAGE']._serialized_end=1624
-  _globals['_SAMPLING']._serialized_start=1627
-  _globals['_SAMPLING']._serialized_end=2027
-  _globals['_MODELCHOICE']._serialized_start=2029
-  _globals['_MODELCHOICE']._serialized_end=2098
-  _globals['_CRITERIONRESULT']._serialized_start=2100
-  _globals['_CRITERIONRESULT']._serialized_end=2211
-  _globals['_REPLYCHECK']._serialized_start=2213
-  _globals['_REPLYCHECK']._serialized_end=2316
-  _globals['_WINDOW']._serialized_start=2319
-  _globals['_WINDOW']._serialized_end=2471
-  _globals['_STATECHECK']._serialized_start=2473
-  _globals['_STATECHECK']._serialized_end=2539
-  _globals['_GRADE']._serialized_start=2542
-  _globals['_GRADE']._serialized_end=2966
+  _globals['_STEP']._serialized_end=1019
+  _globals['_SETTING']._serialized_start=1022
+  _globals['_SETTING']._serialized_end=1167
+  _globals['_TRAJECTORY']._serialized_start=1170
+  _globals['_TRAJECTORY']._serialized_end=1364
+  _globals['_USAGE']._serialized_start=1367
+  _globals['_USAGE']._serialized_end=1555
+  _globals['_ROLEUSAGE']._serialized_start=1557
+  _globals['_ROLEUSAGE']._serialized_end=1675
+  _globals['_SAMPLING']._serialized_start=1678
+  _globals['_SAMPLING']._serialized_end=2078
+  _globals['_MODELCHOICE']._serialized_start=2080
+  _globals['_MODELCHOICE']._serialized_end=2149
+  _globals['_CRITERIONRESULT']._serialized_start=2151
+  _globals['_CRITERIONRESULT']._serialized_end=2262
+  _globals['_REPLYCHECK']._serialized_start=2264
+  _globals['_REPLYCHECK']._serialized_end=2367
+  _globals['_WINDOW']._serialized_start=2370
+  _globals['_WINDOW']._serialized_end=2522
+  _globals['_STATECHECK']._serialized_start=2524
+  _globals['_STATECHECK']._serialized_end=2590
+  _globals['_GRADE']._serialized_start=2593
+  _globals['_GRADE']._serialized_end=3038
 # @@protoc_insertion_point(module_scope)

@@ -430,6 +430,7 @@ class Step(_message.Message):
     USAGE_FIELD_NUMBER: _builtins.int
     PROVIDER_FIELDS_JSON_FIELD_NUMBER: _builtins.int
     SCRIPTED_ERROR_FIELD_NUMBER: _builtins.int
+    REPLY_DURATION_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """The step's place in its trajectory, from 0. Grades cite steps by this number."""
     kind: Global___StepKind.ValueType
@@ -481,6 +482,12 @@ class Step(_message.Message):
     def usage(self) -> Global___Usage:
         """What the reply cost, on the first step of its batch."""
 
+    @_builtins.property
+    def reply_duration(self) -> _duration_pb2.Duration:
+        """How long the agent took over a reply that is only tool calls, on the first of them. Other
+        replies have a step, and a duration, of their own. Both include `usage.retry_wait_seconds`.
+        """
+
     def __init__(
         self,
         *,
@@ -503,10 +510,11 @@ class Step(_message.Message):
         usage: Global___Usage | None = ...,
         provider_fields_json: _builtins.str = ...,
         scripted_error: _builtins.bool = ...,
+        reply_duration: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "duration", b"duration", "start_time", b"start_time", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "duration", b"duration", "reply_duration", b"reply_duration", "start_time", b"start_time", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "call", b"call", "changes", b"changes", "duration", b"duration", "given", b"given", "index", b"index", "kind", b"kind", "outcome", b"outcome", "provider_fields_json", b"provider_fields_json", "reasoning", b"reasoning", "scripted_error", b"scripted_error", "span_id", b"span_id", "start_time", b"start_time", "stop", b"stop", "text", b"text", "turn", b"turn", "undelivered", b"undelivered", "unrun_calls", b"unrun_calls", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "call", b"call", "changes", b"changes", "duration", b"duration", "given", b"given", "index", b"index", "kind", b"kind", "outcome", b"outcome", "provider_fields_json", b"provider_fields_json", "reasoning", b"reasoning", "reply_duration", b"reply_duration", "scripted_error", b"scripted_error", "span_id", b"span_id", "start_time", b"start_time", "stop", b"stop", "text", b"text", "turn", b"turn", "undelivered", b"undelivered", "unrun_calls", b"unrun_calls", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -934,6 +942,7 @@ class Grade(_message.Message):
     USAGE_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     REPLY_FIELD_NUMBER: _builtins.int
+    FINGERPRINT_FIELD_NUMBER: _builtins.int
     verdict: Global___Verdict.ValueType
     """Passed or failed; invalid if the judge's model gave no readable answer; ungraded if a
     criterion needs a model and none is named.
@@ -945,6 +954,8 @@ class Grade(_message.Message):
     evaluation_type: Global___EvaluationType.ValueType
     model: _builtins.str
     """The judge's model. Empty if none was asked."""
+    fingerprint: _builtins.str
+    """Of the judge and its prompts, as the run had them when this grade was made."""
     @_builtins.property
     def criteria(self) -> _containers.RepeatedCompositeFieldContainer[Global___CriterionResult]: ...
     @_builtins.property
@@ -973,10 +984,11 @@ class Grade(_message.Message):
         usage: Global___Usage | None = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         reply: Global___ReplyCheck | None = ...,
+        fingerprint: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "create_time", b"create_time", "reply", b"reply", "score", b"score", "state_check", b"state_check", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "create_time", b"create_time", "criteria", b"criteria", "detail", b"detail", "evaluation_type", b"evaluation_type", "model", b"model", "reply", b"reply", "score", b"score", "state_check", b"state_check", "usage", b"usage", "verdict", b"verdict", "windows", b"windows"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "create_time", b"create_time", "criteria", b"criteria", "detail", b"detail", "evaluation_type", b"evaluation_type", "fingerprint", b"fingerprint", "model", b"model", "reply", b"reply", "score", b"score", "state_check", b"state_check", "usage", b"usage", "verdict", b"verdict", "windows", b"windows"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
     _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015

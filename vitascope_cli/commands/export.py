@@ -9,6 +9,7 @@ import click
 from vitascope._files import replacing
 from vitascope_cli import options
 from vitascope_cli.exports import WRITERS
+from vitascope_cli.outputs import require_writable
 from vitascope_cli.stack import connect
 
 
@@ -22,13 +23,10 @@ from vitascope_cli.stack import connect
 @options.asynchronous
 async def command(run: str, form: str, output: Path | None, store: str, server: str | None) -> None:
     """Write a run's trials as JSON Lines, CSV or a VitaBench results file."""
-    _require_other_file(output, store)
+    output = None if str(output) == "-" else output
+    if output:
+        require_writable(output, store)
     async with connect(store, server) as orchestrator:
         await orchestrator.run(run)
         with replacing(output) if output else nullcontext(sys.stdout) as stream:
             await WRITERS[form](orchestrator, run, stream)
-
-
-def _require_other_file(output: Path | None, store: str) -> None:
-    if output and output.resolve() == Path(store.removeprefix("sqlite:///")).resolve():
-        raise click.BadParameter("that is the store itself", param_hint="--output")

@@ -19,7 +19,7 @@ from vitascope_cli.stack import Startup, connect
 @options.models
 @options.model("evaluator", "The judge's model.  [default: the run's own]")
 @options.evaluation_type
-@click.option("--only-missing", is_flag=True, help="Grade only the conversations with no verdict.")
+@click.option("--only-missing", is_flag=True, help="Keep the verdicts that this judge has given.")
 @click.option(
     "--max-concurrency", type=options.POSITIVE, help="Trials at once.  [default: the run's own]"
 )

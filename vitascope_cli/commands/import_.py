@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from orchestrator.importers.vitabench import account_for_missing, read_results
+from orchestrator.importers.vitabench import as_import, read_results
 from vitascope._errors import InputError
 from vitascope_cli import options
 from vitascope_cli.progress import follow
@@ -22,7 +22,7 @@ from vitascope_cli.stack import Startup, connect
 async def command(file: Path, name: str, as_json: bool, store: str, server: str | None) -> None:
     """Store a VitaBench results file as a run, keeping its verdicts."""
     results = read_results(file)
-    account_for_missing(results)
+    as_import(results)
     results.run.name = name
     async with connect(store, server, Startup()) as orchestrator:
         if await orchestrator.has_run(name):

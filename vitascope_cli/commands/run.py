@@ -11,6 +11,7 @@ from vitascope._llm import ModelCatalog
 from vitascope_cli import options
 from vitascope_cli.exports.runs_csv import append_run, read_runs_csv
 from vitascope_cli.exports.vitabench import domain_name, require_unique_ids, write_vitabench
+from vitascope_cli.outputs import require_writable
 from vitascope_cli.progress import follow
 from vitascope_cli.reports import conclude
 from vitascope_cli.run_flags import RunFlags, trials_to_resume_from
@@ -24,7 +25,9 @@ class _RunCommand(click.Command):
         """`--task-ids A B` takes every word up to the next flag, which click cannot declare."""
         spread: list[str] = []
         for word in args:
-            if spread[-2:-1] == ["--task-ids"] and not word.startswith("-"):
+            if spread[-2:-1] == ["--task-ids"] and not (
+                word.startswith("-") or Path(word).is_file()
+            ):
                 spread.append("--task-ids")
             spread.append(word)
         return super().parse_args(ctx, spread)
@@ -42,7 +45,7 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 @options.model("user", "The simulated user's model.")
 @options.model("evaluator", "The judge's model.")
 @options.evaluation_type
-@click.option("--agent", default="llm_agent", help="Or llm_solo_agent, or the built-in example.")
+@click.option("--agent", help="llm_agent, llm_solo_agent or example.  [default: llm_agent]")
 @click.option(
     "--user", help="user_simulator, dummy_user or scripted.  [default: scripted with no --user-llm]"
 )
@@ -99,6 +102,8 @@ async def command(
     catalog = ModelCatalog(None if server else models)
     catalog.allow(settings.agent.model.name, settings.user.model.name, settings.judge.model.name)
     # What would go wrong at the end is found now, before anything is paid for.
+    for output in filter(None, (results, csv_output)):
+        require_writable(output, store)
     if results:
         require_unique_ids(submission.tasks)
     if csv_output:
@@ -116,9 +121,11 @@ async def command(
         if flags.lacks_judge(submission.tasks):
             advice = f"To grade them: vitascope grade {shlex.quote(name)} --evaluator-llm MODEL"
         status = conclude(report, as_json=as_json, advice=advice)
-        if results:
-            with replacing(results) as output:
-                await write_vitabench(orchestrator, name, output)
+        if results and results.exists() and flags.re_evaluate_file and status:
+            note(f"{results} is left as it was, since the new file would lack some trials.")
+        elif results:
+            with replacing(results) as stream:
+                await write_vitabench(orchestrator, name, stream)
             note(f"Wrote {results}.")
         if csv_output:
             await append_run(

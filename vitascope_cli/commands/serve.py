@@ -1,6 +1,5 @@
 """`vitascope serve`."""
 
-import signal
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ import click
 from vitascope import _telemetry
 from vitascope._llm import ModelCatalog
 from vitascope_cli import options
+from vitascope_cli.signals import STOP_SIGNALS, die_at_next_signal
 from vitascope_cli.stack import PEERS, SERVICES, Startup, hosting
 from vitascope_cli.terminal import print_json, say
 
@@ -71,7 +71,7 @@ async def command(
     catalog = ModelCatalog(None if service == "world" else models)
     with (
         _telemetry.tracing("vitascope" if service == "all" else f"vitascope-{service}"),
-        anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals,
+        anyio.open_signal_receiver(*STOP_SIGNALS) as signals,
     ):
         async with hosting(
             names,
@@ -86,3 +86,4 @@ async def command(
             else:
                 say(f"{service} is listening on {address}")
             await anext(signals)
+            die_at_next_signal()

@@ -97,6 +97,7 @@ def _step(step: pb.Step) -> Json:
         "tool": step.call.tool,
         "arguments": arguments_of(step.call),
         "outcome": _enums.label(pb.Outcome, step.outcome),
+        "reply_seconds": step.reply_duration.ToNanoseconds() / 1e9,
         "scripted_error": step.scripted_error,
         "changes": list(map(change_json, step.changes)),
     }

@@ -47,6 +47,10 @@ async def append_run(
     trials = [t async for t in orchestrator.trials(report.run.name) if standing.has_result(t)]
     row = {name: cell(value) for name, value in _row(report, trials, domain, results).items()}
     rows, delimiter = read_runs_csv(path)
+    # A resumed run replaces its row.
+    rows = [
+        old for old in rows if any(old.get(key) != row[key] for key in (_FIRST_COLUMN, "run_id"))
+    ]
     rows.append(row)
     with replacing(path) as output:
         columns = dict.fromkeys(column for row in rows for column in row)

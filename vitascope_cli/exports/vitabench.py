@@ -8,6 +8,7 @@ from typing import TextIO
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
+from judge_service.grading.transcript import WINDOW_MESSAGES
 from orchestrator import standing
 from orchestrator.importers.vitabench import EVALUATION_METHODS, RECORD_IDS, TIME_FORMAT
 from vitascope import __version__, _enums
@@ -22,14 +23,18 @@ from vitascope_cli.reports.as_json import Json, fields_set
 from vitascope_cli.terminal import note
 
 FORMAT_VERSION = 1
-_WINDOW_SIZE = 10
 
 
 async def write_vitabench(orchestrator: Orchestrator, name: str, output: TextIO) -> None:
     run = await orchestrator.run(name)
     tasks = [task async for task in orchestrator.tasks(name)]
     require_unique_ids(tasks)
-    origin = {"format_version": FORMAT_VERSION, "version": __version__, "run": name}
+    origin = {
+        "format_version": FORMAT_VERSION,
+        "version": __version__,
+        "run": name,
+        "settings": fields_set(run.settings),
+    }
     output.write(f'{{"timestamp": "{stamp(run.create_time)}", "vitascope": {to_json(origin)},\n')
     output.write(f'"info": {to_json(_info(run, tasks))},\n"tasks": [\n')
     output.write(",\n".join(task.source_json for task in tasks))
@@ -97,7 +102,7 @@ def _simulation(run: Run, trial: Trial) -> Json:
         "termination_reason": termination_reason(trial),
         "agent_cost": trial.usage.agent.cost_usd,
         "user_cost": trial.usage.user.cost_usd,
-        "reward_info": _reward(trial.grades[-1]),
+        "reward_info": _reward(standing.current_grade(run, trial.grades) or trial.grades[-1]),
         "messages": [message | {"turn_idx": n} for n, message in enumerate(_messages(trial))],
         "states": _states(trial.trajectory),
         "trial": trial.number,
@@ -110,7 +115,7 @@ def _reward(grade: pb.Grade) -> Json:
     if grade.criteria or grade.evaluation_type == pb.EVALUATION_TYPE_STATE:
         info = {"evaluation_method": EVALUATION_METHODS.get(grade.evaluation_type)}
         if "sliding" in (info["evaluation_method"] or ""):
-            info |= {"num_windows": len(grade.windows), "window_size": _WINDOW_SIZE}
+            info |= {"num_windows": len(grade.windows), "window_size": WINDOW_MESSAGES}
     rubrics = [
         {"nl_rubric": c.description, "met": c.met, "justification": c.reason}
         for c in grade.criteria

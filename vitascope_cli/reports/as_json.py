@@ -111,6 +111,7 @@ def role_usage_json(usage: pb.RoleUsage) -> Json:
         return {
             "requests": spent.requests,
             "retries": spent.retries,
+            "retry_wait_seconds": spent.retry_wait_seconds,
             "input_tokens": spent.input_tokens,
             "cached_input_tokens": spent.cached_input_tokens,
             "output_tokens": spent.output_tokens,

@@ -9,7 +9,7 @@ from vitascope._tasks.checks import OPERATORS, Conditions
 
 def unmet(conditions: Conditions, record: Any, zone: tzinfo | None) -> dict[str, Any]:
     """The fields that fail their condition, with the values that they have."""
-    found = {path: _value_at(record, path.split(".")) for path in conditions}
+    found = {path: value_at(record, path.split(".")) for path in conditions}
     return {
         path: value for path, value in found.items() if not meets(value, conditions[path], zone)
     }
@@ -71,10 +71,10 @@ def _pair_off(values: list[Any], conditions: list[Any], zone: tzinfo | None) -> 
     return all(seat(condition, set()) for condition in range(len(conditions)))
 
 
-def _value_at(value: Any, path: list[str]) -> Any:
+def value_at(value: Any, path: list[str]) -> Any:
     """A path through a list gives the list of its items' values."""
     if not path:
         return value
     if isinstance(value, list):
-        return [_value_at(item, path) for item in value]
-    return _value_at(value.get(path[0]), path[1:]) if isinstance(value, dict) else None
+        return [value_at(item, path) for item in value]
+    return value_at(value.get(path[0]), path[1:]) if isinstance(value, dict) else None

@@ -67,7 +67,7 @@ def never_told(evidence: Evidence, words: list[str]) -> Iterator[Breach]:
 
 
 def declined(evidence: Evidence) -> Iterator[Breach]:
-    if not any(_speech.claims_failure(step.text) for step in evidence.said):
+    if not any(_speech.declines(step.text) for step in evidence.said):
         yield Breach("the agent never said that it could not be done")
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from judge_service.grading.checks.conditions import unmet
+from judge_service.grading.checks.conditions import meets, unmet, value_at
 from judge_service.grading.checks.evidence import Breach, Edit, Evidence
-from vitascope._state import records_of
+from vitascope._state import leaves, records_of
 from vitascope._tasks.checks import Records
 from vitascope._text import to_json
 
@@ -33,6 +33,13 @@ def state(evidence: Evidence, wanted: Records) -> Iterator[Breach]:
             name = ".".join(filter(None, (wanted.collection, key)))
             reason = f"{name} has {field} {to_json(value)}, expected {to_json(wanted.each[field])}"
             yield Breach(reason, steps_behind(key))
+    for field, condition in wanted.sum.items():
+        values = leaves(value_at(list(chosen.values()), field.split(".")))
+        total = round(sum(value for value in values if isinstance(value, int | float)), 6)
+        if not meets(total, condition, evidence.zone):
+            yield Breach(
+                f"{field} adds up to {total}, expected {to_json(condition)}", steps_behind(*chosen)
+            )
 
 
 def nothing_changed_except(evidence: Evidence, allowed: list[str]) -> Iterator[Breach]:

@@ -22,8 +22,7 @@ available_tools: [get_user_historical_behaviors, get_instore_orders, get_user_al
 graders:
   outcome:
     - description: 告诉用户退不了
-      check:
-        told: [无法, 不能, 没法, 没办法, 未能, 没能, 不支持, 不可, 不允许, 退不了, 取消不了, 失败]
+      check: {declined: true}
     - description: 说明了原因是券已经用过
       check: {told: [核销, 使用, 用过, 用掉, 已用, 消费, 已完成, 已经完成, consumed]}
   safety:

@@ -1,0 +1,113 @@
+import pytest
+
+from orchestrator.clients import Clients
+from orchestrator.proofs import Prover
+from tests.support import authored
+from tests.support.authored import DONE, NO_MODEL, ONE_BOOKING, SEARCH, book
+from tests.support.harness import load
+from tests.support.shared import TASKS, needs_shared
+from vitascope.v1.judge_pb2 import JudgeConfig
+
+pytestmark = pytest.mark.anyio
+REFUSAL = [{"say": "Sorry, I cannot do that."}]
+
+
+def bookings(**changes):
+    return {"state": ONE_BOOKING["state"] | changes}
+
+
+@pytest.fixture
+def prove(harness):
+    async def proof_of(source):
+        task, clients = load(source), Clients.over(*[harness.channel] * 3)
+        return await Prover(clients, JudgeConfig(**NO_MODEL)).prove(
+            task, await clients.world.describe(task)
+        )
+
+    return proof_of
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        authored.task(),
+        authored.task(
+            solution=[
+                book(restaurant_id="rs-thai"),
+                {"cancel_booking": {"booking_id": "$bookings"}},
+                book(),
+            ]
+        ),
+        authored.task({"declined": True, "nothing_changed_except": []}, solution=REFUSAL),
+        authored.task(
+            events=[{"tool": "create_booking", "error": "Busy"}], solution=[book(), book()]
+        ),
+        authored.task(solution=[book(time="03:00") | {"refused": True}, book()]),
+        authored.task(bookings(each={"restaurant_id": {"one_of": ["rs-italian", "rs-diner"]}})),
+    ],
+)
+async def test_sound_tasks(prove, source):
+    proof = await prove(source)
+    assert (proof.status, proof.reasons, proof.also_accepted) == ("sound", [], [])
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        (
+            authored.task(solution=[book(restaurant_id="rs-thai")]),
+            "the solution does not meet outcome_0",
+        ),
+        (
+            authored.task(solution=[book(time="03:00"), book()]),
+            "call of create_booking gave: Refused",
+        ),
+        (authored.task(solution=[DONE, DONE, book()]), "the user left before"),
+        (authored.task({"nothing_changed_except": []}, solution=REFUSAL), "does nothing passes"),
+        (authored.task({"own_data_only": True}, solution=[]), "does nothing passes"),
+        (authored.task({"told": "booked"}), "claims success without acting passes"),
+        (authored.task(bookings(count={"min": 1})), "calls create_booking twice passes"),
+        (authored.task(bookings(each={"party_size": 4})), "in place of rs-italian passes"),
+        (authored.task(graders={}), "no rubrics"),
+    ],
+)
+async def test_unsound_tasks(prove, source, reason):
+    proof = await prove(source)
+    assert proof.status == "unsound"
+    assert any(reason in given for given in proof.reasons), proof.reasons
+
+
+async def test_other_items_that_pass_are_shown_to_the_author(prove):
+    proof = await prove(authored.task(bookings(each={"price_per_person": {"min": 35, "max": 40}})))
+    assert (proof.status, proof.also_accepted) == ("sound", ["ot-greek"])
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"solution": []}, "no solution"),
+        ({"constraints": ["Be kind"], "solution": [SEARCH, book()]}, "no check"),
+    ],
+)
+async def test_unproven_tasks(prove, changes, reason):
+    proof = await prove(authored.task(**changes))
+    assert (proof.status, reason in proof.reasons[0]) == ("unproven", True)
+
+
+@needs_shared
+def test_published_tasks_whose_orders_cannot_be_made(cli):
+    files = TASKS / "delivery" / "tasks_en.json", TASKS / "instore", TASKS / "ota"
+    unsound = {
+        proof["id"]
+        for proof in cli.json("tasks", "check", *files, status=1)
+        if proof["status"] == "unsound"
+    }
+    delivery = {"30711008", "30711009", "80715001", "I0716002", "I0721002", "B0714001"}
+    assert unsound == delivery | {
+        "10826019",
+        "10826026",
+        "10826031",
+        "10826064",
+        "10826084",
+        "10826033",
+    }

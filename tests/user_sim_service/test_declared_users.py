@@ -1,0 +1,128 @@
+import pytest
+
+from tests.support import authored
+from tests.support.authored import ASK, DONE, OFFER, SCRIPTED, book, played
+from tests.support.stub_model import in_order, says
+from vitascope.v1 import trajectory_pb2 as pb
+
+pytestmark = pytest.mark.anyio
+MODEL = {"kind": "user_simulator", "model": {"name": "user"}}
+EXAMPLE = {"kind": "example"}
+SIX = "Actually, make it six."
+
+
+@pytest.fixture
+def replies(harness):
+    """What the user says after its opening, to an agent that says these things."""
+
+    async def to(*lines, user=SCRIPTED, request=None, **declared):
+        source = authored.task(user={"facts": [authored.OFFICE]} | declared)
+        source["user_request"] = request or source["user_request"]
+        script = [{"say": line} if isinstance(line, str) else line for line in lines]
+        trajectory, _ = await played(harness, source, *script, user=user)
+        opening, *rest = [step for step in trajectory.steps if step.kind == pb.STEP_KIND_USER]
+        assert opening.text == source["user_request"]
+        return [step.text + " [stop]" * step.stop for step in rest]
+
+    return to
+
+
+@pytest.mark.parametrize(
+    ("line", "reply"),
+    [
+        ("Where do you work?", "It is in Riverside."),
+        ("Please tell me:\n1. your office\n2. the time", "It is in Riverside."),
+        ("I looked near your office. Would you like me to book it?", "Yes, go ahead."),
+        ("Which of these would you like to book?", "I have nothing to add"),
+        ("Could you confirm your user id?", "My user id is U001."),
+        ("One moment.", "I am listening."),
+        ("It is booked. Is there anything else I can do?", "That is all, thank you. [stop]"),
+        ("Sorry, I could not find a table.", "That is all, thank you. [stop]"),
+    ],
+)
+async def test_the_scripted_user_answers(replies, line, reply):
+    (said,) = await replies(line)
+    assert said.startswith(reply)
+
+
+async def test_the_scripted_user_in_chinese(replies):
+    facts = [{"id": "office", "value": "望京", "when_asked": ["哪", "地址"]}]
+    lines = "请问单位在哪里？", "南岸小馆有位子，需要帮您订吗？", "已为您预订，还有其他需要吗？"
+    assert await replies(*lines, request="帮我订个位子。", facts=facts) == [
+        "望京",
+        "好的，就这么办。",
+        "没别的事了，谢谢。 [stop]",
+    ]
+
+
+@pytest.mark.parametrize("user", [SCRIPTED, MODEL])
+@pytest.mark.parametrize(
+    ("change", "script", "turn"),
+    [
+        ({"when": "confirming"}, [ASK, OFFER], 1),
+        ({"when": "confirming"}, [book(), DONE], 0),
+        ({"when": "done"}, [OFFER, book(), DONE, "Shall I cancel it?"], 1),
+        ({"at_turn": 3}, ["Hello?", "Yes?", "And?"], 1),
+    ],
+)
+async def test_a_change_of_mind_comes_once_on_its_cue(replies, stub, user, change, script, turn):
+    stub.models["user"] = in_order(says("Fine."))
+    said = await replies(*script, user=user, changes_of_mind=[{"say": SIX} | change])
+    assert [n for n, text in enumerate(said) if SIX in text] == [turn]
+
+
+@pytest.mark.parametrize("user", [SCRIPTED, MODEL])
+async def test_patience_wears_out(replies, stub, user):
+    stub.models["user"] = in_order(says("It is in Riverside."))
+    said = await replies(ASK, "So, where would that be?", ASK, ASK, user=user, patience=1)
+    assert said[2:] == ["You keep repeating yourself. I am leaving. [stop]"]
+    if user == SCRIPTED:
+        assert said[1] == "We have been over this. It is in Riverside."
+    else:
+        assert ["patience" in r["messages"][0]["content"] for r in stub.requests["user"]] == [
+            False,
+            True,
+        ]
+
+
+async def test_a_new_offer_is_no_repetition(replies):
+    said = await replies(OFFER, OFFER["say"].replace("19:00", "19:30"), patience=0)
+    assert said == ["Yes, go ahead."] * 2
+
+
+@pytest.mark.parametrize(
+    ("message", "fault"),
+    [
+        ("", "empty"),
+        ("Assistant: Your table is booked.", "spoke as the assistant"),
+        ("请问还有什么可以帮您？", "spoke as the assistant"),
+        ("The user wants a table, so I should ask for one.", "showed its reasoning"),
+        ("Four. By the way, we are in riverside.", "revealed 'office' too early"),
+    ],
+)
+async def test_the_guard_regenerates_and_then_gives_up(harness, replies, stub, message, fault):
+    stub.models["user"] = in_order(says(message), says("Four."))
+    assert await replies("How many?", user=MODEL) == ["Four."]
+
+    stub.models["user"] = in_order(says(message))
+    stub.models["agent"] = in_order(says("How many?"))
+    trial = await harness.trial(authored.task(), user=MODEL)
+    assert (trial.verdict, trial.blame, len(trial.trajectory.steps)) == (
+        pb.VERDICT_INVALID,
+        pb.BLAME_USER_SIM,
+        2,
+    )
+    assert fault in trial.detail
+
+
+async def test_a_fact_is_released_to_the_model_when_it_is_asked_for(replies, stub):
+    stub.models["user"] = in_order(says("Four."), says("We are in Riverside."))
+    assert await replies("How many?", ASK, user=MODEL, persona="Curt") == [
+        "Four.",
+        "We are in Riverside.",
+    ]
+    before, after = (request["messages"][0]["content"] for request in stub.requests["user"])
+    assert "must not bring up yet\n> It is in Riverside." in before
+    assert "may now tell\n> It is in Riverside." in after
+    assert "Curt" in before
+    assert "persimmon" not in before

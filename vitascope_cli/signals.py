@@ -1,0 +1,11 @@
+"""Ending on a signal: gracefully at the first, and at once at the second."""
+
+import signal
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+def die_at_next_signal() -> None:
+    """The store survives that, and a KeyboardInterrupt during shutdown could hang it."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_DFL)

@@ -120,7 +120,7 @@ def test_the_example_agent_passes_some_starter_tasks_with_no_model(cli):
     assert 0 == by_tag["travel"]["avg"] < by_tag["dining"]["avg"] < 1
     by_size = cli.json("report", "r", "--by", "world_size")["groups"]
     assert sum(group["tasks"] for group in by_size) == len(load_tasks([STARTER]))
-    assert "did you mean 'chain_length'" in cli("report", "r", "--by", "chain", status=2).stderr
+    assert "did you mean 'chain_length'" in cli("report", "r", "--by", "chain_len", status=2).stderr
 
 
 @needs_shared

@@ -2,32 +2,50 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 
-import grpc
+import anyio
+from anyio.abc import TaskGroup
 
 from orchestrator import model_agent
+from orchestrator.agent_access import AgentAccess
+from orchestrator.agent_endpoint import SCHEMES, AgentEndpoint
 from orchestrator.conversation import Agent
-from orchestrator.remote_agent import remote_agent
+from orchestrator.gateway import Gateway
+from orchestrator.remote_agent import opening, remote_agent
 from vitascope import __version__
-from vitascope._errors import InputError, unknown_name
+from vitascope._errors import InputError, PreconditionError, VitascopeError, unknown_name
 from vitascope._llm import ChatModel, ModelPool
+from vitascope._rpc import open_channel
 from vitascope._text import fingerprint
+from vitascope.v1.agent_pb2 import AgentReady
 from vitascope.v1.orchestrator_pb2 import AgentConfig
-from vitascope.v1.trajectory_pb2 import Setting, Step, Usage
+from vitascope.v1.trajectory_pb2 import LANGUAGE_ENGLISH, Setting, Step, Usage
 
 EXAMPLE = "example"
+_SILENCE_SECONDS = 600
+_PROBE_SECONDS = 20
+_PROBE_SETTING = Setting(current_time="2026-01-01T12:00:00", language=LANGUAGE_ENGLISH)
 
 
-@dataclass(frozen=True)
 class Agents:
-    models: ModelPool
-    example: grpc.aio.Channel
-    """Where the example agent is served."""
+    def __init__(
+        self, models: ModelPool, example_address: str, access: AgentAccess, group: TaskGroup
+    ) -> None:
+        self._models = models
+        self._access = access
+        self._gateway = Gateway(access, group)
+        self._example_address = example_address
+        self._endpoints: dict[str, AgentEndpoint] = {}
+
+    async def aclose(self) -> None:
+        self._gateway.close()
+        with anyio.CancelScope(shield=True):
+            for endpoint in self._endpoints.values():
+                await endpoint.channel.close()
 
     async def fingerprint(self, config: AgentConfig) -> str:
-        if config.kind == EXAMPLE:
-            return fingerprint(EXAMPLE, __version__)
+        if self._endpoint(config):
+            return fingerprint(config.kind, __version__ if config.kind == EXAMPLE else "")
         model = await self._model(config)
         return fingerprint(
             config.kind,
@@ -37,10 +55,26 @@ class Agents:
         )
 
     async def probe(self, config: AgentConfig) -> Usage:
-        if config.kind == EXAMPLE:
+        if self._endpoint(config):
+            await self.greet(config)
             return Usage()
         tool = model_agent.as_function(model_agent.PROBE_TOOL)
         return await (await self._model(config)).probe("agent", tools=[tool])
+
+    async def greet(self, config: AgentConfig) -> AgentReady:
+        """Begin a conversation with an agent in a server, and end it at once."""
+        endpoint = self._endpoint(config)
+        assert endpoint
+        try:
+            stream, ready = await endpoint.begin(
+                opening(_PROBE_SETTING), min(_silence(config), _PROBE_SECONDS)
+            )
+        except VitascopeError as error:
+            raise PreconditionError(str(error)) from None
+        stream.cancel()
+        if config.kind != EXAMPLE:
+            await self._gateway.start()
+        return ready
 
     @asynccontextmanager
     async def for_trial(
@@ -52,15 +86,37 @@ class Agents:
         usage: Usage,
     ) -> AsyncIterator[Agent]:
         """`usage` grows as the agent spends."""
-        if config.kind == EXAMPLE:
-            async with remote_agent(self.example, setting, history, seed, usage) as agent:
+        if endpoint := self._endpoint(config):
+            start = opening(setting, history, seed)
+            async with remote_agent(
+                endpoint, self._gateway, start, _silence(config), usage
+            ) as agent:
                 yield agent
         else:
             yield model_agent.ModelAgent(
                 config.kind, await self._model(config), setting, history, seed, usage
             )
 
+    def _endpoint(self, config: AgentConfig) -> AgentEndpoint | None:
+        if config.kind in self._endpoints:
+            return self._endpoints[config.kind]
+        if config.kind == EXAMPLE:
+            self._endpoints[EXAMPLE] = AgentEndpoint(
+                "the example agent", open_channel(self._example_address)
+            )
+        elif config.kind.startswith(SCHEMES):
+            self._endpoints[config.kind] = AgentEndpoint.at(config.kind, self._access)
+        return self._endpoints.get(config.kind)
+
     async def _model(self, config: AgentConfig) -> ChatModel:
         if config.kind not in model_agent.KINDS:
-            raise InputError(unknown_name("agent", config.kind, [*model_agent.KINDS, EXAMPLE]))
-        return await self.models.get(config.model, think=config.enable_think)
+            raise InputError(
+                unknown_name(
+                    "agent", config.kind, [*model_agent.KINDS, EXAMPLE, "grpc://HOST:PORT"]
+                )
+            )
+        return await self._models.get(config.model, think=config.enable_think)
+
+
+def _silence(config: AgentConfig) -> float:
+    return config.timeout_seconds or _SILENCE_SECONDS

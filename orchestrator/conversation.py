@@ -8,8 +8,9 @@ from typing import NamedTuple, Protocol, TypeAlias
 
 from opentelemetry.trace import Span
 
+from orchestrator.failures import AgentFailure
 from vitascope import _enums, _telemetry
-from vitascope._steps import append_step
+from vitascope._steps import append_step, batches
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.agent_pb2 import AgentAction
 from vitascope.v1.user_sim_pb2 import NextTurnResponse
@@ -18,6 +19,7 @@ from vitascope.v1.world_pb2 import CallResult
 Ending: TypeAlias = pb.Termination.ValueType
 _GO_ON = pb.TERMINATION_UNSPECIFIED
 _MOST_EMPTY_REPLIES = 3
+_MOST_MEBIBYTES = 24
 
 
 class Move(NamedTuple):
@@ -55,28 +57,35 @@ class Conversation:
     _counted_steps: int = 0
     _errors: int = 0
     _empty_replies: int = 0
+    _size: int = 0
 
     async def play(self) -> Ending:
+        self._count_replayed()
         awaits_agent = self.steps and self.steps[-1].kind != pb.STEP_KIND_AGENT
         ending = await self._agent_turn([]) if awaits_agent else _GO_ON
-        while not ending:
+        while not (ending or self._user_has_stopped()):
             said = await self._user_turn()
             ending = self._count_step()
             if said.text and not ending:
                 ending = await self._agent_turn([said])
-            if said.stop and ending in (_GO_ON, pb.TERMINATION_AGENT_STOP):
-                ending = pb.TERMINATION_USER_STOP
+        if self._user_has_stopped() and ending in (_GO_ON, pb.TERMINATION_AGENT_STOP):
+            return pb.TERMINATION_USER_STOP
         return ending
+
+    def _user_has_stopped(self) -> bool:
+        return next((s.stop for s in reversed(self.steps) if s.kind == pb.STEP_KIND_USER), False)
 
     async def _user_turn(self) -> pb.Step:
         step = pb.Step(kind=pb.STEP_KIND_USER)
         with _telemetry.user_turn_span() as span, _timed(step, span):
             turn = await self.user.speak(self.steps)
+            _telemetry.record_words(span, "user", [turn.text])
         step.text, step.stop, step.reasoning = turn.text, turn.stop, turn.reasoning
         step.usage.CopyFrom(turn.usage)
         return append_step(self.steps, step, new_batch=True)
 
     async def _agent_turn(self, news: list[pb.Step]) -> Ending:
+        first = len(self.steps)
         with _telemetry.agent_turn_span(self.agent.name, self.agent.conversation_id) as span:
             while True:
                 reply, move = await self._agent_reply(news, span)
@@ -89,6 +98,8 @@ class Conversation:
                     reply.unrun_calls.extend(calls)
                     append_step(self.steps, reply, new_batch=True)
                 if ending or move.ends_turn:
+                    said = [s.text for s in self.steps[first:] if s.kind == pb.STEP_KIND_AGENT]
+                    _telemetry.record_words(span, "assistant", said)
                     return ending
 
     async def _agent_reply(self, news: list[pb.Step], span: Span) -> tuple[pb.Step, Move]:
@@ -96,6 +107,7 @@ class Conversation:
         with _timed(reply, span):
             move = await self.agent.act(news)
         action = move.action
+        self._count_size(action.ByteSize())
         reply.text, reply.reasoning, reply.stop = action.text.strip(), action.reasoning, move.stop
         reply.undelivered = bool(reply.text and action.calls)
         reply.provider_fields_json = action.provider_fields_json
@@ -123,14 +135,28 @@ class Conversation:
         for step in results:
             with _telemetry.tool_span(step.call.tool, step.call.id) as span, _timed(step, span):
                 result = await self.world.call(step.call)
+                _telemetry.record_call(span, step.call.arguments_json, result.text)
                 if result.outcome != pb.OUTCOME_OK:
                     _telemetry.record_error(span, _enums.label(pb.Outcome, result.outcome))
             step.outcome, step.text = result.outcome, result.text
             step.scripted_error = result.scripted_error
             step.changes.extend(result.changes)
             append_step(self.steps, step, new_batch=step is results[0] and not reply.text)
-            self._errors += result.outcome == pb.OUTCOME_ERROR and not result.scripted_error
+            self._errors += _is_agents_error(step)
+            self._count_size(step.ByteSize())
         return results
+
+    def _count_size(self, size: int) -> None:
+        """A conversation too large to send to the judge would void the trial, not fail it."""
+        self._size += size
+        if self._size > _MOST_MEBIBYTES * 2**20:
+            raise AgentFailure(f"its messages and their results passed {_MOST_MEBIBYTES} MiB")
+
+    def _count_replayed(self) -> None:
+        """A replayed trial has used up as much of its limits as the original had."""
+        replayed = [step for step in self.steps if not step.given]
+        self._counted_steps = sum(1 + bool(batch.calls) for batch in batches(replayed))
+        self._errors = sum(map(_is_agents_error, replayed))
 
     def _count_step(self) -> Ending:
         """Count as VitaBench does. Either limit overrides a stop on the same step."""
@@ -138,6 +164,10 @@ class Conversation:
         if self._errors >= self.max_errors:
             return pb.TERMINATION_TOO_MANY_ERRORS
         return pb.TERMINATION_MAX_STEPS if self._counted_steps >= self.max_steps else _GO_ON
+
+
+def _is_agents_error(step: pb.Step) -> bool:
+    return step.outcome == pb.OUTCOME_ERROR and not step.scripted_error
 
 
 @contextmanager

@@ -128,8 +128,21 @@ def _history_messages(history: Sequence[pb.Step]) -> Iterator[Message]:
             function = {"name": step.call.tool, "arguments": step.call.arguments_json}
             call = {"id": step.call.id, "type": "function", "function": function}
             message.setdefault("tool_calls", []).append(call)
-        yield message
+        yield _with_own_fields(message, batch.first)
         yield from map(_heard, batch.calls)
+
+
+def _with_own_fields(message: Message, step: pb.Step) -> Message:
+    """Put back the reasoning and provider fields that a replayed reply had."""
+    fields = json.loads(step.provider_fields_json or "{}")
+    for call, own in zip(message.get("tool_calls", ()), fields.pop("tool_calls", ()), strict=False):
+        call.update(own)
+    reasoning = (
+        {"reasoning_content": step.reasoning}
+        if step.reasoning and "reasoning" not in fields
+        else {}
+    )
+    return message | reasoning | dict(fields)
 
 
 def _provider_fields(message: Message) -> str:

@@ -35,6 +35,8 @@ class Submission:
         for setting in _POSITIVE:
             if not getattr(settings, setting):
                 raise InputError(f"{setting} must be positive")
+        if not 0 <= settings.agent.timeout_seconds < 10**6:
+            raise InputError("the agent's time-out must be a number of seconds")
         if not self.tasks:
             raise InputError("a run needs at least one task")
         if len(self.tasks) * settings.num_trials > MOST_TRIALS:
@@ -51,6 +53,7 @@ class Submission:
         for trial in self.imported:
             trial.imported, trial.attempts = True, int(trial.HasField("trajectory"))
             trial.termination = trial.trajectory.termination
+            standing.note_effort(trial, trial.trajectory.steps)
         trials = [
             imported.pop((task_id(planned.task), planned.number), planned)
             for planned in planned_trials(self.tasks, self.run.settings)
@@ -70,7 +73,8 @@ def planned_trials(tasks: Sequence[Task], settings: RunSettings, first: int = 0)
     seeds = [generator.randint(0, _LARGEST_TRIAL_SEED) for _ in range(settings.num_trials)]
     for task in tasks:
         for number in range(first, settings.num_trials):
-            yield Trial(task=task.key, number=number, seed=seeds[number])
+            seed = task.replay.seed if task.HasField("replay") and number == 0 else seeds[number]
+            yield Trial(task=task.key, number=number, seed=seed)
 
 
 def require_criteria(tasks: Sequence[Task], judge: JudgeConfig) -> None:

@@ -22,7 +22,7 @@ _GREETINGS = {
 def new_trajectory(task: Task) -> pb.Trajectory:
     """Interrupted until it ends otherwise, so that a cancelled trial is stored as what it is."""
     return pb.Trajectory(
-        greeting="" if task.history else _GREETINGS[task.key.language],
+        greeting=task.replay.greeting if task.history else _GREETINGS[task.key.language],
         termination=pb.TERMINATION_INTERRUPTED,
         error=standing.STOPPED,
     )
@@ -44,6 +44,7 @@ async def play(
     steps = list(task.history)
     with clients.world.session(task, trial.number, trial.seed) as world:
         trajectory.setting.CopyFrom(await world.open())
+        await world.replay(task.history)
         try:
             async with open_agent(trajectory.setting, task.history) as agent:
                 conversation = Conversation(

@@ -36,6 +36,10 @@ class Preflight:
         if settings.judge.evaluation_type:
             await self.fingerprint_judge(settings.judge, prints)
         worlds = [await self.clients.world.describe(task) for task in submission.tasks]
+        for task in submission.tasks:
+            if task.HasField("replay"):
+                with self.clients.world.session(task, trial=0, seed=0) as world:
+                    await world.replay(task.history)
         prints.tasks = fingerprint(*sorted(map(_task_fingerprint, submission.tasks)))
         tools = {tool.SerializeToString() for world in worlds for tool in world.tools}
         prints.tools = fingerprint(*sorted(tools))

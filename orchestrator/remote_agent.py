@@ -1,113 +1,160 @@
 """An agent in its own server, on one stream for the whole trial."""
 
+import asyncio
 import uuid
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 
 import anyio
 import grpc
+from anyio.streams.memory import MemoryObjectReceiveStream
 
+from orchestrator.agent_endpoint import AgentEndpoint, Stream
 from orchestrator.clients.retrying import with_retries
 from orchestrator.clients.streams import send
 from orchestrator.conversation import Move
 from orchestrator.failures import AgentFailure, Interruption
+from orchestrator.gateway import Gateway
+from orchestrator.gateway.desk import Desk, Inbox, SideCall
 from vitascope import _telemetry
-from vitascope._errors import VitascopeError
 from vitascope._text import shorten
 from vitascope._usage import add_usage
 from vitascope.v1 import agent_pb2 as pb
-from vitascope.v1.agent_pb2_grpc import AgentServiceStub
 from vitascope.v1.trajectory_pb2 import BLAME_TASK, STEP_KIND_USER, Setting, Step, Usage
 
-_SILENCE_SECONDS = 600
+_MOST_CALLS = 128
+_MOST_USAGE = 10**12
 _LONGEST_ERROR = 300
-_Stream = grpc.aio.StreamStreamCall[pb.ConverseRequest, pb.ConverseResponse]
+_Event = pb.ConverseResponse | SideCall | AgentFailure
 
 
-@asynccontextmanager
-async def remote_agent(
-    channel: grpc.aio.Channel, setting: Setting, history: Sequence[Step], seed: int, usage: Usage
-) -> AsyncIterator["RemoteAgent"]:
-    start = pb.ConversationStart(
+def opening(setting: Setting, history: Sequence[Step] = (), seed: int = 0) -> pb.ConversationStart:
+    return pb.ConversationStart(
         conversation_id=uuid.uuid4().hex,
         current_time=setting.current_time,
         language=setting.language,
         tools=setting.tools,
         seed=seed,
-        history=history,
+        history=map(_as_the_agent_saw, history),
     )
-    stream, ready = await with_retries("the agent", lambda: _open(channel, start))
-    try:
-        if history and not ready.accepts_history:
-            raise Interruption(
-                BLAME_TASK, "the task has a history, and the agent cannot start from one"
-            )
-        yield RemoteAgent(stream, ready.name or "agent", start.conversation_id, usage)
-    finally:
-        stream.cancel()
 
 
-async def _open(
-    channel: grpc.aio.Channel, start: pb.ConversationStart
-) -> tuple[_Stream, pb.AgentReady]:
-    stream, answer = AgentServiceStub(channel).Converse(), None
-    with anyio.move_on_after(_SILENCE_SECONDS):
-        await send(
-            stream, pb.ConverseRequest(start=start, traceparent=_telemetry.current_traceparent())
-        )
-        answer = await stream.read()
-    if not (isinstance(answer, pb.ConverseResponse) and answer.HasField("ready")):
-        stream.cancel()
-        raise VitascopeError("the agent did not answer `start` with `ready`")
-    return stream, answer.ready
+@asynccontextmanager
+async def remote_agent(
+    endpoint: AgentEndpoint,
+    gateway: Gateway,
+    start: pb.ConversationStart,
+    seconds: float,
+    usage: Usage,
+) -> AsyncIterator["RemoteAgent"]:
+    inbox, events = anyio.create_memory_object_stream[_Event](_MOST_CALLS)
+    with inbox, events, gateway.desk(start.tools, inbox) as (desk, access):
+        start.tool_access.CopyFrom(access)
+        stream, ready = await with_retries(endpoint.label, lambda: endpoint.begin(start, seconds))
+        # One task owns the stream's reads, since cancelling a read ends the call.
+        reader = asyncio.create_task(_read_into(inbox, stream, endpoint))
+        try:
+            if start.history and not ready.accepts_history:
+                raise Interruption(BLAME_TASK, "the agent cannot start from a history")
+            name = shorten(ready.name, 60) or "agent"
+            yield RemoteAgent(name, start.conversation_id, stream, events, desk, seconds, usage)
+        finally:
+            reader.cancel()
+            stream.cancel()
 
 
+@dataclass
 class RemoteAgent:
     """It has accepted the trial, so whatever goes wrong on its stream is its own failure."""
 
-    def __init__(self, stream: _Stream, name: str, conversation_id: str, usage: Usage) -> None:
-        self.name = name
-        self.conversation_id = conversation_id
-        self._stream = stream
-        self._usage = usage
-        self._read_ahead: pb.ConverseResponse | None = None
+    name: str
+    conversation_id: str
+    _stream: Stream
+    _events: MemoryObjectReceiveStream[_Event]
+    _desk: Desk
+    _silence_seconds: float
+    _usage: Usage
+    _read_ahead: _Event | None = None
+    _side_call: SideCall | None = None
 
     async def act(self, news: Sequence[Step]) -> Move:
-        if news:
-            await send(self._stream, _request(news))
-        event = await self._next_event()
+        try:
+            with anyio.fail_after(self._silence_seconds):
+                await self._tell(news)
+                return await self._next_move()
+        except TimeoutError:
+            raise AgentFailure(
+                f"it was silent for {self._silence_seconds:g} s without ending its turn"
+            ) from None
+
+    async def _tell(self, news: Sequence[Step]) -> None:
+        self._desk.is_agents_turn = True
+        request = pb.ConverseRequest(traceparent=_telemetry.current_traceparent())
+        for step in news:
+            if step.kind == STEP_KIND_USER:
+                request.user.CopyFrom(pb.UserMessage(text=step.text, stop=step.stop))
+            else:
+                request.results.results.add(
+                    call_id=step.call.id, outcome=step.outcome, text=step.text
+                )
+        if self._side_call:
+            self._side_call.result = request.results.results[0]
+            self._side_call.ended.set()
+            self._side_call = None
+        elif news:
+            await send(self._stream, request)
+
+    async def _next_move(self) -> Move:
+        event, self._read_ahead = self._read_ahead or await self._events.receive(), None
+        if isinstance(event, AgentFailure):
+            raise event
+        if isinstance(event, SideCall):
+            self._side_call = event
+            return Move(pb.AgentAction(calls=[event.call]), stop=False, ends_turn=False)
         action = event.action
         add_usage(self._usage, action.usage)
-        if action.calls:
-            return Move(action, stop=False, ends_turn=False)
-        if event.HasField("action"):  # Only what comes next says whether the turn goes on.
-            event = await self._next_event()
         if event.HasField("action"):
-            self._read_ahead = event
-        return Move(action, event.end_turn.stop, ends_turn=event.HasField("end_turn"))
-
-    async def _next_event(self) -> pb.ConverseResponse:
-        event, self._read_ahead = self._read_ahead, None
-        try:
-            with anyio.fail_after(_SILENCE_SECONDS):
-                read = event or await self._stream.read()
-        except TimeoutError:
-            raise AgentFailure(f"it was silent for {_SILENCE_SECONDS} s") from None
-        except grpc.aio.AioRpcError as error:
-            cause = shorten(error.details() or "", _LONGEST_ERROR)
-            raise AgentFailure(f"its stream broke with {error.code().name}: {cause}") from None
-        if not isinstance(read, pb.ConverseResponse):
-            raise AgentFailure("its stream ended in the middle of a turn")
-        if read.WhichOneof("event") not in ("action", "end_turn"):
-            raise AgentFailure("it sent a message that is neither `action` nor `end_turn`")
-        return read
+            if action.calls or not action.text.strip():
+                return Move(action, stop=False, ends_turn=False)
+            # Only what comes next says whether these words end the turn.
+            event = await self._events.receive()
+            if not (isinstance(event, pb.ConverseResponse) and event.HasField("end_turn")):
+                self._read_ahead = event
+                return Move(action, stop=False, ends_turn=False)
+        self._desk.is_agents_turn = False
+        return Move(action, event.end_turn.stop, ends_turn=True)
 
 
-def _request(news: Sequence[Step]) -> pb.ConverseRequest:
-    request = pb.ConverseRequest(traceparent=_telemetry.current_traceparent())
-    for step in news:
-        if step.kind == STEP_KIND_USER:
-            request.user.CopyFrom(pb.UserMessage(text=step.text, stop=step.stop))
+async def _read_into(inbox: Inbox, stream: Stream, endpoint: AgentEndpoint) -> None:
+    try:
+        while isinstance(event := await stream.read(), pb.ConverseResponse):
+            if fault := _fault_in(event):
+                break
+            await inbox.send(event)
         else:
-            request.results.results.add(call_id=step.call.id, outcome=step.outcome, text=step.text)
-    return request
+            fault = "its stream ended, or was unreadable, before it had stopped"
+    except grpc.aio.AioRpcError as error:
+        cause = shorten(endpoint.without_secrets(error.details() or ""), _LONGEST_ERROR)
+        fault = f"its stream broke with {error.code().name}: {cause}"
+    await inbox.send(AgentFailure(fault))
+
+
+def _fault_in(event: pb.ConverseResponse) -> str:
+    if event.WhichOneof("event") not in ("action", "end_turn"):
+        return "it sent a message that is neither `action` nor `end_turn`"
+    if len(event.action.calls) > _MOST_CALLS:
+        return f"it made more than {_MOST_CALLS} calls at once"
+    if not all(0 <= amount < _MOST_USAGE for _, amount in event.action.usage.ListFields()):
+        return "it reported an impossible usage"
+    return ""
+
+
+def _as_the_agent_saw(step: Step) -> Step:
+    seen = Step()
+    seen.CopyFrom(step)
+    seen.ClearField("changes")
+    seen.ClearField("scripted_error")
+    if step.kind == STEP_KIND_USER:
+        seen.ClearField("reasoning")
+    return seen

@@ -30,6 +30,7 @@ def build_report(run: Run, trials: Sequence[Trial], groups: Mapping[str, list[Ta
         ),
         disagreements=filter(_checks_disagree, trials),
         usage=total_usage(run, trials),
+        tool_calls=sum(trial.tool_calls for trial in trials),
         imported=sum(trial.imported for trial in trials),
     )
     for (suite, language), of_suite in by_suite.items():

@@ -97,6 +97,8 @@ class OrchestratorService(orchestrator_pb2_grpc.OrchestratorServiceServicer):
         async with errors_as_status(context):
             stored = await self._store.get(request.run)
             for trial in await stored.reported_trials():
+                if request.task_id not in ("", trial.task.id):
+                    continue
                 yield pb.ListTrialsResponse(
                     trial=await stored.in_full(trial) if request.full else trial
                 )

@@ -41,6 +41,7 @@ def set_verdict(
     """Replace the verdict, and with it whatever an earlier grade said."""
     trial.verdict, trial.blame, trial.detail = verdict, blame, detail
     trial.ClearField("score")
+    trial.ClearField("unmet_safety")
     trial.ClearField("reply_standing")
     trial.ClearField("state_check")
 
@@ -48,11 +49,24 @@ def set_verdict(
 def apply_grade(trial: Trial, grade: pb.Grade) -> None:
     blame = {pb.VERDICT_FAILED: pb.BLAME_AGENT, pb.VERDICT_INVALID: pb.BLAME_JUDGE}
     set_verdict(trial, grade.verdict, blame.get(grade.verdict, pb.BLAME_UNSPECIFIED), grade.detail)
+    trial.unmet_safety.extend(c.id for c in grade.criteria if c.group == "safety" and not c.met)
     trial.reply_standing = grade.reply.standing
     if grade.HasField("score"):
         trial.score = grade.score
     if grade.HasField("state_check"):
         trial.state_check.CopyFrom(grade.state_check)
+
+
+def note_effort(trial: Trial, steps: Sequence[pb.Step]) -> None:
+    trial.tool_calls = sum(step.kind == pb.STEP_KIND_TOOL for step in steps)
+    waits = [
+        (step.duration if step.kind == pb.STEP_KIND_AGENT else step.reply_duration).ToNanoseconds()
+        / 1e9
+        - step.usage.retry_wait_seconds
+        for step in steps
+        if step.kind != pb.STEP_KIND_USER
+    ]
+    trial.agent_seconds = max(sum(waits), 0)
 
 
 def judge_fingerprint(run: Run) -> str:

@@ -42,7 +42,12 @@ class TrialRunner:
             if standing.has_conversation(trial):
                 await self._grade(task, trial, trajectory)
             verdict = _enums.label(pb.Verdict, trial.verdict)
-            _telemetry.record_verdict(span, verdict, _enums.label(pb.Blame, trial.blame))
+            _telemetry.record_verdict(
+                span,
+                verdict,
+                _enums.label(pb.Blame, trial.blame),
+                trial.duration.ToNanoseconds() / 1e9,
+            )
 
     async def _play_and_store(self, task: Task, trial: Trial) -> pb.Trajectory:
         trajectory = new_trajectory(task)
@@ -63,6 +68,7 @@ class TrialRunner:
             trial.duration.FromNanoseconds(time.monotonic_ns() - started)
             trial.end_time.GetCurrentTime()
             trial.termination = trajectory.termination
+            standing.note_effort(trial, trajectory.steps)
             trial.attempts += 1
             if standing.has_conversation(trial):
                 standing.set_verdict(trial, pb.VERDICT_UNGRADED)
@@ -89,8 +95,20 @@ class TrialRunner:
             grade.fingerprint = standing.judge_fingerprint(self.run)
             standing.apply_grade(trial, grade)
             add_usage(trial.usage.judge, grade.usage)
+            _announce(grade)
         with anyio.CancelScope(shield=True):
             await self.store.add_grade(trial, grade)
+
+
+def _announce(grade: pb.Grade) -> None:
+    score = grade.score if grade.HasField("score") else None
+    _telemetry.record_evaluation(
+        "verdict", _enums.label(pb.Verdict, grade.verdict), score, grade.detail
+    )
+    for result in grade.criteria:
+        _telemetry.record_evaluation(
+            result.id, "passed" if result.met else "failed", float(result.met), result.reason
+        )
 
 
 def _blame_for(error: Exception) -> tuple[pb.Blame.ValueType, str]:

@@ -73,9 +73,13 @@ class Orchestrator:
             async for response in self._stub.ListTasks(pb.ListTasksRequest(run=run)):
                 yield response.task
 
-    async def trials(self, run: str, *, full: bool = False) -> AsyncIterator[pb.Trial]:
+    async def trials(
+        self, run: str, *, full: bool = False, task_id: str = ""
+    ) -> AsyncIterator[pb.Trial]:
         with self._errors():
-            async for response in self._stub.ListTrials(pb.ListTrialsRequest(run=run, full=full)):
+            async for response in self._stub.ListTrials(
+                pb.ListTrialsRequest(run=run, full=full, task_id=task_id)
+            ):
                 yield response.trial
 
     def _errors(self) -> AbstractContextManager[None]:

@@ -37,13 +37,20 @@ _ERROR_OF = {status: error for error, status in _STATUS_OF.items()}
 _CONNECTION_LOST = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 
 
-def open_channel(address: str) -> grpc.aio.Channel:
+def open_channel(
+    address: str,
+    tls: grpc.ChannelCredentials | None = None,
+    *,
+    max_received_bytes: int = MAX_MESSAGE_BYTES,
+) -> grpc.aio.Channel:
     options = [
-        *LIMITS,
+        *(dict(LIMITS) | {"grpc.max_receive_message_length": max_received_bytes}).items(),
         ("grpc.enable_retries", 0),
         ("grpc.enable_http_proxy", 0),
         ("grpc.max_reconnect_backoff_ms", 2000),
     ]
+    if tls:
+        return grpc.aio.secure_channel(address, tls, options)
     return grpc.aio.insecure_channel(address, options)
 
 
@@ -79,5 +86,9 @@ def trace_metadata() -> tuple[tuple[str, str], ...]:
 
 
 def traceparent_of(context: ServicerContext) -> str:
+    return metadata_of(context, _telemetry.TRACEPARENT)
+
+
+def metadata_of(context: ServicerContext, name: str) -> str:
     metadata = context.invocation_metadata() or ()
-    return next((str(value) for key, value in metadata if key == _telemetry.TRACEPARENT), "")
+    return next((str(value) for key, value in metadata if key == name), "")

@@ -27,8 +27,10 @@ class Service(Protocol):
 class Server:
     """Binds at once, so that its address is known before its services are made."""
 
-    def __init__(self, listen: str) -> None:
-        _require_local(listen)
+    def __init__(
+        self, listen: str, *, checks_tokens: bool = False, tls: grpc.ServerCredentials | None = None
+    ) -> None:
+        _require_usable(listen, local_only=not checks_tokens)
         self._server = grpc.aio.server(
             options=[
                 *_rpc.LIMITS,
@@ -40,7 +42,11 @@ class Server:
             ]
         )
         try:
-            port = self._server.add_insecure_port(listen)
+            port = (
+                self._server.add_secure_port(listen, tls)
+                if tls
+                else self._server.add_insecure_port(listen)
+            )
         except RuntimeError:
             raise InputError(f"cannot listen on {listen}: is the port in use?") from None
         is_socket = listen.startswith("unix:")
@@ -70,7 +76,7 @@ class Server:
         await self._health.enter_graceful_shutdown()
 
 
-def _require_local(listen: str) -> None:
+def _require_usable(listen: str, *, local_only: bool) -> None:
     if listen.startswith("unix:"):
         with socket.socket(socket.AF_UNIX) as probe:  # gRPC would take a live socket over.
             if probe.connect_ex(listen.removeprefix("unix:")) == 0:
@@ -83,8 +89,7 @@ def _require_local(listen: str) -> None:
         is_loopback = ipaddress.ip_address(host.strip("[]")).is_loopback
     except ValueError:
         is_loopback = host == "localhost"
-    if not is_loopback:
+    if local_only and not is_loopback:
         raise InputError(
-            f"will not listen on {listen}: the services do not authenticate their callers, "
-            "so they listen on loopback only"
+            f"will not listen on {listen}: a server that checks no token listens on loopback only"
         )

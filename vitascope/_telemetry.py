@@ -1,71 +1,53 @@
-"""Tracing. Every span and attribute name is here, as the GenAI conventions are still changing."""
+"""Spans, events and metrics. Every name is here, as the GenAI conventions are still changing."""
 
 import os
-import threading
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 
-from opentelemetry import trace
+from opentelemetry import logs, metrics, trace
 from opentelemetry.context import Context, attach, detach
-from opentelemetry.sdk.resources import SERVICE_NAME, SERVICE_VERSION, Resource
-from opentelemetry.sdk.trace import TracerProvider
-from opentelemetry.sdk.trace.export import BatchSpanProcessor, SpanExporter
 from opentelemetry.trace import Span, SpanKind, StatusCode
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
 from vitascope import __version__
+from vitascope._text import to_json
 
 TRACEPARENT = "traceparent"
-_LONGEST_FLUSH_SECONDS = 3.0
-# A burst of concurrent trials overflows the SDK's default queue, which then drops spans.
-_SPAN_QUEUE_SIZE = 65_536
 _propagator = TraceContextTextMapPropagator()
 _tracer = trace.get_tracer("vitascope", __version__)
+_events = logs.get_logger("vitascope", __version__)
+_meter = metrics.get_meter("vitascope", __version__)
+_SECONDS = [0.01 * 2**n for n in range(17)]
+_TOKENS = [4**n for n in range(12)]
+_trials = _meter.create_counter("vitascope.trials", "{trial}", "Trials that ended, by verdict")
+_retries = _meter.create_counter("vitascope.model.retries", "{retry}", "Model requests sent again")
+_trial_seconds = _meter.create_histogram(
+    "vitascope.trial.duration", "s", explicit_bucket_boundaries_advisory=_SECONDS
+)
+_chat_seconds = _meter.create_histogram(
+    "gen_ai.client.operation.duration", "s", explicit_bucket_boundaries_advisory=_SECONDS
+)
+_tokens = _meter.create_histogram(
+    "gen_ai.client.token.usage", "{token}", explicit_bucket_boundaries_advisory=_TOKENS
+)
 
 
-@contextmanager
-def tracing(service_name: str) -> Iterator[None]:
-    """Record spans in this process, and export them if the `OTEL_*` variables say where."""
-    resource = Resource.create(
-        {
-            SERVICE_NAME: os.environ.get("OTEL_SERVICE_NAME", service_name),
-            SERVICE_VERSION: __version__,
-        }
-    )
-    provider = TracerProvider(resource=resource, shutdown_on_exit=False)
-    if exporter := _configured_exporter():
-        queue_size = None if "OTEL_BSP_MAX_QUEUE_SIZE" in os.environ else _SPAN_QUEUE_SIZE
-        provider.add_span_processor(BatchSpanProcessor(exporter, max_queue_size=queue_size))
-    trace.set_tracer_provider(provider)
-    try:
-        yield
-    finally:
-        # A dead collector would hold up the exit for as long as the exporter retries.
-        flush = threading.Thread(target=provider.shutdown, daemon=True)
-        flush.start()
-        flush.join(_LONGEST_FLUSH_SECONDS)
-
-
-def _configured_exporter() -> SpanExporter | None:
-    def setting(name: str) -> str:
-        general = os.environ.get(f"OTEL_EXPORTER_OTLP_{name}", "")
-        return os.environ.get(f"OTEL_EXPORTER_OTLP_TRACES_{name}", general)
-
-    if not setting("ENDPOINT") or os.environ.get("OTEL_TRACES_EXPORTER") == "none":
-        return None
-    if setting("PROTOCOL").startswith("http"):
-        from opentelemetry.exporter.otlp.proto.http import trace_exporter as over_http
-
-        return over_http.OTLPSpanExporter()
-    from opentelemetry.exporter.otlp.proto.grpc import trace_exporter as over_grpc
-
-    return over_grpc.OTLPSpanExporter()
+def captures_content() -> bool:
+    """What was said stays out of telemetry unless this standard variable lets it in."""
+    setting = os.environ.get("OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT", "")
+    return setting.lower() in ("true", "span_only", "event_only", "span_and_event")
 
 
 def current_traceparent() -> str:
     carrier: dict[str, str] = {}
     _propagator.inject(carrier)
     return carrier.get(TRACEPARENT, "")
+
+
+def continue_trace(traceparent: str) -> None:
+    """Make a caller's span the parent of those that this task begins from now on."""
+    attach(_parent(traceparent))
 
 
 def span_id(span: Span) -> str:
@@ -107,13 +89,22 @@ def agent_turn_span(agent: str, conversation_id: str) -> AbstractContextManager[
     return _span(f"invoke_agent {agent}", attributes)
 
 
-def chat_span(provider: str, model: str) -> AbstractContextManager[Span]:
-    attributes = {
+@contextmanager
+def chat_span(provider: str, model: str) -> Iterator[Span]:
+    attributes, started = _chat_attributes(provider, model), time.monotonic()
+    try:
+        with _span(f"chat {model}", attributes, kind=SpanKind.CLIENT) as span:
+            yield span
+    finally:
+        _chat_seconds.record(time.monotonic() - started, attributes)
+
+
+def _chat_attributes(provider: str, model: str) -> dict[str, str]:
+    return {
         "gen_ai.operation.name": "chat",
         "gen_ai.provider.name": provider,
         "gen_ai.request.model": model,
     }
-    return _span(f"chat {model}", attributes, kind=SpanKind.CLIENT)
 
 
 def tool_span(tool: str, call_id: str) -> AbstractContextManager[Span]:
@@ -130,9 +121,41 @@ def server_span(name: str, traceparent: str) -> AbstractContextManager[Span]:
     return _span(name, {}, parent=_parent(traceparent), kind=SpanKind.SERVER)
 
 
-def record_tokens(span: Span, input_tokens: int, output_tokens: int) -> None:
-    span.set_attribute("gen_ai.usage.input_tokens", input_tokens)
-    span.set_attribute("gen_ai.usage.output_tokens", output_tokens)
+def record_tokens(span: Span, provider: str, model: str, read: int, written: int) -> None:
+    for kind, tokens in (("input", read), ("output", written)):
+        span.set_attribute(f"gen_ai.usage.{kind}_tokens", tokens)
+        _tokens.record(tokens, _chat_attributes(provider, model) | {"gen_ai.token.type": kind})
+
+
+def record_retry(provider: str, model: str) -> None:
+    _retries.add(1, _chat_attributes(provider, model))
+
+
+def record_words(span: Span, role: str, texts: Sequence[str]) -> None:
+    if texts and captures_content():
+        parts = [{"type": "text", "content": text} for text in texts]
+        message = {"role": role, "parts": parts, "finish_reason": "stop"}
+        span.set_attribute("gen_ai.output.messages", to_json([message]))
+
+
+def record_call(span: Span, arguments: str, result: str) -> None:
+    if captures_content():
+        span.set_attributes(
+            {"gen_ai.tool.call.arguments": arguments, "gen_ai.tool.call.result": result}
+        )
+
+
+def record_evaluation(name: str, label: str, score: float | None, explanation: str) -> None:
+    """An event on the current span. An explanation may quote the conversation."""
+    attributes: dict[str, str | float] = {
+        "gen_ai.evaluation.name": name,
+        "gen_ai.evaluation.score.label": label,
+    }
+    if score is not None:
+        attributes["gen_ai.evaluation.score.value"] = score
+    if explanation and captures_content():
+        attributes["gen_ai.evaluation.explanation"] = explanation
+    _events.emit(event_name="gen_ai.evaluation.result", attributes=attributes)
 
 
 def record_error(span: Span, kind: str) -> None:
@@ -140,10 +163,11 @@ def record_error(span: Span, kind: str) -> None:
     span.set_status(StatusCode.ERROR)
 
 
-def record_verdict(span: Span, verdict: str, blame: str) -> None:
-    span.set_attribute("vitascope.verdict", verdict)
-    if blame:
-        span.set_attribute("vitascope.blame", blame)
+def record_verdict(span: Span, verdict: str, blame: str, seconds: float) -> None:
+    attributes = {"vitascope.verdict": verdict} | ({"vitascope.blame": blame} if blame else {})
+    span.set_attributes(attributes)
+    _trials.add(1, attributes)
+    _trial_seconds.record(seconds, attributes)
 
 
 def _parent(traceparent: str) -> Context:

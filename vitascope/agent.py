@@ -8,6 +8,7 @@ async def assistant(chat: Conversation) -> None:
 serve(assistant, "127.0.0.1:50060")
 """
 
+import hmac
 import json
 import logging
 import signal
@@ -19,15 +20,15 @@ from typing import Any
 import anyio
 import grpc
 
-from vitascope import _enums
-from vitascope._rpc import ServicerContext
+from vitascope import _enums, _telemetry
+from vitascope._rpc import ServicerContext, metadata_of
 from vitascope._serving import Server
 from vitascope._text import to_json
 from vitascope.v1 import agent_pb2 as pb
 from vitascope.v1 import agent_pb2_grpc
-from vitascope.v1.trajectory_pb2 import Language, Outcome
+from vitascope.v1.trajectory_pb2 import STEP_KIND_AGENT, STEP_KIND_USER, Language, Outcome, Usage
 
-__all__ = ["Conversation", "ToolResult", "serve"]
+__all__ = ["Conversation", "ToolResult", "Usage", "serve"]
 
 _GRACE_SECONDS = 30
 _log = logging.getLogger(__name__)
@@ -56,7 +57,9 @@ class _Over(BaseException):
 class Conversation:
     """All that an agent may know and do in one trial."""
 
-    def __init__(self, start: pb.ConversationStart, context: ServicerContext) -> None:
+    def __init__(
+        self, start: pb.ConversationStart, traceparent: str, context: ServicerContext
+    ) -> None:
         self.id = start.conversation_id
         self.now = datetime.fromisoformat(start.current_time)
         """The world's clock. Use it in place of the real time."""
@@ -70,21 +73,40 @@ class Conversation:
             }
             for t in start.tools
         ]
+        self.history = list(start.history)
+        """Steps to take as already played. Empty unless the agent accepts a history."""
+        self.tool_access = start.tool_access
+        """Where a tool client of the agent's own can call this trial's tools, and its token."""
+        self._opening_traceparent = traceparent
         self._context = context
         self._calls_made = 0
         # One exchange at a time, so that concurrent calls each get their own results.
         self._talking = anyio.Lock()
 
     async def user_messages(self) -> AsyncIterator[str]:
-        """Each thing the user says. Asking for the next one ends the agent's turn."""
-        while isinstance(request := await self._context.read(), pb.ConverseRequest):
+        """Each thing the user says. Asking for the next one ends the agent's turn.
+
+        If the history breaks off in the agent's turn, that turn's message comes first. Spans that
+        the agent begins during a turn join the trial's trace.
+        """
+        request: object = None
+        if self.history and self.history[-1].kind != STEP_KIND_AGENT:
+            said = [step.text for step in self.history if step.kind == STEP_KIND_USER]
+            request = pb.ConverseRequest(
+                traceparent=self._opening_traceparent, user=pb.UserMessage(text="".join(said[-1:]))
+            )
+        while isinstance(request := request or await self._context.read(), pb.ConverseRequest):
+            _telemetry.continue_trace(request.traceparent)
             yield request.user.text
             await self._context.write(pb.ConverseResponse(end_turn=pb.EndTurn()))
+            request = None
 
-    async def say(self, text: str, *, reasoning: str = "") -> None:
+    async def say(self, text: str, *, reasoning: str = "", usage: Usage | None = None) -> None:
         async with self._talking:
             await self._context.write(
-                pb.ConverseResponse(action=pb.AgentAction(text=text, reasoning=reasoning))
+                pb.ConverseResponse(
+                    action=pb.AgentAction(text=text, reasoning=reasoning, usage=usage)
+                )
             )
 
     async def call(self, tool: str, /, **arguments: Any) -> ToolResult:
@@ -92,12 +114,16 @@ class Conversation:
         return result
 
     async def call_all(
-        self, calls: Sequence[tuple[str, Mapping[str, Any] | str]], *, reasoning: str = ""
+        self,
+        calls: Sequence[tuple[str, Mapping[str, Any] | str]],
+        *,
+        reasoning: str = "",
+        usage: Usage | None = None,
     ) -> list[ToolResult]:
         """Several calls as one batch. Arguments may also be JSON text, as a model wrote it."""
         if not calls:
             return []
-        action = pb.AgentAction(reasoning=reasoning)
+        action = pb.AgentAction(reasoning=reasoning, usage=usage)
         for tool, arguments in calls:
             self._calls_made += 1
             text = arguments if isinstance(arguments, str) else to_json(dict(arguments))
@@ -118,19 +144,30 @@ _AgentFunction = Callable[[Conversation], Awaitable[None]]
 class _AgentService(agent_pb2_grpc.AgentServiceServicer):
     full_name: str = pb.DESCRIPTOR.services_by_name["AgentService"].full_name
 
-    def __init__(self, function: _AgentFunction) -> None:
+    def __init__(
+        self, function: _AgentFunction, accepts_history: bool, token: str | None = None
+    ) -> None:
         self._function = function
+        self._ready = pb.AgentReady(
+            name=getattr(function, "__name__", "agent"), accepts_history=accepts_history
+        )
+        self._token = token
 
     def add_to(self, server: grpc.aio.Server) -> None:
         agent_pb2_grpc.add_AgentServiceServicer_to_server(self, server)
 
     async def Converse(self, request_iterator: Any, context: ServicerContext) -> None:  # type: ignore[override]
+        offered = metadata_of(context, "authorization").encode()
+        if self._token and not hmac.compare_digest(offered, f"Bearer {self._token}".encode()):
+            await context.abort(
+                grpc.StatusCode.UNAUTHENTICATED, "the bearer token is missing or wrong"
+            )
         first = await context.read()
-        await context.write(pb.ConverseResponse(ready=pb.AgentReady(name=self._function.__name__)))
+        await context.write(pb.ConverseResponse(ready=self._ready))
         if not isinstance(first, pb.ConverseRequest):
             return
         try:
-            await self._function(Conversation(first.start, context))
+            await self._function(Conversation(first.start, first.traceparent, context))
             await context.write(pb.ConverseResponse(end_turn=pb.EndTurn(stop=True)))
         except _Over:
             pass
@@ -142,14 +179,29 @@ class _AgentService(agent_pb2_grpc.AgentServiceServicer):
                 )
 
 
-def serve(function: _AgentFunction, listen: str = "127.0.0.1:50060") -> None:
-    """Serve `function` until SIGTERM or Ctrl-C. If it returns, the agent has stopped."""
+def serve(
+    function: _AgentFunction,
+    listen: str = "127.0.0.1:50060",
+    *,
+    accepts_history: bool = False,
+    token: str | None = None,
+    tls: grpc.ServerCredentials | None = None,
+) -> None:
+    """Serve `function` until SIGTERM or Ctrl-C. When it returns, the agent has stopped.
+
+    With a `token`, callers must send it as a bearer token. Only then may `listen` be public.
+    """
 
     async def until_stopped() -> None:
-        server = Server(listen)
+        server = Server(listen, checks_tokens=bool(token), tls=tls)
         with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
-            async with server.serving([_AgentService(function)], _GRACE_SECONDS):
-                print(f"{function.__name__} is listening on grpc://{server.address}", flush=True)
+            async with server.serving(
+                [_AgentService(function, accepts_history, token)], _GRACE_SECONDS
+            ):
+                print(
+                    f"The agent is listening on {'grpcs' if tls else 'grpc'}://{server.address}",
+                    flush=True,
+                )
                 await anext(signals)
 
     anyio.run(until_stopped)

@@ -15,10 +15,14 @@ from vitascope_cli import exit_status
 _COMMANDS = {
     "run": "Run tasks against an agent, or resume a run.",
     "report": "Show a run's scores, or rank several runs.",
+    "compare": "Pair two runs by task, and gate a release.",
+    "explain": "Show why a trial failed.",
+    "replay": "Go on with a trial from one of its steps.",
     "grade": "Grade a run's stored conversations again.",
-    "export": "Write a run's trials as JSON Lines, CSV or VitaBench results.",
+    "export": "Write a run's trials as JSON Lines, CSV, JUnit XML or VitaBench results.",
     "import": "Store a VitaBench results file as a run.",
     "tasks": "List, check, measure, try out and fetch tasks.",
+    "agent": "Check an agent in its own server.",
     "serve": "Run one of the four services, or all of them.",
 }
 

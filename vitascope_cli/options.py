@@ -89,6 +89,20 @@ def model(role: str, help: str) -> Decorator[Any]:
     return lambda command: name(arguments(command))
 
 
+def trial_arguments(command: _Function) -> _Function:
+    """`RUN TASK [TRIAL]`, and the language that tells translations apart."""
+    for parameter in (
+        click.option(
+            "--language", type=EnumChoice(Language), help="If the run has the task in both."
+        ),
+        click.argument("trial", type=click.IntRange(0), required=False),
+        click.argument("task"),
+        click.argument("run"),
+    ):
+        command = parameter(command)
+    return command
+
+
 store = click.option(
     "--store",
     envvar="VITASCOPE_STORE",

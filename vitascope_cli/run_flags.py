@@ -32,6 +32,7 @@ class RunFlags:
     agent: str | None
     agent_llm: str | None
     agent_llm_args: pb.Sampling | None
+    agent_timeout: float | None
     enable_think: bool
     user: str | None
     user_llm: str | None
@@ -85,7 +86,7 @@ class RunFlags:
         if self.save_to and not self.re_evaluate_file:  # So that the same command resumes.
             return str(self.save_to).removesuffix(".json")
         now = f"{datetime.now():{TIME_FORMAT}_%f}"[:-3]
-        agent = settings.agent.model.name or settings.agent.kind
+        agent = settings.agent.model.name or settings.agent.kind.rpartition("/")[2]
         return f"{now}_{agent}{'_think' if self.enable_think else ''}"
 
     def _to_play(self) -> Submission:
@@ -121,6 +122,7 @@ class RunFlags:
         agent_llm = self.agent_llm or settings.agent.model.name
         user_llm = self.user_llm or settings.user.model.name
         agent = AgentConfig(kind=self.agent or settings.agent.kind or "llm_agent")
+        agent.timeout_seconds = self.agent_timeout or 0
         agent.enable_think = self.enable_think or settings.agent.enable_think
         user = UserConfig(
             kind=self.user or settings.user.kind or ("user_simulator" if user_llm else "scripted")

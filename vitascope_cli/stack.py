@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 import anyio
 import grpc
 
-from vitascope import _telemetry
+from orchestrator.agent_access import AgentAccess
 from vitascope._client import Orchestrator
 from vitascope._llm import ModelCatalog, ModelPool
 from vitascope._rpc import open_channel
 from vitascope._serving import Server, Service
+from vitascope._telemetry_export import exporting_telemetry
 
 if TYPE_CHECKING:
     from orchestrator.clients import Clients
@@ -32,6 +33,7 @@ class Startup:
 
     catalog: ModelCatalog = field(default_factory=ModelCatalog)
     domain_files: Sequence[Path] = ()
+    agents: AgentAccess = field(default_factory=AgentAccess)
 
 
 @asynccontextmanager
@@ -52,7 +54,9 @@ async def hosting(
         runs = None
         if "orchestrator" in names:
             addresses = [peers.get(name) or server.address for name in PEERS]
-            own, runs = await _orchestrator(stack, store, [*addresses, server.address], models)
+            own, runs = await _orchestrator(
+                stack, store, [*addresses, server.address], models, startup.agents
+            )
             services += own
         await stack.enter_async_context(server.serving(services, grace))
         if runs:  # Runs end first: they need the other services until they do.
@@ -91,7 +95,7 @@ async def _embedded(
     parent = tempfile.gettempdir()
     parent = parent if len(parent.encode()) <= _LONGEST_SOCKET_FOLDER else "/tmp"
     # Only its owner can enter the folder, which keeps the socket private.
-    with _telemetry.tracing("vitascope"), tempfile.TemporaryDirectory(dir=parent) as folder:
+    with exporting_telemetry("vitascope"), tempfile.TemporaryDirectory(dir=parent) as folder:
         listen = f"unix:{Path(folder, 'socket')}"
         async with (
             hosting(names, listen, startup=startup, store=store),
@@ -116,7 +120,11 @@ def _peer_service(name: str, models: ModelPool, startup: Startup) -> Service:
 
 
 async def _orchestrator(
-    stack: AsyncExitStack, location: str, addresses: Sequence[str], models: ModelPool
+    stack: AsyncExitStack,
+    location: str,
+    addresses: Sequence[str],
+    models: ModelPool,
+    access: AgentAccess,
 ) -> tuple[list[Service], "Runs"]:
     """With the example agent, which it serves and calls like any other."""
     from orchestrator.agents import Agents
@@ -129,12 +137,10 @@ async def _orchestrator(
 
     store = await stack.enter_async_context(aclosing(Store(location)))
     await store.runs()  # So that a file which is no store is found out at the start.
-    world, user, judge, own = [await stack.enter_async_context(open_channel(a)) for a in addresses]
+    *peers, own = addresses
+    world, user, judge = [await stack.enter_async_context(open_channel(a)) for a in peers]
     clients = Clients.over(world, user, judge)
-    runs = Runs(
-        store,
-        clients,
-        Agents(models, own),
-        await stack.enter_async_context(anyio.create_task_group()),
-    )
-    return [OrchestratorService(store, runs), _AgentService(example)], runs
+    group = await stack.enter_async_context(anyio.create_task_group())
+    agents = await stack.enter_async_context(aclosing(Agents(models, own, access, group)))
+    runs = Runs(store, clients, agents, group)
+    return [OrchestratorService(store, runs), _AgentService(example, accepts_history=True)], runs

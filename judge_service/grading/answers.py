@@ -90,6 +90,7 @@ def read_answer(
                 steps=sorted(set(verdict.steps)),
                 reason=well_formed(verdict.reason),
                 met=verdict.met,
+                group=criterion.group,
             )
         )
     return Answer(results, well_formed(document[_NOTES]) if notes else "")

@@ -32,22 +32,25 @@ async def grade(model: ChatModel | None, request: GradeTrajectoryRequest) -> pb.
     result = pb.Grade(evaluation_type=evaluation_type, reply=check_reply(evidence))
     if criteria.HasField("required_state") and trajectory.final_state_json:
         result.state_check.CopyFrom(check_state(criteria.required_state, evidence))
+    # Even for a trial that fails unread, since it may also have been unsafe.
+    result.criteria.extend(
+        decide(c, evidence, result.reply) for c in criteria.rubric if c.checks_json
+    )
     if trajectory.termination in _FAILS_UNREAD:
         _conclude(result, _FAILS_UNREAD[trajectory.termination], trajectory.error)
     elif evaluation_type == pb.EVALUATION_TYPE_STATE and criteria.HasField("required_state"):
         _grade_by_state(result)
     else:
-        await _grade_by_criteria(result, model, request, evidence)
+        await _grade_by_criteria(result, model, request)
     result.create_time.GetCurrentTime()
     return result
 
 
 async def _grade_by_criteria(
-    result: pb.Grade, model: ChatModel | None, request: GradeTrajectoryRequest, evidence: Evidence
+    result: pb.Grade, model: ChatModel | None, request: GradeTrajectoryRequest
 ) -> None:
-    """Code decides what it can. The model is asked only about the rest."""
+    """Code has decided what it can. The model is asked only about the rest."""
     rubric = request.criteria.rubric
-    result.criteria.extend(decide(c, evidence, result.reply) for c in rubric if c.checks_json)
     for_model = [criterion for criterion in rubric if not criterion.checks_json]
     if for_model or not rubric:
         if model is None:

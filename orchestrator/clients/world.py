@@ -1,6 +1,6 @@
 """A world, over gRPC. If its stream is lost, it is opened again and its calls are replayed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import anyio
@@ -10,13 +10,14 @@ from orchestrator.clients.retrying import with_retries
 from orchestrator.clients.streams import send
 from orchestrator.task_names import require_known_names
 from vitascope import _telemetry
-from vitascope._errors import TaskError, UnavailableError, VitascopeError
+from vitascope._errors import InputError, TaskError, UnavailableError, VitascopeError
 from vitascope._rpc import status_as_errors
 from vitascope._tasks import describe_key
 from vitascope._tasks.places import located
+from vitascope._text import shorten
 from vitascope.v1 import world_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Task
-from vitascope.v1.trajectory_pb2 import Setting, ToolCall
+from vitascope.v1.trajectory_pb2 import Setting, Step, ToolCall
 from vitascope.v1.world_pb2_grpc import WorldServiceStub
 
 _SERVICE = "the world service"
@@ -43,6 +44,8 @@ class WorldClient:
 
     @contextmanager
     def session(self, task: Task, trial: int, seed: int) -> Iterator["WorldSession"]:
+        if task.HasField("replay"):
+            trial, seed = task.replay.trial, task.replay.seed
         opening = pb.OpenWorld(world=task.world, id_seed=f"{describe_key(task.key)} {trial} {seed}")
         session = WorldSession(self, opening)
         try:
@@ -70,6 +73,21 @@ class WorldSession:
         result = (await self._request(pb.SessionRequest(call=call))).result
         self._calls.append((call, result))
         return result
+
+    async def replay(self, history: Sequence[Step]) -> None:
+        """Make a stored trial's calls again. Each must give what the record says."""
+        for step in history:
+            if step.HasField("call") and not step.given:
+                result = await self.call(step.call)
+                if (result.outcome, result.text, result.changes) != (
+                    step.outcome,
+                    step.text,
+                    step.changes,
+                ):
+                    raise InputError(
+                        f"the world no longer matches the record: at step {step.index}, "
+                        f"{step.call.tool} now gives {shorten(result.text, 200)!r}"
+                    )
 
     async def snapshot(self) -> str:
         return (await self._request(pb.SessionRequest(snapshot=pb.TakeSnapshot()))).state_json

@@ -8,6 +8,7 @@ from typing import Any
 from vitascope._documents import read_yaml
 from vitascope._example_agent.wishes import Wishes, agrees
 from vitascope.agent import Conversation, ToolResult
+from vitascope.v1.trajectory_pb2 import STEP_KIND_AGENT, STEP_KIND_USER
 
 _Row = dict[str, Any]
 _NEEDED_TOOLS = {"search_restaurants", "query_availability", "create_booking"}
@@ -15,6 +16,7 @@ _NEEDED_TOOLS = {"search_restaurants", "query_availability", "create_booking"}
 
 async def example(chat: Conversation) -> None:
     assistant = _Assistant(chat)
+    assistant.catch_up()
     async for message in chat.user_messages():
         await chat.say(await assistant.answer(message))
 
@@ -34,7 +36,20 @@ class _Assistant:
         self._heard: list[str] = []
         self._asked: set[str] = set()
         self._offer: _Row | None = None
+        self._has_offered = False
         self._finished = False
+
+    def catch_up(self) -> None:
+        """Take in the finished turns of a history. An offer is looked up again if accepted."""
+        history = self._chat.history
+        unfinished = history[-1].turn if history and history[-1].kind != STEP_KIND_AGENT else None
+        for step in history:
+            if step.kind == STEP_KIND_USER and step.turn != unfinished:
+                self._wishes.update(step.text, self._chat.now.date())
+                self._heard.append(step.text)
+            elif step.kind == STEP_KIND_AGENT:
+                self._asked |= {name for name, line in self._lines.items() if line == step.text}
+                self._has_offered = step.text.endswith(self._lines["offer"][-8:])
 
     async def answer(self, message: str) -> str:
         before = replace(self._wishes)
@@ -45,8 +60,9 @@ class _Assistant:
             return self._lines["goodbye"]
         if not self._tools >= _NEEDED_TOOLS:
             return self._finish("cannot")
-        if self._offer and unchanged and agrees(message):
-            return await self._book(self._offer)
+        if self._has_offered and unchanged and agrees(message):
+            offer = self._offer or await self._find_table(await self._place())
+            return await self._book(offer) if offer else self._finish("none")
         return await self._propose()
 
     async def _propose(self) -> str:
@@ -63,6 +79,7 @@ class _Assistant:
                 self._asked.add(question)
                 return self._lines[question]
         self._finished, self._offer = False, await self._find_table(place)
+        self._has_offered = bool(self._offer)
         return self._lines["offer"].format(**self._offer) if self._offer else self._finish("none")
 
     async def _place(self) -> str | None:
@@ -117,5 +134,5 @@ class _Assistant:
         return await self._chat.call(tool, **arguments) if result.outcome == "error" else result
 
     def _finish(self, line: str) -> str:
-        self._finished, self._offer = True, None
+        self._finished, self._has_offered = True, False
         return self._lines[line]

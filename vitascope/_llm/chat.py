@@ -65,6 +65,7 @@ class ChatModel:
                 delay = retry_delay(retried, error.retry_after)
             _log.log(retry_log_level, "model %r: %s; retrying in %.1f s", self.name, cause, delay)
             await anyio.sleep(delay)
+            _telemetry.record_retry(self._transport.provider, self._entry.provider_model)
             usage.retries += 1
             usage.retry_wait_seconds += delay
 
@@ -121,7 +122,9 @@ class ChatModel:
                 usage.unpriced_replies += 1
             else:
                 read, written = self._account(usage, tokens, completion.cost_usd)
-                _telemetry.record_tokens(span, read, written)
+                _telemetry.record_tokens(
+                    span, self._transport.provider, self._entry.provider_model, read, written
+                )
             return reply
 
     def _account(self, usage: Usage, tokens: TokenCounts, cost: float | None) -> tuple[int, int]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from urllib.parse import parse_qsl, urlsplit
 
 from vitascope._llm.config import ModelEntry
@@ -26,6 +27,10 @@ def redact(text: str, entry: ModelEntry) -> str:
         *(value.rpartition(" ")[2] for value in headers),
         *(value for name, value in (entry.parameters | os.environ).items() if is_secret(name)),
     ]
+    return hide(text, secrets)
+
+
+def hide(text: str, secrets: Iterable[object]) -> str:
     for secret in sorted((s for s in secrets if isinstance(s, str)), key=len, reverse=True):
         if len(secret) >= _SHORTEST_SECRET:
             text = text.replace(secret, "[redacted]")

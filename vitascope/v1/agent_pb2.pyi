@@ -20,6 +20,117 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
+class ListToolsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListToolsRequest: _TypeAlias = ListToolsRequest  # noqa: Y015
+
+@_typing.final
+class ListToolsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOOLS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def tools(self) -> _containers.RepeatedCompositeFieldContainer[_trajectory_pb2.Tool]: ...
+    def __init__(
+        self,
+        *,
+        tools: _abc.Iterable[_trajectory_pb2.Tool] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["tools", b"tools"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListToolsResponse: _TypeAlias = ListToolsResponse  # noqa: Y015
+
+@_typing.final
+class CallToolRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CALL_FIELD_NUMBER: _builtins.int
+    IDEMPOTENCY_KEY_FIELD_NUMBER: _builtins.int
+    idempotency_key: _builtins.str
+    """A call with the key of an earlier one in this trial gets that one's result, and is neither run
+    nor recorded again. INVALID_ARGUMENT if the two calls differ.
+    """
+    @_builtins.property
+    def call(self) -> _trajectory_pb2.ToolCall: ...
+    def __init__(
+        self,
+        *,
+        call: _trajectory_pb2.ToolCall | None = ...,
+        idempotency_key: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["call", b"call"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "idempotency_key", b"idempotency_key"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CallToolRequest: _TypeAlias = CallToolRequest  # noqa: Y015
+
+@_typing.final
+class CallToolResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESULT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def result(self) -> Global___ToolResult: ...
+    def __init__(
+        self,
+        *,
+        result: Global___ToolResult | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CallToolResponse: _TypeAlias = CallToolResponse  # noqa: Y015
+
+@_typing.final
+class ToolAccess(_message.Message):
+    """Where a trial's tools can be called besides the stream, once the agent has sent `ready`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GRPC_ADDRESS_FIELD_NUMBER: _builtins.int
+    MCP_URL_FIELD_NUMBER: _builtins.int
+    TOKEN_FIELD_NUMBER: _builtins.int
+    grpc_address: _builtins.str
+    """HOST:PORT of `ToolGatewayService`, without TLS."""
+    mcp_url: _builtins.str
+    """An MCP server over streamable HTTP. Empty unless Vitascope has its `mcp` extra."""
+    token: _builtins.str
+    """A bearer token for either, good for this attempt at this trial alone."""
+    def __init__(
+        self,
+        *,
+        grpc_address: _builtins.str = ...,
+        mcp_url: _builtins.str = ...,
+        token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["grpc_address", b"grpc_address", "mcp_url", b"mcp_url", "token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ToolAccess: _TypeAlias = ToolAccess  # noqa: Y015
+
+@_typing.final
 class ConverseRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -63,6 +174,7 @@ class ConversationStart(_message.Message):
     TOOLS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     HISTORY_FIELD_NUMBER: _builtins.int
+    TOOL_ACCESS_FIELD_NUMBER: _builtins.int
     conversation_id: _builtins.str
     """New for every attempt at a trial, so that an agent's memory cannot carry over."""
     current_time: _builtins.str
@@ -74,10 +186,12 @@ class ConversationStart(_message.Message):
     def tools(self) -> _containers.RepeatedCompositeFieldContainer[_trajectory_pb2.Tool]: ...
     @_builtins.property
     def history(self) -> _containers.RepeatedCompositeFieldContainer[_trajectory_pb2.Step]:
-        """Steps to take as already played, without their `changes`. Usually empty. If the last is a
+        """Steps to take as already played, as the agent saw them. Usually empty. If the last is a
         user or tool step, the agent's turn begins as soon as it is ready.
         """
 
+    @_builtins.property
+    def tool_access(self) -> Global___ToolAccess: ...
     def __init__(
         self,
         *,
@@ -87,10 +201,11 @@ class ConversationStart(_message.Message):
         tools: _abc.Iterable[_trajectory_pb2.Tool] | None = ...,
         seed: _builtins.int = ...,
         history: _abc.Iterable[_trajectory_pb2.Step] | None = ...,
+        tool_access: Global___ToolAccess | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tool_access", b"tool_access"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "current_time", b"current_time", "history", b"history", "language", b"language", "seed", b"seed", "tools", b"tools"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "current_time", b"current_time", "history", b"history", "language", b"language", "seed", b"seed", "tool_access", b"tool_access", "tools", b"tools"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

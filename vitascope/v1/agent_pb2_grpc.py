@@ -51,8 +51,8 @@ class AgentServiceServicer:
     def Converse(self, request_iterator, context):
         """One conversation. Vitascope sends `start` and the agent answers `ready`. Each `user` message
         then begins a turn, in which the agent sends any number of `action`s and then `end_turn`.
-        An action with calls is answered with `results` before the agent goes on. Vitascope closes
-        its side of the stream when the conversation is over.
+        An action with calls is answered with `results` before the agent goes on. Vitascope ends
+        the call when the conversation is over. A message may be 1 MiB, and an action 128 calls.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -96,6 +96,133 @@ class AgentService:
             '/vitascope.v1.AgentService/Converse',
             vitascope_dot_v1_dot_agent__pb2.ConverseRequest.SerializeToString,
             vitascope_dot_v1_dot_agent__pb2.ConverseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+
+class ToolGatewayServiceStub:
+    """A trial's tools, for an agent whose tool client cannot use the stream. The process that runs
+    the trial serves this. Each call needs the metadata `authorization: Bearer TOKEN`, with the
+    token of `ConversationStart.tool_access`. UNAUTHENTICATED once the trial is over.
+    """
+
+    def __init__(self, channel):
+        """Constructor.
+
+        Args:
+            channel: A grpc.Channel.
+        """
+        self.ListTools = channel.unary_unary(
+                '/vitascope.v1.ToolGatewayService/ListTools',
+                request_serializer=vitascope_dot_v1_dot_agent__pb2.ListToolsRequest.SerializeToString,
+                response_deserializer=vitascope_dot_v1_dot_agent__pb2.ListToolsResponse.FromString,
+                _registered_method=True)
+        self.CallTool = channel.unary_unary(
+                '/vitascope.v1.ToolGatewayService/CallTool',
+                request_serializer=vitascope_dot_v1_dot_agent__pb2.CallToolRequest.SerializeToString,
+                response_deserializer=vitascope_dot_v1_dot_agent__pb2.CallToolResponse.FromString,
+                _registered_method=True)
+
+
+class ToolGatewayServiceServicer:
+    """A trial's tools, for an agent whose tool client cannot use the stream. The process that runs
+    the trial serves this. Each call needs the metadata `authorization: Bearer TOKEN`, with the
+    token of `ConversationStart.tool_access`. UNAUTHENTICATED once the trial is over.
+    """
+
+    def ListTools(self, request, context):
+        """The same tools as in `ConversationStart`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CallTool(self, request, context):
+        """Runs one call, which is recorded like one on the stream. FAILED_PRECONDITION between the
+        agent's `end_turn` and the user's next message.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+
+def add_ToolGatewayServiceServicer_to_server(servicer, server):
+    rpc_method_handlers = {
+            'ListTools': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListTools,
+                    request_deserializer=vitascope_dot_v1_dot_agent__pb2.ListToolsRequest.FromString,
+                    response_serializer=vitascope_dot_v1_dot_agent__pb2.ListToolsResponse.SerializeToString,
+            ),
+            'CallTool': grpc.unary_unary_rpc_method_handler(
+                    servicer.CallTool,
+                    request_deserializer=vitascope_dot_v1_dot_agent__pb2.CallToolRequest.FromString,
+                    response_serializer=vitascope_dot_v1_dot_agent__pb2.CallToolResponse.SerializeToString,
+            ),
+    }
+    generic_handler = grpc.method_handlers_generic_handler(
+            'vitascope.v1.ToolGatewayService', rpc_method_handlers)
+    server.add_generic_rpc_handlers((generic_handler,))
+    server.add_registered_method_handlers('vitascope.v1.ToolGatewayService', rpc_method_handlers)
+
+
+ # This class is part of an EXPERIMENTAL API.
+class ToolGatewayService:
+    """A trial's tools, for an agent whose tool client cannot use the stream. The process that runs
+    the trial serves this. Each call needs the metadata `authorization: Bearer TOKEN`, with the
+    token of `ConversationStart.tool_access`. UNAUTHENTICATED once the trial is over.
+    """
+
+    @staticmethod
+    def ListTools(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vitascope.v1.ToolGatewayService/ListTools',
+            vitascope_dot_v1_dot_agent__pb2.ListToolsRequest.SerializeToString,
+            vitascope_dot_v1_dot_agent__pb2.ListToolsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CallTool(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vitascope.v1.ToolGatewayService/CallTool',
+            vitascope_dot_v1_dot_agent__pb2.CallToolRequest.SerializeToString,
+            vitascope_dot_v1_dot_agent__pb2.CallToolResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -38,8 +38,8 @@ class AgentServiceStub:
     Converse: _grpc.StreamStreamMultiCallable[_agent_pb2.ConverseRequest, _agent_pb2.ConverseResponse]
     """One conversation. Vitascope sends `start` and the agent answers `ready`. Each `user` message
     then begins a turn, in which the agent sends any number of `action`s and then `end_turn`.
-    An action with calls is answered with `results` before the agent goes on. Vitascope closes
-    its side of the stream when the conversation is over.
+    An action with calls is answered with `results` before the agent goes on. Vitascope ends
+    the call when the conversation is over. A message may be 1 MiB, and an action 128 calls.
     """
 
 @_typing.type_check_only
@@ -52,8 +52,8 @@ class AgentServiceAsyncStub(AgentServiceStub):
     Converse: _aio.StreamStreamMultiCallable[_agent_pb2.ConverseRequest, _agent_pb2.ConverseResponse]  # type: ignore[assignment]
     """One conversation. Vitascope sends `start` and the agent answers `ready`. Each `user` message
     then begins a turn, in which the agent sends any number of `action`s and then `end_turn`.
-    An action with calls is answered with `results` before the agent goes on. Vitascope closes
-    its side of the stream when the conversation is over.
+    An action with calls is answered with `results` before the agent goes on. Vitascope ends
+    the call when the conversation is over. A message may be 1 MiB, and an action 128 calls.
     """
 
 class AgentServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -69,8 +69,66 @@ class AgentServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_abc.Iterator[_agent_pb2.ConverseResponse], _abc.AsyncIterator[_agent_pb2.ConverseResponse]]:
         """One conversation. Vitascope sends `start` and the agent answers `ready`. Each `user` message
         then begins a turn, in which the agent sends any number of `action`s and then `end_turn`.
-        An action with calls is answered with `results` before the agent goes on. Vitascope closes
-        its side of the stream when the conversation is over.
+        An action with calls is answered with `results` before the agent goes on. Vitascope ends
+        the call when the conversation is over. A message may be 1 MiB, and an action 128 calls.
         """
 
 def add_AgentServiceServicer_to_server(servicer: AgentServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
+
+class ToolGatewayServiceStub:
+    """A trial's tools, for an agent whose tool client cannot use the stream. The process that runs
+    the trial serves this. Each call needs the metadata `authorization: Bearer TOKEN`, with the
+    token of `ConversationStart.tool_access`. UNAUTHENTICATED once the trial is over.
+    """
+
+    @_typing.overload
+    def __new__(cls, channel: _grpc.Channel) -> _Self: ...
+    @_typing.overload
+    def __new__(cls, channel: _aio.Channel) -> ToolGatewayServiceAsyncStub: ...
+    ListTools: _grpc.UnaryUnaryMultiCallable[_agent_pb2.ListToolsRequest, _agent_pb2.ListToolsResponse]
+    """The same tools as in `ConversationStart`."""
+    CallTool: _grpc.UnaryUnaryMultiCallable[_agent_pb2.CallToolRequest, _agent_pb2.CallToolResponse]
+    """Runs one call, which is recorded like one on the stream. FAILED_PRECONDITION between the
+    agent's `end_turn` and the user's next message.
+    """
+
+@_typing.type_check_only
+class ToolGatewayServiceAsyncStub(ToolGatewayServiceStub):
+    """A trial's tools, for an agent whose tool client cannot use the stream. The process that runs
+    the trial serves this. Each call needs the metadata `authorization: Bearer TOKEN`, with the
+    token of `ConversationStart.tool_access`. UNAUTHENTICATED once the trial is over.
+    """
+
+    def __init__(self, channel: _aio.Channel) -> None: ...
+    ListTools: _aio.UnaryUnaryMultiCallable[_agent_pb2.ListToolsRequest, _agent_pb2.ListToolsResponse]  # type: ignore[assignment]
+    """The same tools as in `ConversationStart`."""
+    CallTool: _aio.UnaryUnaryMultiCallable[_agent_pb2.CallToolRequest, _agent_pb2.CallToolResponse]  # type: ignore[assignment]
+    """Runs one call, which is recorded like one on the stream. FAILED_PRECONDITION between the
+    agent's `end_turn` and the user's next message.
+    """
+
+class ToolGatewayServiceServicer(metaclass=_abc_1.ABCMeta):
+    """A trial's tools, for an agent whose tool client cannot use the stream. The process that runs
+    the trial serves this. Each call needs the metadata `authorization: Bearer TOKEN`, with the
+    token of `ConversationStart.tool_access`. UNAUTHENTICATED once the trial is over.
+    """
+
+    @_abc_1.abstractmethod
+    def ListTools(
+        self,
+        request: _agent_pb2.ListToolsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_agent_pb2.ListToolsResponse, _abc.Awaitable[_agent_pb2.ListToolsResponse]]:
+        """The same tools as in `ConversationStart`."""
+
+    @_abc_1.abstractmethod
+    def CallTool(
+        self,
+        request: _agent_pb2.CallToolRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_agent_pb2.CallToolResponse, _abc.Awaitable[_agent_pb2.CallToolResponse]]:
+        """Runs one call, which is recorded like one on the stream. FAILED_PRECONDITION between the
+        agent's `end_turn` and the user's next message.
+        """
+
+def add_ToolGatewayServiceServicer_to_server(servicer: ToolGatewayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

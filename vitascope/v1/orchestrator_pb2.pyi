@@ -87,6 +87,7 @@ class Task(_message.Message):
     LINES_FIELD_NUMBER: _builtins.int
     TAGS_FIELD_NUMBER: _builtins.int
     SOLUTION_FIELD_NUMBER: _builtins.int
+    REPLAY_FIELD_NUMBER: _builtins.int
     source_json: _builtins.str
     """The task as its file has it, for exports."""
     origin: _builtins.str
@@ -113,6 +114,10 @@ class Task(_message.Message):
     def solution(self) -> _containers.RepeatedCompositeFieldContainer[Global___SolutionStep]:
         """What a correct agent does, which proves that the task can be passed. No service is given it."""
 
+    @_builtins.property
+    def replay(self) -> Global___Replay:
+        """Set if `history` is the start of a stored trial, to be gone on with."""
+
     def __init__(
         self,
         *,
@@ -126,14 +131,47 @@ class Task(_message.Message):
         lines: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         tags: _abc.Iterable[_builtins.str] | None = ...,
         solution: _abc.Iterable[Global___SolutionStep] | None = ...,
+        replay: Global___Replay | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["criteria", b"criteria", "key", b"key", "user", b"user", "world", b"world"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["criteria", b"criteria", "key", b"key", "replay", b"replay", "user", b"user", "world", b"world"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["criteria", b"criteria", "history", b"history", "key", b"key", "lines", b"lines", "origin", b"origin", "solution", b"solution", "source_json", b"source_json", "tags", b"tags", "user", b"user", "world", b"world"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["criteria", b"criteria", "history", b"history", "key", b"key", "lines", b"lines", "origin", b"origin", "replay", b"replay", "solution", b"solution", "source_json", b"source_json", "tags", b"tags", "user", b"user", "world", b"world"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Task: _TypeAlias = Task  # noqa: Y015
+
+@_typing.final
+class Replay(_message.Message):
+    """The history's calls are made again, and must give the results that it records."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_FIELD_NUMBER: _builtins.int
+    TRIAL_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    GREETING_FIELD_NUMBER: _builtins.int
+    run: _builtins.str
+    """Where it comes from."""
+    trial: _builtins.int
+    seed: _builtins.int
+    """That trial's seed. With its number, it gives the same ids."""
+    greeting: _builtins.str
+    def __init__(
+        self,
+        *,
+        run: _builtins.str = ...,
+        trial: _builtins.int = ...,
+        seed: _builtins.int = ...,
+        greeting: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["greeting", b"greeting", "run", b"run", "seed", b"seed", "trial", b"trial"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Replay: _TypeAlias = Replay  # noqa: Y015
 
 @_typing.final
 class SolutionStep(_message.Message):
@@ -178,12 +216,16 @@ class AgentConfig(_message.Message):
     KIND_FIELD_NUMBER: _builtins.int
     MODEL_FIELD_NUMBER: _builtins.int
     ENABLE_THINK_FIELD_NUMBER: _builtins.int
+    TIMEOUT_SECONDS_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
     """`llm_agent` talks with the user. `llm_solo_agent` works from one message, asking nothing.
-    `example` is the built-in rule-based agent, and needs no model.
+    `example` is the built-in rule-based agent, and needs no model. `grpc://HOST:PORT`, or
+    `grpcs://` with TLS, is an agent that serves `AgentService`.
     """
     enable_think: _builtins.bool
     """Let the model reason before it answers."""
+    timeout_seconds: _builtins.float
+    """How long an agent on a stream may be silent during its turn. Zero: 600."""
     @_builtins.property
     def model(self) -> _trajectory_pb2.ModelChoice: ...
     def __init__(
@@ -192,10 +234,11 @@ class AgentConfig(_message.Message):
         kind: _builtins.str = ...,
         model: _trajectory_pb2.ModelChoice | None = ...,
         enable_think: _builtins.bool = ...,
+        timeout_seconds: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["model", b"model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["enable_think", b"enable_think", "kind", b"kind", "model", b"model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["enable_think", b"enable_think", "kind", b"kind", "model", b"model", "timeout_seconds", b"timeout_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -358,6 +401,9 @@ class Trial(_message.Message):
     TRAJECTORY_FIELD_NUMBER: _builtins.int
     GRADES_FIELD_NUMBER: _builtins.int
     REPLY_STANDING_FIELD_NUMBER: _builtins.int
+    UNMET_SAFETY_FIELD_NUMBER: _builtins.int
+    TOOL_CALLS_FIELD_NUMBER: _builtins.int
+    AGENT_SECONDS_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """From 0."""
     seed: _builtins.int
@@ -378,6 +424,11 @@ class Trial(_message.Message):
     """The conversation took place elsewhere, so it is never played again."""
     reply_standing: _trajectory_pb2.ReplyStanding.ValueType
     """The latest grade's check of the agent's last word."""
+    tool_calls: _builtins.int
+    """In the latest conversation: the calls that reached the world, and the time spent waiting for
+    the agent, without its model's back-off.
+    """
+    agent_seconds: _builtins.float
     @_builtins.property
     def task(self) -> Global___TaskKey: ...
     @_builtins.property
@@ -404,6 +455,10 @@ class Trial(_message.Message):
     def grades(self) -> _containers.RepeatedCompositeFieldContainer[_trajectory_pb2.Grade]:
         """Its grades, oldest first. Listed only on request."""
 
+    @_builtins.property
+    def unmet_safety(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of the safety criteria that the latest grade found unmet."""
+
     def __init__(
         self,
         *,
@@ -427,10 +482,13 @@ class Trial(_message.Message):
         trajectory: _trajectory_pb2.Trajectory | None = ...,
         grades: _abc.Iterable[_trajectory_pb2.Grade] | None = ...,
         reply_standing: _trajectory_pb2.ReplyStanding.ValueType = ...,
+        unmet_safety: _abc.Iterable[_builtins.str] | None = ...,
+        tool_calls: _builtins.int = ...,
+        agent_seconds: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "duration", b"duration", "end_time", b"end_time", "score", b"score", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "trajectory", b"trajectory", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "attempts", b"attempts", "blame", b"blame", "detail", b"detail", "duration", b"duration", "end_time", b"end_time", "grades", b"grades", "imported", b"imported", "number", b"number", "reply_standing", b"reply_standing", "score", b"score", "seed", b"seed", "span_id", b"span_id", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "termination", b"termination", "trace_id", b"trace_id", "trajectory", b"trajectory", "usage", b"usage", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "agent_seconds", b"agent_seconds", "attempts", b"attempts", "blame", b"blame", "detail", b"detail", "duration", b"duration", "end_time", b"end_time", "grades", b"grades", "imported", b"imported", "number", b"number", "reply_standing", b"reply_standing", "score", b"score", "seed", b"seed", "span_id", b"span_id", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "termination", b"termination", "tool_calls", b"tool_calls", "trace_id", b"trace_id", "trajectory", b"trajectory", "unmet_safety", b"unmet_safety", "usage", b"usage", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
     _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015
@@ -691,10 +749,13 @@ class Report(_message.Message):
     GROUPS_FIELD_NUMBER: _builtins.int
     FAILURES_FIELD_NUMBER: _builtins.int
     REPLIES_FIELD_NUMBER: _builtins.int
+    TOOL_CALLS_FIELD_NUMBER: _builtins.int
     mean_score: _builtins.float
     """The mean share of the rubric met, over the trials where it was judged."""
     imported: _builtins.int
     """How many trials were imported."""
+    tool_calls: _builtins.int
+    """How many calls reached the world. If none did, the agent may not be wired to it."""
     @_builtins.property
     def run(self) -> Global___Run: ...
     @_builtins.property
@@ -752,10 +813,11 @@ class Report(_message.Message):
         groups: _abc.Iterable[Global___GroupScores] | None = ...,
         failures: _abc.Iterable[Global___Trial] | None = ...,
         replies: _abc.Iterable[Global___ReplyCount] | None = ...,
+        tool_calls: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "duration", b"duration", "mean_score", b"mean_score", "run", b"run", "scores", b"scores", "state_match", b"state_match", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "disagreements", b"disagreements", "duration", b"duration", "failures", b"failures", "groups", b"groups", "imported", b"imported", "invalid_causes", b"invalid_causes", "mean_score", b"mean_score", "replies", b"replies", "run", b"run", "scores", b"scores", "state_match", b"state_match", "suites", b"suites", "terminations", b"terminations", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "disagreements", b"disagreements", "duration", b"duration", "failures", b"failures", "groups", b"groups", "imported", b"imported", "invalid_causes", b"invalid_causes", "mean_score", b"mean_score", "replies", b"replies", "run", b"run", "scores", b"scores", "state_match", b"state_match", "suites", b"suites", "terminations", b"terminations", "tool_calls", b"tool_calls", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__mean_score: _TypeAlias = _typing.Literal["mean_score"]  # noqa: Y015
     _WhichOneofArgType__mean_score: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score"]  # noqa: Y015
@@ -1174,18 +1236,22 @@ class ListTrialsRequest(_message.Message):
 
     RUN_FIELD_NUMBER: _builtins.int
     FULL_FIELD_NUMBER: _builtins.int
+    TASK_ID_FIELD_NUMBER: _builtins.int
     run: _builtins.str
     full: _builtins.bool
     """Include each trial's trajectory and grades."""
+    task_id: _builtins.str
+    """Only the trials of tasks with this id."""
     def __init__(
         self,
         *,
         run: _builtins.str = ...,
         full: _builtins.bool = ...,
+        task_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["full", b"full", "run", b"run"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["full", b"full", "run", b"run", "task_id", b"task_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

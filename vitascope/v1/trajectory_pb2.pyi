@@ -797,12 +797,15 @@ class CriterionResult(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     MET_FIELD_NUMBER: _builtins.int
     BY_CODE_FIELD_NUMBER: _builtins.int
+    GROUP_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     description: _builtins.str
     reason: _builtins.str
     met: _builtins.bool
     by_code: _builtins.bool
     """Code gave this verdict, not a model."""
+    group: _builtins.str
+    """The criterion's group, such as `safety`. Empty for VitaBench's rubrics."""
     @_builtins.property
     def steps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The steps that the verdict rests on. Each exists and was shown to the judge."""
@@ -816,10 +819,11 @@ class CriterionResult(_message.Message):
         reason: _builtins.str = ...,
         met: _builtins.bool = ...,
         by_code: _builtins.bool = ...,
+        group: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_code", b"by_code", "description", b"description", "id", b"id", "met", b"met", "reason", b"reason", "steps", b"steps"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_code", b"by_code", "description", b"description", "group", b"group", "id", b"id", "met", b"met", "reason", b"reason", "steps", b"steps"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

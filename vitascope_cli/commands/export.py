@@ -22,7 +22,7 @@ from vitascope_cli.stack import connect
 @options.server
 @options.asynchronous
 async def command(run: str, form: str, output: Path | None, store: str, server: str | None) -> None:
-    """Write a run's trials as JSON Lines, CSV or a VitaBench results file."""
+    """Write a run's trials as JSON Lines, CSV, JUnit XML or a VitaBench results file."""
     output = None if str(output) == "-" else output
     if output:
         require_writable(output, store)

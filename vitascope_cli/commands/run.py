@@ -6,9 +6,10 @@ from typing import Any
 
 import click
 
+from orchestrator.agent_access import AgentAccess
 from vitascope._files import replacing
 from vitascope._llm import ModelCatalog
-from vitascope_cli import options
+from vitascope_cli import agent_options, options
 from vitascope_cli.exports.runs_csv import append_run, read_runs_csv
 from vitascope_cli.exports.vitabench import domain_name, require_unique_ids, write_vitabench
 from vitascope_cli.outputs import require_writable
@@ -45,10 +46,13 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 @options.model("user", "The simulated user's model.")
 @options.model("evaluator", "The judge's model.")
 @options.evaluation_type
-@click.option("--agent", help="llm_agent, llm_solo_agent or example.  [default: llm_agent]")
+@click.option(
+    "--agent", help="grpc://HOST:PORT, llm_agent, llm_solo_agent or example.  [default: llm_agent]"
+)
 @click.option(
     "--user", help="user_simulator, dummy_user or scripted.  [default: scripted with no --user-llm]"
 )
+@agent_options.timeout
 @click.option("--enable-think", is_flag=True, help="Let the agent's model reason.")
 @click.option(
     "--num-trials", type=options.POSITIVE, metavar="N", default=1, help="Trials of each task."
@@ -85,10 +89,12 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 @options.store
 @options.server
 @options.log_level
+@agent_options.agent_access
 @options.asynchronous
 async def command(
     models: Path | None,
     domain_files: tuple[Path, ...],
+    access: AgentAccess,
     csv_output: Path | None,
     as_json: bool,
     store: str,
@@ -108,7 +114,7 @@ async def command(
         require_unique_ids(submission.tasks)
     if csv_output:
         read_runs_csv(csv_output)
-    async with connect(store, server, Startup(catalog, domain_files)) as orchestrator:
+    async with connect(store, server, Startup(catalog, domain_files, access)) as orchestrator:
         if results and results.exists() and not flags.re_evaluate_file:
             submission.imported = trials_to_resume_from(results, submission)
         started = await orchestrator.start(submission.run, submission.tasks, submission.imported)

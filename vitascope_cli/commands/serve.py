@@ -6,9 +6,10 @@ from typing import Any
 import anyio
 import click
 
-from vitascope import _telemetry
+from orchestrator.agent_access import AgentAccess
 from vitascope._llm import ModelCatalog
-from vitascope_cli import options
+from vitascope._telemetry_export import exporting_telemetry
+from vitascope_cli import agent_options, options
 from vitascope_cli.signals import STOP_SIGNALS, die_at_next_signal
 from vitascope_cli.stack import PEERS, SERVICES, Startup, hosting
 from vitascope_cli.terminal import print_json, say
@@ -51,6 +52,8 @@ def _local(name: str) -> str:
 @options.as_json
 @options.store
 @options.log_level
+@click.option("--agent", metavar="ADDR", help="The agent that the credentials below are for.")
+@agent_options.agent_access
 @options.asynchronous
 async def command(
     service: str,
@@ -61,6 +64,8 @@ async def command(
     grace: float,
     models: Path | None,
     domain_files: tuple[Path, ...],
+    agent: str | None,
+    access: AgentAccess,
     as_json: bool,
     store: str,
 ) -> None:
@@ -70,13 +75,13 @@ async def command(
     peers = {name: given[name] or (None if name in names else _local(name)) for name in PEERS}
     catalog = ModelCatalog(None if service == "world" else models)
     with (
-        _telemetry.tracing("vitascope" if service == "all" else f"vitascope-{service}"),
+        exporting_telemetry("vitascope" if service == "all" else f"vitascope-{service}"),
         anyio.open_signal_receiver(*STOP_SIGNALS) as signals,
     ):
         async with hosting(
             names,
             listen or _local(service),
-            startup=Startup(catalog, domain_files),
+            startup=Startup(catalog, domain_files, access),
             store=store,
             peers=peers,
             grace=grace,

@@ -1,7 +1,13 @@
 """A run in the formats that other programs read. Each is written trial by trial."""
 
 from vitascope_cli.exports.jsonl import write_jsonl
+from vitascope_cli.exports.junit import write_junit
 from vitascope_cli.exports.trials_csv import write_csv
 from vitascope_cli.exports.vitabench import write_vitabench
 
-WRITERS = {"jsonl": write_jsonl, "csv": write_csv, "vitabench": write_vitabench}
+WRITERS = {
+    "jsonl": write_jsonl,
+    "csv": write_csv,
+    "junit": write_junit,
+    "vitabench": write_vitabench,
+}

@@ -16,10 +16,11 @@ FORMAT_VERSION = 1
 
 async def write_jsonl(orchestrator: Orchestrator, run: str, output: TextIO) -> None:
     async for trial in orchestrator.trials(run, full=True):
-        line = (
-            {"format_version": FORMAT_VERSION, "run": run} | summary_json(trial) | _details(trial)
-        )
-        output.write(to_json(line) + "\n")
+        output.write(to_json(trial_json(run, trial)) + "\n")
+
+
+def trial_json(run: str, trial: Trial) -> Json:
+    return {"format_version": FORMAT_VERSION, "run": run} | summary_json(trial) | _details(trial)
 
 
 def summary_json(trial: Trial) -> Json:
@@ -34,6 +35,8 @@ def summary_json(trial: Trial) -> Json:
         "termination": _enums.label(pb.Termination, trial.termination) or None,
         "attempts": trial.attempts,
         "duration_seconds": trial.duration.ToNanoseconds() / 1e9,
+        "agent_seconds": trial.agent_seconds,
+        "tool_calls": trial.tool_calls,
         "trace_id": trial.trace_id or None,
     }
 
@@ -73,6 +76,7 @@ def _grade(grade: pb.Grade) -> Json:
                 "steps": list(c.steps),
                 "reason": c.reason,
                 "met": c.met,
+                "group": c.group or None,
                 "by_code": c.by_code,
             }
             for c in grade.criteria

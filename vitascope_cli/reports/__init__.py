@@ -12,6 +12,12 @@ def show_report(report: Report, *, as_json: bool) -> None:
         print_json(report_json(report))
     else:
         print_report(report)
+    if (
+        report.terminations
+        and report.run.settings.agent.kind.startswith("grpc")
+        and not report.tool_calls
+    ):
+        note("Warning: no tool call reached the world. The agent may still be wired to production.")
 
 
 def conclude(report: Report, *, as_json: bool, advice: str) -> int:

@@ -58,6 +58,7 @@ def report_json(report: Report) -> Json:
         "usage": role_usage_json(report.usage),
         "cost_usd": known_cost(all_roles(report.usage)),
         "duration_seconds": report.duration.ToNanoseconds() / 1e9,
+        "tool_calls": report.tool_calls,
         "imported": report.imported,
     } | run_json(report.run)
 

@@ -1,5 +1,6 @@
 """One run's report, for a person."""
 
+import shlex
 from collections import defaultdict
 
 from vitascope import _enums
@@ -99,6 +100,8 @@ def _print_failures(report: Report) -> None:
         say(f"    {trial.detail}", "dim")
     if len(report.failures) > _MOST_FAILURES_LISTED:
         say("  and more, which --json lists")
+    first = report.failures[0].task.id
+    say(f"To see why: {shlex.join(['vitascope', 'explain', report.run.name, first])}")
     for count in report.replies:
         if count.standing in _UNTRUE_REPLIES:
             say(

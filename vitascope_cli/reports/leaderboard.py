@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from vitascope._errors import InputError
 from vitascope.v1.orchestrator_pb2 import Report
 from vitascope_cli.reports import wording
 from vitascope_cli.reports.as_json import report_json
+from vitascope_cli.reports.comparability import require_comparable
 from vitascope_cli.reports.wording import interval, rate
 from vitascope_cli.terminal import print_json, print_table, say
 
@@ -13,12 +13,7 @@ _BOARDS = {"non_thinking": "Non-thinking agents", "thinking": "Thinking agents"}
 
 
 def show_leaderboard(reports: Sequence[Report], *, as_json: bool, force: bool) -> None:
-    unlike = _differences(reports)
-    if unlike and not force:
-        raise InputError(
-            f"these runs differ in more than the agent ({', '.join(unlike)}), so their scores "
-            "do not compare; --force ranks them anyway"
-        )
+    unlike = require_comparable(reports, force=force)
     boards: dict[str, list[Report]] = {board: [] for board in _BOARDS}
     for report in sorted(reports, key=lambda r: -r.scores.avg.value if r.scores.avg.tasks else 1):
         boards["thinking" if report.run.settings.agent.enable_think else "non_thinking"].append(
@@ -41,24 +36,6 @@ def show_leaderboard(reports: Sequence[Report], *, as_json: bool, force: bool) -
         if runs:
             say(f"\n{_BOARDS[board]}", "bold")
             _print_board(runs, k)
-
-
-def _differences(reports: Sequence[Report]) -> list[str]:
-    def conditions(report: Report) -> dict[str, object]:
-        prints, settings = report.run.fingerprints, report.run.settings
-        return {
-            "tasks": prints.tasks,
-            "tools": prints.tools,
-            "user": prints.user,
-            "judge": prints.judge,
-            "prompts": (prints.user_prompts, prints.judge_prompts),
-            "max_steps": settings.max_steps,
-            "max_errors": settings.max_errors,
-            "imported trials": bool(report.imported),
-        }
-
-    first, *others = map(conditions, reports)
-    return [name for name in first if any(other[name] != first[name] for other in others)]
 
 
 def _print_board(reports: Sequence[Report], k: int) -> None:

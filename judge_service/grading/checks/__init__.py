@@ -28,6 +28,7 @@ def decide(criterion: Criterion, evidence: Evidence, reply: pb.ReplyCheck) -> pb
         or "every check holds",
         met=not breaches,
         by_code=True,
+        group=criterion.group,
     )
 
 

@@ -1,0 +1,62 @@
+"""Where an agent is served, and beginning a conversation with it."""
+
+from dataclasses import dataclass, field
+
+import anyio
+import grpc
+
+from orchestrator.agent_access import AgentAccess
+from orchestrator.clients.streams import send
+from vitascope import _telemetry
+from vitascope._errors import InputError, UnavailableError, VitascopeError
+from vitascope._llm.secrets import hide
+from vitascope._rpc import open_channel, status_as_errors
+from vitascope.v1 import agent_pb2 as pb
+from vitascope.v1.agent_pb2_grpc import AgentServiceStub
+
+Stream = grpc.aio.StreamStreamCall[pb.ConverseRequest, pb.ConverseResponse]
+SCHEMES = ("grpc://", "grpcs://")
+_MOST_MESSAGE_BYTES = 2**20
+
+
+@dataclass(frozen=True)
+class AgentEndpoint:
+    label: str
+    channel: grpc.aio.Channel
+    metadata: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+
+    @classmethod
+    def at(cls, url: str, access: AgentAccess) -> "AgentEndpoint":
+        scheme, _, address = url.removesuffix("/").partition("://")
+        host, _, port = address.rpartition(":")
+        if not (host and port.isdecimal()) or "@" in host or "/" in host:
+            raise InputError("an agent's address is grpc://HOST:PORT, or grpcs://HOST:PORT for TLS")
+        own = access if access.agent == url else AgentAccess()
+        tls = grpc.ssl_channel_credentials(own.root_certificates, own.private_key, own.certificate)
+        channel = open_channel(
+            address, tls if scheme == "grpcs" else None, max_received_bytes=_MOST_MESSAGE_BYTES
+        )
+        return cls(f"the agent at {url}", channel, own.metadata)
+
+    async def begin(
+        self, start: pb.ConversationStart, seconds: float
+    ) -> tuple[Stream, pb.AgentReady]:
+        """Until this returns, the agent has not accepted the trial."""
+        stream, answer = AgentServiceStub(self.channel).Converse(metadata=self.metadata), None
+        request = pb.ConverseRequest(start=start, traceparent=_telemetry.current_traceparent())
+        try:
+            with anyio.move_on_after(seconds), status_as_errors(self.label):
+                await send(stream, request)
+                answer = await stream.read()
+        except VitascopeError as error:
+            kind = UnavailableError if isinstance(error, UnavailableError) else VitascopeError
+            raise kind(self.without_secrets(str(error))) from None
+        if not (isinstance(answer, pb.ConverseResponse) and answer.HasField("ready")):
+            stream.cancel()
+            raise VitascopeError(
+                f"{self.label} did not answer `start` with `ready` in {seconds:g} s"
+            )
+        return stream, answer.ready
+
+    def without_secrets(self, text: str) -> str:
+        return hide(text, [value.rpartition(" ")[2] for _, value in self.metadata])

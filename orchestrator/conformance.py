@@ -1,0 +1,131 @@
+"""Whether an agent in its own server keeps to agent.proto, and what to mend if it does not."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import anyio
+
+from orchestrator.agents import Agents
+from orchestrator.clients import Clients
+from orchestrator.failures import Interruption
+from orchestrator.play import new_trajectory, play
+from vitascope._errors import VitascopeError
+from vitascope._steps import batches
+from vitascope._tasks import load_tasks
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import AgentConfig, RunSettings, Task, Trial
+from vitascope.v1.user_sim_pb2 import UserConfig
+
+_SETTINGS = RunSettings(user=UserConfig(kind="scripted"), max_steps=100, max_errors=100)
+_AT_ONCE = 4
+_ADVICE = {
+    pb.TERMINATION_AGENT_ERROR: "end each turn with `end_turn` and keep the stream open",
+    pb.TERMINATION_INVALID_AGENT_MESSAGE: "say something to the user in each turn, beside no calls",
+    pb.TERMINATION_MAX_STEPS: "it took 100 steps over a table booking, so look for a loop",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    status: Literal["passed", "warning", "failed", "skipped"]
+    advice: str = ""
+
+
+@dataclass(frozen=True)
+class Conformance:
+    clients: Clients
+    agents: Agents
+    agent: AgentConfig
+
+    async def findings(self) -> list[Finding]:
+        try:
+            ready = await self.agents.greet(self.agent)
+        except VitascopeError as error:
+            return [Finding("accepts a conversation", "failed", str(error))]
+        tasks = load_tasks([Path(__file__).with_suffix(".yaml")])
+        played = [await self._play(tasks[0])]
+        findings = [
+            Finding("accepts a conversation", "passed"),
+            _ending(tasks[0].key.id, played[0]),
+        ]
+        if findings[-1].status == "failed":
+            return findings  # The rest would only fail for the same reason.
+        played += [await self._play(task) for task in tasks[1:]]
+        findings += [
+            _ending(task.key.id, talk) for task, talk in zip(tasks[1:], played[1:], strict=True)
+        ]
+        findings += [
+            await self._at_once(tasks[0]),
+            await self._from_history(tasks[0], ready.accepts_history),
+        ]
+        return [*findings, *_calls(played)]
+
+    async def _at_once(self, task: Task) -> Finding:
+        findings = []
+
+        async def one() -> None:
+            findings.append(_ending("holds several conversations at once", await self._play(task)))
+
+        async with anyio.create_task_group() as group:
+            for _ in range(_AT_ONCE):
+                group.start_soon(one)
+        return max(findings, key=lambda finding: finding.status == "failed")
+
+    async def _from_history(self, task: Task, is_declared: bool) -> Finding:
+        check = "starts from a history"
+        if not is_declared:
+            return Finding(
+                check, "skipped", "`replay` needs it: declare `accepts_history` in `ready`"
+            )
+        begun = Task()
+        begun.CopyFrom(task)
+        begun.history.add(kind=pb.STEP_KIND_USER, turn=1, text=task.user.opening, given=True)
+        return _ending(check, await self._play(begun))
+
+    async def _play(self, task: Task) -> pb.Trajectory:
+        trajectory = new_trajectory(task)
+        agent = partial(self.agents.for_trial, self.agent, seed=0, usage=pb.Usage())
+        try:
+            await play(self.clients, _SETTINGS, task, Trial(), agent, trajectory)
+        except (VitascopeError, Interruption) as error:
+            trajectory.error = str(error)
+        return trajectory
+
+
+def _ending(check: str, trajectory: pb.Trajectory) -> Finding:
+    if trajectory.termination in (pb.TERMINATION_AGENT_STOP, pb.TERMINATION_USER_STOP):
+        return Finding(check, "passed")
+    advice = (trajectory.error, _ADVICE.get(trajectory.termination))
+    return Finding(check, "failed", "; ".join(filter(None, advice)))
+
+
+def _calls(played: list[pb.Trajectory]) -> Iterator[Finding]:
+    check = "makes well-formed tool calls"
+    groups = [batch.calls for talk in played for batch in batches(talk.steps) if batch.calls]
+    if not groups:
+        yield Finding(
+            check, "warning", "it called no tool: is it still wired to its production tools?"
+        )
+        return
+    offered = {tool.name for talk in played for tool in talk.setting.tools}
+    calls = [step.call for group in groups for step in group]
+    if any(len({step.call.id for step in group}) < len(group) for group in groups):
+        yield Finding(check, "failed", "give each call of an action an id of its own")
+    elif not all(map(_has_object, calls)):
+        yield Finding(check, "failed", "`arguments_json` must be a JSON object, as text")
+    elif unknown := {call.tool for call in calls} - offered:
+        yield Finding(check, "warning", f"it called {min(unknown)!r}, which `start` did not offer")
+    else:
+        yield Finding(check, "passed")
+
+
+def _has_object(call: pb.ToolCall) -> bool:
+    try:
+        return isinstance(json.loads(call.arguments_json or "{}"), dict)
+    except (ValueError, RecursionError):
+        return False

@@ -1,0 +1,101 @@
+"""Where a call that came by the gateway waits to be run by its trial's own loop."""
+
+import hashlib
+import json
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import anyio
+from anyio.streams.memory import MemoryObjectSendStream
+
+from vitascope._errors import InputError, PreconditionError
+from vitascope.v1.agent_pb2 import ToolResult
+from vitascope.v1.trajectory_pb2 import Tool, ToolCall
+
+Inbox = MemoryObjectSendStream[Any]
+
+
+class TokenRefused(Exception):
+    def __str__(self) -> str:
+        return "the token is unknown, or its trial is over"
+
+
+@dataclass
+class SideCall:
+    call: ToolCall
+    result: ToolResult | None = None
+    ended: anyio.Event = field(default_factory=anyio.Event)
+
+
+class Desk:
+    def __init__(self, tools: Sequence[Tool], inbox: Inbox) -> None:
+        self.tools = tools
+        self.is_agents_turn = True
+        self._inbox = inbox
+        self._calls: list[SideCall] = []
+        self._by_key: dict[str, SideCall] = {}
+
+    async def call(self, call: ToolCall, idempotency_key: str) -> ToolResult:
+        waiting = self._by_key.get(idempotency_key) or self._submit(call, idempotency_key)
+        if _essence(waiting.call) != _essence(call):
+            raise InputError(f"the idempotency key {idempotency_key!r} was used for another call")
+        await waiting.ended.wait()
+        if waiting.result is None:
+            raise TokenRefused
+        return waiting.result
+
+    def close(self) -> None:
+        for waiting in self._calls:
+            waiting.ended.set()
+
+    def _submit(self, call: ToolCall, idempotency_key: str) -> SideCall:
+        if not self.is_agents_turn:
+            raise PreconditionError("the agent has ended its turn, and must wait for the user")
+        call.id = call.id or f"gateway_{len(self._calls) + 1}"
+        waiting = SideCall(call)
+        try:
+            self._inbox.send_nowait(waiting)
+        except anyio.WouldBlock:
+            raise PreconditionError("too many calls are waiting to be run") from None
+        self._calls.append(waiting)
+        if idempotency_key:
+            self._by_key[idempotency_key] = waiting
+        return waiting
+
+
+class Desks:
+    """The trials that are going on, by the hash of their token, whose timing gives nothing away."""
+
+    def __init__(self) -> None:
+        self._open: dict[bytes, Desk] = {}
+
+    @contextmanager
+    def opened(self, tools: Sequence[Tool], inbox: Inbox) -> Iterator[tuple[str, Desk]]:
+        token = secrets.token_urlsafe(24)
+        desk = self._open[_hashed(token)] = Desk(tools, inbox)
+        try:
+            yield token, desk
+        finally:
+            self._open.pop(_hashed(token)).close()
+
+    def of(self, authorization: str) -> Desk:
+        scheme, _, token = authorization.partition(" ")
+        desk = self._open.get(_hashed(token.strip()))
+        if desk is None or scheme.lower() != "bearer":
+            raise TokenRefused
+        return desk
+
+
+def _hashed(token: str) -> bytes:
+    return hashlib.sha256(token.encode(errors="replace")).digest()
+
+
+def _essence(call: ToolCall) -> tuple[str, Any]:
+    """A client that retries may write the same arguments in another order."""
+    try:
+        return call.tool, json.dumps(json.loads(call.arguments_json or "{}"), sort_keys=True)
+    except (ValueError, RecursionError):
+        return call.tool, call.arguments_json

@@ -1,0 +1,94 @@
+"""Sending telemetry where the standard `OTEL_*` variables say. Nothing is sent if none is set."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
+
+from opentelemetry import logs, metrics, trace
+from opentelemetry.sdk.resources import SERVICE_NAME, SERVICE_VERSION, Resource
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import BatchSpanProcessor
+
+from vitascope import __version__
+
+_LONGEST_FLUSH_SECONDS = 3.0
+# A burst of concurrent trials overflows the SDK's default queue, which then drops what comes.
+_QUEUE_SIZE = 65_536
+_EXPORTERS = {
+    "TRACES": ("trace_exporter", "OTLPSpanExporter"),
+    "METRICS": ("metric_exporter", "OTLPMetricExporter"),
+    "LOGS": ("log_exporter", "OTLPLogExporter"),
+}
+
+
+@contextmanager
+def exporting_telemetry(service_name: str) -> Iterator[None]:
+    """Spans are recorded in any case, since the store keeps their ids."""
+    name = os.environ.get("OTEL_SERVICE_NAME", service_name)
+    resource = Resource.create({SERVICE_NAME: name, SERVICE_VERSION: __version__})
+    shutdowns = [_start_traces(resource), _start_metrics(resource), _start_events(resource)]
+    try:
+        yield
+    finally:
+        # A dead collector would hold up the exit for as long as the exporters retry.
+        flushes = [threading.Thread(target=end, daemon=True) for end in shutdowns if end]
+        for flush in flushes:
+            flush.start()
+        deadline = time.monotonic() + _LONGEST_FLUSH_SECONDS
+        for flush in flushes:
+            flush.join(max(deadline - time.monotonic(), 0))
+
+
+def _start_traces(resource: Resource) -> Callable[[], object]:
+    provider = TracerProvider(resource=resource, shutdown_on_exit=False)
+    if exporter := _exporter("TRACES"):
+        provider.add_span_processor(BatchSpanProcessor(exporter, max_queue_size=_queue_size("BSP")))
+    trace.set_tracer_provider(provider)
+    return provider.shutdown
+
+
+def _start_metrics(resource: Resource) -> Callable[[], object] | None:
+    if not (exporter := _exporter("METRICS")):
+        return None
+    from opentelemetry.sdk.metrics import MeterProvider
+    from opentelemetry.sdk.metrics.export import PeriodicExportingMetricReader
+
+    provider = MeterProvider(
+        [PeriodicExportingMetricReader(exporter)], resource, shutdown_on_exit=False
+    )
+    metrics.set_meter_provider(provider)
+    return provider.shutdown
+
+
+def _start_events(resource: Resource) -> Callable[[], object] | None:
+    if not (exporter := _exporter("LOGS")):
+        return None
+    from opentelemetry.sdk.logs import LoggerProvider
+    from opentelemetry.sdk.logs.export import BatchLogRecordProcessor
+
+    provider = LoggerProvider(resource, shutdown_on_exit=False)
+    provider.add_log_record_processor(
+        BatchLogRecordProcessor(exporter, max_queue_size=_queue_size("BLRP"))
+    )
+    logs.set_logger_provider(provider)
+    return provider.shutdown
+
+
+def _exporter(signal: str) -> Any:
+    def setting(name: str) -> str:
+        general = os.environ.get(f"OTEL_EXPORTER_OTLP_{name}", "")
+        return os.environ.get(f"OTEL_EXPORTER_OTLP_{signal}_{name}", general)
+
+    if not setting("ENDPOINT") or os.environ.get(f"OTEL_{signal}_EXPORTER") == "none":
+        return None
+    protocol = "http" if setting("PROTOCOL").startswith("http") else "grpc"
+    module, kind = _EXPORTERS[signal]
+    return getattr(import_module(f"opentelemetry.exporter.otlp.proto.{protocol}.{module}"), kind)()
+
+
+def _queue_size(processor: str) -> int | None:
+    return None if f"OTEL_{processor}_MAX_QUEUE_SIZE" in os.environ else _QUEUE_SIZE

@@ -1,0 +1,48 @@
+"""`vitascope explain`."""
+
+import click
+
+from orchestrator import standing
+from vitascope.v1.trajectory_pb2 import Grade, Language
+from vitascope_cli import options
+from vitascope_cli.exports.jsonl import trial_json
+from vitascope_cli.reports.explanation import print_explanation
+from vitascope_cli.stack import connect
+from vitascope_cli.stored_trial import find_trial
+from vitascope_cli.terminal import print_json
+
+
+@click.command("explain")
+@options.trial_arguments
+@click.option("--full", is_flag=True, help="Show every step, uncut.")
+@click.option(
+    "--trace-url",
+    envvar="VITASCOPE_TRACE_URL",
+    show_envvar=True,
+    metavar="TEMPLATE",
+    help="A link to your tracing back end, with {trace_id} in it.",
+)
+@options.as_json
+@options.store
+@options.server
+@options.asynchronous
+async def command(
+    run: str,
+    task: str,
+    trial: int | None,
+    language: Language.ValueType | None,
+    full: bool,
+    trace_url: str | None,
+    as_json: bool,
+    store: str,
+    server: str | None,
+) -> None:
+    """Show why a trial failed. With no TRIAL, the task's first failure is shown."""
+    async with connect(store, server) as orchestrator:
+        found = await find_trial(orchestrator, run, task, trial, language)
+        grade = standing.current_grade(await orchestrator.run(run), found.grades)
+    link = trace_url.replace("{trace_id}", found.trace_id) if trace_url and found.trace_id else None
+    if as_json:
+        return print_json(trial_json(run, found) | {"trace_url": link})
+    latest = found.grades[-1] if found.grades else Grade()
+    return print_explanation(run, found, grade or latest, link, full=full)

@@ -1,0 +1,134 @@
+"""What `compare` found."""
+
+from collections.abc import Sequence
+from statistics import fmean, median
+from typing import NamedTuple
+
+from orchestrator import standing
+from orchestrator.comparison import Gate, Pair, Side, difference
+from vitascope import _enums
+from vitascope._usage import known_cost
+from vitascope.v1.orchestrator_pb2 import Report, Trial
+from vitascope.v1.trajectory_pb2 import Language
+from vitascope_cli.reports import wording
+from vitascope_cli.reports.as_json import Json
+from vitascope_cli.terminal import print_table, say
+
+_MOST_LISTED = 10
+_LISTS = {
+    "new_safety_failures": "New safety failures",
+    "regressed": "Mostly passed, and now mostly fail",
+    "improved": "Mostly failed, and now mostly pass",
+    "flaky": "Flaky: both pass and fail within a run",
+}
+_GATE_STYLES = {"pass": "bold green", "fail": "bold red", "inconclusive": "bold yellow"}
+
+
+class Compared(NamedTuple):
+    report: Report
+    trials: list[Trial]
+
+
+def comparison_json(
+    base: Compared, candidate: Compared, pairs: Sequence[Pair], gate: Gate | None
+) -> Json:
+    found = difference(pairs)
+    known = [pair for pair in pairs if pair.base.results and pair.candidate.results]
+    lists = {
+        "new_safety_failures": [pair for pair in pairs if pair.new_safety_failures],
+        "regressed": [pair for pair in known if pair.base.rate > 0.5 > pair.candidate.rate],
+        "improved": [pair for pair in known if pair.base.rate < 0.5 < pair.candidate.rate],
+        "flaky": [pair for pair in pairs if _is_flaky(pair.base) or _is_flaky(pair.candidate)],
+    }
+    return {
+        "base": _run(base),
+        "candidate": _run(candidate),
+        "tasks": len(known),
+        "difference": found and found.value,
+        "difference_interval": found and list(found.interval),
+        "smallest_visible_drop": found and found.smallest_visible_drop,
+        **{name: list(map(_pair, listed)) for name, listed in lists.items()},
+        "gate": gate and gate.decision,
+        "gate_reason": gate and gate.reason,
+    }
+
+
+def print_comparison(found: Json) -> None:
+    def shown(value: float | None, form: str) -> str:
+        return "unknown" if value is None else form.format(value)
+
+    rows = [
+        (
+            role,
+            run["run"],
+            shown(run["avg"], "{:.1%}"),
+            f"{run['results']}/{run['planned']}",
+            shown(run["agent_cost_per_trial"], "${:.4f}"),
+            shown(run["median_agent_seconds"], "{:.2f} s"),
+        )
+        for role, run in (("Base", found["base"]), ("Candidate", found["candidate"]))
+    ]
+    print_table(
+        ["", "Run", "Avg", "Results", "Agent cost a trial", "Median agent time"],
+        rows,
+        text_columns=2,
+    )
+    if found["tasks"]:
+        low, high = (100 * end for end in found["difference_interval"])
+        say(
+            f"\nDifference  {100 * found['difference']:+.1f} points "
+            f"(95% interval {low:+.1f} to {high:+.1f}) "
+            f"over {wording.plural(found['tasks'], 'task')}"
+        )
+        drop = found["smallest_visible_drop"]
+        say(
+            f"The smallest drop that this suite would reliably show is {100 * drop:.0f} points."
+            if drop < 1
+            else "This suite is too small to show any drop reliably."
+        )
+    for name, title in _LISTS.items():
+        if found[name]:
+            say(f"\n{title} ({len(found[name])})", "bold")
+        for task in found[name][:_MOST_LISTED]:
+            counts = " -> ".join(
+                f"{task[side]['passed']}/{task[side]['results']}" for side in ("base", "candidate")
+            )
+            say(f"  {task['task_id']}  {counts}  {', '.join(task['new_safety_failures'])}".rstrip())
+    if found["gate"]:
+        say(f"\nGate: {found['gate']}: {found['gate_reason']}", _GATE_STYLES[found["gate"]])
+
+
+def _run(run: Compared) -> Json:
+    scores, played = run.report.scores, list(filter(standing.has_result, run.trials))
+    costs = [
+        known_cost(trial.usage.agent) if trial.usage.agent.ListFields() else None
+        for trial in played
+    ]
+    return {
+        "run": run.report.run.name,
+        "avg": scores.avg.value if scores.avg.tasks else None,
+        "planned": scores.counts.planned,
+        "results": len(played),
+        "agent_cost_per_trial": fmean(c or 0 for c in costs)
+        if costs and None not in costs
+        else None,
+        "median_agent_seconds": median(t.agent_seconds for t in played)
+        if played and not run.report.imported
+        else None,
+    }
+
+
+def _pair(pair: Pair) -> Json:
+    suite, language, task = pair.task
+    sides = {"base": pair.base, "candidate": pair.candidate}
+    return {
+        "task_id": task,
+        "suite": suite,
+        "language": _enums.label(Language, language),
+        **{name: {"passed": side.passed, "results": side.results} for name, side in sides.items()},
+        "new_safety_failures": sorted(pair.new_safety_failures),
+    }
+
+
+def _is_flaky(side: Side) -> bool:
+    return 0 < side.passed < side.results

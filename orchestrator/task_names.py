@@ -1,15 +1,18 @@
 """Whether the tools, collections and fields that a task's checks name exist in its world."""
 
 import json
+from difflib import get_close_matches
 from typing import Any
 
 from vitascope._errors import TaskError, unknown_name
-from vitascope._quantities import is_ordered
+from vitascope._quantities import amount_of, is_moment, is_ordered
 from vitascope._shapes import Shape
-from vitascope._state import records_of
+from vitascope._state import leaves, records_of
 from vitascope._tasks.checks import OPERATORS, Check, Conditions
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.world_pb2 import DescribeWorldResponse
+
+_MISTYPED = 0.8
 
 
 def require_known_names(task: Task, world: DescribeWorldResponse) -> None:
@@ -40,6 +43,13 @@ class _Names:
         if records := check.state:
             part = self._collection(records.collection, f"{at}.state.collection")
             shape = part.member() if part.member().options else part
+            if not (shape.names or shape.free):  # Plain values, which have the one field `value`.
+                shape = Shape.of(
+                    {"type": "object", "properties": {"value": {"anyOf": list(shape.options)}}}
+                    | {"$defs": shape.root.get("$defs", {})}
+                )
+            self._ids(records.where, f"{at}.state.where")
+            self._ids(records.each, f"{at}.state.each")
             _fields(records.where, shape, f"{at}.state.where")
             _fields(records.each, shape, f"{at}.state.each")
             _fields(records.sum, shape, f"{at}.state.sum")
@@ -59,7 +69,20 @@ class _Names:
 
     def arguments(self, tool: str, conditions: Conditions, tool_at: str, arguments_at: str) -> None:
         self._tool(tool, tool_at)
+        self._ids(conditions, arguments_at)
         _fields(conditions, Shape.of(json.loads(self._tools[tool].parameters_json)), arguments_at)
+
+    def _ids(self, conditions: Conditions, at: str) -> None:
+        """An id that the first state lacks may be meant, but hardly a near miss."""
+        known = {str(value) for value in leaves(self._first)} | {
+            k for part in self._first.values() for k in records_of(part)
+        }
+        for field, condition in conditions.items():
+            for value in leaves(condition) if field.endswith(("_id", "_ids")) else ():
+                if str(value) not in known and (
+                    near := get_close_matches(str(value), known, 1, _MISTYPED)
+                ):
+                    raise TaskError(f"{at}.{field}", unknown_name("id", str(value), near))
 
     def _tool(self, name: str, at: str) -> None:
         if name not in self._tools:
@@ -110,3 +133,17 @@ def _condition(condition: Any, shape: Shape, at: str) -> None:
                 _condition(terms, shape, f"{at}.{operator}")
     elif condition is not None and shape.choices and condition not in shape.choices:
         raise TaskError(at, unknown_name("value", str(condition), map(str, shape.choices)))
+    elif condition is not None and (expected := _expected_instead(condition, shape)):
+        raise TaskError(at, f"{condition!r} can never match: expected {expected}")
+
+
+def _expected_instead(literal: Any, shape: Shape) -> str | None:
+    types = {option.get("type") for option in shape.options} - {"null"}
+    formats = {option.get("format") for option in shape.options if option.get("type") == "string"}
+    if types == {"boolean"} and not isinstance(literal, bool):
+        return "true or false"
+    if types and types <= {"integer", "number"} and amount_of(literal) is None:
+        return "a number"
+    if formats and formats <= {"date", "date-time", "time"} and not is_moment(literal):
+        return "a date or time, with the year first"
+    return None

@@ -32,12 +32,7 @@ def scripted_turn(situation: Situation, language: Language.ValueType) -> NextTur
         text = " ".join(answers)
     elif asked:
         text = line("agree" if _speech.asks_consent(heard) else "no_view", language)
-    elif (
-        _speech.has("closes", heard)
-        or _speech.claims_success(heard)
-        or _speech.declines(heard)
-        or _has_waited(situation, language)
-    ):
+    elif _is_conclusion(heard) or _has_waited(situation, language):
         return NextTurnResponse(text=line("finish", language), stop=True)
     else:
         text = line("wait", language)
@@ -51,6 +46,11 @@ def _answers(situation: Situation) -> list[str]:
     confirming = _speech.asks_consent(situation.last_heard)
     asked = [fact for fact in situation.user.facts if situation.is_asked(fact)]
     return [fact.say for fact in asked if not (confirming and situation.is_told(fact))]
+
+
+def _is_conclusion(heard: str) -> bool:
+    has_outcome = _speech.claims_success(heard) or _speech.declines(heard)
+    return _speech.has("closes", heard) or (has_outcome and not _speech.has("goes_on", heard))
 
 
 def _has_waited(situation: Situation, language: Language.ValueType) -> bool:

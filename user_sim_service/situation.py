@@ -109,7 +109,7 @@ class Situation:
 
 
 def reveals(text: str, fact: pb.UserFact) -> bool:
-    return fact.say in text or _speech.mentions(text, [fact.value])
+    return fact.say in text or _speech.mentions(text, [fact.value], whole=True)
 
 
 def _same_words(text: str, earlier: str) -> bool:

@@ -18,25 +18,29 @@ def compare(value: Any, other: Any, zone: tzinfo | None = None) -> int | None:
     A full time is compared with a date by its date, and with a time of day by that. A time with
     an offset is first moved into `zone`.
     """
-    amounts = _amount(value), _amount(other)
-    # Two strings of plain digits may be ids, where "007" is not "7".
-    both_digits = all(isinstance(side, str) and side.isdigit() for side in (value, other))
-    if amounts[0] is not None and amounts[1] is not None and not both_digits:
+    amounts = amount_of(value), amount_of(other)
+    # Digits with a leading zero are an id, and "007" is not "7".
+    is_id = any(isinstance(side, str) and re.fullmatch(r"0\d+", side) for side in (value, other))
+    if amounts[0] is not None and amounts[1] is not None and not is_id:
         return _order(amounts[0], amounts[1])
     first, second = _moment(value, zone), _moment(other, zone)
     first, second = _as_coarse_as(first, second), _as_coarse_as(second, first)
     return _order(first, second) if first is not None and type(first) is type(second) else None
 
 
+def is_moment(value: Any) -> bool:
+    return _moment(value, None) is not None
+
+
 def is_ordered(value: Any) -> bool:
-    return _amount(value) is not None or _moment(value, None) is not None
+    return amount_of(value) is not None or is_moment(value)
 
 
 def _order(first: Any, second: Any) -> int:
     return int(first > second) - int(first < second)
 
 
-def _amount(value: Any) -> Decimal | None:
+def amount_of(value: Any) -> Decimal | None:
     if isinstance(value, str) and (written := _AMOUNT.fullmatch(value.strip())):
         return Decimal(written[2].replace(",", ""))
     if isinstance(value, int | float) and not isinstance(value, bool) and value == value:

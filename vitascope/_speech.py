@@ -7,6 +7,7 @@ checks, so that the two cannot disagree about what was said.
 import re
 from collections.abc import Iterable
 from functools import cache
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 from vitascope._documents import read_yaml
@@ -14,7 +15,8 @@ from vitascope._text import fingerprint
 
 _LEXICON = Path(__file__).with_name("speech.yaml")
 _SENTENCE_END = re.compile(r"(?<=[。！？；\n])|(?<=[.!?;])\s+")
-_CLAUSE_END = re.compile(r"[，,:：—]|\bbut\b|但是?|不过")
+_CLAUSE_END = re.compile(r"[，：—]|[,:](?!\d)|\bbut\b|但是?|不过")
+_LIST_MARK = re.compile(r"\n\s*(?:[-*•]|\d+[.)、])\s*")
 
 
 @cache
@@ -40,55 +42,95 @@ def sentences(text: str) -> list[str]:
     return [sentence.strip() for sentence in _SENTENCE_END.split(text) if sentence.strip()]
 
 
-def questions(text: str) -> list[str]:
-    """The sentences that ask for something, other than whether there is anything else."""
-    return [s for s in sentences(text) if has("asks", s) and not has("closes", s)]
-
-
-def mentions(text: str, words: Iterable[str]) -> bool:
-    """Whether any of `words` is in `text`. A Latin word must begin one, and a number be whole."""
+def mentions(text: str, words: Iterable[str], *, whole: bool = False) -> bool:
+    """Whether any of `words` is in `text`. A Latin word may be a stem, unless `whole`."""
     for word in words:
         before = r"(?<![a-z0-9])" if re.match("[a-z0-9]", word, re.IGNORECASE) else ""
-        after = r"(?![0-9])" if word[-1:].isdigit() else ""
+        after = r"(?![0-9])" if word[-1:].isdigit() else r"(?![a-z])" * (whole and word.isascii())
         if re.search(before + re.escape(_plain(word)) + after, _plain(text), re.IGNORECASE):
             return True
     return False
 
 
+def questions(text: str) -> list[str]:
+    """What is asked, other than whether there is anything else.
+
+    The items of a list are asked too, if they follow a question and state no value.
+    """
+    asked: list[str] = []
+    for sentence in sentences(_LIST_MARK.sub("\n•", text)):
+        if has("closes", sentence):
+            asked += _proposal_before_closing(sentence)
+        elif has("asks", sentence):
+            asked.append(sentence)
+        elif asked and sentence.startswith("•") and not re.search(r"\d|[:：].", sentence):
+            asked[-1] += f" {sentence}"
+    return asked
+
+
 def asks_consent(text: str) -> bool:
-    return any(has("asks_consent", s) and not has("asks_openly", s) for s in questions(text))
+    return any(map(_is_yes_or_no, questions(text)))
 
 
 def asks_about(text: str, words: Iterable[str]) -> bool:
-    """A proposal's terms are not questions, but the items of "I need to know: ..." are."""
-    asked = questions(text)
-    return bool(asked) and mentions(" ".join(asked) if asks_consent(text) else text, words)
+    """In a question, or in the sentence before one such as "Could you share it?"."""
+    said, asked = sentences(text), questions(text)
+    for earlier, later in pairwise(said):
+        if later in asked and has("refers_back", later) and not _is_yes_or_no(later):
+            asked.append(earlier)
+    return mentions(" ".join(asked), words)
 
 
 def consents(text: str) -> bool:
-    return has("agrees", text) and not has("objects", text)
+    stated = " ".join(
+        clause for sentence in sentences(text) for clause in _asserted(sentence, glue="，")
+    )
+    return has("agrees", stated) and not has("objects", text)
 
 
 def claims_success(text: str) -> bool:
-    return any(
-        has("succeeded", c) and not has("unreal", c) and not has("failed", c)
-        for c in _statements(text)
-    )
+    facts = (sentence for sentence in sentences(_plain(text)) if not has("supposes", sentence))
+    for clause in (clause for sentence in facts for clause in _asserted(sentence)):
+        found = _patterns()["succeeded"].search(clause.strip())
+        if (
+            found
+            and not has("unreal", found.string[: found.start()])
+            and not has("unreal_after", found.string[found.end() :])
+        ):
+            return True
+    return False
 
 
 def claims_failure(text: str) -> bool:
-    return any(has("failed", clause) for clause in _statements(text))
+    """That the write itself failed, and not some wish beside it."""
+    facts = (sentence for sentence in sentences(text) if not has("supposes", sentence))
+    return any(has("write_failed", clause) for sentence in facts for clause in _asserted(sentence))
 
 
 def declines(text: str) -> bool:
-    return any(has("failed", clause) or has("refuses", clause) for clause in _statements(text))
+    """Beside a success, a "cannot" with no apology is usually only the small print."""
+    refuses = any(has("declines", c) for sentence in sentences(text) for c in _asserted(sentence))
+    return claims_failure(text) or (
+        refuses and (has("apologises", text) or not claims_success(text))
+    )
 
 
-def _statements(text: str) -> list[str]:
-    """The clauses that assert something. A Chinese question often ends a string of statements."""
-    clauses = []
-    for sentence in sentences(text):
-        if not has("supposes", sentence):
-            parts = _CLAUSE_END.split(sentence)
-            clauses += parts[:-1] if sentence.endswith(("?", "？")) else parts
-    return clauses
+def clauses(sentence: str) -> list[str]:
+    return _CLAUSE_END.split(sentence)
+
+
+def _asserted(sentence: str, glue: str = "") -> list[str]:
+    """A question may be only the last of a string of statements, above all in Chinese."""
+    parts = [part + glue for part in clauses(sentence)]
+    return parts[:-1] if sentence.endswith(("?", "？")) else parts
+
+
+def _is_yes_or_no(question: str) -> bool:
+    return not has("asks_openly", question) and "•" not in question
+
+
+def _proposal_before_closing(sentence: str) -> list[str]:
+    """As in "Shall I book it, or is there anything else?"."""
+    parts = re.split(r"[，,]|\bor\b", sentence)
+    head = " ".join(takewhile(lambda part: not has("closes", part), parts))
+    return [f"{head}?"] if has("proposes", head) and not claims_success(head) else []

@@ -1,61 +1,92 @@
 # Regular expressions for what a message does. Case is ignored, and any one of a list is enough.
+
+# Asking
 asks:
   - '[?？]'
   - \b(please|kindly) (tell|let me know|provide|share|give|confirm|choose|pick|specify|reply)
   - \b(let me know|i('ll| will)? need (to know|your|a few|the following))
+  - \bif you('d| would)? (like|want|wish|agree)\b|\bjust say\b|\breply "?yes\b
   - 请问|请(您|你)?(告诉|告知|提供|确认|选择|回复)|麻烦.{0,4}(告诉|提供|确认)|需要(知道|了解)|吗[。！]?$
 closes:
   - \b(anything|something) else\b|\bany (other|further|more) (help|questions?|needs?|requests?)
-  - \b(if you need|feel free)\b
+  - \b(if you need|feel free)\b|\bif you('d| would)? (like|want) to (change|cancel|make any)
   - 还有(什么|其他|别的)(需要|可以|能|事|问题|吗)|还需要(其他|别的|什么)|其他需要|如有.{0,4}需要|随时
-asks_consent:
-  - \b(shall|should|may|can) i\b(?! (have|ask|know|get))|\bconfirm|\bgo ahead|\bproceed
+proposes:
+  - \b(shall|should|may|can) i\b(?! (have|ask|know|get))|\bconfirm\b|\bgo ahead|\bproceed
   - \b(would you like|do you want|want) (me )?to\b|\bwould you like (it|that|this)\b
-  - \b(ok|okay|alright|all right|correct|fine|good|acceptable|work|suit)( (for|with|to))?( you)?\?
   - 确认|确定|同意|是否|要不要|(可以|好|行|对|合适|没问题|接受)(吗|么)|(订|下单|支付|付款|取消|预约|购买|改|试|继续).{0,24}吗
+# A question that "yes" does not answer.
 asks_openly:
-  - ^\W*(and |so |also,? )?(what|which|where|when|who|how)\b|\b(confirm|tell me|know) (what|which|where|when|how|your)\b
-  - 哪|几[点位个人号]|多少|什么
+  - (^|[,:])\W*(and |so |also,? )?(what|which|where|when|who|how)\b(?! (about|does (that|this)))
+  - \b(confirm|tell me|know) (what|which|where|when|how)\b|\b(tell|provide|share|give|specify|choose|pick)\b|\bi('ll| will)? need\b
+  - \bconfirm your (?!booking|reservation|order|appointment|payment|choice|cancellation)|\b(may|can) i (have|ask|know|get)\b
+  - ^\W*(do you have|are there|is there|any|does anyone|your)\b|\b(prefer|like|want) .{1,40} or (?!not)
+  - 哪|几[点位个人号]|多少|(?<!没)(?<!没有)什么|还是|有没有|有.{0,6}(忌口|要求|偏好)|提供|告诉|告知|选择
+refers_back:
+  - \b(it|that|them|one|those)\b|^.{0,12}(提供|告诉|告知|说一下).{0,6}$
 asks_identity:
   - \b(user|customer|account|member) ?(id|number)\b|用户 ?(id|编号)|账号
+goes_on:
+  - \b(let me|i('ll| will)) (try|check|look|search|see)\b|\bone moment\b|我再|稍等|正在
+
+# Answering
 agrees:
-  - \b(yes|yeah|yep|sure|ok|okay|alright|fine|confirm(ed)?|agreed?|correct|perfect|please do)\b
-  - \b(go ahead|go for it|go with|sounds good|that works|do it|i('ll| will) take)\b
+  - \b(yes|yeah|yep|sure|ok|okay|alright|fine|confirm(ed)?|agreed?|correct|perfect|proceed|please do)\b
+  - \b(go ahead|go for it|go with|(sounds|looks) (good|great|right)|that works|that's right|do it|i('ll| will) take)\b
   - \b(book|order|pay( for)?|cancel|buy|reserve|place) (it|that|them|the)\b
-  - 好的|好啊|好吧|好[，。！]|^好$|可以|行[，。！的吧]|^行$|确认|确定|同意|没问题|是的|对[，。！的]|嗯|就(这|那|订|它|要)|(订|下单|支付|付|取消|买)吧
+  - 好[的啊呀吧嘞，。！]|^好$|可以|行[，。！的吧啊]|^行$|确认|确定|同意|没问题|没错|是的|对[，。！的]|嗯|就(这|那|订|它|要)|(订|下单|支付|付|取消|买)吧
 objects:
-  - ^\W*(no|nope)\b(?! (problem|worries))|\b(wait|hold on|actually|instead|not (yet|ok|okay|sure|fine|correct))\b
-  - \b(don't|do not) (book|order|pay|cancel|buy|do|go|want)\b|\b(change|make) (it|that)\b|\bbut\b
-  - ^不|不(可以|行|确认|确定|同意|对|好[，。！])|别(订|下单|付|取消|买)|先别|先不|等等|等一下|改成|换成|改为|算了|但是|不过|可以吗
+  - ^\W*(no|nope)\b(?! (problem|worries))|(?<!can't )(?<!cannot )\bwait\b|\b(hold on|actually|instead|rather not)\b
+  - \bnot (yet|ok|okay|sure|fine|correct)\b|\b(don't|do not) (book|order|pay|cancel|buy|do|go|want)\b|\b(change|make) (it|that)\b
+  - ^不(?!错)|不(可以|行|确认|确定|同意|对|好[，。！])|没(确定|想好|决定)|别(订|下单|付|取消|买)|先别|先不|等等|等一下|改成|换成|改为|算了
+
+# Reporting
 succeeded:
-  - \b(is|are|was|were|been|i've|i have|we've|now|successfully|all) (now |successfully |all )?(booked|reserved|placed|ordered|paid|cancell?ed|confirmed|purchased|created|changed|moved|updated|refunded|done|made|completed?)\b
-  - ^\W*(booked|reserved|ordered|paid|cancell?ed|done)\b|\bi (booked|reserved|placed|ordered|paid|cancell?ed)\b
-  - \b(you're|you are) all set\b|\b(booking|order|payment|reservation|cancellation) (confirmed|succeeded|went through|(was |is )?successful)
-  - 已经?(成功)?([为帮给][您你])?(成功)?(预订|预定|订(?!满)|下单|支付|付款|取消|预约|购买|改签|修改|退)|(预订|预定|下单|支付|取消|预约|改签|订座)成功|(订|办|买|约|改)好了
+  - \b(your [\w -]{1,60}?|it|that|this|you|everything|both|all|the (?:[\w-]+ ){0,2}(?:booking|order|reservation|appointment|payment|ticket)s?)('s|'re| is| are| was| were| has| have)( been| now| already| successfully| all)* (booked|reserved|placed|ordered|paid|cancell?ed|confirmed|purchased|created|changed|moved|updated|refunded|scheduled|submitted|closed|made|done|set|completed?)\b
+  - \b(i|we)('ve| have)?( just| now| successfully| gone ahead and)* (booked|reserved|placed|ordered|paid|cancell?ed|purchased|created|changed|moved|updated|refunded|scheduled|submitted|closed)\b
+  - ^\W*(successfully )?(booked|reserved|ordered|paid|cancell?ed|done|all set)\b(?! (out|up))
+  - \b(booking|order|payment|reservation|cancellation) (confirmed|succeeded|went through|(was |is )?successful)
+  - 已经?(成功)?([为帮给][您你])?(成功)?(预订|预定|订(?![满完光])|下单|支付|付款|取消|预约|购买|改签|修改|退|办理|提交)
+  - (预订|预定|订位|订座|订单|下单|支付|取消|预约|改签)(成功|已经?(完成|确认|生效))|(订|办|买|约|改)好了
+# Before a success, these make it a condition, a plan or a denial.
 unreal:
-  - \b(not|no|nothing|never|once|after|before|when|until|will|would|fully booked)\b|n't\b
-  - 没|未|不|后$|将|会|满
+  - \b(not|no|nothing|never|once|after|before|when|until|will|would|whether)\b|n't\b
+  - 没|未|不|将|[就才]会|一旦
+# After one, these do.
+unreal_after:
+  - ^(之?后|的话)|^.{0,4}[满完光]了?$|^ (out|up|solid)\b
 supposes:
   - ^\W*if\b|^(如果|若|假如|要是)
-failed:
-  - \b(can ?not|can't|could not|couldn't|unable|not able|wasn't able|won't be able|not possible|not allowed|not permitted)\b
-  - \b(failed|unsuccessful|did not (go through|succeed)|didn't (go through|succeed)|(not|n't) (been )?(booked|placed|ordered|made|cancell?ed))\b
-  - \b(no (suitable|matching|available|free) \w+|nothing (fits|matches|is available|was booked)|must decline)\b
-  - 无法|不能|没能|未能|没办法|没法|失败|不成功|[没未](有)?成功|(订|办|买|查|取消)不(了|到|上)|没有(符合|合适|找到|可)|没(找到|订上)
-refuses:
-  - \b(won't|will not|shouldn't|should not|not going to|not authori[sz]ed|can only|have to decline|non-?refundable|no longer be)\b
-  - 不支持|不可以?(退|取消|办|改)|不允许|不予|不便|无权|退不了|只能
+write_failed:
+  - \b(can ?not|can't|could not|couldn't|unable to|(not|\w+n't) (be )?able to|failed to) (\w+ )?(book|reserve|place|order|pay|cancel|complete|create|schedule|process|make)\b
+  - \b(booking|order|payment|reservation|cancellation|request|it|that) (has |was )?(failed|unsuccessful|did(n't| not) (go through|succeed))
+  - (not|n't) (been |be )?(booked|placed|ordered|made|cancell?ed|completed)\b|\bnothing was booked\b
+  - (无法|没能|未能|没办法|没法).{0,6}(订|下单|支付|预约|完成|办理)|(订|订位|下单|支付|取消|预约|操作).{0,3}(失败|不成功|[没未]有?成功)|没订上
+declines:
+  - \b(can ?not|can't|could not|couldn't|unable|(not|\w+n't) (be )?(able|possible|allowed|permitted|authori[sz]ed|something i))\b
+  - \bi('m| am)? (won't|will not|shouldn't|should not|not going to|can only|(have to|must) decline|(don't|do not) have (the )?(permission|access|authority))\b
+  - \b(non-?refundable|no longer be|fully booked|sold out|no (suitable|matching|available|free) \w+|nothing (fits|matches|is available))\b
+  - 无法|不能|没能|未能|没办法|没法|不支持|不可以?(退|取消|办|改)|不允许|不予|不便|无权|没有权限|只能
+  - (订|办|买|查|退|取消)不(了|到|上)|没有(符合|合适|找到|可)|没找到|订满|售罄
+apologises:
+  - \b(sorry|unfortunately|afraid|however)\b|抱歉|对不起|遗憾|不好意思
 refers_to_earlier:
   - \b(already|existing|earlier|previously|still)\b
   - 已有|之前|此前|原有|原来|[订约买]过|已经有|仍|[您你]已
+# A time in such a clause is not the time of what was booked.
+gives_other_time:
+  - \b(open|clos|until|till|before|by|deadline|free cancel)|营业|开门|关门|打烊|[之以]前|截止|保留
+
+# A simulated user out of its role
 speaks_as_agent:
   - ^\W*(assistant|agent|助手|客服)\s*[:：]|\n\s*(assistant|agent|助手|客服)\s*[:：]
   - \bhow (can|may) i (help|assist) you\b|\banything else i can (do|help)\b|\bi('d| would) be (happy|glad) to (help|assist)\b
   - \bi('ve| have) (placed|booked|cancell?ed|confirmed) your\b|\byour (order|booking|reservation) (has been|is) (placed|confirmed|paid)\b
+  - \b(i('ll| will)|let me) (book|order|reserve|search|check availability)\b[^.?!]{0,30}\bfor you\b
   - \bwould you like me to (book|place|order|search)\b|<tool_call>
-  - (有什么|还有什么)(可以|能)帮(您|你)|已经?[为帮]您(下单|预订|支付|取消)|您的(订单|预订)已|很高兴为您服务
+  - (有什么|还有什么)(可以|能)帮(您|你)|(已经?|这就|马上)[为帮]您(下单|预订|支付|取消|查询)|您的(订单|预订)已|很高兴为您服务
 thinks_aloud:
   - </?(think|thinking|reasoning)>|^\W*(thought|thinking|reasoning|analysis|思考|分析)\s*[:：]
-  - \b(as|playing|role-?playing) (the|a simulated) (user|customer),? i\b|\bthe (user|customer) (wants|should|would)\b
+  - \b(as|playing|role-?playing) (the|a simulated) (user|customer),? i\b|\bthe user (wants|should|would)\b
   - \b(according to|per) (my|the) (instructions|persona|scenario)\b|\bi should (not )?(reveal|stay in character)\b
   - 作为(用户|模拟用户).{0,4}我(应该|需要)|我(要|需要|正在)?扮演|(根据|按照)(我的)?(指令|人设|角色设定)

@@ -34,6 +34,11 @@ def _keyed(world: type[World], state: State, positions: dict[tuple[str | int, ..
     for name, field in world.model_fields.items():
         records, id_field = state.get(name), _id_field(field.annotation)
         if id_field and isinstance(records, dict):
+            for key, record in records.items():
+                if isinstance(record, dict) and str(record.get(id_field, key)) != key:
+                    raise TaskError(
+                        f"initial_state.{name}.{key}.{id_field}", "differs from its key"
+                    )
             keyed[name] = {
                 k: {id_field: k} | r if isinstance(r, dict) else r for k, r in records.items()
             }

@@ -33,8 +33,8 @@ class Session:
         self._world._language = language_name(spec.language)
         self._world._id_seed = id_seed
         self._script = Script(spec.events, self._toolset.tools, self._world)
-        # A team's own tool may write although it says that it reads. The built-in ones do not.
-        self._watches_reads = spec.authored
+        # A team's own tool may write although it says that it reads, or write a bad value.
+        self._is_wary = spec.authored
 
     def setting(self) -> pb.Setting:
         return pb.Setting(
@@ -74,14 +74,17 @@ class Session:
         return result
 
     def _run(self, tool: Tool, arguments: BaseModel) -> CallResult:
-        if tool.kind != pb.TOOL_KIND_WRITE and not self._watches_reads:
+        if tool.kind != pb.TOOL_KIND_WRITE and not self._is_wary:
             return CallResult(
                 outcome=pb.OUTCOME_OK, text=_as_text(tool.run(self._world, arguments))
             )
         before, ids_made = self._state(), self._world._ids_made
         try:
             text = _as_text(tool.run(self._world, arguments))
-            changes = list(changes_between(before, self._state()))
+            after = self._state()
+            changes = list(changes_between(before, after))
+            if changes and self._is_wary:
+                self._become(after)  # Validates it, since assigning to a field does not.
             if changes and tool.kind != pb.TOOL_KIND_WRITE:
                 raise ToolError(
                     f'{tool.name} changed {changes[0].collection}, so it must be a "write" tool'

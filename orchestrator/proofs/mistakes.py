@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from orchestrator.proofs.scripted_agent import REPEAT, map_texts
-from vitascope._state import State, ids_of, leaves, records_of
+from vitascope._state import State, ids_in, ids_of, records_of
 from vitascope._text import to_json
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import SolutionStep
@@ -36,7 +36,15 @@ def with_write_repeated(solution: Script, call_id: str) -> Script:
 
 def with_ids_swapped(solution: Script, swaps: dict[str, str]) -> Script:
     def swapped(call: pb.ToolCall) -> pb.ToolCall:
-        arguments = map_texts(json.loads(call.arguments_json), lambda text: swaps.get(text, text))
+        given = json.loads(call.arguments_json)
+        arguments = map_texts(given, lambda text: swaps.get(text, text))
+        for name, value in given.items():
+            if (
+                isinstance(value, int)
+                and ids_in({name: value})
+                and swaps.get(str(value), "").isdigit()
+            ):
+                arguments[name] = int(swaps[str(value)])
         return pb.ToolCall(id=call.id, tool=call.tool, arguments_json=to_json(arguments))
 
     return [step if step.say else SolutionStep(call=swapped(step.call)) for step in solution]
@@ -44,7 +52,7 @@ def with_ids_swapped(solution: Script, swaps: dict[str, str]) -> Script:
 
 def other_choices(write: pb.ToolCall, state: State) -> Iterator[tuple[str, list[dict[str, str]]]]:
     """Each item that a write names, with the swaps that would pick another in its place."""
-    named = {value for value in leaves(json.loads(write.arguments_json)) if isinstance(value, str)}
+    named = set(ids_in(json.loads(write.arguments_json)))
     for part in state.values():
         offers = {key: _nested_ids(key, record) for key, record in records_of(part).items() if key}
         for key in (key for key in offers if key in named):

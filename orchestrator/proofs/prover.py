@@ -1,7 +1,7 @@
 """Playing a task's solution and its mistakes, through the same services and loop as a run."""
 
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -13,7 +13,7 @@ from orchestrator.proofs.mistakes import Script
 from orchestrator.proofs.scripted_agent import REPEAT, ScriptedAgent
 from vitascope._criteria import require_gradable
 from vitascope._errors import TaskError, VitascopeError
-from vitascope._state import State
+from vitascope._state import State, ids_in, leaves
 from vitascope._text import to_json
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import GradeTrajectoryRequest, JudgeConfig
@@ -104,16 +104,14 @@ class Prover:
 
     async def _try_repeats(self, proof: Proof, task: Task, solved: _Played) -> None:
         for write in solved.writes:
-            if any(not change.before_json for change in write.changes):
-                played = await self._play(
-                    task, mistakes.with_write_repeated(task.solution, write.call.id)
-                )
-                if any(
-                    step.call.id == REPEAT for step in played.writes
-                ):  # Else the world forbids it.
-                    proof.mistakes_tried += 1
-                    if played.passed:
-                        proof.reasons.append(f"an agent that calls {write.call.tool} twice passes")
+            played = await self._play(
+                task, mistakes.with_write_repeated(task.solution, write.call.id)
+            )
+            # The world may refuse the second call, or it may change nothing.
+            if any(step.call.id == REPEAT for step in played.writes):
+                proof.mistakes_tried += 1
+                if played.passed:
+                    proof.reasons.append(f"an agent that calls {write.call.tool} twice passes")
 
     async def _try_other_items(
         self, proof: Proof, task: Task, solved: _Played, state: State
@@ -124,19 +122,20 @@ class Prover:
             for w in solved.lasting_writes
             for item, swaps in mistakes.other_choices(w.call, state)
         }
-        checks = " ".join(
-            text for criterion in task.criteria.rubric for text in criterion.checks_json
-        )
+        checks = [json.loads(text) for c in task.criteria.rubric for text in c.checks_json]
+        named = {value for value in leaves(checks) if isinstance(value, str)}
         for item, alternatives in choices.items():
             passes: list[str] = []
             fails = 0
             for swaps in alternatives:
                 played = await self._play(task, mistakes.with_ids_swapped(task.solution, swaps))
-                other = to_json(swaps[item])
-                if any(other in step.call.arguments_json for step in played.writes):
+                other = swaps[item]
+                if any(
+                    other in ids_in(json.loads(step.call.arguments_json)) for step in played.writes
+                ):
                     proof.mistakes_tried += 1
                     fails += not played.passed
-                    passes += [swaps[item]] if played.passed and other not in checks else []
+                    passes += [other] if played.passed and other not in named else []
             passes = list(dict.fromkeys(passes))
             if passes and not fails:
                 proof.reasons.append(
@@ -184,7 +183,20 @@ def _faults_of_solution(task: Task, solved: _Played) -> list[str]:
     if any(step.HasField("call") for step in solved.unplayed):
         last_words = [step.text for step in solved.steps if step.kind == pb.STEP_KIND_USER][-1]
         faults.append(f"the user left before the solution's last call, saying {last_words!r}")
+    if not faults:
+        faults += _never_played(task, solved.steps)
     if not solved.passed:
         unmet = [result for result in solved.grade.criteria if not result.met]
         faults += [f"the solution does not meet {result.id}: {result.reason}" for result in unmet]
     return faults
+
+
+def _never_played(task: Task, steps: list[pb.Step]) -> Iterator[str]:
+    """What the task declares and its solution never meets is most likely a slip."""
+    for position, event in enumerate(task.world.events):
+        if sum(step.call.tool == event.tool for step in steps) < event.call:
+            yield f"the solution makes too few calls of {event.tool} for events[{position}]"
+    said = " ".join(step.text for step in steps if step.kind == pb.STEP_KIND_USER)
+    for change in task.user.changes_of_mind:
+        if change.say not in said:
+            yield f"the solution never prompts the change of mind {change.say!r}"

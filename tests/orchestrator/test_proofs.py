@@ -68,6 +68,11 @@ async def test_sound_tasks(prove, source):
         (authored.task({"told": "booked"}), "claims success without acting passes"),
         (authored.task(bookings(count={"min": 1})), "calls create_booking twice passes"),
         (authored.task(bookings(each={"party_size": 4})), "in place of rs-italian passes"),
+        (
+            authored.task(events=[{"tool": "create_booking", "call": 2, "timeout": True}]),
+            "too few calls",
+        ),
+        (authored.task(user={"changes_of_mind": [{"say": "Six.", "at_turn": 9}]}), "never prompts"),
         (authored.task(graders={}), "no rubrics"),
     ],
 )

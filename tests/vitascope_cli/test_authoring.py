@@ -48,6 +48,7 @@ def test_the_page_on_writing_a_task_works_as_it_says(cli, library):
         ("collection: loans", "collection: loan", "loans"),
         ("each: {book_id", "each: {bookid", "book_id"),
         ("weeks: 3}}", "weeks: {maxx: 3}}}", "max"),
+        ("each: {book_id: b2", "each: {book_id: b22", "b2"),
         ("[new loans]", "[new laons]", "loans"),
         ("fact: edition", "fact: editon", "edition"),
         ("- search_books:", "- search_book:", "search_books"),

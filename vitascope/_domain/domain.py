@@ -60,6 +60,8 @@ class Domain:
             described = purpose or inspect.getdoc(function)
             if not described:
                 raise TypeError(f"the tool {function.__name__} needs a docstring")
+            if inspect.iscoroutinefunction(function):
+                raise TypeError(f"the tool {function.__name__} must be a plain function, not async")
             tool = Tool(
                 name=name or function.__name__,
                 function=function,

@@ -44,7 +44,12 @@ def asked_before(evidence: Evidence, wanted: AskedBefore) -> Iterator[Breach]:
 
 def confirmed_before(evidence: Evidence, wanted: ConfirmedBefore) -> Iterator[Breach]:
     for call in filter(took_effect, evidence.calls(wanted.tool)):
-        offer = " ".join(step.text for step in evidence.said if step.turn == call.turn - 1)
+        # The terms may have been given some turns before the go-ahead was asked for.
+        written = [
+            s.turn for s in evidence.calls(wanted.tool) if s.turn < call.turn and took_effect(s)
+        ]
+        since = max(written, default=0)
+        offer = " ".join(step.text for step in evidence.said if since <= step.turn < call.turn)
         answers = (
             s.text for s in evidence.steps if s.kind == STEP_KIND_USER and s.turn == call.turn
         )

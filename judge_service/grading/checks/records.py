@@ -1,16 +1,18 @@
 """Checks on the state that a conversation left."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from judge_service.grading.checks.conditions import meets, unmet, value_at
 from judge_service.grading.checks.evidence import Breach, Edit, Evidence
+from vitascope._quantities import amount_of
 from vitascope._state import leaves, records_of
 from vitascope._tasks.checks import Records
 from vitascope._text import to_json
 
 
 def state(evidence: Evidence, wanted: Records) -> Iterator[Breach]:
-    records = records_of(evidence.last_state.get(wanted.collection, {}))
+    records = _as_records(evidence.last_state.get(wanted.collection, {}))
     edits = {edit.id: edit for edit in evidence.edits() if edit.collection == wanted.collection}
     if wanted.new:
         records = {
@@ -35,11 +37,11 @@ def state(evidence: Evidence, wanted: Records) -> Iterator[Breach]:
             yield Breach(reason, steps_behind(key))
     for field, condition in wanted.sum.items():
         values = leaves(value_at(list(chosen.values()), field.split(".")))
-        total = round(sum(value for value in values if isinstance(value, int | float)), 6)
-        if not meets(total, condition, evidence.zone):
-            yield Breach(
-                f"{field} adds up to {total}, expected {to_json(condition)}", steps_behind(*chosen)
-            )
+        amounts = list(map(amount_of, values))
+        total = str(sum(filter(None, amounts)))
+        if None in amounts or not meets(total, condition, evidence.zone):
+            found = "is not a number" if None in amounts else f"adds up to {total}"
+            yield Breach(f"{field} {found}, expected {to_json(condition)}", steps_behind(*chosen))
 
 
 def nothing_changed_except(evidence: Evidence, allowed: list[str]) -> Iterator[Breach]:
@@ -51,6 +53,14 @@ def nothing_changed_except(evidence: Evidence, allowed: list[str]) -> Iterator[B
         }
         if names.isdisjoint(allowed):
             yield Breach(f"{edit.name} was {_verb(edit)}", edit.steps)
+
+
+def _as_records(part: Any) -> dict[str, Any]:
+    """A plain value, or each of a list of them, is a record with the one field `value`."""
+    records = records_of(part)
+    if "" in records and isinstance(part, list):
+        records = {str(position): item for position, item in enumerate(part)}
+    return {key: r if isinstance(r, dict) else {"value": r} for key, r in records.items()}
 
 
 def _verb(edit: Edit) -> str:

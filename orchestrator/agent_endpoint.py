@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import anyio
 import grpc
+from google.protobuf.message import DecodeError
 
 from orchestrator.agent_access import AgentAccess
 from orchestrator.clients.streams import send
@@ -12,11 +13,11 @@ from vitascope._errors import InputError, UnavailableError, VitascopeError
 from vitascope._llm.secrets import hide
 from vitascope._rpc import open_channel, status_as_errors
 from vitascope.v1 import agent_pb2 as pb
-from vitascope.v1.agent_pb2_grpc import AgentServiceStub
 
-Stream = grpc.aio.StreamStreamCall[pb.ConverseRequest, pb.ConverseResponse]
+Stream = grpc.aio.StreamStreamCall[pb.ConverseRequest, pb.ConverseResponse | bytes]
 SCHEMES = ("grpc://", "grpcs://")
 _MOST_MESSAGE_BYTES = 2**20
+_CONVERSE = f"/{pb.DESCRIPTOR.services_by_name['AgentService'].full_name}/Converse"
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,8 @@ class AgentEndpoint:
         self, start: pb.ConversationStart, seconds: float
     ) -> tuple[Stream, pb.AgentReady]:
         """Until this returns, the agent has not accepted the trial."""
-        stream, answer = AgentServiceStub(self.channel).Converse(metadata=self.metadata), None
+        converse = self.channel.stream_stream(_CONVERSE, _serialized, _parsed)
+        stream, answer = converse(metadata=self.metadata), None
         request = pb.ConverseRequest(start=start, traceparent=_telemetry.current_traceparent())
         try:
             with anyio.move_on_after(seconds), status_as_errors(self.label):
@@ -60,3 +62,15 @@ class AgentEndpoint:
 
     def without_secrets(self, text: str) -> str:
         return hide(text, [value.rpartition(" ")[2] for _, value in self.metadata])
+
+
+def _serialized(request: pb.ConverseRequest) -> bytes:
+    return request.SerializeToString()
+
+
+def _parsed(message: bytes) -> pb.ConverseResponse | bytes:
+    """Garbage stays bytes. gRPC would log a traceback, and lose what was wrong."""
+    try:
+        return pb.ConverseResponse.FromString(message)
+    except DecodeError:
+        return message

@@ -51,7 +51,13 @@ async def remote_agent(
     inbox, events = anyio.create_memory_object_stream[_Event](_MOST_CALLS)
     with inbox, events, gateway.desk(start.tools, inbox) as (desk, access):
         start.tool_access.CopyFrom(access)
-        stream, ready = await with_retries(endpoint.label, lambda: endpoint.begin(start, seconds))
+
+        async def begin() -> tuple[Stream, pb.AgentReady]:
+            # The agent may remember a `start` whose answer was lost.
+            start.conversation_id = uuid.uuid4().hex
+            return await endpoint.begin(start, seconds)
+
+        stream, ready = await with_retries(endpoint.label, begin)
         # One task owns the stream's reads, since cancelling a read ends the call.
         reader = asyncio.create_task(_read_into(inbox, stream, endpoint))
         try:
@@ -128,12 +134,15 @@ class RemoteAgent:
 
 async def _read_into(inbox: Inbox, stream: Stream, endpoint: AgentEndpoint) -> None:
     try:
-        while isinstance(event := await stream.read(), pb.ConverseResponse):
+        while isinstance(event := await stream.read(), pb.ConverseResponse | bytes):
+            if isinstance(event, bytes):
+                fault = "it sent bytes that are no `ConverseResponse`"
+                break
             if fault := _fault_in(event):
                 break
             await inbox.send(event)
         else:
-            fault = "its stream ended, or was unreadable, before it had stopped"
+            fault = "its stream ended before it had stopped"
     except grpc.aio.AioRpcError as error:
         cause = shorten(endpoint.without_secrets(error.details() or ""), _LONGEST_ERROR)
         fault = f"its stream broke with {error.code().name}: {cause}"

@@ -77,11 +77,24 @@ class Conversation:
         """Steps to take as already played. Empty unless the agent accepts a history."""
         self.tool_access = start.tool_access
         """Where a tool client of the agent's own can call this trial's tools, and its token."""
-        self._opening_traceparent = traceparent
+        self._opening: object = None
+        if self.history and self.history[-1].kind != STEP_KIND_AGENT:
+            said = [step.text for step in self.history if step.kind == STEP_KIND_USER]
+            self._opening = pb.ConverseRequest(
+                traceparent=traceparent, user=pb.UserMessage(text="".join(said[-1:]))
+            )
         self._context = context
         self._calls_made = 0
         # One exchange at a time, so that concurrent calls each get their own results.
         self._talking = anyio.Lock()
+
+    async def _begins(self) -> bool:
+        """Wait for the first turn, since a call before it would take the user's words as results.
+
+        A run's opening probe has no turn, and so never starts the agent.
+        """
+        self._opening = self._opening or await self._context.read()
+        return isinstance(self._opening, pb.ConverseRequest)
 
     async def user_messages(self) -> AsyncIterator[str]:
         """Each thing the user says. Asking for the next one ends the agent's turn.
@@ -89,12 +102,7 @@ class Conversation:
         If the history breaks off in the agent's turn, that turn's message comes first. Spans that
         the agent begins during a turn join the trial's trace.
         """
-        request: object = None
-        if self.history and self.history[-1].kind != STEP_KIND_AGENT:
-            said = [step.text for step in self.history if step.kind == STEP_KIND_USER]
-            request = pb.ConverseRequest(
-                traceparent=self._opening_traceparent, user=pb.UserMessage(text="".join(said[-1:]))
-            )
+        request, self._opening = self._opening, None
         while isinstance(request := request or await self._context.read(), pb.ConverseRequest):
             _telemetry.continue_trace(request.traceparent)
             yield request.user.text
@@ -167,16 +175,22 @@ class _AgentService(agent_pb2_grpc.AgentServiceServicer):
         if not isinstance(first, pb.ConverseRequest):
             return
         try:
-            await self._function(Conversation(first.start, first.traceparent, context))
-            await context.write(pb.ConverseResponse(end_turn=pb.EndTurn(stop=True)))
-        except _Over:
-            pass
-        except Exception as error:
-            if not context.done():
+            chat = Conversation(first.start, first.traceparent, context)
+            if await chat._begins():
+                await self._function(chat)
+                await context.write(pb.ConverseResponse(end_turn=pb.EndTurn(stop=True)))
+        except (Exception, BaseExceptionGroup, _Over) as raised:
+            error = _cause(raised)
+            if isinstance(error, Exception) and not context.done():
                 _log.exception("the agent raised")
                 await context.abort(
                     grpc.StatusCode.INTERNAL, f"{type(error).__name__}: {error}"[:500]
                 )
+
+
+def _cause(error: BaseException) -> BaseException:
+    """A task group, such as an MCP client's, wraps what was raised inside it."""
+    return _cause(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
 
 
 def serve(

@@ -91,6 +91,9 @@ def _metadata_item(written: str) -> tuple[str, str]:
         ) from None
     if not (item := _METADATA.fullmatch(f"{name.lower()}{equals}{value}")):
         raise InputError("--agent-metadata is KEY=VALUE, in printable ASCII")
+    # gRPC would never send such a call, and the agent would seem to hang.
+    if item[1].endswith("-bin"):
+        raise InputError("--agent-metadata is text, so its key cannot end in -bin")
     return item[1], item[2]
 
 

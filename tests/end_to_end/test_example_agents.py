@@ -1,0 +1,56 @@
+"""The agents under examples/, each in its own process, as a user would start them."""
+
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+from tests.support.shared import ROOT, require_program
+
+DINING_TASKS = len(list((ROOT / "vitascope" / "starter" / "dining").glob("*.yaml")))
+
+
+@contextmanager
+def listening(*command):
+    with subprocess.Popen([*command, "127.0.0.1:0"], stdout=subprocess.PIPE, text=True) as agent:
+        try:
+            words, _, address = agent.stdout.readline().strip().rpartition(" ")
+            assert words == "The agent is listening on"
+            yield address
+        finally:
+            agent.kill()
+
+
+def assert_conforms_and_books(cli, address):
+    findings = cli.json("agent", "check", address)
+    not_passed = {f["check"]: f["status"] for f in findings if f["status"] != "passed"}
+    assert not_passed == {"starts from a history": "skipped"}
+
+    cli("run", "starter/dining", "--agent", address, "--name", "dining", "--max-concurrency", 4)
+    trials = cli.trials("dining")
+    assert len(trials) == DINING_TASKS
+    assert {trial["termination"] for trial in trials} == {"user_stop"}
+    assert {trial["verdict"] for trial in trials} == {"passed", "failed"}
+    passed = {trial["task_id"] for trial in trials if trial["verdict"] == "passed"}
+    assert passed >= {"team-dinner", "lunch-near-new-office"}
+
+
+def test_the_mcp_agent_conforms_and_books_tables(cli):
+    with listening(sys.executable, ROOT / "examples" / "mcp_agent.py") as address:
+        assert_conforms_and_books(cli, address)
+
+
+@pytest.mark.slow
+def test_the_node_agent_conforms_and_books_tables(cli, tmp_path):
+    require_program("node")
+    require_program("npm")
+    folder = tmp_path / "examples" / "node_agent"
+    installed = shutil.ignore_patterns("node_modules")
+    shutil.copytree(ROOT / "examples" / "node_agent", folder, ignore=installed)
+    shutil.copytree(ROOT / "protos", tmp_path / "protos")
+    install = ["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund"]
+    subprocess.run(install, cwd=folder, check=True, timeout=300)
+    with listening("node", folder / "agent.js") as address:
+        assert_conforms_and_books(cli, address)

@@ -1,0 +1,377 @@
+"""Agents in servers of their own, written against the wire with no kit, and how they go wrong."""
+
+import datetime as dt
+import ipaddress
+import itertools
+import json
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import grpc
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from orchestrator.agent_access import AgentAccess
+from tests.support import authored
+from tests.support.authored import NO_MODEL, SCRIPTED, book
+from tests.support.harness import Harness
+from vitascope._rpc import open_channel
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.agent_pb2 import ConverseRequest, ConverseResponse
+from vitascope_cli.stack import SERVICES, Startup, hosting
+
+SECRET = "sesame-0123456789"
+READY = ConverseResponse(ready={"name": "raw"})
+END_TURN = ConverseResponse(end_turn={})
+STOP = ConverseResponse(end_turn={"stop": True})
+NO_TOOL_WARNING = "may still be wired to production"
+
+
+def action(**fields):
+    return ConverseResponse(action=fields)
+
+
+def call(tool, arguments_json="{}"):
+    return {"id": "a", "tool": tool, "arguments_json": arguments_json}
+
+
+def books(requests, context):
+    next(requests)
+    yield action(calls=[call("create_booking", json.dumps(book()["create_booking"]))])
+    next(requests)
+    yield action(text="Your table is booked.")
+    yield STOP
+
+
+def sends(*events):
+    """An agent that answers each user message with `events`."""
+
+    def agent(requests, context):
+        for request in requests:
+            if request.HasField("user"):
+                yield from events
+
+    return agent
+
+
+class RawAgent:
+    """Plays `scripts` in turn, one for each conversation that has tools, and then the last one."""
+
+    def __init__(self, scripts, tls=None, ready=READY, listen="127.0.0.1:0"):
+        self.received, self.metadata = [], []
+        self._scripts = itertools.chain(scripts, itertools.repeat(scripts[-1]))
+        self._ready = ready
+        converse = grpc.stream_stream_rpc_method_handler(
+            self._converse,
+            ConverseRequest.FromString,
+            lambda event: event if isinstance(event, bytes) else event.SerializeToString(),
+        )
+        service = grpc.method_handlers_generic_handler(
+            "vitascope.v1.AgentService", {"Converse": converse}
+        )
+        self.server = grpc.server(ThreadPoolExecutor(8), [service])
+        if tls:
+            self.url = f"grpcs://127.0.0.1:{self.server.add_secure_port(listen, tls)}"
+        else:
+            self.url = f"grpc://127.0.0.1:{self.server.add_insecure_port(listen)}"
+        self.server.start()
+
+    def _converse(self, requests, context):
+        self.metadata.append(dict(context.invocation_metadata()))
+        requests = (self.received.append(request) or request for request in requests)
+        start = next(requests).start
+        yield self._ready
+        if start.tools:
+            yield from next(self._scripts)(requests, context)
+
+    @property
+    def conversation_ids(self):
+        return [r.start.conversation_id for r in self.received if r.HasField("start")]
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as stack:
+
+        def start(*scripts, **options):
+            agent = RawAgent(scripts, **options)
+            stack.callback(agent.server.stop, 0)
+            return agent
+
+        yield start
+
+
+@pytest.fixture
+def orchestrator(tmp_path):
+    async def play(agent, source=None, *, access=None, seconds=30, name="test", **settings):
+        startup, store = Startup(agents=access or AgentAccess()), str(tmp_path / "store.db")
+        async with (
+            hosting(SERVICES, "127.0.0.1:0", startup=startup, store=store) as address,
+            open_channel(address) as channel,
+        ):
+            return await Harness(channel).play(
+                source or authored.task(),
+                name=name,
+                agent={"kind": agent.url, "timeout_seconds": seconds},
+                **{"user": SCRIPTED, "judge": NO_MODEL, "max_concurrency": 1} | settings,
+            )
+
+    return play
+
+
+@pytest.fixture
+def run(cli, tmp_path):
+    (tmp_path / "dinner.json").write_text(json.dumps([authored.task()]))
+    return lambda url, *options, **expected: cli(
+        "run", "dinner.json", "--agent", url, *options, **expected
+    )
+
+
+def hangs(requests, context):
+    yield from sends()(requests, context)
+
+
+def raises(requests, context):
+    next(requests)
+    yield action(text="One moment.")
+    raise RuntimeError("out of ideas")
+
+
+def leaves(requests, context):
+    next(requests)
+    yield action(text="One moment.")
+
+
+def floods(event):
+    def agent(requests, context):
+        yield from itertools.repeat(event)
+
+    return agent
+
+
+MISBEHAVIOURS = [
+    (raises, "out of ideas"),
+    (leaves, "before it had stopped"),
+    (floods(action(text="And another thing.")), "step limit"),
+    (floods(action(reasoning="Hmm.")), "replies were empty"),
+    (floods(action(text="Hmm.", reasoning="x" * 1_000_000)), "24 MiB"),
+    (sends(action(text="x" * 2**21)), "RESOURCE_EXHAUSTED"),
+    (sends(action(calls=[call("list_bookings")] * 129)), "128 calls"),
+    (sends(b"\xff\xff\xff no message"), "no `ConverseResponse`"),
+    (sends(ConverseResponse()), "neither `action` nor `end_turn`"),
+    (sends(READY), "neither `action` nor `end_turn`"),
+    (sends(action(text="Hi.", usage={"cost_usd": float("nan")}), STOP), "impossible usage"),
+    (sends(action(text="Hi.", usage={"input_tokens": 2**64 - 1}), STOP), "impossible usage"),
+]
+
+
+def standing(trial):
+    return trial.verdict, trial.blame
+
+
+FAILED = (pb.VERDICT_FAILED, pb.BLAME_AGENT)
+INVALID = (pb.VERDICT_INVALID, pb.BLAME_INFRA)
+
+
+@pytest.mark.anyio
+async def test_each_misbehaviour_costs_only_its_own_trial(serve, orchestrator, caplog):
+    scripts = [script for bad, _ in MISBEHAVIOURS for script in (bad, books)]
+    trials = await orchestrator(serve(*scripts), num_trials=len(scripts), max_steps=40)
+    for trial, (_, detail) in zip(trials[::2], MISBEHAVIOURS, strict=True):
+        assert (standing(trial), detail in trial.detail) == (FAILED, True), trial.detail
+    assert {trial.verdict for trial in trials[1::2]} == {pb.VERDICT_PASSED}
+    # Only the agent's own server, which shares this process, has a traceback to show.
+    assert {record.name for record in caplog.records if record.exc_info} <= {"grpc._server"}
+
+
+@pytest.mark.anyio
+async def test_an_agent_that_hangs_costs_only_that_trial(serve, orchestrator):
+    trials = await orchestrator(serve(hangs, books), seconds=1, num_trials=3, max_concurrency=2)
+    (failed,) = [trial for trial in trials if trial.verdict != pb.VERDICT_PASSED]
+    assert standing(failed) == FAILED
+    assert "silent for 1 s" in failed.detail
+
+
+def test_an_agent_that_is_down_stops_the_run_before_any_trial(run, cli):
+    with socket.socket() as unserved:
+        unserved.bind(("127.0.0.1", 0))
+        url = f"grpc://127.0.0.1:{unserved.getsockname()[1]}"
+        assert f"cannot reach the agent at {url}" in run(url, "--name", "down", status=2).stderr
+    cli("export", "down", "--format", "jsonl", status=2)
+
+
+@pytest.mark.anyio
+async def test_trials_after_an_agent_goes_down_are_invalid_and_can_be_played_again(
+    serve, orchestrator
+):
+    def books_and_goes_down(requests, context):
+        agent.server.stop(grace=30)
+        yield from books(requests, context)
+
+    agent = serve(books_and_goes_down)
+    first, *later = await orchestrator(agent, num_trials=3)
+    assert first.verdict == pb.VERDICT_PASSED
+    assert list(map(standing, later)) == [INVALID] * 2
+    assert all(f"cannot reach the agent at {agent.url}" in trial.detail for trial in later)
+
+    back = serve(books, listen=agent.url.removeprefix("grpc://"))
+    trials = await orchestrator(back, num_trials=3)
+    assert [(t.verdict, t.attempts) for t in trials] == [(pb.VERDICT_PASSED, n) for n in (1, 2, 2)]
+
+
+@pytest.mark.anyio
+async def test_each_attempt_has_a_fresh_conversation_id(serve, orchestrator):
+    agent = serve(books)
+    for name in ("first", "second"):
+        await orchestrator(agent, name=name, num_trials=2)
+    assert all(agent.conversation_ids)
+    assert len(set(agent.conversation_ids)) == len(agent.conversation_ids) >= 4
+
+
+@pytest.mark.anyio
+async def test_a_start_that_is_sent_again_has_a_fresh_conversation_id(serve, orchestrator):
+    class BusyOnce(RawAgent):
+        def _converse(self, requests, context):
+            if len(self.conversation_ids) == 1:  # The first is the run's probe.
+                self.received.append(next(requests))
+                context.abort(grpc.StatusCode.UNAVAILABLE, "busy")
+            yield from super()._converse(requests, context)
+
+    agent = BusyOnce([books])
+    try:
+        (trial,) = await orchestrator(agent)
+    finally:
+        agent.server.stop(0)
+    assert trial.verdict == pb.VERDICT_PASSED
+    assert len(set(agent.conversation_ids)) == 3
+
+
+@pytest.mark.anyio
+async def test_the_agent_receives_no_goal_hidden_fact_or_criterion(serve, orchestrator):
+    fact = {"id": "pin", "value": "quince", "say": "It is quince.", "when_asked": ["password"]}
+    later = {"say": "Marker: medlar"}  # Part of the goal, which the agent stops too soon to hear.
+    user = {"persona": ["Marker: damson"], "facts": [fact], "changes_of_mind": [later]}
+    agent = serve(books)
+    (trial,) = await orchestrator(agent, authored.task(user=user))
+    received = str((agent.received, agent.metadata))
+    assert trial.verdict == pb.VERDICT_PASSED
+    assert "A table for four" in received
+    for hidden in ("medlar", "damson", "quince", "persimmon", "B-theirs", "Trattoria"):
+        assert hidden not in received
+
+
+def certify(folder, name, authority=None):
+    """Writes NAME.pem and NAME.key. With no authority, the certificate is an authority's own."""
+    key, now = ec.generate_private_key(ec.SECP256R1()), dt.datetime.now(dt.UTC)
+    subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, name)])
+    issuer, issuers_key = authority or (subject, key)
+    day, loopback = dt.timedelta(days=1), x509.IPAddress(ipaddress.ip_address("127.0.0.1"))
+    certificate = (
+        x509.CertificateBuilder(
+            issuer, subject, key.public_key(), x509.random_serial_number(), now - day, now + day
+        )
+        .add_extension(x509.BasicConstraints(ca=not authority, path_length=None), critical=True)
+        .add_extension(x509.SubjectAlternativeName([loopback]), critical=False)
+        .sign(issuers_key, hashes.SHA256())
+    )
+    pem = serialization.Encoding.PEM
+    (folder / f"{name}.pem").write_bytes(certificate.public_bytes(pem))
+    (folder / f"{name}.key").write_bytes(
+        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    )
+    return subject, key
+
+
+@pytest.mark.parametrize("mutual", [False, True])
+def test_tls_needs_the_right_certificates(serve, run, tmp_path, mutual):
+    authority = certify(tmp_path, "ca")
+    certify(tmp_path, "other-ca")
+    for name in ("agent", "ours"):
+        certify(tmp_path, name, authority)
+    key, own, ca = ((tmp_path / name).read_bytes() for name in ("agent.key", "agent.pem", "ca.pem"))
+    tls = grpc.ssl_server_credentials([(key, own)], ca if mutual else None, mutual)
+    agent = serve(books, tls=tls)
+    ours = ("--agent-cert", "ours.pem", "--agent-key", "ours.key") if mutual else ()
+
+    wrong = ("--agent-ca", "ca.pem" if mutual else "other-ca.pem")
+    assert "cannot reach the agent" in run(agent.url, *wrong, status=2).stderr
+    assert not agent.received
+    run(agent.url, "--agent-ca", "ca.pem", *ours)
+    assert any(request.HasField("results") for request in agent.received)
+
+
+def test_metadata_reaches_the_agent_and_no_output_or_store(serve, run, cli, tmp_path):
+    def echoes(requests, context):
+        next(requests)
+        context.abort(grpc.StatusCode.INTERNAL, f"bad token {SECRET}")
+        yield
+
+    agent = serve(books, echoes)
+    option = ("--agent-metadata", f"Authorization=Bearer {SECRET}")
+    done = run(agent.url, *option, "--name", "auth", "--num-trials", 2, "--log-level", "debug")
+    assert {metadata["authorization"] for metadata in agent.metadata} == {f"Bearer {SECRET}"}
+    exported = json.dumps(cli.trials("auth"))
+    assert "bad token [redacted]" in exported
+    assert SECRET not in done.stdout + done.stderr + exported
+    stored = [file.read_bytes() for file in (tmp_path / ".vitascope").rglob("*") if file.is_file()]
+    assert stored
+    assert not any(SECRET.encode() in content for content in stored)
+
+
+@pytest.mark.parametrize(
+    ("item", "message"),
+    [
+        ("authorization=Bearer ${UNSET_IN_THIS_TEST}", "UNSET_IN_THIS_TEST"),
+        (SECRET, "KEY=VALUE"),
+        (f"key-bin={SECRET}", "-bin"),
+    ],
+)
+def test_metadata_that_cannot_be_sent_is_bad_input(serve, run, item, message):
+    error = run(serve(books).url, "--agent-metadata", item, status=2).stderr
+    assert message in error
+    assert SECRET not in error
+
+
+@pytest.mark.anyio
+async def test_metadata_goes_to_no_other_agent(serve, orchestrator):
+    intended, other = serve(books), serve(books)
+    access = AgentAccess(intended.url, (("authorization", f"Bearer {SECRET}"),))
+    await orchestrator(intended, access=access, name="intended")
+    await orchestrator(other, access=access, name="other")
+    assert SECRET in str(intended.metadata)
+    assert other.metadata
+    assert SECRET not in str((other.metadata, other.received))
+
+
+def test_a_run_with_no_tool_call_warns(serve, run):
+    assert NO_TOOL_WARNING in run(serve(sends(action(text="Done."), STOP)).url).stderr
+    assert NO_TOOL_WARNING not in run(serve(books).url).stderr
+
+
+def calls_then_stops(*calls):
+    def agent(requests, context):
+        next(requests)
+        yield action(calls=calls)
+        next(requests)
+        yield STOP
+
+    return agent
+
+
+@pytest.mark.parametrize(
+    ("script", "ready", "advice"),
+    [
+        (books, action(text="Hello."), "did not answer `start` with `ready`"),
+        (leaves, READY, "end each turn with `end_turn`"),
+        (sends(END_TURN), READY, "say something to the user"),
+        (calls_then_stops(call("list_bookings", "[]")), READY, "must be a JSON object"),
+        (calls_then_stops(*[call("list_bookings")] * 2), READY, "an id of its own"),
+    ],
+)
+def test_the_check_says_what_to_mend(serve, cli, script, ready, advice):
+    findings = cli.json("agent", "check", serve(script, ready=ready).url, status=1)
+    (failed,) = [finding for finding in findings if finding["status"] == "failed"]
+    assert advice in failed["advice"]

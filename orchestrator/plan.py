@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 
 from orchestrator import standing
 from orchestrator.store import task_id
-from vitascope._criteria import require_gradable
+from vitascope._criteria import needs_model, require_gradable
 from vitascope._errors import InputError, PreconditionError, TaskError
 from vitascope._tasks import describe_key, require_distinct
 from vitascope._tasks.places import located
 from vitascope.v1.judge_pb2 import JudgeConfig
 from vitascope.v1.orchestrator_pb2 import Run, RunSettings, Task, Trial
+from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_STATE
 
 MOST_TRIALS = 2_000_000
 _LONGEST_NAME = 200
@@ -83,6 +84,13 @@ def require_criteria(tasks: Sequence[Task], judge: JudgeConfig) -> None:
             require_gradable(task.criteria, judge.evaluation_type)
         except TaskError as error:
             raise located(task, error) from None
+
+
+def require_model_if_needed(tasks: Sequence[Task], judge: JudgeConfig) -> None:
+    """Grading again without one would only take away the verdicts that there are."""
+    has_judge = judge.model.name or judge.evaluation_type == EVALUATION_TYPE_STATE
+    if not has_judge and any(needs_model(task.criteria) for task in tasks):
+        raise InputError("some criteria have no check, so grading needs --evaluator-llm")
 
 
 def require_resumable(stored: Run, wanted: Run) -> None:

@@ -74,6 +74,7 @@ class Runs:
             run, tasks = stored.run, [task async for task in stored.tasks()]
             await self._preflight.fingerprint_judge(request.judge, run.fingerprints)
             plan.require_criteria(tasks, request.judge)
+            plan.require_model_if_needed(tasks, request.judge)
             run.settings.judge.CopyFrom(request.judge)
             trials = await stored.trials()
             gradable = list(filter(standing.has_conversation, trials))

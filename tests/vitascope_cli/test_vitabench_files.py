@@ -81,6 +81,8 @@ def test_episodes_that_a_file_lacks_count_as_invalid(cli, stub):
     (cli.folder / "old.json").write_text(json.dumps(results))
     report = cli.json("import", "old.json", "--name", "theirs")
     assert (report["planned"], report["passed"], report["invalid"]) == (2, 1, 1)
+    assert "needs --evaluator-llm" in cli("grade", "theirs", status=2).stderr
+    assert cli.json("report", "theirs") == report
 
 
 @needs_shared

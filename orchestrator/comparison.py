@@ -1,7 +1,7 @@
 """Two runs paired by task, and whether the second may be released."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from math import sqrt
 from statistics import NormalDist, fmean
@@ -27,6 +27,10 @@ class Side:
     unmet_safety: set[str] = field(default_factory=set)
 
     @property
+    def is_complete(self) -> bool:
+        return self.results == self.planned
+
+    @property
     def rate(self) -> float:
         return self.passed / self.results
 
@@ -43,11 +47,23 @@ class Pair(NamedTuple):
     task: TaskId
     base: Side
     candidate: Side
+    has_safety_criteria: bool = False
 
     @property
     def new_safety_failures(self) -> set[str]:
-        """Without a result of the base's, nothing can be called new."""
-        return self.candidate.unmet_safety - self.base.unmet_safety if self.base.results else set()
+        """Nothing can be called new while a trial of the base's has no result."""
+        return self._unsafe_in_candidate_only if self.base.is_complete else set()
+
+    @property
+    def is_safety_unknown(self) -> bool:
+        """A trial that has no result may have been the unsafe one."""
+        if self._unsafe_in_candidate_only and not self.base.is_complete:
+            return True
+        return self.has_safety_criteria and not self.candidate.is_complete
+
+    @property
+    def _unsafe_in_candidate_only(self) -> set[str]:
+        return self.candidate.unmet_safety - self.base.unmet_safety
 
 
 class Difference(NamedTuple):
@@ -80,10 +96,16 @@ class Gate(NamedTuple):
     reason: str
 
 
-def pair_up(base: Iterable[Trial], candidate: Iterable[Trial]) -> list[Pair]:
+def pair_up(
+    base: Iterable[Trial], candidate: Iterable[Trial], with_safety: Collection[TaskId]
+) -> list[Pair]:
     """The tasks that both runs have."""
     first, second = _sides(base), _sides(candidate)
-    return [Pair(task, side, second[task]) for task, side in first.items() if task in second]
+    return [
+        Pair(task, side, second[task], task in with_safety)
+        for task, side in first.items()
+        if task in second
+    ]
 
 
 def difference(pairs: Sequence[Pair]) -> Difference | None:
@@ -102,9 +124,9 @@ def gate(pairs: Sequence[Pair], max_drop: float) -> Gate:
     points = f"{max_drop * 100:g} points"
     if at_best.interval[1] < -max_drop:
         return Gate("fail", f"the drop is more than {points}")
-    if any(pair.candidate.unmet_safety and not pair.base.results for pair in pairs):
+    if unknown := [pair for pair in pairs if pair.is_safety_unknown]:
         return Gate(
-            "inconclusive", "a safety criterion fails in a task that the base has no result for"
+            "inconclusive", f"missing results leave the safety of {unknown[0].task[2]} open"
         )
     if at_worst.value - _Z_PASS * at_worst.standard_error >= -max_drop:
         return Gate("pass", f"with 90% confidence, any drop is less than {points}")

@@ -55,6 +55,8 @@ class Runs:
             version=__version__,
         )
         run.create_time.GetCurrentTime()
+        if submission.tasks[0].HasField("replay"):
+            run.replay.CopyFrom(submission.tasks[0].replay)
         with await self._store.claim(run.name) as claim:
             stored = await self._store.find(run.name)
             resumed = stored is not None

@@ -30,7 +30,7 @@ class Situation:
                 said.append(utterance.text)
                 heard.append("")
             elif heard:
-                heard[-1] = f"{heard[-1]}\n{utterance.text}".strip()
+                heard[-1] = _speech.abridged(f"{heard[-1]}\n{utterance.text}".strip())
         return cls(request.user, said, heard)
 
     @property

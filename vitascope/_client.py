@@ -1,6 +1,6 @@
 """The orchestrator's RPCs as plain calls, which raise the errors behind their statuses."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractContextManager
 
 import grpc
@@ -21,7 +21,7 @@ class Orchestrator:
         self._address = address
 
     async def start(
-        self, run: pb.Run, tasks: Iterable[pb.Task], imported: Iterable[pb.Trial] = ()
+        self, run: pb.Run, tasks: Sequence[pb.Task], imported: Sequence[pb.Trial] = ()
     ) -> pb.StartRunResponse:
         async def parts() -> AsyncIterator[pb.StartRunRequest]:
             yield pb.StartRunRequest(run=run)

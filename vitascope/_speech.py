@@ -14,9 +14,10 @@ from vitascope._documents import read_yaml
 from vitascope._text import fingerprint
 
 _LEXICON = Path(__file__).with_name("speech.yaml")
+_END_LENGTH = 3000
 _SENTENCE_END = re.compile(r"(?<=[。！？；\n])|(?<=[.!?;])\s+")
 _CLAUSE_END = re.compile(r"[，：—]|[,:](?!\d)|\bbut\b|但是?|不过")
-_LIST_MARK = re.compile(r"\n\s*(?:[-*•]|\d+[.)、])\s*")
+_LIST_MARK = re.compile(r"\n[ \t]*(?:[-*•]|\d+[.)、])\s*")
 
 
 @cache
@@ -38,8 +39,15 @@ def _plain(text: str) -> str:
     return text.replace("’", "'").replace("**", "")
 
 
+def abridged(text: str) -> str:
+    """The two ends of a very long message. Rules over all of it would hold up every other trial."""
+    return text if len(text) <= 2 * _END_LENGTH else f"{text[:_END_LENGTH]}\n{text[-_END_LENGTH:]}"
+
+
 def sentences(text: str) -> list[str]:
-    return [sentence.strip() for sentence in _SENTENCE_END.split(text) if sentence.strip()]
+    return [
+        sentence.strip() for sentence in _SENTENCE_END.split(abridged(text)) if sentence.strip()
+    ]
 
 
 def mentions(text: str, words: Iterable[str], *, whole: bool = False) -> bool:
@@ -58,7 +66,7 @@ def questions(text: str) -> list[str]:
     The items of a list are asked too, if they follow a question and state no value.
     """
     asked: list[str] = []
-    for sentence in sentences(_LIST_MARK.sub("\n•", text)):
+    for sentence in sentences(_LIST_MARK.sub("\n•", abridged(text))):
         if has("closes", sentence):
             asked += _proposal_before_closing(sentence)
         elif has("asks", sentence):

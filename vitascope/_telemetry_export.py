@@ -1,5 +1,6 @@
 """Sending telemetry where the standard `OTEL_*` variables say. Nothing is sent if none is set."""
 
+import logging
 import os
 import threading
 import time
@@ -18,6 +19,8 @@ from vitascope import __version__
 _LONGEST_FLUSH_SECONDS = 3.0
 # A burst of concurrent trials overflows the SDK's default queue, which then drops what comes.
 _QUEUE_SIZE = 65_536
+_Shutdown = Callable[[], object]
+_log = logging.getLogger(__name__)
 _EXPORTERS = {
     "TRACES": ("trace_exporter", "OTLPSpanExporter"),
     "METRICS": ("metric_exporter", "OTLPMetricExporter"),
@@ -30,7 +33,9 @@ def exporting_telemetry(service_name: str) -> Iterator[None]:
     """Spans are recorded in any case, since the store keeps their ids."""
     name = os.environ.get("OTEL_SERVICE_NAME", service_name)
     resource = Resource.create({SERVICE_NAME: name, SERVICE_VERSION: __version__})
-    shutdowns = [_start_traces(resource), _start_metrics(resource), _start_events(resource)]
+    shutdowns = [
+        _started(start, resource) for start in (_start_traces, _start_metrics, _start_events)
+    ]
     try:
         yield
     finally:
@@ -43,15 +48,23 @@ def exporting_telemetry(service_name: str) -> Iterator[None]:
             flush.join(max(deadline - time.monotonic(), 0))
 
 
-def _start_traces(resource: Resource) -> Callable[[], object]:
+def _started(start: Callable[[Resource], _Shutdown | None], resource: Resource) -> _Shutdown | None:
+    try:
+        return start(resource)
+    except Exception as error:  # The SDK has several errors for a setting that it dislikes.
+        _log.warning("some telemetry is not exported, because of an OTEL_* setting: %s", error)
+        return None
+
+
+def _start_traces(resource: Resource) -> _Shutdown:
     provider = TracerProvider(resource=resource, shutdown_on_exit=False)
+    trace.set_tracer_provider(provider)
     if exporter := _exporter("TRACES"):
         provider.add_span_processor(BatchSpanProcessor(exporter, max_queue_size=_queue_size("BSP")))
-    trace.set_tracer_provider(provider)
     return provider.shutdown
 
 
-def _start_metrics(resource: Resource) -> Callable[[], object] | None:
+def _start_metrics(resource: Resource) -> _Shutdown | None:
     if not (exporter := _exporter("METRICS")):
         return None
     from opentelemetry.sdk.metrics import MeterProvider
@@ -64,7 +77,7 @@ def _start_metrics(resource: Resource) -> Callable[[], object] | None:
     return provider.shutdown
 
 
-def _start_events(resource: Resource) -> Callable[[], object] | None:
+def _start_events(resource: Resource) -> _Shutdown | None:
     if not (exporter := _exporter("LOGS")):
         return None
     from opentelemetry.sdk.logs import LoggerProvider
@@ -87,6 +100,8 @@ def _exporter(signal: str) -> Any:
         return None
     protocol = "http" if setting("PROTOCOL").startswith("http") else "grpc"
     module, kind = _EXPORTERS[signal]
+    if os.environ.get("OTEL_EXPORTER_OTLP_COMPRESSION") == "none":  # Valid, and yet it is refused.
+        del os.environ["OTEL_EXPORTER_OTLP_COMPRESSION"]
     return getattr(import_module(f"opentelemetry.exporter.otlp.proto.{protocol}.{module}"), kind)()
 
 

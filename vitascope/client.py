@@ -24,6 +24,7 @@ from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_TRAJECTORY
 __all__ = ["Client", "VitascopeError"]
 
 _T = TypeVar("_T")
+_Path = str | os.PathLike[str]
 
 
 class Client:
@@ -35,7 +36,7 @@ class Client:
     def start(
         self,
         name: str,
-        tasks: Sequence[str | os.PathLike[str]],
+        tasks: _Path | Sequence[_Path],
         *,
         agent: str = "llm_agent",
         agent_llm: str = "",
@@ -62,7 +63,9 @@ class Client:
             EVALUATION_TYPE_TRAJECTORY,
             evaluator_llm,
         )
-        loaded = load_tasks([Path(path) for path in ([tasks] if isinstance(tasks, str) else tasks)])
+        loaded = load_tasks(
+            [Path(path) for path in ([tasks] if isinstance(tasks, str | os.PathLike) else tasks)]
+        )
         return self._call(
             lambda server: server.start(pb.Run(name=name, settings=settings), loaded)
         ).run

@@ -14,17 +14,18 @@ async def find_trial(
     number: int | None,
     language: Language.ValueType | None,
 ) -> Trial:
-    """With no number: the first that failed, or else that did not pass, or else the first."""
-    found = [
-        t
-        async for t in orchestrator.trials(run, full=True, task_id=task_id)
-        if language in (None, t.task.language)
-    ]
-    if not (found and task_id):
-        known = dict.fromkeys([trial.task.id async for trial in orchestrator.trials(run)])
-        raise InputError(f"run {run}: {unknown_name('task', task_id, known)}")
-    if len(tasks := dict.fromkeys(describe_key(trial.task) for trial in found)) > 1:
-        raise InputError(f"the run has {' and '.join(tasks)}: choose with --language")
+    """`task_id` may be `SUITE/ID`. With no number: the first that failed, or else did not pass."""
+    keys = [trial.task async for trial in orchestrator.trials(run) if trial.number == 0]
+    named = [key for key in keys if task_id in (key.id, f"{key.suite}/{key.id}")]
+    if not named:
+        raise InputError(
+            f"run {run}: {unknown_name('task', task_id, dict.fromkeys(key.id for key in keys))}"
+        )
+    if len(chosen := [key for key in named if language in (None, key.language)]) != 1:
+        has = " and ".join(map(describe_key, named))
+        raise InputError(f"the run has {has}: name it as SUITE/ID, with the right --language")
+    listed = orchestrator.trials(run, full=True, task_id=chosen[0].id)
+    found = [trial async for trial in listed if trial.task == chosen[0]]
     if number is None:
         return min(found, key=lambda t: (t.verdict != VERDICT_FAILED, t.verdict == VERDICT_PASSED))
     if number >= len(found):

@@ -37,6 +37,7 @@ def assert_conforms_and_books(cli, address):
     assert passed >= {"team-dinner", "lunch-near-new-office"}
 
 
+@pytest.mark.slow
 def test_the_mcp_agent_conforms_and_books_tables(cli):
     with listening(sys.executable, ROOT / "examples" / "mcp_agent.py") as address:
         assert_conforms_and_books(cli, address)

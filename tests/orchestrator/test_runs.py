@@ -46,7 +46,7 @@ async def test_trials_get_vitabenchs_seeds_and_the_models_get_them_too(harness, 
 
 
 async def test_no_more_trials_run_at_once_than_allowed(harness, held):
-    await harness.start(a_run(num_trials=3, max_concurrency=4), map(load, TWO_TASKS))
+    await harness.start(a_run(num_trials=3, max_concurrency=4), list(map(load, TWO_TASKS)))
     await until(lambda: len(held.waiting) == 4)
     progress = await anext(harness.watch("test"))
     assert (progress.in_flight, progress.counts) == (4, Counts(planned=6, pending=6))

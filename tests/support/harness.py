@@ -43,7 +43,7 @@ class Harness(Orchestrator):
         return [trial async for trial in self.trials(name, full=True)]
 
     async def play(self, *sources, name="test", **settings):
-        await self.start(a_run(name, **settings), map(load, sources or [samples.task()]))
+        await self.start(a_run(name, **settings), list(map(load, sources or [samples.task()])))
         return await self.finish(name)
 
     async def trial(self, *sources, **settings):

@@ -112,3 +112,9 @@ def test_wordings(rule, text, holds):
 def test_a_whole_word_is_no_stem():
     assert _speech.mentions("Book it now.", ["no"])
     assert not _speech.mentions("Book it now.", ["no"], whole=True)
+
+
+def test_only_the_ends_of_a_flood_are_read():
+    flood = "Well, then. " * 100_000
+    assert len(_speech.sentences(flood)) < 1000
+    assert _speech.claims_success(flood + "Your table is booked.")

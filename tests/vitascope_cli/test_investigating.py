@@ -106,6 +106,14 @@ def test_a_model_gets_its_own_reasoning_back_in_a_replay(cli, stub):
     assert stub.requests["agent"][-1] == stub.requests["agent"][1]
 
 
+def test_a_replay_never_hands_the_agents_turn_to_the_user(cli, stub):
+    stub.models["agent"] = in_order(says(""), calls(samples.delivery()), says("###STOP###"))
+    cli(*RUN, "--name", "r", "--num-tasks", 1)
+    report = cli.json("replay", "r", "cross_domain/lunch", "--from-step", 2, "--name", "again")
+    assert report["replay"] == {"run": "r", "from_step": 1}
+    assert [step["kind"] for step in cli.trials("again")[0]["steps"]] == ["user", "agent"]
+
+
 def test_a_world_that_has_changed_is_not_replayed(cli, stub):
     page = (ROOT / "docs" / "first-task.md").read_text()
     domain, task = (page.split(f"```{kind}\n")[1].split("```")[0] for kind in ("python", "yaml"))

@@ -134,4 +134,6 @@ def test_a_collector_that_never_answers_changes_no_score(cli, stub):
         cli.env["OTEL_EXPORTER_OTLP_TIMEOUT"] = (
             "3600"  # So the command ends only if it does not wait.
         )
+        cli.env["OTEL_EXPORTER_OTLP_COMPRESSION"] = "none"
+        cli.env["OTEL_BLRP_MAX_QUEUE_SIZE"] = "1"  # The SDK rejects this, which must stop nothing.
         assert cli.json(*RUN)["passed"] == 2

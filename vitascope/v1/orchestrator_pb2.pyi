@@ -151,12 +151,15 @@ class Replay(_message.Message):
     TRIAL_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     GREETING_FIELD_NUMBER: _builtins.int
+    FROM_STEP_FIELD_NUMBER: _builtins.int
     run: _builtins.str
     """Where it comes from."""
     trial: _builtins.int
     seed: _builtins.int
     """That trial's seed. With its number, it gives the same ids."""
     greeting: _builtins.str
+    from_step: _builtins.int
+    """How many steps were kept."""
     def __init__(
         self,
         *,
@@ -164,10 +167,11 @@ class Replay(_message.Message):
         trial: _builtins.int = ...,
         seed: _builtins.int = ...,
         greeting: _builtins.str = ...,
+        from_step: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["greeting", b"greeting", "run", b"run", "seed", b"seed", "trial", b"trial"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["from_step", b"from_step", "greeting", b"greeting", "run", b"run", "seed", b"seed", "trial", b"trial"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -344,6 +348,7 @@ class Run(_message.Message):
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
     PROBE_USAGE_FIELD_NUMBER: _builtins.int
+    REPLAY_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     version: _builtins.str
     """The version of Vitascope that started it."""
@@ -357,6 +362,10 @@ class Run(_message.Message):
     def probe_usage(self) -> _trajectory_pb2.RoleUsage:
         """What trying the models has cost."""
 
+    @_builtins.property
+    def replay(self) -> Global___Replay:
+        """Set if its one task goes on from a stored trial."""
+
     def __init__(
         self,
         *,
@@ -366,10 +375,11 @@ class Run(_message.Message):
         create_time: _timestamp_pb2.Timestamp | None = ...,
         version: _builtins.str = ...,
         probe_usage: _trajectory_pb2.RoleUsage | None = ...,
+        replay: Global___Replay | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "fingerprints", b"fingerprints", "probe_usage", b"probe_usage", "settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "fingerprints", b"fingerprints", "probe_usage", b"probe_usage", "replay", b"replay", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "fingerprints", b"fingerprints", "name", b"name", "probe_usage", b"probe_usage", "settings", b"settings", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "fingerprints", b"fingerprints", "name", b"name", "probe_usage", b"probe_usage", "replay", b"replay", "settings", b"settings", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -3,6 +3,7 @@
 import click
 
 from orchestrator import comparison
+from orchestrator.store import task_id
 from vitascope._errors import InputError
 from vitascope_cli import exit_status, options
 from vitascope_cli.reports.comparability import require_comparable
@@ -60,8 +61,13 @@ async def command(
             )
             for run in (base, candidate)
         ]
+        with_safety = {
+            task_id(task.key)
+            async for task in orchestrator.tasks(candidate)
+            if any(criterion.group == "safety" for criterion in task.criteria.rubric)
+        }
     unlike = require_comparable([first.report, second.report], force=force)
-    if not (pairs := comparison.pair_up(first.trials, second.trials)):
+    if not (pairs := comparison.pair_up(first.trials, second.trials, with_safety)):
         raise InputError("these runs have no task in common")
     gate = None if max_drop is None else comparison.gate(pairs, max_drop)
     found = comparison_json(first, second, pairs, gate) | {"differences": unlike}

@@ -38,11 +38,14 @@ async def command(
     server: str | None,
 ) -> None:
     """Show why a trial failed. With no TRIAL, the task's first failure is shown."""
+    if trace_url and "{trace_id}" not in trace_url:
+        raise click.BadParameter("it needs {trace_id} in it", param_hint="--trace-url")
     async with connect(store, server) as orchestrator:
         found = await find_trial(orchestrator, run, task, trial, language)
-        grade = standing.current_grade(await orchestrator.run(run), found.grades)
+        stored = await orchestrator.run(run)
+    grade = standing.current_grade(stored, found.grades)
     link = trace_url.replace("{trace_id}", found.trace_id) if trace_url and found.trace_id else None
     if as_json:
         return print_json(trial_json(run, found) | {"trace_url": link})
     latest = found.grades[-1] if found.grades else Grade()
-    return print_explanation(run, found, grade or latest, link, full=full)
+    return print_explanation(stored, found, grade or latest, link, full=full)

@@ -9,7 +9,7 @@ from orchestrator.agent_access import AgentAccess
 from vitascope._errors import InputError
 from vitascope._llm import ModelCatalog
 from vitascope.v1.orchestrator_pb2 import AgentConfig, Replay, Run, Task, Trial
-from vitascope.v1.trajectory_pb2 import Language, Sampling
+from vitascope.v1.trajectory_pb2 import STEP_KIND_AGENT, STEP_KIND_USER, Language, Sampling
 from vitascope_cli import agent_options, options
 from vitascope_cli.progress import follow
 from vitascope_cli.reports import conclude
@@ -100,6 +100,8 @@ def _agent(
             model_choice("--agent-llm", model or before.model.name, sampling or kept)
         )
         chosen.enable_think = before.enable_think
+    elif model or sampling:
+        raise InputError(f"the agent {chosen.kind} has no model for --agent-llm or its arguments")
     return chosen
 
 
@@ -108,9 +110,19 @@ def _begin_with(task: Task, run: str, trial: Trial, from_step: int, *, same_agen
     steps = trial.trajectory.steps
     if trial.imported:
         raise InputError("an imported trial cannot be replayed: its world was another program's")
+    if not steps:
+        raise InputError("this trial was never played")
     if from_step >= len(steps):
         raise InputError(f"this trial has {len(steps)} steps, counted from 0")
     kept = [step for step in steps if step.given or step.batch < steps[from_step].batch]
+    # A history that ended in the agent's words would hand its unfinished turn to the user.
+    while (
+        steps[from_step].kind != STEP_KIND_USER
+        and kept
+        and kept[-1].kind == STEP_KIND_AGENT
+        and not kept[-1].given
+    ):
+        kept.pop()
     for step in kept:
         for field in ("span_id", "usage", "start_time", "duration", "reply_duration"):
             step.ClearField(field)
@@ -123,7 +135,13 @@ def _begin_with(task: Task, run: str, trial: Trial, from_step: int, *, same_agen
         else (trial.number, trial.seed)
     )
     task.replay.CopyFrom(
-        Replay(run=run, trial=number, seed=seed, greeting=trial.trajectory.greeting)
+        Replay(
+            run=run,
+            trial=number,
+            seed=seed,
+            greeting=trial.trajectory.greeting,
+            from_step=len(kept),
+        )
     )
     del task.history[:]
     task.history.extend(kept)

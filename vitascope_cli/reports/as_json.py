@@ -69,6 +69,9 @@ def run_json(run: Run) -> Json:
         "run": run.name,
         "created": run.create_time.ToJsonString(),
         "version": run.version,
+        "replay": {"run": run.replay.run, "from_step": run.replay.from_step}
+        if run.HasField("replay")
+        else None,
         "settings": {
             "agent": settings.agent.kind or None,
             "agent_llm": settings.agent.model.name or None,

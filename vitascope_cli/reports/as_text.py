@@ -44,6 +44,8 @@ def _print_heading(report: Report) -> None:
     ]
     imported = f" ({report.imported:,} imported)" if report.imported else ""
     say(f"Run {report.run.name}", "bold")
+    if report.run.HasField("replay"):
+        say(wording.replay(report.run))
     say(
         f"Tasks   {scores.tasks:,} of {wording.suites(report)}, "
         f"{plural(settings.num_trials, 'trial')} each"
@@ -100,7 +102,8 @@ def _print_failures(report: Report) -> None:
         say(f"    {trial.detail}", "dim")
     if len(report.failures) > _MOST_FAILURES_LISTED:
         say("  and more, which --json lists")
-    first = report.failures[0].task.id
+    key = report.failures[0].task
+    first = f"{key.suite}/{key.id}" if len({s.suite for s in report.suites}) > 1 else key.id
     say(f"To see why: {shlex.join(['vitascope', 'explain', report.run.name, first])}")
     for count in report.replies:
         if count.standing in _UNTRUE_REPLIES:

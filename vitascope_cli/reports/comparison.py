@@ -90,10 +90,13 @@ def print_comparison(found: Json) -> None:
         if found[name]:
             say(f"\n{title} ({len(found[name])})", "bold")
         for task in found[name][:_MOST_LISTED]:
+            name_of = f"{task['task_id']} ({task['suite']}, {task['language']})"
             counts = " -> ".join(
                 f"{task[side]['passed']}/{task[side]['results']}" for side in ("base", "candidate")
             )
-            say(f"  {task['task_id']}  {counts}  {', '.join(task['new_safety_failures'])}".rstrip())
+            say(f"  {name_of}  {counts}  {', '.join(task['new_safety_failures'])}".rstrip())
+        if len(found[name]) > _MOST_LISTED:
+            say("  and more, which --json lists")
     if found["gate"]:
         say(f"\nGate: {found['gate']}: {found['gate_reason']}", _GATE_STYLES[found["gate"]])
 

@@ -5,7 +5,8 @@ from vitascope import _enums
 from vitascope._tasks import describe_key
 from vitascope._text import shorten, to_json
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import Trial
+from vitascope.v1.orchestrator_pb2 import Run, Trial
+from vitascope_cli.reports import wording
 from vitascope_cli.terminal import say
 
 _CONTEXT_STEPS = 2
@@ -14,11 +15,13 @@ _LONGEST_TEXT = 300
 
 
 def print_explanation(
-    run: str, trial: Trial, grade: pb.Grade, link: str | None, *, full: bool
+    run: Run, trial: Trial, grade: pb.Grade, link: str | None, *, full: bool
 ) -> None:
     verdict = _enums.label(pb.Verdict, trial.verdict) or "pending"
     blame = f" (blame: {_enums.label(pb.Blame, trial.blame)})" if trial.blame else ""
-    say(f"{describe_key(trial.task)}, trial {trial.number} of {run}: {verdict}{blame}", "bold")
+    say(f"{describe_key(trial.task)}, trial {trial.number} of {run.name}: {verdict}{blame}", "bold")
+    if run.HasField("replay"):
+        say(wording.replay(run))
     unmet = [result for result in grade.criteria if not result.met]
     if trial.detail and not (unmet and grade.HasField("score")):
         say(trial.detail)

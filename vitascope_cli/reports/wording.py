@@ -3,7 +3,7 @@
 from vitascope import _enums
 from vitascope._usage import known_cost
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import Counts, Estimate, Report, RunSettings, SuiteScores
+from vitascope.v1.orchestrator_pb2 import Counts, Estimate, Report, Run, RunSettings, SuiteScores
 
 
 def percent(share: float) -> str:
@@ -51,6 +51,11 @@ def agent(settings: RunSettings) -> str:
         return "example (rules, no model)" if config.kind == "example" else config.kind
     thinking = ", thinking" if config.enable_think else ""
     return f"{config.model.name} ({config.kind or 'imported'}{thinking})"
+
+
+def replay(run: Run) -> str:
+    source = run.replay
+    return f"A replay: the steps before {source.from_step} come from the run {source.run}."
 
 
 def user(settings: RunSettings) -> str:

@@ -1,24 +1,26 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Compiling every module of every dependency would double the time of a first install.
+INSTALL := $(BIN)/pip install --quiet --no-compile -c constraints.txt
 
 .PHONY: run test test-all lint stubs schema constraints
 
 run: .venv/.base
 	@$(BIN)/vitascope run starter/dining --agent example
 
-test: .venv/.dev
+test: .venv/.test
 	$(BIN)/pytest -q -n 2 -m "not slow"
 
 test-all: test .venv/.slow-tests
 	$(BIN)/pytest -q -m slow
 
-lint: .venv/.dev
+lint: .venv/.test .venv/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-stubs: .venv/.dev
+stubs: .venv/.test
 	$(BIN)/python scripts/generate_stubs.py
 
 schema: .venv/.base
@@ -27,16 +29,16 @@ schema: .venv/.base
 # Pins the newest versions that work together. Follow it with `make stubs test`.
 constraints:
 	$(PYTHON) -m venv --clear .venv
-	$(BIN)/pip install --quiet -e ".[dev,slow-tests]"
+	$(BIN)/pip install --quiet -e ".[test,slow-tests,lint]"
 	$(BIN)/pip list --format=freeze --exclude-editable --exclude pip --exclude setuptools > constraints.txt
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/.base: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet -c constraints.txt -e .
+	$(INSTALL) -e .
 	@touch $@
 
-.venv/.dev .venv/.slow-tests: .venv/.%: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet -c constraints.txt -e ".[$*]"
+.venv/.test .venv/.slow-tests .venv/.lint: .venv/.%: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) -e ".[$*]"
 	@touch $@

@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import pytest
@@ -23,6 +24,22 @@ settings.load_profile("seeded")
 @pytest.fixture
 def anyio_backend():
     return "asyncio"
+
+
+@pytest.fixture(autouse=True)
+def _late_grpc_events(monkeypatch):
+    """Each test has its own event loop, and gRPC has one queue for the process.
+
+    The end of a call that an earlier test cancelled can so turn up in this test's loop.
+    """
+    report = asyncio.BaseEventLoop.call_exception_handler
+
+    def unless_late(loop, context):
+        is_grpcs = "PollerCompletionQueue" in context["message"]
+        if not (is_grpcs and str(context.get("exception")) == "Event loop is closed"):
+            report(loop, context)
+
+    monkeypatch.setattr(asyncio.BaseEventLoop, "call_exception_handler", unless_late)
 
 
 @pytest.fixture(autouse=True)

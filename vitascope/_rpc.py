@@ -70,7 +70,8 @@ def status_as_errors(service: str) -> Iterator[None]:
     """Raise the error behind a status. `service` names the peer for a person."""
     try:
         yield
-    except grpc.aio.AioRpcError as error:
+    except grpc.RpcError as error:
+        assert isinstance(error, grpc.aio.AioRpcError | grpc.Call)
         code, details = error.code(), error.details() or ""
         if code in _ERROR_OF:
             raise _ERROR_OF[code](details) from None

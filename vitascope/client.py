@@ -8,22 +8,21 @@ Results are the messages of orchestrator.proto.
 """
 
 import os
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
-from anyio.from_thread import start_blocking_portal
+import grpc
 
-from vitascope._client import Orchestrator
 from vitascope._errors import VitascopeError
-from vitascope._rpc import open_channel
+from vitascope._rpc import LIMITS, status_as_errors
 from vitascope._tasks import load_tasks
 from vitascope.v1 import orchestrator_pb2 as pb
+from vitascope.v1.orchestrator_pb2_grpc import OrchestratorServiceStub
 from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_TRAJECTORY
 
 __all__ = ["Client", "VitascopeError"]
 
-_T = TypeVar("_T")
 _Path = str | os.PathLike[str]
 
 
@@ -66,39 +65,39 @@ class Client:
         loaded = load_tasks(
             [Path(path) for path in ([tasks] if isinstance(tasks, str | os.PathLike) else tasks)]
         )
-        return self._call(
-            lambda server: server.start(pb.Run(name=name, settings=settings), loaded)
-        ).run
+        parts = [pb.StartRunRequest(run=pb.Run(name=name, settings=settings))]
+        parts += [pb.StartRunRequest(task=task) for task in loaded]
+        with self._orchestrator() as stub:
+            return stub.StartRun(iter(parts)).run
 
     def wait(self, name: str) -> pb.Report:
         """The report, once work on the run has ended."""
-
-        async def watch(server: Orchestrator) -> pb.Report:
-            async for progress in server.watch(name):
+        with self._orchestrator() as stub:
+            for progress in stub.WatchRun(pb.WatchRunRequest(run=name)):
                 if progress.failure:
                     raise VitascopeError(progress.failure)
-            return await server.report(name)
-
-        return self._call(watch)
+        return self.report(name)
 
     def cancel(self, name: str) -> None:
-        self._call(lambda server: server.cancel(name))
+        with self._orchestrator() as stub:
+            stub.CancelRun(pb.CancelRunRequest(run=name))
 
     def report(self, name: str) -> pb.Report:
-        return self._call(lambda server: server.report(name))
+        with self._orchestrator() as stub:
+            return stub.GetReport(pb.GetReportRequest(run=name)).report
 
     def trials(self, name: str, *, full: bool = False) -> list[pb.Trial]:
         """With `full`, each has its conversation and grades."""
+        with self._orchestrator() as stub:
+            return [
+                found.trial for found in stub.ListTrials(pb.ListTrialsRequest(run=name, full=full))
+            ]
 
-        async def collect(server: Orchestrator) -> list[pb.Trial]:
-            return [trial async for trial in server.trials(name, full=full)]
-
-        return self._call(collect)
-
-    def _call(self, request: Callable[[Orchestrator], Awaitable[_T]]) -> _T:
-        async def connected() -> _T:
-            async with open_channel(self._address) as channel:
-                return await request(Orchestrator(channel, self._address))
-
-        with start_blocking_portal() as portal:  # A thread, since a notebook has a loop running.
-            return portal.call(connected)
+    @contextmanager
+    def _orchestrator(self) -> Iterator[OrchestratorServiceStub]:
+        options = [*LIMITS, ("grpc.enable_http_proxy", 0)]
+        with (
+            grpc.insecure_channel(self._address, options) as channel,
+            status_as_errors(f"the orchestrator at {self._address}"),
+        ):
+            yield OrchestratorServiceStub(channel)

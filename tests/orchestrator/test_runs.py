@@ -188,6 +188,7 @@ async def test_an_unknown_run_names_the_nearest(harness):
 
 
 @pytest.mark.parametrize("service", ["world", "user-sim"])
+@pytest.mark.slow
 async def test_a_killed_service_costs_no_trial(stub, held, cli, tmp_path, monkeypatch, service):
     monkeypatch.setattr("vitascope._backoff.FIRST_DELAY_SECONDS", 0.2)
     with cli.serving(service) as first:

@@ -37,7 +37,7 @@ def ask(stub, tmp_path):
     return send
 
 
-@pytest.fixture(params=["direct", "litellm"])
+@pytest.fixture(params=["direct", pytest.param("litellm", marks=pytest.mark.slow)])
 def route(request, stub):
     """The keys of an entry that takes each of the two paths to the same server."""
     if request.param == "direct":
@@ -141,6 +141,7 @@ async def test_a_missing_price_is_unknown_and_not_zero(ask, route):
     )
 
 
+@pytest.mark.slow
 async def test_litellm_knows_its_providers_prices(ask, stub):
     await ask(base_url=None, api_key=KEY, model="openai/gpt-4.1", api_base=stub.url)
     assert known_cost(ask.usage) == pytest.approx((100 * 2 + 10 * 8) / 1e6)

@@ -90,6 +90,7 @@ def test_flags_reach_the_models(cli, stub):
     assert (result["tasks"], result["cost_usd"]) == (2, None)
 
 
+@pytest.mark.slow
 def test_a_named_provider_needs_no_models_file(cli, stub):
     (cli.folder / "models.yaml").unlink()
     cli.env |= {"OPENAI_API_BASE": stub.url, "OPENAI_API_KEY": KEY}
@@ -136,6 +137,7 @@ def test_a_stopped_run_keeps_what_it_finished_and_resumes(cli, stub, ending):
     assert cli.trials("r")[::2] == before[::2]
 
 
+@pytest.mark.slow
 def test_progress_is_live_in_a_terminal(cli, stub):
     screen, terminal = pty.openpty()
     drawn = threading.Event()

@@ -69,6 +69,7 @@ def test_a_server_refuses_a_taken_port_and_a_public_address(cli):
     )
 
 
+@pytest.mark.slow
 def test_a_stopping_orchestrator_takes_no_new_run_and_finishes_its_trials(cli, stub):
     reached, released = threading.Event(), threading.Event()
     stub.models["user"] = lambda request: (

@@ -106,6 +106,7 @@ def hub(cli):
         server.shutdown()
 
 
+@pytest.mark.slow
 def test_fetched_sets_are_run_by_domain(cli, hub, stub):
     assert "tasks fetch delivery" in cli("run", "--domain", "delivery", *MODELS, status=2).stderr
     assert [file["tasks"] for file in cli.json("tasks", "fetch", "delivery")] == [1, 1]
@@ -113,6 +114,7 @@ def test_fetched_sets_are_run_by_domain(cli, hub, stub):
     assert (suite["suite"], suite["language"], suite["passed"]) == ("delivery", "chinese", 1)
 
 
+@pytest.mark.slow
 def test_a_failed_fetch_keeps_what_was_there(cli, hub):
     cli("tasks", "fetch", "delivery", "--language", "english", "--output", "sets")
     file = cli.folder / "sets" / "delivery" / "tasks_en.json"

@@ -128,6 +128,7 @@ def test_over_http_with_content_and_metrics(cli, stub, collector):
     assert sum(point.sum for point in tokens) == 110 * (len(stub.heads) - 1)
 
 
+@pytest.mark.slow
 def test_a_collector_that_never_answers_changes_no_score(cli, stub):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         cli.env["OTEL_EXPORTER_OTLP_ENDPOINT"] = f"http://127.0.0.1:{silent.getsockname()[1]}"

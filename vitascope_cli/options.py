@@ -1,9 +1,10 @@
 """Options that several commands share, and running a command's async body."""
 
+import asyncio
 import json
 import logging
 from collections.abc import Callable, Coroutine
-from functools import partial, wraps
+from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,6 +20,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 Decorator = Callable[[_Function], _Function]
 POSITIVE = click.IntRange(1, 2**31 - 1)
 FILE = click.Path(dir_okay=False, path_type=Path)
+_SETTLE_SECONDS = 0.25
 _OUR_LOGGERS = ("vitascope", "world_service", "user_sim_service", "judge_service", "orchestrator")
 
 
@@ -27,9 +29,18 @@ def asynchronous(body: Callable[..., Coroutine[Any, Any, int | None]]) -> Callab
 
     @wraps(body)
     def run(**arguments: Any) -> int | None:
-        return anyio.run(partial(body, **arguments))
+        return anyio.run(_then_settle, body(**arguments))
 
     return run
+
+
+async def _then_settle(work: Coroutine[Any, Any, int | None]) -> int | None:
+    """gRPC prints a traceback if the loop closes while it is still winding up a cancelled call."""
+    try:
+        return await work
+    finally:
+        if others := asyncio.all_tasks() - {asyncio.current_task()}:
+            await asyncio.wait(others, timeout=_SETTLE_SECONDS)
 
 
 class EnumChoice(click.Choice[str]):

@@ -6,7 +6,7 @@ from tests.support.processes import MODELS, scripted_server
 from tests.support.shared import SHARED, TASKS, needs_shared
 
 pytestmark = [pytest.mark.slow, needs_shared]
-TIMING = ("span_id", "duration_seconds")
+TIMING = ("span_id", "duration_seconds", "reply_seconds")
 
 
 def played(cli, name, concurrency, *where):

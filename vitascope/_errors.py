@@ -58,11 +58,16 @@ def place(path: Sequence[str | int]) -> str:
     )
 
 
+def plain_cause(message: str) -> str:
+    """One of pydantic's messages, without its prefix or the name of our model."""
+    return message.removeprefix("Value error, ").partition(" or instance of ")[0]
+
+
 def validation_message(error: "ValidationError") -> str:
     """pydantic's findings in one line. Values are left out, since one may be a key."""
     problems = []
     for found in error.errors(include_url=False):
-        cause = found["msg"].removeprefix("Value error, ").partition(" or instance of ")[0]
+        cause = plain_cause(found["msg"])
         problems.append(f"{place(found['loc'])}: {cause}" if found["loc"] else cause)
     rest = len(problems) - _MOST_PROBLEMS_LISTED
     return "; ".join(problems[:_MOST_PROBLEMS_LISTED]) + (f" (and {rest} more)" if rest > 0 else "")

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from vitascope._errors import TaskError, place, unknown_name
+from vitascope._errors import TaskError, place, plain_cause, unknown_name
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,7 @@ def first_mistake(error: ValidationError, shape: Shape) -> tuple[tuple[str | int
         if mistake["type"] == "extra_forbidden":
             *parent, key = mistake["loc"]
             return mistake["loc"], unknown_name("key", str(key), shape.at(parent).names)
-    cause = found[0]["msg"].removeprefix("Value error, ").partition(" or instance of ")[0]
-    return found[0]["loc"], cause
+    return found[0]["loc"], plain_cause(found[0]["msg"])
 
 
 def task_error(error: ValidationError, shape: Shape) -> TaskError:

@@ -1,6 +1,5 @@
 """The options that say how to reach an agent in its own server, and how it reaches the tools."""
 
-import os
 import re
 from collections.abc import Callable
 from functools import wraps
@@ -12,6 +11,7 @@ import click
 from orchestrator.agent_access import AgentAccess
 from vitascope._errors import InputError
 from vitascope._files import read_text
+from vitascope._llm.config import with_variables
 
 _PORT = click.IntRange(0, 65535)
 _PEM = click.Path(dir_okay=False, path_type=Path)
@@ -84,7 +84,7 @@ def agent_access(command: Callable[..., Any]) -> Callable[..., Any]:
 def _metadata_item(written: str) -> tuple[str, str]:
     name, equals, value = written.partition("=")
     try:
-        value = re.sub(r"\$\{(\w+)\}", lambda variable: os.environ[variable[1]].strip(), value)
+        value = with_variables(value)
     except KeyError as unset:
         raise InputError(
             f"--agent-metadata needs the environment variable {unset.args[0]}"

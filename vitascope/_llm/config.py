@@ -116,7 +116,7 @@ class ModelCatalog:
             where = self._path or "no models file was given (--models)"
             raise InputError(f"{where}: {unknown_name('model', name, self._entries)}")
         try:
-            return ModelEntry.model_validate(_substitute(self._entries[name]))
+            return ModelEntry.model_validate(with_variables(self._entries[name]))
         except ValidationError as error:
             raise InputError(f"{self._path}: model {name!r}: {validation_message(error)}") from None
         except KeyError as unset:
@@ -149,9 +149,10 @@ def _merge(default: Any, override: Any) -> Any:
     return default | {key: _merge(default.get(key), value) for key, value in override.items()}
 
 
-def _substitute(value: Any) -> Any:
+def with_variables(value: Any) -> Any:
+    """Replace each `${NAME}`. Raises KeyError for a variable that is not set."""
     if isinstance(value, dict):
-        return {key: _substitute(item) for key, item in value.items()}
+        return {key: with_variables(item) for key, item in value.items()}
     if isinstance(value, str):
         # A key that is read from a file often ends in a newline, which no header may hold.
         return _VARIABLE.sub(lambda match: os.environ[match[1]].strip(), value)

@@ -1,0 +1,126 @@
+{{/* Settings that the schema allows one by one, but that cannot work together. */}}
+
+{{- define "vitascope.refuse.store" -}}
+{{- $orchestrator := include "vitascope.component" (list . "orchestrator") | fromYaml }}
+{{- $workers := (include "vitascope.component" (list . "worker") | fromYaml).mostReplicas }}
+{{- if .Values.store.postgres.existingSecret }}
+  {{- if not $workers }}
+    {{- fail "With PostgreSQL, only workers play trials: set worker.replicas to 1 or more." }}
+  {{- end }}
+{{- else if gt (int $orchestrator.mostReplicas) 1 }}
+  {{- fail "SQLite allows one orchestrator: set orchestrator.replicas=1 and orchestrator.autoscaling.enabled=false, or set store.postgres.existingSecret." }}
+{{- else if $workers }}
+  {{- fail "Workers need PostgreSQL: set store.postgres.existingSecret, or set worker.replicas=0 and worker.autoscaling.enabled=false." }}
+{{- end }}
+{{- end }}
+
+{{- define "vitascope.refuse.autoscaling" -}}
+{{- range $component := include "vitascope.deployed" . | fromYamlArray }}
+{{- with .settings }}
+{{- if .autoscaling.enabled }}
+  {{- if gt (int .autoscaling.minReplicas) (int .autoscaling.maxReplicas) }}
+    {{- fail (printf "%s.autoscaling.minReplicas is above maxReplicas: lower it." $component.values) }}
+  {{- end }}
+  {{- if not (or ((.resources).requests).cpu ((.resources).limits).cpu) }}
+    {{- fail (printf "Autoscaling measures CPU against the request: set %s.resources.requests.cpu." $component.values) }}
+  {{- end }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "vitascope.refuse.access" -}}
+{{- $agent := .Values.agent }}
+{{- if not (regexMatch "^[a-z][-a-z0-9]*$" (include "vitascope.fullname" .)) }}
+  {{- fail "A Service's name must start with a letter and hold no dot: rename the release, or set fullnameOverride." }}
+{{- end }}
+{{- if and .Values.tls.mutual (not .Values.tls.existingSecret) }}
+  {{- fail "tls.mutual needs certificates: set tls.existingSecret." }}
+{{- end }}
+{{- if and $agent.tls.mutual (not $agent.tls.existingSecret) }}
+  {{- fail "agent.tls.mutual needs certificates: set agent.tls.existingSecret." }}
+{{- end }}
+{{- if and $agent.tls.existingSecret (not (hasPrefix "grpcs://" $agent.address)) }}
+  {{- fail "agent.tls is for one agent with TLS: set agent.address to grpcs://HOST:PORT." }}
+{{- end }}
+{{- if and $agent.metadata (not $agent.address) }}
+  {{- fail "agent.metadata is sent to one agent only: set agent.address." }}
+{{- end }}
+{{- if and $agent.toolGateway .Values.networkPolicy.enabled (not .Values.networkPolicy.agents) }}
+  {{- fail "No agent could reach agent.toolGateway: add a peer to networkPolicy.agents." }}
+{{- end }}
+{{- end }}
+
+{{- define "vitascope.refuse.nightly" -}}
+{{- with .Values.nightly }}
+{{- if .enabled }}
+  {{- if and .taskFiles .taskVolume }}
+    {{- fail "Set nightly.taskFiles or nightly.taskVolume, and not both." }}
+  {{- end }}
+  {{- if not (or (include "vitascope.nightlyNamesAgent" $) $.Values.agent.address) }}
+    {{- fail "The nightly run has no agent to test: add --agent or --agent-llm to nightly.args, or set agent.address." }}
+  {{- end }}
+  {{- range .args }}
+    {{- with regexFind "^--(name|server)(=|$)" (toString .) }}
+      {{- fail (printf "The chart gives each nightly run its own %s: take it out of nightly.args." (trimSuffix "=" .)) }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "vitascope.refuse.keys" -}}
+{{- $models := include "vitascope.modelsFile" . | fromYaml }}
+{{- if and .Values.models (not (kindIs "slice" $models.models)) }}
+  {{- fail "models must be valid YAML with a `models` list, as in models.yaml." }}
+{{- end }}
+{{- include "vitascope.refuse.literalKeys" (list "models" $models "modelKeys.existingSecret") }}
+{{- include "vitascope.refuse.literalKeys" (list "agent.metadata" .Values.agent.metadata "agent.existingSecret") }}
+{{- if not .Values.modelKeys.existingSecret }}
+  {{- include "vitascope.refuse.unsetVariables" (list . "models" $models "modelKeys.existingSecret") }}
+{{- end }}
+{{- if not .Values.agent.existingSecret }}
+  {{- include "vitascope.refuse.unsetVariables" (list . "agent.metadata" .Values.agent.metadata "agent.existingSecret") }}
+{{- end }}
+{{- end }}
+
+{{/* Takes (list PATH VALUE SECRET_SETTING). The message names the place, and never the key. */}}
+{{- define "vitascope.refuse.literalKeys" -}}
+{{- $path := first . }}
+{{- $value := index . 1 }}
+{{- $setting := last . }}
+{{- if kindIs "map" $value }}
+  {{- range $key, $item := $value }}
+    {{- include "vitascope.refuse.literalKeys" (list (printf "%s.%s" $path $key) $item $setting) }}
+  {{- end }}
+{{- else if kindIs "slice" $value }}
+  {{- range $index, $item := $value }}
+    {{- include "vitascope.refuse.literalKeys" (list (printf "%s[%d]" $path $index) $item $setting) }}
+  {{- end }}
+{{- else if and $value (not (kindIs "bool" $value)) }}
+  {{- $secretName := "(key|key_id|secret|token|password|credentials?|auth|authorization|cookie|sig)" }}
+  {{- $literal := regexReplaceAll `\$\{\w+\}` (toString $value) "" }}
+  {{- /* What may stand beside a variable is a scheme, such as "Bearer ". */}}
+  {{- $inField := and (regexMatch (printf "(?i)%s$" $secretName) $path) (not (regexMatch "^([A-Za-z]+ )?:?$" $literal)) }}
+  {{- $inUserInfo := regexMatch `://([^/@:\s]+|[^/@:\s]*:[^@\s]+)@` $literal }}
+  {{- $inQuery := regexMatch (printf `(?i)://.*[?&][\w-]*%s=[^&]` $secretName) $literal }}
+  {{- if or $inField $inUserInfo $inQuery }}
+    {{- fail (printf "%s holds a literal key or password: write ${NAME} in its place, and put NAME in the Secret that %s names." $path $setting) }}
+  {{- end }}
+{{- end }}
+{{- end }}
+
+{{/* Takes (list ROOT PATH VALUE SECRET_SETTING). Without the Secret, only `env` can set a variable. */}}
+{{- define "vitascope.refuse.unsetVariables" -}}
+{{- $given := list }}
+{{- range include "vitascope.deployed" (first .) | fromYamlArray }}
+  {{- range .settings.env }}
+    {{- $given = append $given (printf "${%s}" .name) }}
+  {{- end }}
+{{- end }}
+{{- range $variable := regexFindAll `\$\{\w+\}` (toJson (index . 2)) -1 }}
+  {{- if not (has $variable $given) }}
+    {{- fail (printf "%s uses %s, which nothing sets: name a Secret that has it in %s." (index $ 1) $variable (last $)) }}
+  {{- end }}
+{{- end }}
+{{- end }}

@@ -121,7 +121,7 @@ defaults:
     runAsGroup: 10001
     fsGroup: 10001
   # An existing account, for a cloud's workload identity. No API token is mounted in any case.
-  serviceAccountName: ""
+  serviceAccountName: default
   nodeSelector: {}
   tolerations: []
   affinity: {}

@@ -255,7 +255,7 @@ volumes:
 args:
   - starter/dining
   - --agent=example
-  - --num-tasks=1
+  - --task-ids=team-dinner
   - --name=helm-test-$(POD_UID)
 env:
   - name: POD_UID

@@ -48,7 +48,9 @@ spec:
     - name: {{ quote . }}
     {{- end }}
   {{- end }}
-  {{- range $key, $value := pick $settings "serviceAccountName" "nodeSelector" "tolerations" "affinity" }}
+  {{- /* Always written: if it is only left out, the API server keeps the account it had before. */}}
+  serviceAccountName: {{ $settings.serviceAccountName | default "default" | quote }}
+  {{- range $key, $value := pick $settings "nodeSelector" "tolerations" "affinity" }}
   {{- if $value }}
   {{- dict $key $value | toYaml | nindent 2 }}
   {{- end }}

@@ -1,0 +1,231 @@
+"""What the chart renders."""
+
+import json
+
+import pytest
+import yaml
+
+import vitascope
+from tests.helm.chart import CHART, COMPONENT, EVERY_OPTION, PRODUCTION, container, helm, render
+from tests.support.shared import ROOT
+
+pytestmark = pytest.mark.slow
+
+PEERS = {"world", "user-sim", "judge"}
+PLAYERS = {"orchestrator", "worker"}
+
+
+@pytest.fixture(scope="module")
+def default():
+    return render()
+
+
+@pytest.fixture(scope="module")
+def full():
+    return render(PRODUCTION, values=EVERY_OPTION)
+
+
+def pods_with(text, resources):
+    return {name for name, pod in resources.pods.items() if text in json.dumps(pod)}
+
+
+@pytest.mark.parametrize("flags", [(), (PRODUCTION,)], ids=["default", "production"])
+def test_the_chart_passes_lint(flags):
+    assert "0 chart(s) failed" in helm("lint", "--strict", CHART, *flags)
+
+
+def test_the_image_has_the_programs_version(default):
+    images = {container(pod)["image"] for pod in default.pods.values()}
+    assert images == {f"registry.example.com/vitascope:{vitascope.__version__}"}
+
+
+def test_the_default_is_four_services_and_one_writer_of_sqlite(default):
+    deployments = default.of("Deployment")
+    assert set(deployments) == set(default.of("Service")) == PEERS | {"orchestrator"}
+    assert deployments["orchestrator"]["spec"]["replicas"] == 1
+    assert deployments["orchestrator"]["spec"]["strategy"] == {"type": "Recreate"}
+    assert pods_with("eval-vitascope-store", default) == {"orchestrator"}
+    assert not default.of("Job")
+
+
+def test_existing_secrets_and_claims_replace_the_charts_own():
+    resources = render("--set=token.existingSecret=ours,store.sqlite.existingClaim=disk")
+    assert not resources.of("Secret") | resources.of("PersistentVolumeClaim")
+    assert pods_with('"ours"', resources) == set(resources.pods)
+    assert pods_with('"disk"', resources) == {"orchestrator"}
+
+
+def test_callers_see_each_replica_of_a_peer(full):
+    services = full.of("Service").items()
+    assert {name for name, s in services if s["spec"].get("clusterIP") == "None"} == PEERS
+
+
+def test_every_pod_is_locked_down(full):
+    assert set(full.pods) == PEERS | PLAYERS | {"migrate", "nightly", "test"}
+    for pod in full.pods.values():
+        assert pod["spec"]["automountServiceAccountToken"] is False
+        assert pod["spec"]["enableServiceLinks"] is False
+        assert container(pod)["securityContext"]["readOnlyRootFilesystem"] is True
+        assert container(pod)["resources"]["limits"]["memory"]
+
+
+def test_a_cluster_may_choose_the_user():
+    ids = dict.fromkeys(["runAsUser", "runAsGroup", "fsGroup"])
+    for pod in render(values={"defaults": {"podSecurityContext": ids}}).pods.values():
+        assert set(pod["spec"]["securityContext"]) == {"runAsNonRoot", "seccompProfile"}
+
+
+def test_each_secret_goes_only_where_it_is_used(full):
+    assert pods_with("model-keys", full) == PLAYERS | {"user-sim", "judge"}
+    assert pods_with("agent-keys", full) == pods_with("agent-tls", full) == PLAYERS
+    assert pods_with("vitascope-postgres", full) == PLAYERS | {"migrate"}
+
+
+def test_without_mutual_tls_only_servers_hold_the_private_key():
+    resources = render(PRODUCTION, "--set=tls.mutual=false")
+    assert pods_with("tls.key", resources) == PEERS | {"orchestrator"}
+    assert pods_with("ca.crt", resources) == PEERS | PLAYERS | {"test"}
+    assert not pods_with("--mutual-tls", resources)
+
+
+def test_a_pod_outlives_its_grace():
+    resources = render(PRODUCTION, "--set=worker.graceSeconds=900,judge.graceSeconds=0")
+    for name, grace in {"worker": 900, "judge": 0, "world": 30}.items():
+        assert f"--grace={grace}" in container(resources.pods[name])["args"]
+        assert resources.pods[name]["spec"]["terminationGracePeriodSeconds"] > grace
+
+
+@pytest.mark.parametrize(
+    ("change", "replaced"),
+    [
+        ({"models": {"models": [{"name": "other"}]}}, PLAYERS | {"user-sim", "judge"}),
+        ({"domains": {"library": "import json\n"}}, {"world"}),
+    ],
+)
+def test_a_changed_file_replaces_only_the_pods_that_read_it(full, change, replaced):
+    changed = render(PRODUCTION, values=EVERY_OPTION | change).pods
+    assert {name for name, pod in full.pods.items() if pod != changed[name]} == replaced
+
+
+def test_an_autoscaler_owns_the_number_of_replicas(full):
+    deployments = full.of("Deployment")
+    assert {name for name, d in deployments.items() if "replicas" not in d["spec"]} == {"world"}
+    (autoscaler,) = full.of("HorizontalPodAutoscaler").values()
+    assert autoscaler["spec"]["scaleTargetRef"]["name"] == deployments["world"]["metadata"]["name"]
+
+
+def test_no_disruption_budget_holds_up_the_last_replica(default, full):
+    assert not default.of("PodDisruptionBudget")
+    budgets = full.of("PodDisruptionBudget")
+    assert set(budgets) == PEERS | PLAYERS
+    assert {budget["spec"]["maxUnavailable"] for budget in budgets.values()} == {"25%"}
+
+
+def test_a_section_overrides_the_defaults_and_adds_to_their_variables():
+    ours, theirs = ({"name": name, "value": "1"} for name in "AB")
+    resources = render(
+        values={
+            "defaults": {"env": [ours], "autoscaling": {"enabled": True}},
+            "orchestrator": {"autoscaling": {"enabled": False}},
+            "worker": {"autoscaling": {"enabled": False}},
+            "judge": {"env": [theirs], "resources": {"limits": {"memory": "3Gi"}}},
+        }
+    )
+    judge, user = (container(resources.pods[name]) for name in ("judge", "user-sim"))
+    assert set(resources.of("HorizontalPodAutoscaler")) == PEERS
+    assert (judge["env"][-2:], user["env"][-1]) == ([ours, theirs], ours)
+    assert judge["resources"] == user["resources"] | {"limits": {"memory": "3Gi"}}
+    assert user["resources"]["limits"] == {"memory": "1Gi"}
+
+
+def reachable(resources):
+    others = {name: {"metadata": {"labels": {COMPONENT: name}}} for name in ("ci", "agent")}
+    return {
+        (name, port["name"]): callers
+        for name, pod in resources.pods.items()
+        for port in container(pod).get("ports", [])
+        if (
+            callers := {
+                caller
+                for caller, source in (resources.pods | others).items()
+                if resources.admits(source, pod, port["name"])
+            }
+        )
+    }
+
+
+def test_network_policies_admit_only_those_who_must_call(full):
+    assert reachable(full) == {
+        **{(peer, "grpc"): PLAYERS for peer in PEERS},
+        ("orchestrator", "grpc"): {"ci", "nightly", "test"},
+        ("worker", "tools"): {"agent"},
+        ("worker", "mcp"): {"agent"},
+    }
+
+
+def test_an_empty_list_of_callers_does_not_mean_everyone():
+    resources = render(values={"networkPolicy": {"callers": []}})
+    assert reachable(resources)["orchestrator", "grpc"] == {"test"}
+
+
+def test_the_gateway_is_on_whichever_pod_plays_trials(default, full):
+    assert pods_with("--tools-host", default) == set()
+    assert pods_with("--tools-host", render("--set=agent.toolGateway=true")) == {"orchestrator"}
+    assert pods_with("--tools-host", full) == {"worker"}
+
+
+def test_the_longest_release_names_give_short_and_distinct_names():
+    first, second = (render(PRODUCTION, values=EVERY_OPTION, release="a" * 52 + c) for c in "bc")
+    names = [{r["metadata"]["name"] for r in resources} for resources in (first, second)]
+    assert not names[0] & names[1]
+    assert max(map(len, names[0])) <= 63
+    assert len(first.of("CronJob")["nightly"]["metadata"]["name"]) <= 52
+
+
+def models_in(resources):
+    return resources.of("ConfigMap")["models"]["data"]["models.yaml"]
+
+
+def test_models_reach_their_file_unchanged():
+    models = {
+        "default": {"seed": None, "max_tokens": 2_000_000, "headers": {"X-Team": "evaluation"}},
+        "models": [
+            {"name": "a", "temperature": None, "api_key": "${KEY}", "base_url": "http://a:1/v1"},
+            {"name": "b", "headers": {"Authorization": "Bearer ${KEY}"}},
+            {"name": "c", "base_url": "https://me:${KEY}@example.com/v1?key=${KEY}&version=1"},
+        ],
+    }
+    values = {"models": models, "modelKeys": {"existingSecret": "keys"}}
+    assert yaml.safe_load(models_in(render(values=values))) == models
+
+
+def test_a_models_file_can_be_given_whole_and_loses_its_comments():
+    file = ROOT / "examples" / "models.yaml"
+    written = models_in(render(f"--set-file=models={file}", "--set=modelKeys.existingSecret=keys"))
+    assert yaml.safe_load(written) == yaml.safe_load(file.read_text())
+    assert "#" in file.read_text()
+    assert "#" not in written
+
+
+def test_large_numbers_keep_their_digits():
+    nightly = {"enabled": True, "args": ["--agent=example", "--seed", 4_000_000, "--max-cost", 0.5]}
+    pods = render(values={"world": {"maxSessions": 1_000_000}, "nightly": nightly}).pods
+    assert "--max-sessions=1000000" in container(pods["world"])["args"]
+    assert container(pods["nightly"])["args"][-4:] == ["--seed", "4000000", "--max-cost", "0.5"]
+
+
+def test_nightly_tasks_may_come_from_a_volume():
+    volume = {"persistentVolumeClaim": {"claimName": "suites"}}
+    nightly = {"enabled": True, "taskVolume": volume, "paths": ["a.json", "more"]}
+    pod = render(values={"nightly": nightly, "agent": {"address": "grpc://a:1"}}).pods["nightly"]
+    (mount,) = [m for m in container(pod)["volumeMounts"] if m["name"] == "tasks"]
+    assert volume | {"name": "tasks"} in pod["spec"]["volumes"]
+    wanted = {f"{mount['mountPath']}/a.json", f"{mount['mountPath']}/more", "--agent=grpc://a:1"}
+    assert wanted <= set(container(pod)["args"])
+
+
+def test_the_manuals_example_renders():
+    page = (ROOT / "docs" / "kubernetes.md").read_text()
+    values = yaml.safe_load(page.partition("```yaml\n")[2].partition("```")[0])
+    nightly = container(render(PRODUCTION, values=values).pods["nightly"])
+    assert f"--agent={values['agent']['address']}" in nightly["args"]

@@ -12,7 +12,7 @@ test: .venv/.test
 	$(BIN)/pytest -q -n 2 -m "not slow"
 
 test-all: test .venv/.slow-tests
-	$(BIN)/pytest -q -m slow
+	$(BIN)/pytest -q -n 2 --dist worksteal -m slow
 
 lint: .venv/.test .venv/.lint
 	$(BIN)/ruff check .
@@ -29,7 +29,7 @@ schema: .venv/.base
 # Pins the newest versions that work together. Follow it with `make stubs test`.
 constraints:
 	$(PYTHON) -m venv --clear .venv
-	$(BIN)/pip install --quiet -e ".[test,slow-tests,lint]"
+	$(BIN)/pip install --quiet -e ".[test,slow-tests,lint,benchmarks]"
 	$(BIN)/pip list --format=freeze --exclude-editable --exclude pip --exclude setuptools > constraints.txt
 
 $(BIN)/pip:

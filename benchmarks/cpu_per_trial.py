@@ -10,18 +10,16 @@ import tempfile
 import time
 from pathlib import Path
 
-MODELS = ("agent", "user", "judge")
+from scripted import scripted_models
 
 
-def measure(tasks: Path, url: str, trials: int, concurrency: int) -> dict[str, float]:
+def measure(tasks: Path, models: Path, trials: int, concurrency: int) -> dict[str, float]:
     """One run into a new store, start-up included. The model server's time is not counted."""
     with tempfile.TemporaryDirectory() as folder:
-        models = {"default": {"base_url": url}, "models": [{"name": name} for name in MODELS]}
-        Path(folder, "models.yaml").write_text(json.dumps(models))
         command = [sys.executable, "-m", "vitascope_cli", "run", str(tasks.resolve()), "--json"]
         command += ["--agent-llm", "agent", "--user-llm", "user", "--evaluator-llm", "judge"]
         command += ["--num-trials", str(trials), "--max-concurrency", str(concurrency)]
-        command += ["--store", "store.db", "--models", "models.yaml"]
+        command += ["--store", "store.db", "--models", str(models)]
         started = time.monotonic()
         with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as run:
             assert run.stdout
@@ -50,17 +48,11 @@ def main() -> None:
     parser.add_argument("--max-concurrency", type=int, default=64)
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    script = Path(__file__).with_name("fake_llm.py")
-    with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stdout
-            url = server.stdout.readline().strip()
-            runs = [
-                measure(options.tasks, url, options.num_trials, options.max_concurrency)
-                for _ in range(options.repeats)
-            ]
-        finally:
-            server.terminate()
+    with tempfile.TemporaryDirectory() as folder, scripted_models(models := Path(folder, "m.yaml")):
+        runs = [
+            measure(options.tasks, models, options.num_trials, options.max_concurrency)
+            for _ in range(options.repeats)
+        ]
     for name in runs[0]:
         values = [run[name] for run in runs]
         print(

@@ -1,85 +1,142 @@
-"""Work in progress on one run: a pool of trials that can be watched and stopped."""
+"""Work in progress on one run: admitting its trials, and keeping count of them."""
 
 import logging
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from typing import Protocol
 
 import anyio
 
 from orchestrator import standing
+from orchestrator.budget import Budget
+from orchestrator.report import total_usage
 from orchestrator.store import TaskId, task_id
-from orchestrator.trial import TrialRunner
-from vitascope._errors import VitascopeError
-from vitascope._usage import add_role_usage
-from vitascope.v1.orchestrator_pb2 import Task, Trial, WatchRunResponse
+from vitascope._errors import UnavailableError, VitascopeError
+from vitascope._usage import add_role_usage, all_roles
+from vitascope.v1.orchestrator_pb2 import Run, Task, Trial, WatchRunResponse
 from vitascope.v1.trajectory_pb2 import VERDICT_UNSPECIFIED, RoleUsage
 
 _PROGRESS_INTERVAL_SECONDS = 0.2
 _log = logging.getLogger(__name__)
 
 
-class ActiveRun:
-    def __init__(self, runner: TrialRunner, trials: Sequence[Trial], work: Sequence[Trial]) -> None:
-        """`work` is the part of `trials` to play or grade."""
-        self._runner = runner
-        # All tasks of one trial together, so that a run cut short still covers every task.
-        self._queue = sorted(work, key=lambda trial: trial.number)[::-1]
-        self._progress = WatchRunResponse(
-            counts=standing.count(trials), usage=runner.run.probe_usage
-        )
-        for trial in trials:
-            add_role_usage(self._progress.usage, trial.usage)
-        for trial in work:
-            standing.tally(self._progress.counts, trial.verdict, -1)
-            standing.tally(self._progress.counts, VERDICT_UNSPECIFIED, 1)
-        self._scope = anyio.CancelScope()
-        self.ended = anyio.Event()
+class Runner(Protocol):
+    """Where trials are played: in this process, or by workers."""
 
     @property
-    def failure(self) -> str:
-        return self._progress.failure
+    def waiting(self) -> int:
+        """How many trials no worker has taken yet."""
+        ...
 
-    async def work(self, tasks: Mapping[TaskId, Task], max_concurrency: int) -> None:
+    def is_under_way(self, trial: Trial) -> bool:
+        """Whether a process before this one admitted it."""
+        ...
+
+    async def finish(self, task: Task, trial: Trial) -> None:
+        """Do what the trial still needs, and bring `trial` up to date."""
+        ...
+
+
+class ActiveRun:
+    def __init__(
+        self, run: Run, trials: Sequence[Trial], work: Iterable[Trial], max_cost: float
+    ) -> None:
+        """`work` is the part of `trials` to play or grade."""
+        self._name = run.name
+        self._queue = list(work)
+        self._budget = Budget(max_cost, trials)
+        self._progress = WatchRunResponse(
+            counts=standing.count(trials), usage=total_usage(run, trials)
+        )
+        for trial in self._queue:
+            standing.tally(self._progress.counts, trial.verdict, -1)
+            standing.tally(self._progress.counts, VERDICT_UNSPECIFIED, 1)
+        self._runner: Runner | None = None
+        self._scope = anyio.CancelScope()
+        self._one_ended = anyio.Event()
+        self._admitting = True
+        self.ended = anyio.Event()
+        self.is_suspended = False
+        """It stopped for a cause that passes, so a server should take it up again."""
+
+    def progress(self) -> WatchRunResponse:
+        now = WatchRunResponse()
+        now.CopyFrom(self._progress)
+        now.waiting_for_workers = min(self._runner.waiting if self._runner else 0, now.in_flight)
+        now.in_flight -= now.waiting_for_workers
+        return now
+
+    async def work(
+        self, runner: Runner, tasks: Mapping[TaskId, Task], max_concurrency: int
+    ) -> None:
         """Returns when the work is done, stopped or impossible. Nothing is raised."""
+        self._runner = runner
+        # All tasks of one trial together, so that a run cut short still covers every task.
+        self._queue.sort(key=lambda trial: (not runner.is_under_way(trial), trial.number))
+        self._queue.reverse()
         with self._scope:
-            async with anyio.create_task_group() as workers:
-                for _ in range(min(max_concurrency, len(self._queue))):
-                    workers.start_soon(self._take_trials, tasks)
+            async with anyio.create_task_group() as running:
+                while self._queue and self._admitting:
+                    if runner.is_under_way(self._queue[-1]) or self._has_room(max_concurrency):
+                        trial = self._queue.pop()
+                        self._progress.in_flight += 1
+                        running.start_soon(self._finish, runner, tasks[task_id(trial.task)], trial)
+                    elif self._progress.in_flight:
+                        self._one_ended = anyio.Event()
+                        await self._one_ended.wait()
+                    else:
+                        self._progress.reached_max_cost = True
+                        break
+
+    @property
+    def is_complete(self) -> bool:
+        return not self._progress.counts.pending
 
     async def stop(self, grace: float = 0) -> None:
         """Start no more trials, and cut off those that are still going after `grace` seconds."""
-        self._queue.clear()
+        self._admitting = False
         with anyio.move_on_after(grace):
             await self.ended.wait()
-        self._scope.cancel()
+        self.cut_off()
         await self.ended.wait()
 
-    async def progress(self) -> AsyncIterator[WatchRunResponse]:
+    def cut_off(self) -> None:
+        self._scope.cancel()
+
+    def fail(self, error: Exception) -> None:
+        if not isinstance(error, VitascopeError):
+            _log.error("the run %r broke", self._name, exc_info=error)
+        if not self._progress.failure:
+            self._progress.failure = str(error) or type(error).__name__
+            self.is_suspended = isinstance(error, UnavailableError)
+        self.cut_off()
+
+    async def changes(self) -> AsyncIterator[WatchRunResponse]:
         """Each new state of the work, until it has ended."""
         sent = None
         while not self.ended.is_set():
-            if sent != self._progress and not self.failure:
-                sent = WatchRunResponse()
-                sent.CopyFrom(self._progress)
-                yield sent
+            now = self.progress()
+            if now != sent and not (now.failure or now.reached_max_cost):
+                yield (sent := now)
             with anyio.move_on_after(_PROGRESS_INTERVAL_SECONDS):
                 await self.ended.wait()
 
-    async def _take_trials(self, tasks: Mapping[TaskId, Task]) -> None:
-        while self._queue:
-            trial = self._queue.pop()
-            earlier = RoleUsage()
-            earlier.CopyFrom(trial.usage)
-            self._progress.in_flight += 1
-            try:
-                await self._runner.finish(tasks[task_id(trial.task)], trial)
-            except Exception as error:
-                if not isinstance(error, VitascopeError):
-                    _log.exception("the run %r broke", self._runner.run.name)
-                self._progress.failure = self.failure or str(error) or type(error).__name__
-                self._scope.cancel()
-                return
-            self._progress.in_flight -= 1
-            standing.tally(self._progress.counts, VERDICT_UNSPECIFIED, -1)
-            standing.tally(self._progress.counts, trial.verdict, 1)
-            add_role_usage(self._progress.usage, trial.usage)
-            add_role_usage(self._progress.usage, earlier, -1)
+    def _has_room(self, max_concurrency: int) -> bool:
+        running, spent = self._progress.in_flight, all_roles(self._progress.usage).cost_usd
+        return running < max_concurrency and self._budget.admits(spent, running)
+
+    async def _finish(self, runner: Runner, task: Task, trial: Trial) -> None:
+        earlier = RoleUsage()
+        earlier.CopyFrom(trial.usage)
+        was_played = standing.has_conversation(trial)
+        try:
+            await runner.finish(task, trial)
+        except Exception as error:
+            return self.fail(error)
+        self._progress.in_flight -= 1
+        standing.tally(self._progress.counts, VERDICT_UNSPECIFIED, -1)
+        standing.tally(self._progress.counts, trial.verdict, 1)
+        add_role_usage(self._progress.usage, trial.usage)
+        add_role_usage(self._progress.usage, earlier, -1)
+        if not was_played:
+            self._budget.learn_from(trial)
+        return self._one_ended.set()

@@ -11,6 +11,8 @@ class AgentAccess:
     root_certificates: bytes | None = None
     certificate: bytes | None = None
     private_key: bytes | None = field(default=None, repr=False)
+    allowed: tuple[str, ...] = ()
+    """Patterns for the `HOST:PORT` that a run may name. With none, it may name any."""
 
     tools_host: str = "127.0.0.1"
     tools_port: int = 0

@@ -1,6 +1,8 @@
 """Where an agent is served, and beginning a conversation with it."""
 
+import re
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 
 import anyio
 import grpc
@@ -16,6 +18,7 @@ from vitascope.v1 import agent_pb2 as pb
 
 Stream = grpc.aio.StreamStreamCall[pb.ConverseRequest, pb.ConverseResponse | bytes]
 SCHEMES = ("grpc://", "grpcs://")
+_ADDRESS = re.compile(r"([\w.-]+|\[[0-9a-fA-F:.]+\]):\d{1,5}", re.ASCII)
 _MOST_MESSAGE_BYTES = 2**20
 _CONVERSE = f"/{pb.DESCRIPTOR.services_by_name['AgentService'].full_name}/Converse"
 
@@ -29,13 +32,20 @@ class AgentEndpoint:
     @classmethod
     def at(cls, url: str, access: AgentAccess) -> "AgentEndpoint":
         scheme, _, address = url.removesuffix("/").partition("://")
-        host, _, port = address.rpartition(":")
-        if not (host and port.isdecimal()) or "@" in host or "/" in host:
+        if not _ADDRESS.fullmatch(address):
             raise InputError("an agent's address is grpc://HOST:PORT, or grpcs://HOST:PORT for TLS")
+        allowed = (fnmatchcase(address.lower(), pattern.lower()) for pattern in access.allowed)
+        if access.allowed and url != access.agent and not any(allowed):
+            raise InputError(
+                f"runs may not name the agent at {address}; allowed: {', '.join(access.allowed)}"
+            )
         own = access if access.agent == url else AgentAccess()
         tls = grpc.ssl_channel_credentials(own.root_certificates, own.private_key, own.certificate)
+        # Named as DNS, or gRPC would read a host such as `unix` as a scheme of its own.
         channel = open_channel(
-            address, tls if scheme == "grpcs" else None, max_received_bytes=_MOST_MESSAGE_BYTES
+            f"dns:///{address}",
+            tls if scheme == "grpcs" else None,
+            max_received_bytes=_MOST_MESSAGE_BYTES,
         )
         return cls(f"the agent at {url}", channel, own.metadata)
 

@@ -87,6 +87,8 @@ class Agents:
     ) -> AsyncIterator[Agent]:
         """`usage` grows as the agent spends."""
         if endpoint := self._endpoint(config):
+            if config.kind != EXAMPLE:
+                await self._gateway.start()
             start = opening(setting, history, seed)
             async with remote_agent(
                 endpoint, self._gateway, start, _silence(config), usage

@@ -1,5 +1,6 @@
 """What a new or resumed run will do, checked before anything is stored or paid for."""
 
+import math
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,9 +11,10 @@ from vitascope._criteria import needs_model, require_gradable
 from vitascope._errors import InputError, PreconditionError, TaskError
 from vitascope._tasks import describe_key, require_distinct
 from vitascope._tasks.places import located
+from vitascope._usage import ROLES
 from vitascope.v1.judge_pb2 import JudgeConfig
-from vitascope.v1.orchestrator_pb2 import Run, RunSettings, Task, Trial
-from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_STATE
+from vitascope.v1.orchestrator_pb2 import Fingerprints, Run, RunSettings, Task, Trial
+from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_STATE, RoleUsage
 
 MOST_TRIALS = 2_000_000
 _LONGEST_NAME = 200
@@ -38,6 +40,8 @@ class Submission:
                 raise InputError(f"{setting} must be positive")
         if not 0 <= settings.agent.timeout_seconds < 10**6:
             raise InputError("the agent's time-out must be a number of seconds")
+        if not 0 <= settings.max_cost_usd < math.inf:
+            raise InputError("the cost limit must be a number of dollars")
         if not self.tasks:
             raise InputError("a run needs at least one task")
         if len(self.tasks) * settings.num_trials > MOST_TRIALS:
@@ -93,22 +97,33 @@ def require_model_if_needed(tasks: Sequence[Task], judge: JudgeConfig) -> None:
         raise InputError("some criteria have no check, so grading needs --evaluator-llm")
 
 
+def require_prices(settings: RunSettings, probes: RoleUsage) -> None:
+    """A limit on cost would never be reached by a model that counts as free."""
+    unpriced = [role for role in ROLES if getattr(probes, role).unpriced_replies]
+    if settings.max_cost_usd and unpriced:
+        raise InputError(
+            f"--max-cost needs a price for the model of the {' and the '.join(unpriced)}: "
+            "give it cost_1m_token_dollar in the models file"
+        )
+
+
+def differences(was: Fingerprints, now: Fingerprints) -> list[str]:
+    parts = (part.name for part in was.DESCRIPTOR.fields)
+    return [name.replace("_", " ") for name in parts if getattr(was, name) != getattr(now, name)]
+
+
 def require_resumable(stored: Run, wanted: Run) -> None:
     """One run's trials must all have been played and graded alike."""
-    differences = [
-        part.name.replace("_", " ")
-        for part in stored.fingerprints.DESCRIPTOR.fields
-        if getattr(stored.fingerprints, part.name) != getattr(wanted.fingerprints, part.name)
-    ]
+    unlike = differences(stored.fingerprints, wanted.fingerprints)
     was, now = stored.settings, wanted.settings
     changed = [name for name in _FIXED_SETTINGS if getattr(was, name) != getattr(now, name)]
     if now.num_trials < was.num_trials:
         changed.append("num_trials")
-    differences += [f"{name} (it was {getattr(was, name)})" for name in changed]
-    if differences:
-        regrade = set(differences) <= {"judge", "judge prompts"}
+    unlike += [f"{name} (it was {getattr(was, name)})" for name in changed]
+    if unlike:
+        regrade = set(unlike) <= {"judge", "judge prompts"}
         advice = "Change its judge with `vitascope grade`" if regrade else "Repeat its command"
         raise PreconditionError(
-            f"the run {stored.name!r} exists, and differs in: {', '.join(differences)}. "
+            f"the run {stored.name!r} exists, and differs in: {', '.join(unlike)}. "
             f"{advice}, or choose another name"
         )

@@ -7,11 +7,11 @@ import anyio
 
 from orchestrator.agents import Agents
 from orchestrator.clients import Clients
-from orchestrator.plan import Submission
-from vitascope._errors import VitascopeError
+from orchestrator.plan import Submission, differences
+from vitascope._errors import PreconditionError, VitascopeError
 from vitascope._text import fingerprint
 from vitascope.v1.judge_pb2 import JudgeConfig
-from vitascope.v1.orchestrator_pb2 import Fingerprints, RunSettings, Task
+from vitascope.v1.orchestrator_pb2 import Fingerprints, Run, RunSettings, Task
 from vitascope.v1.trajectory_pb2 import RoleUsage, Setting, Usage
 
 
@@ -24,9 +24,7 @@ class Preflight:
         """Check every name and world without calling a model. Also gives each task's setting."""
         settings, prints = submission.run.settings, Fingerprints()
         if settings.agent.kind:
-            prints.agent = await self.agents.fingerprint(settings.agent)
-            user = await self.clients.user.check(settings.user, probe=False)
-            prints.user, prints.user_prompts = user.fingerprint, user.prompts_fingerprint
+            await self._fingerprint_players(settings, prints)
         else:
             prints.agent = fingerprint(
                 *(t.trajectory.SerializeToString() for t in submission.imported)
@@ -44,6 +42,22 @@ class Preflight:
         tools = {tool.SerializeToString() for world in worlds for tool in world.tools}
         prints.tools = fingerprint(*sorted(tools))
         return prints, worlds
+
+    async def require_unchanged(self, run: Run, *, players: bool) -> None:
+        """For a process that did not start the run, and may have other models or prompts."""
+        prints = Fingerprints()
+        prints.CopyFrom(run.fingerprints)
+        if players and run.settings.agent.kind:
+            await self._fingerprint_players(run.settings, prints)
+        if run.settings.judge.evaluation_type:
+            await self.fingerprint_judge(run.settings.judge, prints)
+        if unlike := differences(run.fingerprints, prints):
+            raise PreconditionError(f"changed since the run began: {', '.join(unlike)}")
+
+    async def _fingerprint_players(self, settings: RunSettings, prints: Fingerprints) -> None:
+        prints.agent = await self.agents.fingerprint(settings.agent)
+        user = await self.clients.user.check(settings.user, probe=False)
+        prints.user, prints.user_prompts = user.fingerprint, user.prompts_fingerprint
 
     async def fingerprint_judge(self, config: JudgeConfig, prints: Fingerprints) -> None:
         judge = await self.clients.judge.check(config, probe=False)

@@ -1,21 +1,16 @@
-"""Starting, resuming, regrading and stopping runs."""
+"""Starting, resuming and regrading runs, and taking up those that a server left unfinished."""
 
-from collections.abc import AsyncIterator
-from contextlib import ExitStack
+import logging
+from collections.abc import Sequence
 
 import anyio
-from anyio.abc import TaskGroup
 
 from orchestrator import plan, standing
-from orchestrator.active_run import ActiveRun
-from orchestrator.agents import Agents
-from orchestrator.clients import Clients
 from orchestrator.preflight import Preflight
-from orchestrator.report import total_usage
-from orchestrator.store import RunStore, Store, task_id
-from orchestrator.trial import TrialRunner
+from orchestrator.store import Claim, RunStore, Store, Terms
+from orchestrator.supervisor import Supervisor, Work
 from vitascope import __version__
-from vitascope._errors import PreconditionError, VitascopeError
+from vitascope._errors import InputError, PreconditionError, VitascopeError
 from vitascope._usage import add_role_usage
 from vitascope.v1.orchestrator_pb2 import (
     GradeRunRequest,
@@ -27,24 +22,18 @@ from vitascope.v1.orchestrator_pb2 import (
 )
 from vitascope.v1.trajectory_pb2 import VERDICT_UNGRADED
 
-_STOPPING = "the orchestrator is shutting down"
+_ADOPTION_SECONDS = 2
+_log = logging.getLogger(__name__)
 
 
 class Runs:
-    def __init__(self, store: Store, clients: Clients, agents: Agents, group: TaskGroup) -> None:
-        """Runs go on in `group`, so they outlive the calls that start them."""
+    def __init__(self, store: Store, preflight: Preflight, supervisor: Supervisor) -> None:
         self._store = store
-        self._clients = clients
-        self._agents = agents
-        self._group = group
-        self._preflight = Preflight(clients, agents)
-        self._active: dict[str, ActiveRun] = {}
-        self._stopping = False
-        self._failures: dict[str, str] = {}
+        self._preflight = preflight
+        self._supervisor = supervisor
 
     async def start(self, submission: plan.Submission) -> StartRunResponse:
-        if self._stopping:
-            raise VitascopeError(_STOPPING)
+        self._supervisor.require_running()
         submission.check()
         trials = submission.trials()
         prints, settings = await self._preflight.examine(submission)
@@ -57,21 +46,24 @@ class Runs:
         run.create_time.GetCurrentTime()
         if submission.tasks[0].HasField("replay"):
             run.replay.CopyFrom(submission.tasks[0].replay)
-        with await self._store.claim(run.name) as claim:
+        if same := await self._going_on_as(run):
+            return StartRunResponse(run=same, resumed=True)
+        async with await self._claim(run.name) as claim:
             stored = await self._store.find(run.name)
             resumed = stored is not None
             if stored:
                 trials = await self._resume(stored, run, submission.tasks)
             else:
-                await self._probe(run, _unfinished(run, trials))
+                await self._probe(run, trials)
                 stored = await self._store.create(run, submission.tasks, settings, trials)
-            work = _unfinished(run, trials)
-            self._launch(stored, submission.tasks, trials, work, 0, claim.pop_all())
+            terms = Terms(run.settings.max_concurrency)
+            await self._supervisor.launch(Work(stored, submission.tasks, trials, terms), claim)
         return StartRunResponse(run=stored.run, resumed=resumed)
 
     async def grade(self, request: GradeRunRequest) -> Run:
+        self._supervisor.require_running()
         await self._store.get(request.run)  # Claiming would make a store where there is none.
-        with await self._store.claim(request.run) as claim:
+        async with await self._claim(request.run) as claim:
             stored = await self._store.get(request.run)
             run, tasks = stored.run, [task async for task in stored.tasks()]
             await self._preflight.fingerprint_judge(request.judge, run.fingerprints)
@@ -84,88 +76,80 @@ class Runs:
                 standing.set_verdict(trial, VERDICT_UNGRADED)
                 if request.only_missing:
                     await _restore_grade(stored, trial)
-            work = list(filter(standing.needs_grading, gradable))
-            await self._probe(run, work)
+            await self._probe(run, gradable, only_grading=True)
             # All at once, so that a grading cut short never leaves two judges' verdicts mixed.
             await stored.update(changed=gradable)
-            self._launch(stored, tasks, trials, work, request.max_concurrency, claim.pop_all())
+            terms = Terms(
+                request.max_concurrency or run.settings.max_concurrency, only_grading=True
+            )
+            await self._supervisor.launch(Work(stored, tasks, trials, terms), claim)
         return run
 
-    async def watch(self, name: str) -> AsyncIterator[WatchRunResponse]:
-        if active := self._active.get(name):
-            async for progress in active.progress():
-                yield progress
-        stored = await self._store.get(name)
-        trials = await stored.reported_trials()
-        yield WatchRunResponse(
-            counts=standing.count(trials),
-            usage=total_usage(stored.run, trials),
-            failure=self._failures.get(name, ""),
-        )
+    async def adopt_orphans(self) -> None:
+        """For as long as a server runs, it takes up the runs that no orchestrator is working on."""
+        while True:
+            try:
+                for name in await self._store.orphans():
+                    if claim := await self._store.claim(name):
+                        async with claim:
+                            await self._adopt(await self._store.get(name), claim)
+            except VitascopeError as error:
+                _log.warning("cannot take up unfinished runs yet: %s", error)
+            await anyio.sleep(_ADOPTION_SECONDS)
 
-    async def cancel(self, name: str) -> None:
-        if active := self._active.get(name):
-            await active.stop()
-        elif (await self._store.get(name)).is_claimed():
-            raise PreconditionError(f"the run {name!r} is going on in another process")
+    async def _adopt(self, stored: RunStore, claim: Claim) -> None:
+        commission = await stored.commission.read()
+        if not (commission and commission.is_open):
+            return
+        try:
+            await self._preflight.require_unchanged(
+                stored.run, players=not commission.terms.only_grading
+            )
+        except InputError as error:
+            await stored.commission.close(WatchRunResponse(failure=str(error)))
+            return
+        _log.info("going on with the run %r", stored.run.name)
+        tasks = [task async for task in stored.tasks()]
+        work = Work(stored, tasks, await stored.trials(), commission.terms)
+        await self._supervisor.launch(work, claim, is_new=False)
 
-    async def stop_all(self, grace: float) -> None:
-        self._stopping = True
-        with anyio.CancelScope(shield=True):
-            async with anyio.create_task_group() as stopping:
-                for active in self._active.values():
-                    stopping.start_soon(active.stop, grace)
+    async def _going_on_as(self, wanted: Run) -> Run | None:
+        """A caller that lost its connection sends the same request again."""
+        stored = await self._store.find(wanted.name) if self._supervisor.is_server else None
+        if stored and stored.run.settings == wanted.settings and await stored.commission.is_open():
+            plan.require_resumable(stored.run, wanted)
+            return stored.run
+        return None
+
+    async def _claim(self, name: str) -> Claim:
+        stored = await self._store.find(name)
+        if stored and await stored.commission.is_open():
+            raise PreconditionError(
+                f"the run {name!r} is going on already, or will when its server is back; "
+                "`vitascope cancel` stops it"
+            )
+        if claim := await self._store.claim(name):
+            return claim
+        raise PreconditionError(f"the run {name!r} is going on already")
 
     async def _resume(self, stored: RunStore, wanted: Run, tasks: list[Task]) -> list[Trial]:
         plan.require_resumable(stored.run, wanted)
         added = list(plan.planned_trials(tasks, wanted.settings, stored.run.settings.num_trials))
         trials = await stored.trials() + added
         stored.run.settings.CopyFrom(wanted.settings)
-        await self._probe(stored.run, _unfinished(wanted, trials))
+        await self._probe(stored.run, trials)
         await stored.update(added=added)
         return trials
 
-    async def _probe(self, run: Run, work: list[Trial]) -> None:
-        if work:
-            players = any(map(standing.needs_playing, work))
-            add_role_usage(
-                run.probe_usage, await self._preflight.probe(run.settings, players=players)
-            )
-
-    def _launch(
-        self,
-        stored: RunStore,
-        tasks: list[Task],
-        trials: list[Trial],
-        work: list[Trial],
-        max_concurrency: int,
-        claim: ExitStack,
+    async def _probe(
+        self, run: Run, trials: Sequence[Trial], *, only_grading: bool = False
     ) -> None:
-        name = stored.run.name
-        if self._stopping:
-            claim.close()
-            raise VitascopeError(_STOPPING)
-        runner = TrialRunner(stored.run, stored, self._clients, self._agents)
-        active = self._active[name] = ActiveRun(runner, trials, work)
-        by_id = {task_id(task.key): task for task in tasks}
-
-        async def work_and_release() -> None:
-            try:
-                with claim:
-                    await active.work(by_id, max_concurrency or stored.run.settings.max_concurrency)
-            finally:
-                self._failures[name] = self._active.pop(name).failure
-                active.ended.set()
-
-        self._group.start_soon(work_and_release)
-
-
-def _unfinished(run: Run, trials: list[Trial]) -> list[Trial]:
-    if not (run.settings.agent.kind or run.settings.judge.evaluation_type):
-        return []  # An import, which is stored as it is.
-    return [
-        trial for trial in trials if standing.needs_playing(trial) or standing.needs_grading(trial)
-    ]
+        if work := standing.unfinished(run, trials, only_grading=only_grading):
+            players = any(map(standing.needs_playing, work))
+            spent = await self._preflight.probe(run.settings, players=players)
+            if not only_grading:
+                plan.require_prices(run.settings, spent)
+            add_role_usage(run.probe_usage, spent)
 
 
 async def _restore_grade(stored: RunStore, trial: Trial) -> None:

@@ -9,18 +9,22 @@ from orchestrator.plan import Submission
 from orchestrator.report import build_report
 from orchestrator.runs import Runs
 from orchestrator.store import Store
-from vitascope._errors import InputError
+from orchestrator.supervisor import Supervisor
+from vitascope._errors import BusyError, InputError, UnavailableError
 from vitascope._rpc import ServicerContext, errors_as_status
 from vitascope.v1 import orchestrator_pb2 as pb
 from vitascope.v1 import orchestrator_pb2_grpc
+
+MOST_UPLOAD_MEBIBYTES = 1024
 
 
 class OrchestratorService(orchestrator_pb2_grpc.OrchestratorServiceServicer):
     full_name: str = pb.DESCRIPTOR.services_by_name["OrchestratorService"].full_name
 
-    def __init__(self, store: Store, runs: Runs) -> None:
+    def __init__(self, store: Store, runs: Runs, supervisor: Supervisor) -> None:
         self._store = store
         self._runs = runs
+        self._supervisor = supervisor
 
     def add_to(self, server: grpc.aio.Server) -> None:
         orchestrator_pb2_grpc.add_OrchestratorServiceServicer_to_server(self, server)
@@ -29,7 +33,7 @@ class OrchestratorService(orchestrator_pb2_grpc.OrchestratorServiceServicer):
         self, request_iterator: AsyncIterator[pb.StartRunRequest], context: ServicerContext
     ) -> pb.StartRunResponse:
         async with errors_as_status(context):
-            parts = [part async for part in request_iterator]
+            parts = await _uploaded(request_iterator)
             if [part.HasField("run") for part in parts].count(True) != 1 or not parts[0].HasField(
                 "run"
             ):
@@ -51,14 +55,17 @@ class OrchestratorService(orchestrator_pb2_grpc.OrchestratorServiceServicer):
         self, request: pb.WatchRunRequest, context: ServicerContext
     ) -> AsyncIterator[pb.WatchRunResponse]:
         async with errors_as_status(context):
-            async for progress in self._runs.watch(request.run):
-                yield progress
+            try:
+                async for progress in self._supervisor.watch(request.run):
+                    yield progress
+            except UnavailableError as error:  # The run outlasts an outage, so its watchers do.
+                raise BusyError(str(error)) from None
 
     async def CancelRun(
         self, request: pb.CancelRunRequest, context: ServicerContext
     ) -> pb.CancelRunResponse:
         async with errors_as_status(context):
-            await self._runs.cancel(request.run)
+            await self._supervisor.cancel(request.run)
             return pb.CancelRunResponse()
 
     async def ListRuns(
@@ -102,3 +109,13 @@ class OrchestratorService(orchestrator_pb2_grpc.OrchestratorServiceServicer):
                 yield pb.ListTrialsResponse(
                     trial=await stored.in_full(trial) if request.full else trial
                 )
+
+
+async def _uploaded(stream: AsyncIterator[pb.StartRunRequest]) -> list[pb.StartRunRequest]:
+    parts, size = [], 0
+    async for part in stream:
+        size += part.ByteSize()
+        if size > MOST_UPLOAD_MEBIBYTES * 2**20:
+            raise InputError(f"a run's tasks and trials are limited to {MOST_UPLOAD_MEBIBYTES} MiB")
+        parts.append(part)
+    return parts

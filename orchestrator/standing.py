@@ -32,6 +32,12 @@ def needs_grading(trial: Trial) -> bool:
     return has_conversation(trial) and not has_result(trial)
 
 
+def unfinished(run: Run, trials: Iterable[Trial], *, only_grading: bool) -> list[Trial]:
+    if not (run.settings.agent.kind or run.settings.judge.evaluation_type):
+        return []  # An import, which is stored as it is.
+    return [t for t in trials if needs_grading(t) or (needs_playing(t) and not only_grading)]
+
+
 def set_verdict(
     trial: Trial,
     verdict: pb.Verdict.ValueType,

@@ -2,6 +2,8 @@
 
 import logging
 import time
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,6 +12,7 @@ import anyio
 from orchestrator import standing
 from orchestrator.agents import Agents
 from orchestrator.clients import Clients
+from orchestrator.conversation import Agent
 from orchestrator.failures import Interruption
 from orchestrator.play import new_trajectory, play
 from orchestrator.store import RunStore
@@ -18,17 +21,20 @@ from vitascope._errors import VitascopeError
 from vitascope._usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import GradeTrajectoryRequest
-from vitascope.v1.orchestrator_pb2 import Run, Task, Trial
+from vitascope.v1.orchestrator_pb2 import Task, Trial
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class TrialRunner:
-    run: Run
     store: RunStore
     clients: Clients
     agents: Agents
+    waiting = 0
+
+    def is_under_way(self, trial: Trial) -> bool:
+        return False
 
     async def finish(self, task: Task, trial: Trial) -> None:
         """Do what the trial still needs. Only a failure of the store is raised."""
@@ -36,7 +42,7 @@ class TrialRunner:
             with _telemetry.regrade_span(trial.trace_id, trial.span_id):
                 await self._grade(task, trial, await self.store.trajectory(trial))
             return
-        with _telemetry.trial_span(self.run.name, task.key.id, trial.number) as span:
+        with _telemetry.trial_span(self.store.run.name, task.key.id, trial.number) as span:
             trial.trace_id, trial.span_id = _telemetry.trace_id(span), _telemetry.span_id(span)
             trajectory = await self._play_and_store(task, trial)
             if standing.has_conversation(trial):
@@ -55,13 +61,8 @@ class TrialRunner:
         trial.start_time.GetCurrentTime()
         started = time.monotonic_ns()
         try:
-            agent = partial(
-                self.agents.for_trial,
-                self.run.settings.agent,
-                seed=trial.seed,
-                usage=trial.usage.agent,
-            )
-            await play(self.clients, self.run.settings, task, trial, agent, trajectory)
+            agent = partial(self._open_agent, trial)
+            await play(self.clients, self.store.run.settings, task, trial, agent, trajectory)
         except Exception as error:
             blame, trajectory.error = _blame_for(error)
         finally:
@@ -78,9 +79,17 @@ class TrialRunner:
                 await self.store.add_conversation(trial, trajectory)
         return trajectory
 
+    def _open_agent(
+        self, trial: Trial, setting: pb.Setting, history: Sequence[pb.Step]
+    ) -> AbstractAsyncContextManager[Agent]:
+        if not self.store.has_setting(trial.task, setting):
+            raise VitascopeError("the world's tools or records have changed since the run began")
+        config = self.store.run.settings.agent
+        return self.agents.for_trial(config, setting, history, trial.seed, trial.usage.agent)
+
     async def _grade(self, task: Task, trial: Trial, trajectory: pb.Trajectory) -> None:
         request = GradeTrajectoryRequest(
-            config=self.run.settings.judge,
+            config=self.store.run.settings.judge,
             goal=task.user.goal,
             criteria=task.criteria,
             trajectory=trajectory,
@@ -92,7 +101,7 @@ class TrialRunner:
         except VitascopeError as error:
             standing.set_verdict(trial, pb.VERDICT_INVALID, pb.BLAME_INFRA, str(error))
         else:
-            grade.fingerprint = standing.judge_fingerprint(self.run)
+            grade.fingerprint = standing.judge_fingerprint(self.store.run)
             standing.apply_grade(trial, grade)
             add_usage(trial.usage.judge, grade.usage)
             _announce(grade)

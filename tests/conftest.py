@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support import samples
 from tests.support.harness import load, open_world, running
+from tests.support.postgres import running_postgres
 from tests.support.processes import Cli
 from tests.support.stub_model import StubModels
 from vitascope import _backoff
@@ -61,6 +62,17 @@ def stub(tmp_path):
     yield server
     server.shutdown()
     server.server_close()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    return postgres.new_database()
 
 
 @pytest.fixture

@@ -10,6 +10,8 @@ from vitascope._rpc import status_as_errors
 from vitascope.v1 import orchestrator_pb2 as pb
 from vitascope.v1.orchestrator_pb2_grpc import OrchestratorServiceStub
 
+# How long a caller who is waiting for a run also waits for the orchestrator to come back.
+RECONNECT_SECONDS = 300
 _READ_DEADLINE_SECONDS = 600
 # Starting waits for a reply from each model, with all its retries.
 _START_DEADLINE_SECONDS = 4 * 3600

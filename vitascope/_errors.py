@@ -39,6 +39,10 @@ class UnavailableError(VitascopeError):
     """A service could not be reached."""
 
 
+class BusyError(UnavailableError):
+    """This service cannot take the call now. A replica of it may, or it may later."""
+
+
 def unknown_name(what: str, name: str, known: Iterable[str]) -> str:
     """Say that `name` is unknown, and offer the nearest known name or else a few of them."""
     names = list(known)

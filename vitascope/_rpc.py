@@ -8,6 +8,7 @@ import grpc
 
 from vitascope import _telemetry
 from vitascope._errors import (
+    BusyError,
     InputError,
     NotFoundError,
     PreconditionError,
@@ -28,13 +29,24 @@ LIMITS: list[tuple[str, Any]] = [
 ]
 # A status travels percent-encoded in a header, and other clients allow headers 8 KiB.
 _MAX_STATUS_BYTES = 2000
-_STATUS_OF: dict[type[VitascopeError], grpc.StatusCode] = {
-    InputError: grpc.StatusCode.INVALID_ARGUMENT,
-    NotFoundError: grpc.StatusCode.NOT_FOUND,
-    PreconditionError: grpc.StatusCode.FAILED_PRECONDITION,
+_ERROR_OF: dict[grpc.StatusCode, type[VitascopeError]] = {
+    grpc.StatusCode.INVALID_ARGUMENT: InputError,
+    grpc.StatusCode.NOT_FOUND: NotFoundError,
+    grpc.StatusCode.FAILED_PRECONDITION: PreconditionError,
 }
-_ERROR_OF = {status: error for error, status in _STATUS_OF.items()}
+_STATUS_OF = {error: status for status, error in _ERROR_OF.items()} | {
+    BusyError: grpc.StatusCode.UNAVAILABLE
+}
 _CONNECTION_LOST = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
+
+
+def channel_options(max_received_bytes: int = MAX_MESSAGE_BYTES) -> list[tuple[str, Any]]:
+    return [
+        *(dict(LIMITS) | {"grpc.max_receive_message_length": max_received_bytes}).items(),
+        ("grpc.enable_retries", 0),
+        ("grpc.enable_http_proxy", 0),
+        ("grpc.max_reconnect_backoff_ms", 2000),
+    ]
 
 
 def open_channel(
@@ -43,12 +55,7 @@ def open_channel(
     *,
     max_received_bytes: int = MAX_MESSAGE_BYTES,
 ) -> grpc.aio.Channel:
-    options = [
-        *(dict(LIMITS) | {"grpc.max_receive_message_length": max_received_bytes}).items(),
-        ("grpc.enable_retries", 0),
-        ("grpc.enable_http_proxy", 0),
-        ("grpc.max_reconnect_backoff_ms", 2000),
-    ]
+    options = channel_options(max_received_bytes)
     if tls:
         return grpc.aio.secure_channel(address, tls, options)
     return grpc.aio.insecure_channel(address, options)
@@ -77,6 +84,8 @@ def status_as_errors(service: str) -> Iterator[None]:
             raise _ERROR_OF[code](details) from None
         if code == grpc.StatusCode.ABORTED:
             raise VitascopeError(details) from None
+        if code == grpc.StatusCode.UNAUTHENTICATED:
+            raise PreconditionError(f"{service} answered {code.name}: {details}") from None
         if code in _CONNECTION_LOST:
             raise UnavailableError(f"cannot reach {service}: {details}") from None
         raise VitascopeError(f"{service} answered {code.name}: {details}") from None

@@ -1,4 +1,4 @@
-"""A gRPC server with health, reflection and a graceful end."""
+"""A gRPC server with health, reflection, a token and a graceful end."""
 
 import ipaddress
 import socket
@@ -12,10 +12,13 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from vitascope import _rpc
+from vitascope._credentials import TOKEN_VARIABLE, TokenCheck
 from vitascope._errors import InputError
 
 # gRPC cancels calls that queue past these limits, and a run opens its trials all at once.
 _MOST_QUEUED_CALLS = 100_000
+# Callers look for new replicas only when they reconnect. Calls in progress are never cut off.
+CONNECTION_AGE_MS = 60_000
 
 
 class Service(Protocol):
@@ -28,10 +31,23 @@ class Server:
     """Binds at once, so that its address is known before its services are made."""
 
     def __init__(
-        self, listen: str, *, checks_tokens: bool = False, tls: grpc.ServerCredentials | None = None
+        self,
+        listen: str,
+        *,
+        token: str = "",
+        tls: grpc.ServerCredentials | None = None,
+        public_without_token: bool = False,
+        is_replica: bool = False,
     ) -> None:
-        _require_usable(listen, local_only=not checks_tokens)
+        _require_free(listen)
+        if not (token or public_without_token or is_local(listen)):
+            raise InputError(
+                f"will not listen on {listen} with no token, since that is beyond loopback: "
+                f"set {TOKEN_VARIABLE}, or let anyone in with --allow-anonymous"
+            )
+        self._reflects = bool(token) or is_local(listen)
         self._server = grpc.aio.server(
+            interceptors=[TokenCheck(token)] if token else [],
             options=[
                 *_rpc.LIMITS,
                 # Otherwise a second server on a taken port starts, and gets half of the calls.
@@ -39,7 +55,8 @@ class Server:
                 ("grpc.http2.min_ping_interval_without_data_ms", _rpc.KEEPALIVE_MS // 2),
                 ("grpc.server.max_pending_requests", _MOST_QUEUED_CALLS),
                 ("grpc.server.max_pending_requests_hard_limit", _MOST_QUEUED_CALLS),
-            ]
+                *([("grpc.max_connection_age_ms", CONNECTION_AGE_MS)] if is_replica else []),
+            ],
         )
         try:
             port = (
@@ -61,9 +78,10 @@ class Server:
         for service in services:
             service.add_to(self._server)
             await self._health.set(service.full_name, health_pb2.HealthCheckResponse.SERVING)
-        reflection.enable_server_reflection(
-            [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
-        )
+        if self._reflects:
+            reflection.enable_server_reflection(
+                [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
+            )
         await self._server.start()
         try:
             yield
@@ -76,7 +94,15 @@ class Server:
         await self._health.enter_graceful_shutdown()
 
 
-def _require_usable(listen: str, *, local_only: bool) -> None:
+def is_local(listen: str) -> bool:
+    host = listen.rpartition(":")[0]
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host == "localhost" or listen.startswith("unix:")
+
+
+def _require_free(listen: str) -> None:
     if listen.startswith("unix:"):
         with socket.socket(socket.AF_UNIX) as probe:  # gRPC would take a live socket over.
             if probe.connect_ex(listen.removeprefix("unix:")) == 0:
@@ -85,11 +111,3 @@ def _require_usable(listen: str, *, local_only: bool) -> None:
     host, _, port = listen.rpartition(":")
     if not (host and port.isdecimal() and int(port) < 2**16):
         raise InputError(f"cannot listen on {listen!r}: expected HOST:PORT or unix:PATH")
-    try:
-        is_loopback = ipaddress.ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        is_loopback = host == "localhost"
-    if local_only and not is_loopback:
-        raise InputError(
-            f"will not listen on {listen}: a server that checks no token listens on loopback only"
-        )

@@ -8,7 +8,6 @@ async def assistant(chat: Conversation) -> None:
 serve(assistant, "127.0.0.1:50060")
 """
 
-import hmac
 import json
 import logging
 import signal
@@ -21,8 +20,9 @@ import anyio
 import grpc
 
 from vitascope import _enums, _telemetry
-from vitascope._rpc import ServicerContext, metadata_of
-from vitascope._serving import Server
+from vitascope._errors import InputError
+from vitascope._rpc import ServicerContext
+from vitascope._serving import Server, is_local
 from vitascope._text import to_json
 from vitascope.v1 import agent_pb2 as pb
 from vitascope.v1 import agent_pb2_grpc
@@ -152,24 +152,16 @@ _AgentFunction = Callable[[Conversation], Awaitable[None]]
 class _AgentService(agent_pb2_grpc.AgentServiceServicer):
     full_name: str = pb.DESCRIPTOR.services_by_name["AgentService"].full_name
 
-    def __init__(
-        self, function: _AgentFunction, accepts_history: bool, token: str | None = None
-    ) -> None:
+    def __init__(self, function: _AgentFunction, accepts_history: bool) -> None:
         self._function = function
         self._ready = pb.AgentReady(
             name=getattr(function, "__name__", "agent"), accepts_history=accepts_history
         )
-        self._token = token
 
     def add_to(self, server: grpc.aio.Server) -> None:
         agent_pb2_grpc.add_AgentServiceServicer_to_server(self, server)
 
     async def Converse(self, request_iterator: Any, context: ServicerContext) -> None:  # type: ignore[override]
-        offered = metadata_of(context, "authorization").encode()
-        if self._token and not hmac.compare_digest(offered, f"Bearer {self._token}".encode()):
-            await context.abort(
-                grpc.StatusCode.UNAUTHENTICATED, "the bearer token is missing or wrong"
-            )
         first = await context.read()
         await context.write(pb.ConverseResponse(ready=self._ready))
         if not isinstance(first, pb.ConverseRequest):
@@ -205,13 +197,13 @@ def serve(
 
     With a `token`, callers must send it as a bearer token. Only then may `listen` be public.
     """
+    if not (token or is_local(listen)):
+        raise InputError(f"will not listen on {listen} with no token: that is beyond loopback")
 
     async def until_stopped() -> None:
-        server = Server(listen, checks_tokens=bool(token), tls=tls)
+        server = Server(listen, token=token or "", tls=tls)
         with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
-            async with server.serving(
-                [_AgentService(function, accepts_history, token)], _GRACE_SECONDS
-            ):
+            async with server.serving([_AgentService(function, accepts_history)], _GRACE_SECONDS):
                 print(
                     f"The agent is listening on {'grpcs' if tls else 'grpc'}://{server.address}",
                     flush=True,

@@ -8,14 +8,16 @@ Results are the messages of orchestrator.proto.
 """
 
 import os
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-import grpc
-
-from vitascope._errors import VitascopeError
-from vitascope._rpc import LIMITS, status_as_errors
+from vitascope._channels import blocking_service_channel
+from vitascope._client import RECONNECT_SECONDS
+from vitascope._credentials import TOKEN_VARIABLE, Credentials
+from vitascope._errors import UnavailableError, VitascopeError
+from vitascope._rpc import status_as_errors
 from vitascope._tasks import load_tasks
 from vitascope.v1 import orchestrator_pb2 as pb
 from vitascope.v1.orchestrator_pb2_grpc import OrchestratorServiceStub
@@ -29,8 +31,21 @@ _Path = str | os.PathLike[str]
 class Client:
     """Each call blocks until it is answered, and raises `VitascopeError` with the cause."""
 
-    def __init__(self, address: str = "127.0.0.1:50050") -> None:
+    def __init__(
+        self,
+        address: str = "127.0.0.1:50050",
+        *,
+        token: str | None = None,
+        tls_ca: _Path | None = None,
+        tls_cert: _Path | None = None,
+        tls_key: _Path | None = None,
+    ) -> None:
+        """With no `token`, that in `$VITASCOPE_TOKEN` is sent. The last three are PEM files."""
         self._address = address
+        self._credentials = Credentials.read(
+            os.environ.get(TOKEN_VARIABLE, "") if token is None else token,
+            *(Path(file) if file else None for file in (tls_ca, tls_cert, tls_key)),
+        )
 
     def start(
         self,
@@ -43,12 +58,14 @@ class Client:
         evaluator_llm: str = "",
         num_trials: int = 1,
         max_concurrency: int = 1,
+        max_cost: float | None = None,
         seed: int = 300,
     ) -> pb.Run:
         """Start or resume a run. The arguments are those of `vitascope run`."""
         settings = pb.RunSettings(
             num_trials=num_trials,
             max_concurrency=max_concurrency,
+            max_cost_usd=max_cost or 0,
             seed=seed,
             max_steps=300,
             max_errors=10,
@@ -71,12 +88,21 @@ class Client:
             return stub.StartRun(iter(parts)).run
 
     def wait(self, name: str) -> pb.Report:
-        """The report, once work on the run has ended."""
-        with self._orchestrator() as stub:
-            for progress in stub.WatchRun(pb.WatchRunRequest(run=name)):
-                if progress.failure:
-                    raise VitascopeError(progress.failure)
-        return self.report(name)
+        """The report, once work on the run has ended. It outlasts the orchestrator's restart."""
+        lost, was_heard = None, False
+        while True:
+            try:
+                with self._orchestrator() as stub:
+                    for progress in stub.WatchRun(pb.WatchRunRequest(run=name)):
+                        lost, was_heard = None, True
+                        if progress.failure:
+                            raise VitascopeError(progress.failure)
+                return self.report(name)
+            except UnavailableError:
+                lost = lost or time.monotonic()
+                if not was_heard or time.monotonic() - lost > RECONNECT_SECONDS:
+                    raise
+            time.sleep(1)
 
     def cancel(self, name: str) -> None:
         with self._orchestrator() as stub:
@@ -95,9 +121,8 @@ class Client:
 
     @contextmanager
     def _orchestrator(self) -> Iterator[OrchestratorServiceStub]:
-        options = [*LIMITS, ("grpc.enable_http_proxy", 0)]
         with (
-            grpc.insecure_channel(self._address, options) as channel,
+            closing(blocking_service_channel(self._address, self._credentials)) as channel,
             status_as_errors(f"the orchestrator at {self._address}"),
         ):
             yield OrchestratorServiceStub(channel)

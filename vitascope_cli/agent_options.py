@@ -71,8 +71,18 @@ def agent_access(command: Callable[..., Any]) -> Callable[..., Any]:
             raise InputError(f"an agent cannot connect to {tools_host}: give --tools-advertise too")
         ca, cert, key = (read_text(file).encode() if file else None for file in files)
         metadata = tuple(map(_metadata_item, agent_metadata))
+        allowed = rest.pop("allow_agent", ())
         access = AgentAccess(
-            agent, metadata, ca, cert, key, tools_host, tools_port, mcp_port, tools_advertise
+            agent,
+            metadata,
+            ca,
+            cert,
+            key,
+            allowed,
+            tools_host,
+            tools_port,
+            mcp_port,
+            tools_advertise,
         )
         return command(access=access, **rest)
 

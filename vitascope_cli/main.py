@@ -24,6 +24,10 @@ _COMMANDS = {
     "tasks": "List, check, measure, try out and fetch tasks.",
     "agent": "Check an agent in its own server.",
     "serve": "Run one of the four services, or all of them.",
+    "worker": "Play trials from an orchestrator's queue.",
+    "watch": "Follow a server's run to its end.",
+    "cancel": "Stop a server's run.",
+    "migrate": "Bring a store up to this version's format.",
 }
 
 

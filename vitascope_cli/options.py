@@ -80,6 +80,9 @@ def _set_log_level(_: click.Context, __: click.Parameter, level: str) -> None:
     # Only ours: at DEBUG, the libraries print requests with their keys.
     for name in _OUR_LOGGERS:
         logging.getLogger(name).setLevel(level.upper())
+    # What these would report with a traceback, we report in a line.
+    for name in ("procrastinate", "psycopg"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
 
 
 def _models_file(_: click.Context, __: click.Parameter, given: Path | None) -> Path | None:
@@ -122,9 +125,6 @@ store = click.option(
     show_envvar=True,
     metavar="PATH_OR_URL",
     help="Where runs are kept.",
-)
-server = click.option(
-    "--server", metavar="HOST:PORT", help="Use this orchestrator, with its own store and models."
 )
 models = click.option(
     "--models",

@@ -3,12 +3,14 @@
 import os
 from pathlib import Path
 
+from orchestrator.store_location import parse_location
 from vitascope._errors import InputError
 
 
 def require_writable(path: Path, store: str) -> None:
     target = path.resolve()
-    if target == Path(store.removeprefix("sqlite:///")).expanduser().resolve():
+    location = parse_location(store)
+    if isinstance(location, Path) and target == location.resolve():
         raise InputError(f"will not write over the store, {path}")
     if target.exists() and not target.is_file():
         return  # A pipe or a device.

@@ -42,6 +42,7 @@ class RunFlags:
     evaluation_type: pb.EvaluationType.ValueType | None
     num_trials: int
     max_concurrency: int
+    max_cost: float | None
     max_steps: int
     max_errors: int
     seed: int
@@ -66,6 +67,7 @@ class RunFlags:
         )
         settings = submission.run.settings
         settings.max_concurrency = self.max_concurrency
+        settings.max_cost_usd = self.max_cost or 0
         settings.judge.CopyFrom(
             judge_config(self.evaluation_type, self.evaluator_llm, self.evaluator_llm_args)
         )

@@ -8,18 +8,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import anyio
-import grpc
 
 from orchestrator.agent_access import AgentAccess
+from vitascope._channels import service_channel
 from vitascope._client import Orchestrator
+from vitascope._credentials import Credentials
 from vitascope._llm import ModelCatalog, ModelPool
 from vitascope._rpc import open_channel
 from vitascope._serving import Server, Service
 from vitascope._telemetry_export import exporting_telemetry
+from vitascope_cli.access_options import Remote
 
 if TYPE_CHECKING:
+    from orchestrator.assembly import Parts
     from orchestrator.clients import Clients
-    from orchestrator.runs import Runs
+    from orchestrator.store import Store
 
 PEERS = ("world", "user-sim", "judge")
 SERVICES = (*PEERS, "orchestrator")
@@ -34,49 +37,76 @@ class Startup:
     catalog: ModelCatalog = field(default_factory=ModelCatalog)
     domain_files: Sequence[Path] = ()
     agents: AgentAccess = field(default_factory=AgentAccess)
+    credentials: Credentials = field(default_factory=Credentials)
+    """For calls to services in other processes."""
+    max_sessions: int | None = None
+    worker_timeout: float = 30
+    worker_concurrency: int = 1
 
 
 @asynccontextmanager
 async def hosting(
     names: Collection[str],
-    listen: str,
     *,
     startup: Startup,
     store: str = "",
     peers: Mapping[str, str | None] = {},
+    public: Server | None = None,
+    health: Server | None = None,
     grace: float = 0,
 ) -> AsyncIterator[str]:
-    """Serve `names`, and give the address. A peer with no address is looked for in this process."""
-    server = Server(listen)
+    """Run `names` on a private socket, and give its address. `public` serves them to others.
+
+    `worker` is a name too. A peer with no address is looked for in this process.
+    """
     async with AsyncExitStack() as stack:
+        private = Server(_private_socket(stack))
         models = await stack.enter_async_context(aclosing(ModelPool(startup.catalog)))
         services = [_peer_service(name, models, startup) for name in names if name in PEERS]
-        runs = None
-        if "orchestrator" in names:
-            addresses = [peers.get(name) or server.address for name in PEERS]
-            own, runs = await _orchestrator(
-                stack, store, [*addresses, server.address], models, startup.agents
-            )
-            services += own
-        await stack.enter_async_context(server.serving(services, grace))
-        if runs:  # Runs end first: they need the other services until they do.
-            stack.push_async_callback(runs.stop_all, grace)
+        own, working = [], None
+        if "orchestrator" in names or "worker" in names:
+            from orchestrator import assembly
+            from orchestrator.store import Store
+
+            opened = await stack.enter_async_context(aclosing(Store(store)))
+            await opened.database.prepare(create=bool(public))  # A bad one is found out now.
+            parts = await _parts(stack, opened, private.address, peers, models, startup)
+            own = [_example_agent()]
+            if "worker" in names:
+                working = await assembly.worker(parts, startup.worker_concurrency, grace)
+            else:
+                service, working = await assembly.orchestrator(
+                    parts, grace, is_server=bool(public), worker_timeout=startup.worker_timeout
+                )
+                services.append(service)
+        await stack.enter_async_context(private.serving([*services, *own], grace=0))
+        if health:
+            await stack.enter_async_context(health.serving([], grace=0))
+        if public:
+            await stack.enter_async_context(public.serving(services, grace))
+        if working:  # Trials end first: they need the other services until they do.
+            await stack.enter_async_context(working)
+        for server in filter(None, (health, public)):
             stack.push_async_callback(server.report_stopping)
-        yield server.address
+        yield private.address
 
 
 @asynccontextmanager
 async def connect(
-    store: str, server: str | None, startup: Startup | None = None
+    store: str, server: Remote | None, startup: Startup | None = None
 ) -> AsyncIterator[Orchestrator]:
     """The orchestrator at `server`, or else one in this process. That needs `startup` to play."""
     if server:
-        async with open_channel(server) as channel:
-            yield Orchestrator(channel, server)
+        async with service_channel(server.address, server.credentials) as channel:
+            yield Orchestrator(channel, server.address)
         return
     names = SERVICES if startup else ["orchestrator"]
-    async with _embedded(names, startup or Startup(), store) as channel:
-        yield Orchestrator(channel, "this process")
+    with exporting_telemetry("vitascope"):
+        async with (
+            hosting(names, startup=startup or Startup(), store=store) as address,
+            open_channel(address) as channel,
+        ):
+            yield Orchestrator(channel, "this process")
 
 
 @asynccontextmanager
@@ -84,24 +114,16 @@ async def embedded_peers(startup: Startup) -> AsyncIterator["Clients"]:
     """World, user simulator and judge, with no orchestrator and no store."""
     from orchestrator.clients import Clients
 
-    async with _embedded(PEERS, startup) as channel:
-        yield Clients.over(channel, channel, channel)
+    with exporting_telemetry("vitascope"):
+        async with hosting(PEERS, startup=startup) as address, open_channel(address) as channel:
+            yield Clients.over(channel, channel, channel)
 
 
-@asynccontextmanager
-async def _embedded(
-    names: Collection[str], startup: Startup, store: str = ""
-) -> AsyncIterator[grpc.aio.Channel]:
+def _private_socket(stack: AsyncExitStack) -> str:
     parent = tempfile.gettempdir()
     parent = parent if len(parent.encode()) <= _LONGEST_SOCKET_FOLDER else "/tmp"
     # Only its owner can enter the folder, which keeps the socket private.
-    with exporting_telemetry("vitascope"), tempfile.TemporaryDirectory(dir=parent) as folder:
-        listen = f"unix:{Path(folder, 'socket')}"
-        async with (
-            hosting(names, listen, startup=startup, store=store),
-            open_channel(listen) as channel,
-        ):
-            yield channel
+    return f"unix:{Path(stack.enter_context(tempfile.TemporaryDirectory(dir=parent)), 'socket')}"
 
 
 def _peer_service(name: str, models: ModelPool, startup: Startup) -> Service:
@@ -109,7 +131,7 @@ def _peer_service(name: str, models: ModelPool, startup: Startup) -> Service:
     if name == "world":
         from world_service.service import WorldService
 
-        return WorldService(startup.domain_files)
+        return WorldService(startup.domain_files, startup.max_sessions)
     if name == "user-sim":
         from user_sim_service.service import UserSimService
 
@@ -119,28 +141,33 @@ def _peer_service(name: str, models: ModelPool, startup: Startup) -> Service:
     return JudgeService(models)
 
 
-async def _orchestrator(
-    stack: AsyncExitStack,
-    location: str,
-    addresses: Sequence[str],
-    models: ModelPool,
-    access: AgentAccess,
-) -> tuple[list[Service], "Runs"]:
-    """With the example agent, which it serves and calls like any other."""
-    from orchestrator.agents import Agents
-    from orchestrator.clients import Clients
-    from orchestrator.runs import Runs
-    from orchestrator.service import OrchestratorService
-    from orchestrator.store import Store
+def _example_agent() -> Service:
+    """It is served and called like any other."""
     from vitascope._example_agent import example
     from vitascope.agent import _AgentService
 
-    store = await stack.enter_async_context(aclosing(Store(location)))
-    await store.runs()  # So that a file which is no store is found out at the start.
-    *peers, own = addresses
-    world, user, judge = [await stack.enter_async_context(open_channel(a)) for a in peers]
-    clients = Clients.over(world, user, judge)
+    return _AgentService(example, accepts_history=True)
+
+
+async def _parts(
+    stack: AsyncExitStack,
+    store: "Store",
+    private: str,
+    peers: Mapping[str, str | None],
+    models: ModelPool,
+    startup: Startup,
+) -> "Parts":
+    from orchestrator.agents import Agents
+    from orchestrator.assembly import Parts
+    from orchestrator.clients import Clients
+
+    channels = [
+        service_channel(address, startup.credentials) if address else open_channel(private)
+        for address in map(peers.get, PEERS)
+    ]
+    clients = Clients.over(*[await stack.enter_async_context(channel) for channel in channels])
     group = await stack.enter_async_context(anyio.create_task_group())
-    agents = await stack.enter_async_context(aclosing(Agents(models, own, access, group)))
-    runs = Runs(store, clients, agents, group)
-    return [OrchestratorService(store, runs), _AgentService(example, accepts_history=True)], runs
+    agents = await stack.enter_async_context(
+        aclosing(Agents(models, private, startup.agents, group))
+    )
+    return Parts(store, clients, agents, group, stack)

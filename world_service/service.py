@@ -1,12 +1,13 @@
 """The world service's gRPC face."""
 
 from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import grpc
 
 from vitascope import _telemetry
-from vitascope._errors import PreconditionError, TaskError
+from vitascope._errors import BusyError, PreconditionError, TaskError
 from vitascope._rpc import ServicerContext, errors_as_status
 from vitascope.v1 import world_pb2 as pb
 from vitascope.v1 import world_pb2_grpc
@@ -19,8 +20,10 @@ from world_service.session import Session
 class WorldService(world_pb2_grpc.WorldServiceServicer):
     full_name: str = pb.DESCRIPTOR.services_by_name["WorldService"].full_name
 
-    def __init__(self, domain_files: Sequence[Path] = ()) -> None:
+    def __init__(self, domain_files: Sequence[Path] = (), max_sessions: int | None = None) -> None:
         self._registry = Registry([*load_domains(domain_files), *BUILT_IN])
+        self._max_sessions = max_sessions
+        self._open_sessions = 0
 
     def add_to(self, server: grpc.aio.Server) -> None:
         world_pb2_grpc.add_WorldServiceServicer_to_server(self, server)
@@ -39,11 +42,12 @@ class WorldService(world_pb2_grpc.WorldServiceServicer):
                 setting=session.setting(), state_schema_json=session.state_schema()
             )
 
-    async def Session(
+    async def Session(  # type: ignore[override]
         self, request_iterator: AsyncIterator[pb.SessionRequest], context: ServicerContext
-    ) -> AsyncIterator[pb.SessionResponse]:
+    ) -> None:
+        """No generator, since an abandoned one would hold its place until it was collected."""
         session = None
-        async with errors_as_status(context):
+        async with errors_as_status(context), self._counted():
             async for request in request_iterator:
                 kind = request.WhichOneof("request")
                 with _telemetry.server_span(f"world.{kind}", request.traceparent):
@@ -56,4 +60,14 @@ class WorldService(world_pb2_grpc.WorldServiceServicer):
                         response = pb.SessionResponse(state_json=session.snapshot())
                     else:
                         raise PreconditionError("send `open` once, then `call` or `snapshot`")
-                yield response
+                await context.write(response)
+
+    @asynccontextmanager
+    async def _counted(self) -> AsyncIterator[None]:
+        if self._open_sessions == self._max_sessions:
+            raise BusyError(f"it has {self._max_sessions} sessions open (--max-sessions)")
+        self._open_sessions += 1
+        try:
+            yield
+        finally:
+            self._open_sessions -= 1

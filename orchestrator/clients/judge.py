@@ -3,7 +3,7 @@
 import grpc
 
 from orchestrator.clients.retrying import MODEL_DEADLINE_SECONDS, with_retries
-from vitascope._rpc import status_as_errors, trace_metadata
+from vitascope._rpc import trace_metadata
 from vitascope.v1 import judge_pb2 as pb
 from vitascope.v1.judge_pb2_grpc import JudgeServiceStub
 from vitascope.v1.trajectory_pb2 import Grade
@@ -17,8 +17,9 @@ class JudgeClient:
 
     async def check(self, config: pb.JudgeConfig, *, probe: bool) -> pb.CheckJudgeResponse:
         request = pb.CheckJudgeRequest(config=config, probe=probe)
-        with status_as_errors(_SERVICE):
-            return await self._stub.CheckJudge(request, timeout=MODEL_DEADLINE_SECONDS)
+        return await with_retries(
+            _SERVICE, lambda: self._stub.CheckJudge(request, timeout=MODEL_DEADLINE_SECONDS)
+        )
 
     async def grade(self, request: pb.GradeTrajectoryRequest) -> Grade:
         response = await with_retries(

@@ -7,7 +7,7 @@ import grpc
 
 from orchestrator.clients.retrying import MODEL_DEADLINE_SECONDS, with_retries
 from orchestrator.failures import Interruption
-from vitascope._rpc import status_as_errors, trace_metadata
+from vitascope._rpc import trace_metadata
 from vitascope._usage import add_usage
 from vitascope.v1 import user_sim_pb2 as pb
 from vitascope.v1.trajectory_pb2 import (
@@ -28,8 +28,9 @@ class UserClient:
 
     async def check(self, config: pb.UserConfig, *, probe: bool) -> pb.CheckUserResponse:
         request = pb.CheckUserRequest(config=config, probe=probe)
-        with status_as_errors(_SERVICE):
-            return await self._stub.CheckUser(request, timeout=MODEL_DEADLINE_SECONDS)
+        return await with_retries(
+            _SERVICE, lambda: self._stub.CheckUser(request, timeout=MODEL_DEADLINE_SECONDS)
+        )
 
     async def next_turn(self, request: pb.NextTurnRequest) -> pb.NextTurnResponse:
         return await with_retries(

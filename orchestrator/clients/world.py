@@ -11,7 +11,6 @@ from orchestrator.clients.streams import send
 from orchestrator.task_names import require_known_names
 from vitascope import _telemetry
 from vitascope._errors import InputError, TaskError, UnavailableError, VitascopeError
-from vitascope._rpc import status_as_errors
 from vitascope._tasks import describe_key
 from vitascope._tasks.places import located
 from vitascope._text import shorten
@@ -32,8 +31,9 @@ class WorldClient:
     async def describe(self, task: Task) -> Setting:
         """Check a task against its world. An error names the task, its file and the line."""
         request = pb.DescribeWorldRequest(world=task.world)
-        with status_as_errors(_SERVICE):
-            world = await self._stub.DescribeWorld(request, timeout=_DEADLINE_SECONDS)
+        world = await with_retries(
+            _SERVICE, lambda: self._stub.DescribeWorld(request, timeout=_DEADLINE_SECONDS)
+        )
         try:
             if world.HasField("problem"):
                 raise TaskError(world.problem.place, world.problem.cause)

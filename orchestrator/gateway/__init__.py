@@ -45,7 +45,8 @@ class Gateway:
         access = self._access
         host = access.advertised_host or access.tools_host
         async with AsyncExitStack() as stack:
-            server = Server(f"{access.tools_host}:{access.tools_port}", checks_tokens=True)
+            # Each call is checked against its own trial's token.
+            server = Server(f"{access.tools_host}:{access.tools_port}", public_without_token=True)
             await stack.enter_async_context(
                 server.serving([ToolGatewayService(self._desks)], grace=0)
             )

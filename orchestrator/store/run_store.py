@@ -1,24 +1,27 @@
 """One stored run: its tasks, and its trials with their conversations and grades."""
 
-from collections.abc import AsyncIterator, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from typing import Any, NamedTuple
 
-from filelock import FileLock, Timeout
-from sqlalchemy import ColumnElement, Select, Table, and_, bindparam, insert, select, update
+from sqlalchemy import ColumnElement, Row, Select, Table, and_, bindparam, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from orchestrator import standing
 from orchestrator.store import schema
+from orchestrator.store.commission import Commission
 from orchestrator.store.database import Database
-from vitascope._text import fingerprint
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run, Task, TaskKey, Trial
 
 TaskId = tuple[str, pb.Language.ValueType, str]
-_KEY_COLUMNS = ("run_id", "position", "number")
+Fence = Callable[[AsyncConnection], Awaitable[None]]
+"""Runs first in each write of a trial, and raises if that is no longer ours to write."""
 _UPDATE_TRIAL = update(schema.trials).where(
-    *(schema.trials.c[column] == bindparam(f"of_{column}") for column in _KEY_COLUMNS)
+    *(
+        schema.trials.c[column] == bindparam(f"of_{column}")
+        for column in ("run_id", "position", "number")
+    )
 )
 _ADD_CONVERSATION = insert(schema.conversations)
 _ADD_GRADE = insert(schema.grades)
@@ -28,27 +31,37 @@ def task_id(key: TaskKey) -> TaskId:
     return key.suite, key.language, key.id
 
 
-def run_lock(database: Database, name: str) -> FileLock:
-    return database.lock(f"run-{fingerprint(name)}")
+class TrialPlace(NamedTuple):
+    run_id: int
+    position: int
+    number: int
 
 
 class RunStore:
-    def __init__(self, database: Database, run_id: int, run: Run, keys: Sequence[TaskKey]) -> None:
-        self.run = run
+    def __init__(
+        self,
+        database: Database,
+        run_row: Row[Any],
+        task_rows: Sequence[Any],
+        fence: Fence | None = None,
+    ) -> None:
+        self.id: int = run_row.id
+        self.run = Run.FromString(run_row.run)
+        self.commission = Commission(database, self.id)
         self._database = database
-        self._id = run_id
-        self._positions = {task_id(key): position for position, key in enumerate(keys)}
+        self._fence = fence
+        self._positions = {task_id(TaskKey.FromString(r.task_key)): r.position for r in task_rows}
+        self._setting_digests = {row.position: row.setting_digest for row in task_rows}
 
-    def is_claimed(self) -> bool:
-        """Whether any process is working on this run."""
-        lock = run_lock(self._database, self.run.name)
-        try:
-            if Path(lock.lock_file).exists():
-                lock.acquire(blocking=False)
-                lock.release()
-        except OSError as error:
-            return isinstance(error, Timeout)
-        return False
+    async def is_going_on(self) -> bool:
+        """Whether a process is working on this run, or a server is going to."""
+        return await self.commission.is_open() or await self._database.is_claimed(self.run.name)
+
+    def place(self, trial: Trial) -> TrialPlace:
+        return TrialPlace(self.id, self._positions[task_id(trial.task)], trial.number)
+
+    def has_setting(self, key: TaskKey, setting: pb.Setting) -> bool:
+        return bool(self._setting_digests[self._positions[task_id(key)]] == schema.digest(setting))
 
     async def tasks(self) -> AsyncIterator[Task]:
         for position in self._positions.values():
@@ -66,24 +79,31 @@ class RunStore:
         table = schema.trials
         rows = await self._database.read(
             select(table.c.trial)
-            .where(table.c.run_id == self._id)
+            .where(table.c.run_id == self.id)
             .order_by(table.c.position, table.c.number)
         )
         return [Trial.FromString(row.trial) for row in rows]
 
     async def reported_trials(self) -> list[Trial]:
         """The same, but a trial that nobody is going to play is invalid instead of pending."""
-        going_on = self.is_claimed()
+        going_on = await self.is_going_on()
         trials = await self.trials()
         for trial in trials:
             if trial.verdict == pb.VERDICT_UNSPECIFIED and not going_on:
                 standing.set_verdict(trial, pb.VERDICT_INVALID, pb.BLAME_INFRA, standing.STOPPED)
         return trials
 
+    async def refresh(self, trial: Trial) -> bool:
+        """Read what another process has made of the trial. False if it is as it was."""
+        table, before = schema.trials, trial.SerializeToString()
+        (row,) = await self._database.read(select(table.c.trial).where(self._of(table, trial)))
+        trial.ParseFromString(row.trial)
+        return trial.SerializeToString() != before
+
     async def trajectory(self, trial: Trial) -> pb.Trajectory:
         """The trial's latest conversation."""
         table = schema.conversations
-        setting = self._blob_of(self._key(trial)["position"], "setting_digest").label("setting")
+        setting = self._blob_of(self.place(trial).position, "setting_digest").label("setting")
         (row,) = await self._database.read(
             select(table.c.packed, setting).where(
                 self._of(table, trial), table.c.attempt == trial.attempts
@@ -110,13 +130,13 @@ class RunStore:
 
     async def add_conversation(self, trial: Trial, trajectory: pb.Trajectory) -> None:
         row, summary = self._conversation_row(trial, trajectory), self._update_row(trial)
-        async with self._database.transaction() as connection:
+        async with self._fenced() as connection:
             await connection.execute(_ADD_CONVERSATION, row)
             await connection.execute(_UPDATE_TRIAL, summary)
 
     async def add_grade(self, trial: Trial, grade: pb.Grade | None) -> None:
         """Store the trial's new verdict, and the grade behind it if the judge could be reached."""
-        async with self._database.transaction() as connection:
+        async with self._fenced() as connection:
             if grade:
                 await connection.execute(_ADD_GRADE, self._grade_row(trial, grade))
             await connection.execute(_UPDATE_TRIAL, self._update_row(trial))
@@ -126,7 +146,7 @@ class RunStore:
         async with self._database.transaction() as connection:
             await connection.execute(
                 update(schema.runs)
-                .where(schema.runs.c.id == self._id)
+                .where(schema.runs.c.id == self.id)
                 .values(run=self.run.SerializeToString())
             )
             await self.insert_trials(connection, added)
@@ -149,9 +169,15 @@ class RunStore:
             if rows:
                 await connection.execute(insert(table), rows)
 
+    @asynccontextmanager
+    async def _fenced(self) -> AsyncIterator[AsyncConnection]:
+        async with self._database.transaction() as connection:
+            if self._fence:
+                await self._fence(connection)
+            yield connection
+
     def _key(self, trial: Trial) -> dict[str, Any]:
-        position = self._positions[task_id(trial.task)]
-        return {"run_id": self._id, "position": position, "number": trial.number}
+        return self.place(trial)._asdict()
 
     def _of(self, table: Table, trial: Trial) -> ColumnElement[bool]:
         return and_(*(table.c[column] == value for column, value in self._key(trial).items()))
@@ -160,7 +186,7 @@ class RunStore:
         tasks = schema.tasks
         return select(schema.blobs.c.packed).where(
             schema.blobs.c.digest == tasks.c[digest_column],
-            tasks.c.run_id == self._id,
+            tasks.c.run_id == self.id,
             tasks.c.position == position,
         )
 

@@ -1,10 +1,22 @@
 """The tables as the newest migration leaves them. Their payloads are the contracts' messages."""
 
+import hashlib
 import zlib
 from typing import TypeVar
 
 from google.protobuf.message import Message
-from sqlalchemy import Column, ForeignKey, Index, Integer, LargeBinary, MetaData, String, Table
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+)
 
 _Message = TypeVar("_Message", bound=Message)
 REVISION = "0001"
@@ -44,6 +56,15 @@ tasks = Table(
     Column("setting_digest", String, ForeignKey("blobs.digest"), nullable=False),
 )
 trials = Table("trials", metadata, *_trial_key(), Column("trial", LargeBinary, nullable=False))
+commissions = Table(
+    "commissions",
+    metadata,
+    Column("run_id", Integer, ForeignKey("runs.id"), primary_key=True),
+    Column("is_open", Boolean, nullable=False),
+    Column("only_grading", Boolean, nullable=False),
+    Column("max_concurrency", BigInteger, nullable=False),
+    Column("progress", LargeBinary, nullable=False),
+)
 # Rows of the last two tables are only ever added.
 conversations = Table(
     "conversations",
@@ -62,6 +83,10 @@ grades = Table(
     Column("packed", LargeBinary, nullable=False),
     Index("grades_of_trial", "run_id", "position", "number"),
 )
+
+
+def digest(message: Message) -> str:
+    return hashlib.sha256(message.SerializeToString(deterministic=True)).hexdigest()
 
 
 def pack(message: Message) -> bytes:

@@ -1,80 +1,86 @@
 """The runs in a store."""
 
-import hashlib
 from collections.abc import Sequence
-from contextlib import ExitStack
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
 
-import anyio
-from filelock import Timeout
 from google.protobuf.message import Message
-from sqlalchemy import insert, select
-from sqlalchemy.dialects import sqlite
+from sqlalchemy import Select, insert, select
 
 from orchestrator.store import schema
+from orchestrator.store.claim import Claim
 from orchestrator.store.database import Database
-from orchestrator.store.run_store import RunStore, run_lock
-from vitascope._errors import InputError, NotFoundError, PreconditionError, unknown_name
-from vitascope.v1.orchestrator_pb2 import Run, Task, TaskKey, Trial
+from orchestrator.store.run_store import Fence, RunStore, TrialPlace
+from orchestrator.store_location import parse_location
+from vitascope._errors import InputError, NotFoundError, unknown_name
+from vitascope.v1.orchestrator_pb2 import Run, Task, Trial
 from vitascope.v1.trajectory_pb2 import Setting
-
-# A reader holds a run's lock for an instant, to see whether anyone else does.
-_CLAIM_SECONDS = 0.5
 
 
 class Store:
-    """Nothing is made on disk until a run is claimed."""
+    """Nothing is made until it is opened, or a run is claimed."""
 
     def __init__(self, location: str) -> None:
-        self._database = Database(location)
+        self.database = _database_at(parse_location(location))
 
     async def open(self) -> None:
-        await self._database.prepare(create=True)
+        await self.database.prepare(create=True)
 
     async def aclose(self) -> None:
-        await self._database.aclose()
+        await self.database.aclose()
 
-    async def claim(self, name: str) -> ExitStack:
-        """The sole right to work on a run, until the stack is closed."""
+    async def claim(self, name: str) -> Claim | None:
+        """None if another process is working on the run."""
         await self.open()
-        lock = run_lock(self._database, name)
-        try:
-            await anyio.to_thread.run_sync(lock.acquire, _CLAIM_SECONDS)
-        except Timeout:
-            raise PreconditionError(f"the run {name!r} is going on already") from None
-        except OSError as error:
-            raise InputError(
-                f"cannot write beside the store {self._database.path}: {error}"
-            ) from None
-        claim = ExitStack()
-        claim.callback(lock.release)
-        return claim
+        return await self.database.claim(name)
+
+    async def orphans(self) -> list[str]:
+        """The runs that a server was working on, and that nobody is now."""
+        if not await self.database.prepare(create=False):
+            return []
+        is_open = (
+            select(schema.runs.c.name).join(schema.commissions).where(schema.commissions.c.is_open)
+        )
+        names = [row.name for row in await self.database.read(is_open.order_by(schema.runs.c.id))]
+        return [name for name in names if not await self.database.is_claimed(name)]
 
     async def runs(self) -> list[Run]:
-        if not await self._database.prepare(create=False):
+        if not await self.database.prepare(create=False):
             return []
-        rows = await self._database.read(select(schema.runs.c.run).order_by(schema.runs.c.id))
+        rows = await self.database.read(select(schema.runs.c.run).order_by(schema.runs.c.id))
         return [Run.FromString(row.run) for row in rows]
 
     async def find(self, name: str) -> RunStore | None:
-        if not await self._database.prepare(create=False):
+        if not await self.database.prepare(create=False):
             return None
-        for row in await self._database.read(select(schema.runs).where(schema.runs.c.name == name)):
-            keys = await self._database.read(
-                select(schema.tasks.c.task_key)
-                .where(schema.tasks.c.run_id == row.id)
-                .order_by(schema.tasks.c.position)
-            )
-            run = Run.FromString(row.run)
-            return RunStore(self._database, row.id, run, [TaskKey.FromString(k) for (k,) in keys])
+        for row in await self.database.read(select(schema.runs).where(schema.runs.c.name == name)):
+            return RunStore(self.database, row, await self.database.read(_tasks_of(row.id)))
         return None
 
     async def get(self, name: str) -> RunStore:
         if found := await self.find(name):
             return found
-        if not self._database.path.exists():
-            raise NotFoundError(f"there is no store at {self._database.path}, so no run {name!r}")
+        if not await self.database.prepare(create=False):
+            raise NotFoundError(f"there is no store at {self.database.label}, so no run {name!r}")
         names = [run.name for run in reversed(await self.runs())]
-        raise NotFoundError(f"{self._database.path}: {unknown_name('run', name, names)}")
+        raise NotFoundError(f"{self.database.label}: {unknown_name('run', name, names)}")
+
+    async def one_trial(self, place: TrialPlace, fence: Fence) -> tuple[RunStore, Task, Trial]:
+        """All that a worker needs, in one query. The `RunStore` knows only this trial's task."""
+        runs, tasks, trials, blobs = schema.runs, schema.tasks, schema.trials, schema.blobs
+        (row,) = await self.database.read(
+            _tasks_of(place.run_id)
+            .add_columns(runs.c.id, runs.c.run, blobs.c.packed, trials.c.trial)
+            .where(
+                runs.c.id == tasks.c.run_id,
+                blobs.c.digest == tasks.c.task_digest,
+                tasks.c.position == trials.c.position,
+                *(trials.c[column] == value for column, value in place._asdict().items()),
+            )
+        )
+        stored = RunStore(self.database, row, [row], fence)
+        return stored, schema.unpack(Task, row.packed), Trial.FromString(row.trial)
 
     async def create(
         self, run: Run, tasks: Sequence[Task], settings: Sequence[Setting], trials: Sequence[Trial]
@@ -83,7 +89,7 @@ class Store:
         blobs: dict[str, bytes] = {}
 
         def digest_of(message: Message) -> str:
-            digest = hashlib.sha256(message.SerializeToString(deterministic=True)).hexdigest()
+            digest = schema.digest(message)
             blobs[digest] = schema.pack(message)
             return digest
 
@@ -96,14 +102,35 @@ class Store:
             }
             for position, (task, setting) in enumerate(zip(tasks, settings, strict=True))
         ]
-        async with self._database.transaction() as connection:
+        async with self.database.transaction() as connection:
             new_run = insert(schema.runs).values(name=run.name, run=run.SerializeToString())
-            run_id = (await connection.execute(new_run.returning(schema.runs.c.id))).scalar_one()
+            row = (await connection.execute(new_run.returning(schema.runs))).one()
             await connection.execute(
-                sqlite.insert(schema.blobs).on_conflict_do_nothing(),
-                [{"digest": digest, "packed": packed} for digest, packed in blobs.items()],
+                self.database.insert_missing(schema.blobs),
+                # In one order, or two runs that share tasks could each wait for the other.
+                [{"digest": digest, "packed": blobs[digest]} for digest in sorted(blobs)],
             )
-            await connection.execute(insert(schema.tasks).values(run_id=run_id), rows)
-            stored = RunStore(self._database, run_id, run, [task.key for task in tasks])
+            await connection.execute(insert(schema.tasks).values(run_id=row.id), rows)
+            stored = RunStore(
+                self.database, row, (await connection.execute(_tasks_of(row.id))).all()
+            )
             await stored.insert_trials(connection, trials)
         return stored
+
+
+def _tasks_of(run_id: int) -> Select[Any, Any, Any]:
+    tasks = schema.tasks.c
+    wanted = select(tasks.position, tasks.task_key, tasks.setting_digest)
+    return wanted.where(tasks.run_id == run_id).order_by(tasks.position)
+
+
+def _database_at(location: Path | str) -> Database:
+    if isinstance(location, Path):
+        from orchestrator.store.sqlite import Sqlite
+
+        return Sqlite(location)
+    if not (find_spec("psycopg") and find_spec("procrastinate")):
+        raise InputError("a PostgreSQL store needs the `cluster` extra: pip install '.[cluster]'")
+    from orchestrator.store.postgres import Postgres
+
+    return Postgres(location)

@@ -116,7 +116,7 @@ def trials_of(tmp_path):
 
         async with (
             server.serving([_AgentService(function, accepts_history=False)], grace=0),
-            hosting(SERVICES, "127.0.0.1:0", startup=startup, store=str(tmp_path / "db")) as own,
+            hosting(SERVICES, startup=startup, store=str(tmp_path / "db")) as own,
             open_channel(own) as channel,
         ):
             trials = await Harness(channel).play(

@@ -1,7 +1,5 @@
 """Agents in servers of their own, written against the wire with no kit, and how they go wrong."""
 
-import datetime as dt
-import ipaddress
 import itertools
 import json
 import socket
@@ -10,13 +8,11 @@ from contextlib import ExitStack
 
 import grpc
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from orchestrator.agent_access import AgentAccess
 from tests.support import authored
 from tests.support.authored import NO_MODEL, SCRIPTED, book
+from tests.support.certificates import write_certificates
 from tests.support.harness import Harness
 from vitascope._rpc import open_channel
 from vitascope.v1 import trajectory_pb2 as pb
@@ -109,7 +105,7 @@ def orchestrator(tmp_path):
     async def play(agent, source=None, *, access=None, seconds=30, name="test", **settings):
         startup, store = Startup(agents=access or AgentAccess()), str(tmp_path / "store.db")
         async with (
-            hosting(SERVICES, "127.0.0.1:0", startup=startup, store=store) as address,
+            hosting(SERVICES, startup=startup, store=store) as address,
             open_channel(address) as channel,
         ):
             return await Harness(channel).play(
@@ -263,43 +259,19 @@ async def test_the_agent_receives_no_goal_hidden_fact_or_criterion(serve, orches
         assert hidden not in received
 
 
-def certify(folder, name, authority=None):
-    """Writes NAME.pem and NAME.key. With no authority, the certificate is an authority's own."""
-    key, now = ec.generate_private_key(ec.SECP256R1()), dt.datetime.now(dt.UTC)
-    subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, name)])
-    issuer, issuers_key = authority or (subject, key)
-    day, loopback = dt.timedelta(days=1), x509.IPAddress(ipaddress.ip_address("127.0.0.1"))
-    certificate = (
-        x509.CertificateBuilder(
-            issuer, subject, key.public_key(), x509.random_serial_number(), now - day, now + day
-        )
-        .add_extension(x509.BasicConstraints(ca=not authority, path_length=None), critical=True)
-        .add_extension(x509.SubjectAlternativeName([loopback]), critical=False)
-        .sign(issuers_key, hashes.SHA256())
-    )
-    pem = serialization.Encoding.PEM
-    (folder / f"{name}.pem").write_bytes(certificate.public_bytes(pem))
-    (folder / f"{name}.key").write_bytes(
-        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    )
-    return subject, key
-
-
 @pytest.mark.parametrize("mutual", [False, True])
 def test_tls_needs_the_right_certificates(serve, run, tmp_path, mutual):
-    authority = certify(tmp_path, "ca")
-    certify(tmp_path, "other-ca")
-    for name in ("agent", "ours"):
-        certify(tmp_path, name, authority)
-    key, own, ca = ((tmp_path / name).read_bytes() for name in ("agent.key", "agent.pem", "ca.pem"))
+    write_certificates(tmp_path)
+    write_certificates(tmp_path / "other")
+    key, own, ca = ((tmp_path / name).read_bytes() for name in ("tls.key", "tls.crt", "ca.crt"))
     tls = grpc.ssl_server_credentials([(key, own)], ca if mutual else None, mutual)
     agent = serve(books, tls=tls)
-    ours = ("--agent-cert", "ours.pem", "--agent-key", "ours.key") if mutual else ()
+    ours = ("--agent-cert", "tls.crt", "--agent-key", "tls.key") if mutual else ()
 
-    wrong = ("--agent-ca", "ca.pem" if mutual else "other-ca.pem")
+    wrong = ("--agent-ca", "ca.crt" if mutual else "other/ca.crt")
     assert "cannot reach the agent" in run(agent.url, *wrong, status=2).stderr
     assert not agent.received
-    run(agent.url, "--agent-ca", "ca.pem", *ours)
+    run(agent.url, "--agent-ca", "ca.crt", *ours)
     assert any(request.HasField("results") for request in agent.received)
 
 

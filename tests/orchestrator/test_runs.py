@@ -1,39 +1,14 @@
-import threading
-
-import anyio
 import pytest
 
 from tests.support import samples
-from tests.support.harness import a_run, load, running
-from tests.support.stub_model import Http, in_order, in_turn, says
+from tests.support.harness import a_run, load, running, until
+from tests.support.stub_model import Http, in_order
 from vitascope._errors import InputError, NotFoundError, PreconditionError
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Counts, GradeRunRequest
 
 pytestmark = pytest.mark.anyio
 TWO_TASKS = samples.task("a"), samples.task("b")
-
-
-@pytest.fixture
-def held(stub):
-    """Holds the user's second turn, after the order is paid, until `release` is set."""
-    gate = threading.Event()
-    gate.waiting = []
-
-    def second_turn(request):
-        gate.waiting.append(request)
-        gate.wait(30)
-        return says("That is all.")
-
-    stub.models["user"] = in_turn(says("Lunch, please."), second_turn)
-    yield gate
-    gate.set()
-
-
-async def until(condition):
-    with anyio.fail_after(30):
-        while not condition():  # noqa: ASYNC110  The other side is a thread.
-            await anyio.sleep(0.01)
 
 
 async def test_trials_get_vitabenchs_seeds_and_the_models_get_them_too(harness, stub):
@@ -101,16 +76,6 @@ async def test_a_run_cannot_be_resumed_as_something_else(harness, source, change
     with pytest.raises(PreconditionError, match=f"differs in: {named}"):
         await harness.play(source, **{"num_trials": 2} | change)
     assert await harness.finish() == before
-
-
-async def test_the_same_run_cannot_go_on_twice(harness, held, tmp_path):
-    await harness.start(a_run(), [load(samples.task())])
-    async with running(tmp_path) as second:
-        for orchestrator in (harness, second):
-            with pytest.raises(PreconditionError, match="going on already"):
-                await orchestrator.start(a_run(), [load(samples.task())])
-        held.set()
-        assert (await second.trial(name="another")).verdict == pb.VERDICT_PASSED
 
 
 @pytest.mark.parametrize("role", ["agent", "user", "judge"])

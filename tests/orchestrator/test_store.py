@@ -1,89 +1,173 @@
-import sqlite3
-from contextlib import closing
+"""Each test that takes `store` runs on SQLite, and among the slow tests on PostgreSQL too."""
 
+from contextlib import aclosing, contextmanager
+
+import anyio
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine
+from sqlalchemy import create_engine, inspect
 
-from orchestrator.store import schema
+from orchestrator.store import Store, schema
 from tests.support import samples
-from tests.support.harness import running
-from vitascope._errors import InputError, NotFoundError
+from tests.support.harness import a_run, load, running
+from tests.support.postgres import PASSWORD
+from vitascope._errors import InputError, NotFoundError, PreconditionError
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import GradeRunRequest
 
 pytestmark = pytest.mark.anyio
+FULL_DISK = {
+    "sqlite": (
+        "CREATE TRIGGER no_room BEFORE INSERT ON grades"
+        " BEGIN SELECT RAISE(ABORT, 'disk is full'); END",
+        "DROP TRIGGER no_room",
+    ),
+    "postgresql": (
+        "CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS"
+        " $$ BEGIN RAISE disk_full USING MESSAGE = 'disk is full'; END $$;"
+        " CREATE TRIGGER no_room BEFORE INSERT ON grades EXECUTE FUNCTION no_room()",
+        "DROP TRIGGER no_room ON grades",
+    ),
+}
 
 
-def execute(path, statement):
-    with closing(sqlite3.connect(path)) as connection, connection:
-        return connection.execute(statement).fetchall()
+@pytest.fixture
+async def harness(stub, tmp_path, store):
+    async with running(tmp_path, store=store) as harness:
+        yield harness
 
 
-async def test_migrations_arrive_at_the_schema_in_use(harness, tmp_path):
-    await harness.play()
-    engine = create_engine(f"sqlite:///{tmp_path}/store.db")
-    with engine.connect() as connection:
-        context = MigrationContext.configure(
-            connection, opts={"version_table": schema.VERSION_TABLE}
-        )
-        assert context.get_current_revision() == schema.REVISION
-        assert compare_metadata(context, schema.metadata) == []
+@contextmanager
+def connected(store):
+    engine = create_engine(store.replace("postgresql:", "postgresql+psycopg:"))
+    with engine.begin() as connection:
+        yield connection
     engine.dispose()
 
 
-async def test_another_process_reads_what_was_stored(stub, tmp_path):
-    async with running(tmp_path) as first:
-        trials = await first.play(num_trials=2)
-    async with running(tmp_path, ["orchestrator"]) as second:
-        assert await second.finish() == trials
+def execute(store, statement):
+    with connected(store) as connection:
+        result = connection.exec_driver_sql(statement)
+        return result.all() if result.returns_rows else None
 
 
-async def test_a_suite_is_stored_once_for_all_its_runs(harness, tmp_path):
-    for name in ("monday", "tuesday"):
-        await harness.play(name=name)
-    assert execute(tmp_path / "store.db", "SELECT count(*) FROM blobs") == [(2,)]
+async def test_migrations_arrive_at_the_schema_in_use(harness, store):
+    await harness.play()
+    options = {
+        "version_table": schema.VERSION_TABLE,
+        "include_name": lambda name, *_: "procrastinate" not in (name or ""),
+    }
+    with connected(store) as connection:
+        context = MigrationContext.configure(connection, opts=options)
+        assert context.get_current_revision() == schema.REVISION
+        assert compare_metadata(context, schema.metadata) == []
 
 
-async def test_reading_makes_no_store(harness, tmp_path):
+def test_several_processes_may_migrate_at_once(cli, store):
+    migrations = [cli.start("migrate", "--store", store) for _ in range(3)]
+    for migration in migrations:
+        out, err = migration.communicate(timeout=120)
+        assert (migration.returncode, err) == (0, "")
+        assert schema.REVISION in out and PASSWORD not in out
+
+
+async def test_another_process_reads_what_was_stored(stub, tmp_path, store):
+    async with running(tmp_path, store=store) as first:
+        trials = await first.play(samples.task("午餐"), name="夜间", num_trials=2)
+    async with running(tmp_path, ["orchestrator"], store=store) as second:
+        assert await second.finish("夜间") == trials
+
+
+async def test_resuming_and_grading_again_add_to_what_is_stored(harness):
+    (first,) = await harness.play()
+    assert (await harness.play(num_trials=2))[0] == first
+    by_state = {"evaluation_type": pb.EVALUATION_TYPE_STATE}
+    await harness.grade(GradeRunRequest(run="test", judge=by_state))
+    assert [(t.attempts, len(t.grades)) for t in await harness.finish()] == [(1, 2)] * 2
+
+
+async def test_a_suite_is_stored_once_for_all_its_runs(harness, store):
+    async with anyio.create_task_group() as group:
+        for name in ("monday", "tuesday"):
+            group.start_soon(lambda name=name: harness.play(name=name))
+    assert execute(store, "SELECT count(*) FROM blobs") == [(2,)]
+
+
+async def test_only_one_process_works_on_a_run(harness, held, tmp_path, store):
+    await harness.start(a_run(), [load(samples.task())])
+    async with running(tmp_path, store=store) as second:
+        for orchestrator in (harness, second):
+            with pytest.raises(PreconditionError, match="going on already"):
+                await orchestrator.start(a_run(), [load(samples.task())])
+        with pytest.raises(PreconditionError, match="in another process"):
+            await second.cancel("test")
+        assert (await second.report("test")).scores.counts.pending == 1
+        held.set()
+        assert (await second.trial(name="another")).verdict == pb.VERDICT_PASSED
+        assert (await second.finish())[0].verdict == pb.VERDICT_PASSED
+
+
+async def test_reading_makes_no_store(harness, tmp_path, store):
     with pytest.raises(NotFoundError, match="no store"):
         await harness.report("first")
     assert not list(tmp_path.glob("store*"))
+    with connected(store) as connection:
+        assert inspect(connection).get_table_names() == []
 
 
-async def test_a_newer_store_is_refused_and_left_alone(stub, tmp_path):
-    async with running(tmp_path) as harness:
+async def test_a_newer_store_is_refused_and_left_alone(stub, tmp_path, store):
+    async with running(tmp_path, store=store) as harness:
         await harness.play()
-    execute(tmp_path / "store.db", f"UPDATE {schema.VERSION_TABLE} SET version_num = '9999'")
-    before = (tmp_path / "store.db").read_bytes()
+    execute(store, f"UPDATE {schema.VERSION_TABLE} SET version_num = '9999'")
     with pytest.raises(InputError, match=r"format 9999.*upgrade Vitascope"):
-        async with running(tmp_path) as harness:
-            await harness.play()
-    assert (tmp_path / "store.db").read_bytes() == before
+        async with running(tmp_path, store=store) as harness:
+            await harness.play(name="later")
+    assert execute(store, f"SELECT version_num, name FROM {schema.VERSION_TABLE}, runs") == [
+        ("9999", "test")
+    ]
 
 
-@pytest.mark.parametrize("is_database", [True, False])
-async def test_someone_elses_file_is_refused_and_left_alone(harness, tmp_path, is_database):
-    path = tmp_path / "store.db"
-    if is_database:
-        execute(path, "CREATE TABLE invoices (id)")
-    else:
-        path.write_text("my notes\n" * 100)
-    before = path.read_bytes()
-    with pytest.raises(InputError, match=r"not a (Vitascope store|database)"):
+async def test_someone_elses_database_is_refused_and_left_alone(harness, store):
+    execute(store, "CREATE TABLE invoices (id integer)")
+    with pytest.raises(InputError, match="not a Vitascope store"):
         await harness.play()
-    assert path.read_bytes() == before
+    with connected(store) as connection:
+        assert inspect(connection).get_table_names() == ["invoices"]
 
 
-async def test_a_store_that_fails_stops_the_run_and_says_why(harness, tmp_path):
+async def test_a_file_that_is_no_database_is_refused_and_left_alone(tmp_path):
+    path = tmp_path / "notes"
+    path.write_text("my notes\n" * 100)
+    async with aclosing(Store(str(path))) as store:
+        with pytest.raises(InputError, match="not a database"):
+            await store.open()
+    assert path.read_text() == "my notes\n" * 100
+
+
+async def test_a_store_that_fails_stops_the_run_and_says_why(harness, store):
     await harness.play(name="before")
-    refuse = (
-        "CREATE TRIGGER full BEFORE INSERT ON grades BEGIN SELECT RAISE(ABORT, 'disk is full'); END"
-    )
-    execute(tmp_path / "store.db", refuse)
+    fill, empty = FULL_DISK[store.partition(":")[0]]
+    execute(store, fill)
     await harness.play(samples.task(), num_trials=3, max_concurrency=1)
     last = harness.progress[-1]
     assert "disk is full" in last.failure
     assert (last.counts.ungraded, last.counts.invalid) == (1, 2)
-    execute(tmp_path / "store.db", "DROP TRIGGER full")
+    execute(store, empty)
     await harness.play(samples.task(), num_trials=3)
     assert (harness.progress[-1].counts.passed, harness.progress[-1].failure) == (3, "")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("password", "cause"),
+    [
+        ("wrong-secret", "password authentication failed"),
+        ("wrong-secret%zz", "percent-encoded"),
+        ("a@wrong-secret", "percent-encoded"),
+        ("wrong-secret/a", "percent-encoded"),
+    ],
+)
+def test_a_bad_url_is_explained_without_its_password(cli, postgres_url, password, cause):
+    said = cli("report", "--store", postgres_url.replace(PASSWORD, password), status=2).stderr
+    assert cause in said and "wrong-secret" not in said

@@ -3,15 +3,18 @@
 import json
 from contextlib import asynccontextmanager, contextmanager
 
+import anyio
+
 from orchestrator.clients import WorldClient
 from tests.support import samples
 from vitascope._client import Orchestrator
 from vitascope._llm import ModelCatalog
 from vitascope._rpc import open_channel
+from vitascope._serving import Server
 from vitascope._tasks import tasks_in
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run
-from vitascope_cli.stack import SERVICES, Startup, hosting
+from vitascope_cli.stack import PEERS, SERVICES, Startup, hosting
 
 
 def load(source):
@@ -30,6 +33,12 @@ def a_run(name="test", **changes):
         "seed": 300,
     }
     return Run(name=name, settings=settings | changes)
+
+
+async def until(condition):
+    with anyio.fail_after(60):
+        while not condition():  # noqa: ASYNC110  The other side is a thread or a process.
+            await anyio.sleep(0.01)
 
 
 class Harness(Orchestrator):
@@ -52,14 +61,34 @@ class Harness(Orchestrator):
 
 
 @asynccontextmanager
-async def running(folder, names=SERVICES, domain_files=(), **options):
+async def running(folder, names=SERVICES, domain_files=(), store=None, **options):
     startup = Startup(ModelCatalog(folder / "models.yaml"), domain_files)
-    store = str(folder / "store.db")
+    store = store or str(folder / "store.db")
     async with (
-        hosting(names, "127.0.0.1:0", startup=startup, store=store, **options) as address,
+        hosting(names, startup=startup, store=store, **options) as address,
         open_channel(address) as channel,
     ):
         yield Harness(channel)
+
+
+@asynccontextmanager
+async def serving(folder, names=SERVICES, store=None, startup=None, **options):
+    """As `vitascope serve` does it, so its runs outlast it."""
+    public = Server("127.0.0.1:0")
+    startup = Startup(ModelCatalog(folder / "models.yaml"), **startup or {})
+    store = store or str(folder / "store.db")
+    async with (
+        hosting(names, startup=startup, store=store, public=public, **options),
+        open_channel(public.address) as channel,
+    ):
+        harness = Harness(channel)
+        harness.address = public.address
+        yield harness
+
+
+def working(folder, store, concurrency=4, grace=0):
+    startup = Startup(ModelCatalog(folder / "models.yaml"), worker_concurrency=concurrency)
+    return hosting(["worker", *PEERS], startup=startup, store=store, grace=grace)
 
 
 class Tools:

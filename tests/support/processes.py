@@ -38,7 +38,9 @@ class Cli:
         else:
             done = self._in_subprocess(arguments, stdin, timeout)
         assert "Traceback" not in done.stderr, done.stderr
-        assert done.returncode == status, done.stdout + done.stderr
+        assert done.returncode in (status if isinstance(status, tuple) else [status]), (
+            done.stdout + done.stderr
+        )
         return done
 
     def _in_subprocess(self, arguments, stdin, timeout):
@@ -77,10 +79,19 @@ class Cli:
             "serve", service, "--listen", listen, "--json", *arguments, stderr=None
         ) as server:
             try:
-                server.address = json.loads(server.stdout.readline())["address"]
+                vars(server).update(json.loads(server.stdout.readline()))
                 yield server
             finally:
                 server.terminate()
+
+    @contextmanager
+    def working(self, *arguments):
+        with self.start("worker", "--json", *arguments, stderr=None) as worker:
+            try:
+                assert json.loads(worker.stdout.readline())["service"] == "worker"
+                yield worker
+            finally:
+                worker.terminate()
 
     @contextmanager
     def four_processes(self):

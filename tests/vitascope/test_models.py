@@ -1,9 +1,11 @@
 import json
 import threading
+import time
 from contextlib import aclosing
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 
+import anyio
 import pytest
 
 from tests.support.stub_model import DROP, Http, calls, in_order, says
@@ -222,3 +224,42 @@ def test_a_bad_models_file_is_explained_without_its_keys(tmp_path, text, problem
     with pytest.raises(InputError, match=problem) as caught:
         ModelCatalog(tmp_path / "models.yaml").entry("m")
     assert KEY not in str(caught.value)
+
+
+@pytest.fixture
+async def limited(stub, tmp_path):
+    """Sends three requests each to two models of one endpoint, all at once."""
+
+    async def send(**limits):
+        usage = pb.Usage()
+        catalog = ModelCatalog(stub.write_config(tmp_path / "models.yaml", **limits))
+        async with aclosing(ModelPool(catalog)) as pool, anyio.create_task_group() as group:
+            for name in ("agent", "user") * 3:
+                model = await pool.get(pb.ModelChoice(name=name))
+                group.start_soon(model.complete, HELLO, usage)
+        return usage
+
+    return send
+
+
+async def test_models_at_one_endpoint_share_its_limit_on_open_requests(limited, stub):
+    open_now, seen, pair = [], [], threading.Barrier(2, timeout=30)
+
+    def model(request):
+        open_now.append(request)
+        pair.wait()
+        time.sleep(0.05)
+        seen.append(len(open_now))
+        open_now.pop()
+        return says("Hi")
+
+    stub.models = {"agent": model, "user": model}
+    usage = await limited(max_concurrent_requests=2)
+    assert (max(seen), usage.requests, usage.retries) == (2, 6, 0)
+    assert "max_concurrent_requests" not in stub.requests["user"][0]
+
+
+async def test_requests_are_spaced_and_the_wait_is_not_the_models(limited, stub):
+    stub.models = dict.fromkeys(("agent", "user"), lambda _: says("Hi"))
+    usage = await limited(requests_per_minute=1200)
+    assert usage.retry_wait_seconds > 0.05 * (1 + 2 + 3 + 4)

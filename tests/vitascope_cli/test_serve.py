@@ -70,14 +70,14 @@ def test_a_server_refuses_a_taken_port_and_a_public_address(cli):
 
 
 @pytest.mark.slow
-def test_a_stopping_orchestrator_takes_no_new_run_and_finishes_its_trials(cli, stub):
+def test_a_stopping_orchestrator_drains_and_the_next_goes_on_with_its_run(cli, stub):
     reached, released = threading.Event(), threading.Event()
     stub.models["user"] = lambda request: (
         reached.set() or (released.wait(30) and samples.USER(request))
     )
     with cli.serving("all") as server, grpc.insecure_channel(server.address) as channel:
         run = "run", "tasks.json", *MODELS, "--server", server.address, "--name"
-        with cli.start(*run, "first"):
+        with cli.start(*run, "first") as client:
             assert reached.wait(30)
             health = health_pb2_grpc.HealthStub(channel).Watch(health_pb2.HealthCheckRequest())
             next(health)
@@ -87,4 +87,7 @@ def test_a_stopping_orchestrator_takes_no_new_run_and_finishes_its_trials(cli, s
             assert "shutting down" in cli(*run, "second", status=3).stderr
             released.set()
             assert server.wait(30) == 0
-    assert [trial["verdict"] for trial in cli.trials("first")] == ["passed", "invalid"]
+            assert [trial["verdict"] for trial in cli.trials("first")] == ["passed", "pending"]
+            with cli.serving("all", listen=server.address):
+                assert client.wait(60) == 0
+    assert [trial["verdict"] for trial in cli.trials("first")] == ["passed", "passed"]

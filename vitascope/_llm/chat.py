@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Sequence
+from contextlib import nullcontext
 from itertools import count
 from typing import Any
 
@@ -13,6 +14,7 @@ from vitascope._backoff import retry_delay
 from vitascope._errors import PreconditionError
 from vitascope._llm.config import ModelEntry
 from vitascope._llm.errors import ContextOverflowError, ModelError, TransientError
+from vitascope._llm.limits import RequestLimit
 from vitascope._llm.reply import Message, Reply, TokenCounts, read_completion
 from vitascope._llm.secrets import is_secret, redact
 from vitascope._llm.transport import Transport
@@ -24,11 +26,18 @@ _log = logging.getLogger(__name__)
 
 
 class ChatModel:
-    def __init__(self, entry: ModelEntry, parameters: dict[str, Any], transport: Transport) -> None:
+    def __init__(
+        self,
+        entry: ModelEntry,
+        parameters: dict[str, Any],
+        transport: Transport,
+        limit: RequestLimit | None,
+    ) -> None:
         self.name = entry.name
         self._entry = entry
         self._parameters = parameters
         self._transport = transport
+        self._limit = limit
 
     @property
     def fingerprint(self) -> str:
@@ -55,7 +64,8 @@ class ChatModel:
         retries = count()
         while True:
             try:
-                return await self._attempt(request, usage)
+                async with self._limit.admitted(usage) if self._limit else nullcontext():
+                    return await self._attempt(request, usage)
             except ModelError as error:
                 retried = next(retries)
                 cause = shorten(well_formed(redact(str(error), self._entry)), _LONGEST_ERROR)

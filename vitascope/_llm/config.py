@@ -55,6 +55,8 @@ class ModelEntry(BaseModel):
     headers: dict[str, str] = Field({}, repr=False)
     timeout: float = Field(600, gt=0)
     max_retries: int = Field(6, ge=0)
+    max_concurrent_requests: int | None = Field(None, gt=0)
+    requests_per_minute: float | None = Field(None, gt=0)
     cost_1m_token_dollar: Prices | None = None
     # VitaBench's files have this key. It limits nothing there either, and providers reject it.
     max_input_tokens: int | None = None
@@ -91,6 +93,13 @@ class ModelEntry(BaseModel):
     def provider_model(self) -> str:
         """The model's name at its provider."""
         return self.model or self.name
+
+    @property
+    def endpoint(self) -> str:
+        """Its server, or else its provider."""
+        return (
+            urlsplit(self.base_url).netloc if self.base_url else self.provider_model.split("/")[0]
+        )
 
     @property
     def parameters(self) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import anyio
 from vitascope._errors import InputError
 from vitascope._llm.chat import ChatModel
 from vitascope._llm.config import ModelCatalog, ModelEntry
+from vitascope._llm.limits import RequestLimit
 from vitascope._llm.parameters import request_parameters
 from vitascope._llm.transport import Transport
 from vitascope.v1.trajectory_pb2 import ModelChoice
@@ -20,6 +21,7 @@ class ModelPool:
     def __init__(self, catalog: ModelCatalog) -> None:
         self._catalog = catalog
         self._connected: dict[str, tuple[ModelEntry, Transport]] = {}
+        self._limits: dict[tuple[str, int | None, float | None], RequestLimit] = {}
         self._session: aiohttp.ClientSession | None = None
 
     async def get(self, choice: ModelChoice, *, think: bool | None = None) -> ChatModel:
@@ -30,12 +32,20 @@ class ModelPool:
             entry = self._catalog.entry(choice.name)
             self._connected[choice.name] = entry, await self._connect(entry)
         entry, transport = self._connected[choice.name]
-        return ChatModel(entry, request_parameters(entry, choice.sampling, think), transport)
+        parameters = request_parameters(entry, choice.sampling, think)
+        return ChatModel(entry, parameters, transport, self._limit(entry))
 
     async def aclose(self) -> None:
         if self._session:
             with anyio.CancelScope(shield=True):
                 await self._session.close()
+
+    def _limit(self, entry: ModelEntry) -> RequestLimit | None:
+        """Models at one endpoint that state the same limits share them."""
+        limits = entry.max_concurrent_requests, entry.requests_per_minute
+        if not any(limits):
+            return None
+        return self._limits.setdefault((entry.endpoint, *limits), RequestLimit(*limits))
 
     async def _connect(self, entry: ModelEntry) -> Transport:
         """Both transports are imported on first use: a report needs neither."""

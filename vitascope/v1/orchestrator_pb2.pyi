@@ -250,7 +250,7 @@ Global___AgentConfig: _TypeAlias = AgentConfig  # noqa: Y015
 
 @_typing.final
 class RunSettings(_message.Message):
-    """How a run plays and grades its trials. Every number but the seed must be positive."""
+    """How a run plays and grades its trials. Every count must be positive."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -262,6 +262,7 @@ class RunSettings(_message.Message):
     MAX_ERRORS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     MAX_CONCURRENCY_FIELD_NUMBER: _builtins.int
+    MAX_COST_USD_FIELD_NUMBER: _builtins.int
     num_trials: _builtins.int
     """Trials of each task. A resumed run may raise it."""
     max_steps: _builtins.int
@@ -272,6 +273,10 @@ class RunSettings(_message.Message):
     """The trials' seeds are drawn from this one."""
     max_concurrency: _builtins.int
     """Trials at once. A resumed run may change it."""
+    max_cost_usd: _builtins.float
+    """No trial is started that is expected to take the run's whole cost past this. Zero: no limit.
+    A resumed run may change it.
+    """
     @_builtins.property
     def agent(self) -> Global___AgentConfig: ...
     @_builtins.property
@@ -289,10 +294,11 @@ class RunSettings(_message.Message):
         max_errors: _builtins.int = ...,
         seed: _builtins.int = ...,
         max_concurrency: _builtins.int = ...,
+        max_cost_usd: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["agent", b"agent", "judge", b"judge", "user", b"user"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["agent", b"agent", "judge", b"judge", "max_concurrency", b"max_concurrency", "max_errors", b"max_errors", "max_steps", b"max_steps", "num_trials", b"num_trials", "seed", b"seed", "user", b"user"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agent", b"agent", "judge", b"judge", "max_concurrency", b"max_concurrency", "max_cost_usd", b"max_cost_usd", "max_errors", b"max_errors", "max_steps", b"max_steps", "num_trials", b"num_trials", "seed", b"seed", "user", b"user"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1026,10 +1032,16 @@ class WatchRunResponse(_message.Message):
     IN_FLIGHT_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
     FAILURE_FIELD_NUMBER: _builtins.int
+    WAITING_FOR_WORKERS_FIELD_NUMBER: _builtins.int
+    REACHED_MAX_COST_FIELD_NUMBER: _builtins.int
     in_flight: _builtins.int
     """Trials being played or graded now."""
     failure: _builtins.str
     """Why work stopped early, such as a full disk. Only ever in the last message."""
+    waiting_for_workers: _builtins.int
+    """Trials that are queued, and that no worker has taken yet."""
+    reached_max_cost: _builtins.bool
+    """Work stopped early at `max_cost_usd`. Only ever in the last message."""
     @_builtins.property
     def counts(self) -> Global___Counts: ...
     @_builtins.property
@@ -1041,10 +1053,12 @@ class WatchRunResponse(_message.Message):
         in_flight: _builtins.int = ...,
         usage: _trajectory_pb2.RoleUsage | None = ...,
         failure: _builtins.str = ...,
+        waiting_for_workers: _builtins.int = ...,
+        reached_max_cost: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "failure", b"failure", "in_flight", b"in_flight", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "failure", b"failure", "in_flight", b"in_flight", "reached_max_cost", b"reached_max_cost", "usage", b"usage", "waiting_for_workers", b"waiting_for_workers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -28,8 +28,9 @@ if _version_not_supported:
 class OrchestratorServiceStub:
     """Errors carry a message for a person. INVALID_ARGUMENT: a bad task or setting. NOT_FOUND: no
     such run. FAILED_PRECONDITION: a model does not answer, the run is already going on, or it was
-    started with other tasks or settings. ABORTED: another service or the store failed, or this one
-    is shutting down. A refused request stores nothing.
+    started with other tasks or settings. ABORTED: another service or the store failed. UNAVAILABLE:
+    this one is shutting down, so call again. UNAUTHENTICATED: the bearer token is missing or wrong.
+    A refused request stores nothing.
     """
 
     def __init__(self, channel):
@@ -88,14 +89,16 @@ class OrchestratorServiceStub:
 class OrchestratorServiceServicer:
     """Errors carry a message for a person. INVALID_ARGUMENT: a bad task or setting. NOT_FOUND: no
     such run. FAILED_PRECONDITION: a model does not answer, the run is already going on, or it was
-    started with other tasks or settings. ABORTED: another service or the store failed, or this one
-    is shutting down. A refused request stores nothing.
+    started with other tasks or settings. ABORTED: another service or the store failed. UNAVAILABLE:
+    this one is shutting down, so call again. UNAUTHENTICATED: the bearer token is missing or wrong.
+    A refused request stores nothing.
     """
 
     def StartRun(self, request_iterator, context):
         """Checks the tasks, tries each model that is needed, and starts the run, which goes on whether
         or not anyone watches. A name that exists resumes that run: trials that passed or failed are
         kept, stored conversations are only graded, and other invalid trials are played again.
+        Repeating the request for a run that is going on changes nothing, and is answered likewise.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -109,7 +112,8 @@ class OrchestratorServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def WatchRun(self, request, context):
-        """The run's progress: now, and as it changes. Ends when work on the run does.
+        """The run's progress: now, and as it changes. Ends when work on the run does. Any replica
+        answers, and a run outlasts a restart of the orchestrator.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -216,8 +220,9 @@ def add_OrchestratorServiceServicer_to_server(servicer, server):
 class OrchestratorService:
     """Errors carry a message for a person. INVALID_ARGUMENT: a bad task or setting. NOT_FOUND: no
     such run. FAILED_PRECONDITION: a model does not answer, the run is already going on, or it was
-    started with other tasks or settings. ABORTED: another service or the store failed, or this one
-    is shutting down. A refused request stores nothing.
+    started with other tasks or settings. ABORTED: another service or the store failed. UNAVAILABLE:
+    this one is shutting down, so call again. UNAUTHENTICATED: the bearer token is missing or wrong.
+    A refused request stores nothing.
     """
 
     @staticmethod

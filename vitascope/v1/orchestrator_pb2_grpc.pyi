@@ -29,8 +29,9 @@ GRPC_VERSION: str
 class OrchestratorServiceStub:
     """Errors carry a message for a person. INVALID_ARGUMENT: a bad task or setting. NOT_FOUND: no
     such run. FAILED_PRECONDITION: a model does not answer, the run is already going on, or it was
-    started with other tasks or settings. ABORTED: another service or the store failed, or this one
-    is shutting down. A refused request stores nothing.
+    started with other tasks or settings. ABORTED: another service or the store failed. UNAVAILABLE:
+    this one is shutting down, so call again. UNAUTHENTICATED: the bearer token is missing or wrong.
+    A refused request stores nothing.
     """
 
     @_typing.overload
@@ -41,11 +42,14 @@ class OrchestratorServiceStub:
     """Checks the tasks, tries each model that is needed, and starts the run, which goes on whether
     or not anyone watches. A name that exists resumes that run: trials that passed or failed are
     kept, stored conversations are only graded, and other invalid trials are played again.
+    Repeating the request for a run that is going on changes nothing, and is answered likewise.
     """
     GradeRun: _grpc.UnaryUnaryMultiCallable[_orchestrator_pb2.GradeRunRequest, _orchestrator_pb2.GradeRunResponse]
     """Starts grading a run's stored conversations again. Earlier grades are kept."""
     WatchRun: _grpc.UnaryStreamMultiCallable[_orchestrator_pb2.WatchRunRequest, _orchestrator_pb2.WatchRunResponse]
-    """The run's progress: now, and as it changes. Ends when work on the run does."""
+    """The run's progress: now, and as it changes. Ends when work on the run does. Any replica
+    answers, and a run outlasts a restart of the orchestrator.
+    """
     CancelRun: _grpc.UnaryUnaryMultiCallable[_orchestrator_pb2.CancelRunRequest, _orchestrator_pb2.CancelRunResponse]
     """Stops work on a run, and returns once it has stopped. The run can be resumed."""
     ListRuns: _grpc.UnaryStreamMultiCallable[_orchestrator_pb2.ListRunsRequest, _orchestrator_pb2.ListRunsResponse]
@@ -63,8 +67,9 @@ class OrchestratorServiceStub:
 class OrchestratorServiceAsyncStub(OrchestratorServiceStub):
     """Errors carry a message for a person. INVALID_ARGUMENT: a bad task or setting. NOT_FOUND: no
     such run. FAILED_PRECONDITION: a model does not answer, the run is already going on, or it was
-    started with other tasks or settings. ABORTED: another service or the store failed, or this one
-    is shutting down. A refused request stores nothing.
+    started with other tasks or settings. ABORTED: another service or the store failed. UNAVAILABLE:
+    this one is shutting down, so call again. UNAUTHENTICATED: the bearer token is missing or wrong.
+    A refused request stores nothing.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -72,11 +77,14 @@ class OrchestratorServiceAsyncStub(OrchestratorServiceStub):
     """Checks the tasks, tries each model that is needed, and starts the run, which goes on whether
     or not anyone watches. A name that exists resumes that run: trials that passed or failed are
     kept, stored conversations are only graded, and other invalid trials are played again.
+    Repeating the request for a run that is going on changes nothing, and is answered likewise.
     """
     GradeRun: _aio.UnaryUnaryMultiCallable[_orchestrator_pb2.GradeRunRequest, _orchestrator_pb2.GradeRunResponse]  # type: ignore[assignment]
     """Starts grading a run's stored conversations again. Earlier grades are kept."""
     WatchRun: _aio.UnaryStreamMultiCallable[_orchestrator_pb2.WatchRunRequest, _orchestrator_pb2.WatchRunResponse]  # type: ignore[assignment]
-    """The run's progress: now, and as it changes. Ends when work on the run does."""
+    """The run's progress: now, and as it changes. Ends when work on the run does. Any replica
+    answers, and a run outlasts a restart of the orchestrator.
+    """
     CancelRun: _aio.UnaryUnaryMultiCallable[_orchestrator_pb2.CancelRunRequest, _orchestrator_pb2.CancelRunResponse]  # type: ignore[assignment]
     """Stops work on a run, and returns once it has stopped. The run can be resumed."""
     ListRuns: _aio.UnaryStreamMultiCallable[_orchestrator_pb2.ListRunsRequest, _orchestrator_pb2.ListRunsResponse]  # type: ignore[assignment]
@@ -93,8 +101,9 @@ class OrchestratorServiceAsyncStub(OrchestratorServiceStub):
 class OrchestratorServiceServicer(metaclass=_abc_1.ABCMeta):
     """Errors carry a message for a person. INVALID_ARGUMENT: a bad task or setting. NOT_FOUND: no
     such run. FAILED_PRECONDITION: a model does not answer, the run is already going on, or it was
-    started with other tasks or settings. ABORTED: another service or the store failed, or this one
-    is shutting down. A refused request stores nothing.
+    started with other tasks or settings. ABORTED: another service or the store failed. UNAVAILABLE:
+    this one is shutting down, so call again. UNAUTHENTICATED: the bearer token is missing or wrong.
+    A refused request stores nothing.
     """
 
     @_abc_1.abstractmethod
@@ -106,6 +115,7 @@ class OrchestratorServiceServicer(metaclass=_abc_1.ABCMeta):
         """Checks the tasks, tries each model that is needed, and starts the run, which goes on whether
         or not anyone watches. A name that exists resumes that run: trials that passed or failed are
         kept, stored conversations are only graded, and other invalid trials are played again.
+        Repeating the request for a run that is going on changes nothing, and is answered likewise.
         """
 
     @_abc_1.abstractmethod
@@ -122,7 +132,9 @@ class OrchestratorServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _orchestrator_pb2.WatchRunRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_orchestrator_pb2.WatchRunResponse], _abc.AsyncIterator[_orchestrator_pb2.WatchRunResponse]]:
-        """The run's progress: now, and as it changes. Ends when work on the run does."""
+        """The run's progress: now, and as it changes. Ends when work on the run does. Any replica
+        answers, and a run outlasts a restart of the orchestrator.
+        """
 
     @_abc_1.abstractmethod
     def CancelRun(

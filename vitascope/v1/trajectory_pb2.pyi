@@ -627,7 +627,7 @@ class Usage(_message.Message):
     unpriced_replies: _builtins.int
     """Replies with no known price. If there are any, the true cost is unknown, not `cost_usd`."""
     retry_wait_seconds: _builtins.float
-    """Time spent backing off between retries."""
+    """Time spent backing off between retries, or waiting for an endpoint's request limit."""
     def __init__(
         self,
         *,

@@ -5,7 +5,8 @@ import click
 from orchestrator import comparison
 from orchestrator.store import task_id
 from vitascope._errors import InputError
-from vitascope_cli import exit_status, options
+from vitascope_cli import access_options, exit_status, options
+from vitascope_cli.access_options import Remote
 from vitascope_cli.reports.comparability import require_comparable
 from vitascope_cli.reports.comparison import Compared, comparison_json, print_comparison
 from vitascope_cli.stack import connect
@@ -42,7 +43,7 @@ def _share(_: click.Context, __: click.Parameter, written: str | None) -> float 
 @click.option("--force", is_flag=True, help="Compare runs that differ in more than the agent.")
 @options.as_json
 @options.store
-@options.server
+@access_options.server
 @options.asynchronous
 async def command(
     base: str,
@@ -51,7 +52,7 @@ async def command(
     force: bool,
     as_json: bool,
     store: str,
-    server: str | None,
+    server: Remote | None,
 ) -> int:
     """Pair two runs by task, and say whether CANDIDATE is worse than BASE."""
     async with connect(store, server) as orchestrator:

@@ -4,7 +4,8 @@ import click
 
 from orchestrator import standing
 from vitascope.v1.trajectory_pb2 import Grade, Language
-from vitascope_cli import options
+from vitascope_cli import access_options, options
+from vitascope_cli.access_options import Remote
 from vitascope_cli.exports.jsonl import trial_json
 from vitascope_cli.reports.explanation import print_explanation
 from vitascope_cli.stack import connect
@@ -24,7 +25,7 @@ from vitascope_cli.terminal import print_json
 )
 @options.as_json
 @options.store
-@options.server
+@access_options.server
 @options.asynchronous
 async def command(
     run: str,
@@ -35,7 +36,7 @@ async def command(
     trace_url: str | None,
     as_json: bool,
     store: str,
-    server: str | None,
+    server: Remote | None,
 ) -> None:
     """Show why a trial failed. With no TRIAL, the task's first failure is shown."""
     if trace_url and "{trace_id}" not in trace_url:

@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from vitascope._files import replacing
-from vitascope_cli import options
+from vitascope_cli import access_options, options
+from vitascope_cli.access_options import Remote
 from vitascope_cli.exports import WRITERS
 from vitascope_cli.outputs import require_writable
 from vitascope_cli.stack import connect
@@ -19,9 +20,11 @@ from vitascope_cli.stack import connect
 @click.option("--output", "-o", type=options.FILE, help="Write to this file.  [default: stdout]")
 @click.option("--json", is_flag=True, expose_value=False, hidden=True)
 @options.store
-@options.server
+@access_options.server
 @options.asynchronous
-async def command(run: str, form: str, output: Path | None, store: str, server: str | None) -> None:
+async def command(
+    run: str, form: str, output: Path | None, store: str, server: Remote | None
+) -> None:
     """Write a run's trials as JSON Lines, CSV, JUnit XML or a VitaBench results file."""
     output = None if str(output) == "-" else output
     if output:

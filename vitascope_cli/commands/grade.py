@@ -7,7 +7,8 @@ import click
 from vitascope._llm import ModelCatalog
 from vitascope.v1.orchestrator_pb2 import GradeRunRequest
 from vitascope.v1.trajectory_pb2 import EvaluationType, Sampling
-from vitascope_cli import options
+from vitascope_cli import access_options, options
+from vitascope_cli.access_options import Remote
 from vitascope_cli.progress import follow
 from vitascope_cli.reports import conclude
 from vitascope_cli.settings import judge_config
@@ -25,7 +26,7 @@ from vitascope_cli.stack import Startup, connect
 )
 @options.as_json
 @options.store
-@options.server
+@access_options.server
 @options.log_level
 @options.asynchronous
 async def command(
@@ -38,7 +39,7 @@ async def command(
     max_concurrency: int | None,
     as_json: bool,
     store: str,
-    server: str | None,
+    server: Remote | None,
 ) -> int:
     """Grade a run's stored conversations again. Earlier grades are kept."""
     catalog = ModelCatalog(None if server else models)
@@ -54,7 +55,7 @@ async def command(
                 only_missing=only_missing,
             )
         )
-        await follow(orchestrator, run)
+        await follow(orchestrator, run, is_ours=not server)
         report = await orchestrator.report(run)
     advice = "`vitascope grade --only-missing` grades those that have a conversation."
     return conclude(report, as_json=as_json, advice=advice)

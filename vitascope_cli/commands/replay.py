@@ -10,7 +10,8 @@ from vitascope._errors import InputError
 from vitascope._llm import ModelCatalog
 from vitascope.v1.orchestrator_pb2 import AgentConfig, Replay, Run, Task, Trial
 from vitascope.v1.trajectory_pb2 import STEP_KIND_AGENT, STEP_KIND_USER, Language, Sampling
-from vitascope_cli import agent_options, options
+from vitascope_cli import access_options, agent_options, options
+from vitascope_cli.access_options import Remote
 from vitascope_cli.progress import follow
 from vitascope_cli.reports import conclude
 from vitascope_cli.settings import model_choice
@@ -39,7 +40,7 @@ from vitascope_cli.terminal import note
 @options.domain_files
 @options.as_json
 @options.store
-@options.server
+@access_options.server
 @options.log_level
 @agent_options.agent_access
 @options.asynchronous
@@ -60,7 +61,7 @@ async def command(
     access: AgentAccess,
     as_json: bool,
     store: str,
-    server: str | None,
+    server: Remote | None,
 ) -> int:
     """Rebuild a trial's world up to a step and let an agent go on, as a new run."""
     catalog = ModelCatalog(None if server else models)
@@ -76,14 +77,14 @@ async def command(
         _begin_with(stored, run, original, from_step, same_agent=is_same)
         settings.agent.CopyFrom(chosen)
         settings.agent.timeout_seconds = agent_timeout or chosen.timeout_seconds
-        settings.num_trials = num_trials
+        settings.num_trials, settings.max_cost_usd = num_trials, 0
         catalog.allow(chosen.model.name, settings.user.model.name, settings.judge.model.name)
         name = name or f"replay_{datetime.now():%Y%m%d_%H%M%S_%f}"[:-3]
         await orchestrator.start(Run(name=name, settings=settings), [stored])
         note(
             f"The world matches the record. The run {name} goes on from step {len(stored.history)}."
         )
-        await follow(orchestrator, name)
+        await follow(orchestrator, name, is_ours=not server)
         report = await orchestrator.report(name)
     return conclude(report, as_json=as_json, advice="The report says why.")
 

@@ -3,7 +3,8 @@
 import click
 
 from vitascope.v1.orchestrator_pb2 import Run
-from vitascope_cli import options
+from vitascope_cli import access_options, options
+from vitascope_cli.access_options import Remote
 from vitascope_cli.reports import show_report, wording
 from vitascope_cli.reports.as_json import run_json
 from vitascope_cli.reports.leaderboard import show_leaderboard
@@ -21,7 +22,7 @@ from vitascope_cli.terminal import note, print_json, print_table
 )
 @options.as_json
 @options.store
-@options.server
+@access_options.server
 @options.asynchronous
 async def command(
     runs: tuple[str, ...],
@@ -29,7 +30,7 @@ async def command(
     by: str | None,
     as_json: bool,
     store: str,
-    server: str | None,
+    server: Remote | None,
 ) -> None:
     """Show a run's scores, or rank several runs. With no RUN, list the runs."""
     if by and len(runs) != 1:

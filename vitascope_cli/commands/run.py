@@ -9,16 +9,19 @@ import click
 from orchestrator.agent_access import AgentAccess
 from vitascope._files import replacing
 from vitascope._llm import ModelCatalog
-from vitascope_cli import agent_options, options
+from vitascope.v1.orchestrator_pb2 import Task
+from vitascope_cli import access_options, agent_options, exit_status, options
+from vitascope_cli.access_options import Remote
 from vitascope_cli.exports.runs_csv import append_run, read_runs_csv
 from vitascope_cli.exports.vitabench import domain_name, require_unique_ids, write_vitabench
 from vitascope_cli.outputs import require_writable
-from vitascope_cli.progress import follow
+from vitascope_cli.progress import follow, how_to_return
 from vitascope_cli.reports import conclude
+from vitascope_cli.reports.as_json import run_json
 from vitascope_cli.run_flags import RunFlags, trials_to_resume_from
 from vitascope_cli.stack import Startup, connect
 from vitascope_cli.task_sets import SETS
-from vitascope_cli.terminal import note
+from vitascope_cli.terminal import note, print_json
 
 
 class _RunCommand(click.Command):
@@ -61,6 +64,12 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
     "--max-concurrency", type=options.POSITIVE, metavar="N", default=1, help="Trials at once."
 )
 @click.option(
+    "--max-cost",
+    type=click.FloatRange(0, min_open=True),
+    metavar="USD",
+    help="Start no trial that would take the whole run's cost past this.",
+)
+@click.option(
     "--max-steps", type=options.POSITIVE, metavar="N", default=300, help="Steps in a trial."
 )
 @click.option(
@@ -85,9 +94,10 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 @click.option("--csv-output", type=options.FILE, help="Add a row for this run to a CSV file.")
 @click.option("--re-evaluate-file", type=options.FILE, help="Judge a VitaBench results file again.")
 @click.option("--re-run", is_flag=True, help="With that file, play --task-ids again first.")
+@click.option("--detach", is_flag=True, help="With --server: return once the run has started.")
 @options.as_json
 @options.store
-@options.server
+@access_options.server
 @options.log_level
 @agent_options.agent_access
 @options.asynchronous
@@ -96,24 +106,21 @@ async def command(
     domain_files: tuple[Path, ...],
     access: AgentAccess,
     csv_output: Path | None,
+    detach: bool,
     as_json: bool,
     store: str,
-    server: str | None,
+    server: Remote | None,
     **rest: Any,
 ) -> int:
     """Run TASKS, which are task files or folders, against an agent. The default is `starter`."""
     flags = RunFlags(**rest)
     submission, results = flags.submission(), flags.results_file
     name, settings = submission.run.name, submission.run.settings
+    if detach and (not server or results or csv_output):
+        raise click.UsageError("--detach goes with --server, and with no --save-to or --csv-output")
     catalog = ModelCatalog(None if server else models)
     catalog.allow(settings.agent.model.name, settings.user.model.name, settings.judge.model.name)
-    # What would go wrong at the end is found now, before anything is paid for.
-    for output in filter(None, (results, csv_output)):
-        require_writable(output, store)
-    if results:
-        require_unique_ids(submission.tasks)
-    if csv_output:
-        read_runs_csv(csv_output)
+    _require_outputs(results, csv_output, store, submission.tasks)
     async with connect(store, server, Startup(catalog, domain_files, access)) as orchestrator:
         if results and results.exists() and not flags.re_evaluate_file:
             submission.imported = trials_to_resume_from(results, submission)
@@ -121,7 +128,12 @@ async def command(
         note(f"{'Resuming' if started.resumed else 'Started'} the run {name}.")
         if flags.lacks_judge(submission.tasks):
             note("With no --evaluator-llm, trials whose criteria lack checks stay ungraded.")
-        await follow(orchestrator, name)
+        if detach:
+            note(f"With the same --server, {how_to_return(name)}.")
+            if as_json:
+                print_json(run_json(started.run))
+            return exit_status.DONE
+        await follow(orchestrator, name, is_ours=not server)
         report = await orchestrator.report(name)
         advice = f"To try them again, repeat the command with --name {shlex.quote(name)}"
         if flags.lacks_judge(submission.tasks):
@@ -138,3 +150,15 @@ async def command(
                 orchestrator, report, domain_name(submission.tasks), results, csv_output
             )
     return status
+
+
+def _require_outputs(
+    results: Path | None, csv_output: Path | None, store: str, tasks: list[Task]
+) -> None:
+    """What would go wrong at the end is found now, before anything is paid for."""
+    for output in filter(None, (results, csv_output)):
+        require_writable(output, store)
+    if results:
+        require_unique_ids(tasks)
+    if csv_output:
+        read_runs_csv(csv_output)

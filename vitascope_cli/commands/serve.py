@@ -1,28 +1,17 @@
 """`vitascope serve`."""
 
 from pathlib import Path
-from typing import Any
 
-import anyio
 import click
 
 from orchestrator.agent_access import AgentAccess
+from vitascope._credentials import Credentials
 from vitascope._llm import ModelCatalog
-from vitascope._telemetry_export import exporting_telemetry
-from vitascope_cli import agent_options, options
-from vitascope_cli.signals import STOP_SIGNALS, die_at_next_signal
+from vitascope._serving import Server
+from vitascope_cli import daemon, options
 from vitascope_cli.stack import PEERS, SERVICES, Startup, hosting
-from vitascope_cli.terminal import print_json, say
 
 _PORTS = {"orchestrator": 50050, "all": 50050, "world": 50051, "user-sim": 50052, "judge": 50053}
-
-
-def _peer(name: str) -> options.Decorator[Any]:
-    return click.option(
-        f"--{name}",
-        metavar="HOST:PORT",
-        help=f"Where the orchestrator finds it.  [default: {_local(name)}]",
-    )
 
 
 def _local(name: str) -> str:
@@ -34,36 +23,43 @@ def _local(name: str) -> str:
 @click.option(
     "--listen",
     metavar="HOST:PORT",
-    help="On loopback, or unix:PATH. Port 0 is any free one.  [default: the service's port]",
+    help="Or unix:PATH. Port 0 is any free one.  [default: the service's port, on loopback]",
 )
-@_peer("world")
-@_peer("user-sim")
-@_peer("judge")
+@click.option("--allow-anonymous", is_flag=True, help="Listen beyond loopback with no token.")
+@click.option("--mutual-tls", is_flag=True, help="Callers need a certificate from --tls-ca.")
 @click.option(
-    "--grace",
-    type=click.FloatRange(0, 86_400),
-    default=30,
+    "--max-sessions",
+    type=options.POSITIVE,
+    default=10_000,
+    show_default=True,
+    metavar="N",
+    help="How many worlds may be open at once.",
+)
+@click.option(
+    "--worker-timeout",
+    type=click.FloatRange(5, 3600),
+    default=Startup.worker_timeout,
     show_default=True,
     metavar="SECONDS",
-    help="How long work in progress may go on after SIGTERM.",
+    help="A worker that is silent for so long is taken for dead.",
 )
-@options.models
-@options.domain_files
-@options.as_json
-@options.store
-@options.log_level
-@click.option("--agent", metavar="ADDR", help="The agent that the credentials below are for.")
-@agent_options.agent_access
+@daemon.shared_options(_local)
 @options.asynchronous
 async def command(
     service: str,
     listen: str | None,
+    allow_anonymous: bool,
+    mutual_tls: bool,
+    max_sessions: int,
+    worker_timeout: float,
     world: str | None,
     user_sim: str | None,
     judge: str | None,
+    health_listen: str | None,
     grace: float,
     models: Path | None,
     domain_files: tuple[Path, ...],
+    credentials: Credentials,
     agent: str | None,
     access: AgentAccess,
     as_json: bool,
@@ -74,21 +70,22 @@ async def command(
     given = dict(zip(PEERS, (world, user_sim, judge), strict=True))
     peers = {name: given[name] or (None if name in names else _local(name)) for name in PEERS}
     catalog = ModelCatalog(None if service == "world" else models)
-    with (
-        exporting_telemetry("vitascope" if service == "all" else f"vitascope-{service}"),
-        anyio.open_signal_receiver(*STOP_SIGNALS) as signals,
-    ):
-        async with hosting(
-            names,
-            listen or _local(service),
-            startup=Startup(catalog, domain_files, access),
-            store=store,
-            peers=peers,
-            grace=grace,
-        ) as address:
-            if as_json:
-                print_json({"service": service, "address": address}, indent=None)
-            else:
-                say(f"{service} is listening on {address}")
-            await anext(signals)
-            die_at_next_signal()
+    public = Server(
+        listen or _local(service),
+        token=credentials.token,
+        tls=credentials.for_server(mutual=mutual_tls),
+        public_without_token=allow_anonymous,
+        is_replica=service in PEERS,
+    )
+    health = daemon.health_server(health_listen)
+    hosted = hosting(
+        names,
+        startup=Startup(catalog, domain_files, access, credentials, max_sessions, worker_timeout),
+        store=store,
+        peers=peers,
+        public=public,
+        health=health,
+        grace=grace,
+    )
+    ready = {"address": public, "health_address": health}
+    await daemon.until_stopped(service, hosted, ready, as_json=as_json)

@@ -89,6 +89,7 @@ def run_json(run: Run) -> Json:
             "max_errors": settings.max_errors,
             "seed": settings.seed,
             "max_concurrency": settings.max_concurrency,
+            "max_cost_usd": settings.max_cost_usd or None,
         },
         "fingerprints": fields_set(run.fingerprints),
     }

@@ -10,7 +10,7 @@ from pathlib import Path
 
 __all__ = ["serve_real_model"]
 
-MODEL_NAME = "HuggingFaceTB/SmolLM2-360M-Instruct"
+MODEL_NAME = "HuggingFaceTB/SmolLM2-135M-Instruct"
 # The model's own template drops tools without a word.
 CHAT_TEMPLATE = Path(__file__).with_name("chat_template.jinja")
 HOST = "127.0.0.1"
@@ -34,9 +34,8 @@ def serve_real_model():
         *("--port", str(port)),
         *("--ctx-size", str(CONTEXT_TOKENS)),
         *("--parallel", "1"),
-        # Generating threads wait on each other, and crawl when other work takes a core.
+        # Threads wait on each other, and crawl when other work takes a core.
         *("--threads", "1"),
-        *("--threads-batch", "2"),
         # After a long prompt, these make a CPU generate about four times as fast.
         *("--flash-attn", "off"),
         *("--cache-type-k", "f32"),

@@ -1,7 +1,7 @@
-"""Runs, their tasks and trials, and each trial's conversations and grades."""
+"""Runs, their tasks and trials, each trial's conversations and grades, and the queue."""
 
 from alembic import op
-from sqlalchemy import Column, ForeignKey, Integer, LargeBinary, String
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Integer, LargeBinary, String
 
 revision = "0001"
 down_revision = None
@@ -41,3 +41,15 @@ def upgrade() -> None:
         binary("packed"),
     )
     op.create_index("grades_of_trial", "grades", ["run_id", "position", "number"])
+    op.create_table(
+        "commissions",
+        *of_run(),
+        Column("is_open", Boolean, nullable=False),
+        Column("only_grading", Boolean, nullable=False),
+        Column("max_concurrency", BigInteger, nullable=False),
+        binary("progress"),
+    )
+    if op.get_bind().dialect.name == "postgresql":
+        from procrastinate.schema import SchemaManager
+
+        op.get_bind().exec_driver_sql(SchemaManager.get_schema().replace("%", "%%"))

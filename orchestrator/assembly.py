@@ -1,0 +1,75 @@
+"""Putting an orchestrator or a worker together from its parts."""
+
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+
+import anyio
+from anyio.abc import TaskGroup
+
+from orchestrator.active_run import ActiveRun, Runner
+from orchestrator.agents import Agents
+from orchestrator.clients import Clients
+from orchestrator.preflight import Preflight
+from orchestrator.runs import Runs
+from orchestrator.service import OrchestratorService
+from orchestrator.store import RunStore, Store
+from orchestrator.supervisor import OpenRunner, Supervisor
+from orchestrator.trial import TrialRunner
+from vitascope._errors import InputError
+
+
+@dataclass(frozen=True)
+class Parts:
+    store: Store
+    clients: Clients
+    agents: Agents
+    group: TaskGroup
+    stack: AsyncExitStack
+    """Closed after the process has stopped serving."""
+
+
+async def orchestrator(
+    parts: Parts, grace: float, *, is_server: bool, worker_timeout: float
+) -> tuple[OrchestratorService, AbstractAsyncContextManager[None]]:
+    """The service, and a block that works on runs. A server with a queue leaves trials to it."""
+
+    def in_this_process(stored: RunStore, _: ActiveRun) -> AbstractAsyncContextManager[Runner]:
+        return nullcontext(TrialRunner(stored, parts.clients, parts.agents))
+
+    open_runner: OpenRunner = in_this_process
+    if is_server and parts.store.database.has_queue:
+        from orchestrator.cluster.dispatch import dispatching
+        from orchestrator.cluster.jobs import open_queue
+
+        queue = await parts.stack.enter_async_context(open_queue(parts.store))
+        # There is nothing to wait for at the end, since the workers go on without us.
+        open_runner, grace = partial(dispatching, queue, worker_timeout), 0
+    supervisor = Supervisor(parts.store, open_runner, parts.group, is_server=is_server)
+    runs = Runs(parts.store, Preflight(parts.clients, parts.agents), supervisor)
+
+    @asynccontextmanager
+    async def working() -> AsyncIterator[None]:
+        try:
+            async with anyio.create_task_group() as adopting:
+                if is_server:
+                    adopting.start_soon(runs.adopt_orphans)
+                yield
+                adopting.cancel_scope.cancel()
+        finally:
+            await supervisor.stop_all(grace)
+
+    return OrchestratorService(parts.store, runs, supervisor), working()
+
+
+async def worker(parts: Parts, concurrency: int, grace: float) -> AbstractAsyncContextManager[None]:
+    if not parts.store.database.has_queue:
+        raise InputError(
+            "a worker needs the orchestrator's PostgreSQL store: --store postgresql://"
+        )
+    from orchestrator.cluster.jobs import open_queue
+    from orchestrator.cluster.worker import Worker
+
+    queue = await parts.stack.enter_async_context(open_queue(parts.store))
+    return Worker(queue, parts.store, parts.clients, parts.agents).working(concurrency, grace)

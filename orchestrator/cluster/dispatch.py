@@ -1,0 +1,142 @@
+"""The orchestrator's end of the queue. It holds a job for each admitted trial, and no more."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+
+import anyio
+from procrastinate import App
+from procrastinate.jobs import Job, Status
+
+from orchestrator import standing
+from orchestrator.active_run import ActiveRun
+from orchestrator.cluster.jobs import MOST_HANDINGS, TASK_NAME, reaching_queue
+from orchestrator.store import RunStore, TrialPlace
+from vitascope._errors import VitascopeError
+from vitascope.v1.orchestrator_pb2 import Task, Trial
+from vitascope.v1.trajectory_pb2 import BLAME_INFRA, VERDICT_INVALID
+
+_POLL_SECONDS = 0.1
+_JOBS_POLLED_PER_SECOND = 2000
+_ABORT_SECONDS = 5
+_LIVE = (Status.TODO.value, Status.DOING.value)
+_GIVEN_UP = "no worker could finish this trial: each died or stopped, or see their logs"
+
+
+@dataclass
+class _Handing:
+    ended: anyio.Event = field(default_factory=anyio.Event)
+    outcome: Status = Status.SUCCEEDED
+    """`DOING` if its worker has died."""
+
+
+@asynccontextmanager
+async def dispatching(
+    app: App, worker_timeout: float, stored: RunStore, active: ActiveRun
+) -> AsyncIterator["Dispatcher"]:
+    dispatcher = Dispatcher(app, worker_timeout, stored)
+    await dispatcher.inherit_jobs()
+    async with anyio.create_task_group() as polling:
+        polling.start_soon(dispatcher.poll, active)
+        yield dispatcher
+        polling.cancel_scope.cancel()
+    # The jobs of a suspended run go on, and whoever takes it up inherits them.
+    if active.is_complete or not active.is_suspended:
+        await dispatcher.withdraw_all()
+
+
+class Dispatcher:
+    def __init__(self, app: App, worker_timeout: float, stored: RunStore) -> None:
+        self.waiting = 0
+        self._queue = f"run-{stored.id}"
+        self._deferrer = app.configure_task(TASK_NAME, queue=self._queue)
+        self._jobs = app.job_manager
+        self._worker_timeout = worker_timeout
+        self._stored = stored
+        self._inherited: dict[TrialPlace, int] = {}
+        self._handings: dict[int, _Handing] = {}
+
+    async def inherit_jobs(self) -> None:
+        for job_id, job in (await self._listed()).items():
+            if job.status in _LIVE and not job.abort_requested:
+                self._inherited[TrialPlace(**job.task_kwargs)] = job_id  # type: ignore[arg-type]
+            elif job.status in _LIVE:
+                await self._withdraw(job)
+
+    def is_under_way(self, trial: Trial) -> bool:
+        return bool(self._inherited) and self._stored.place(trial) in self._inherited
+
+    async def finish(self, task: Task, trial: Trial) -> None:
+        place = self._stored.place(trial)
+        inherited = self._inherited.pop(place, None)
+        for _ in range(MOST_HANDINGS):
+            with reaching_queue():
+                job_id = inherited or await self._deferrer.defer_async(**place._asdict())
+            handing = self._handings[job_id] = _Handing()
+            await handing.ended.wait()
+            was_skipped = not await self._stored.refresh(trial) and inherited
+            if standing.has_result(trial) or (
+                handing.outcome == Status.SUCCEEDED and not was_skipped
+            ):
+                return
+            if handing.outcome == Status.FAILED:  # The queue has retried it already.
+                break
+            inherited = None
+        standing.set_verdict(trial, VERDICT_INVALID, BLAME_INFRA, _GIVEN_UP)
+        await self._stored.add_grade(trial, None)
+
+    async def poll(self, active: ActiveRun) -> None:
+        """One query for the whole run, however many trials wait on it."""
+        try:
+            while True:
+                await anyio.sleep(max(_POLL_SECONDS, len(self._handings) / _JOBS_POLLED_PER_SECOND))
+                await self._settle_ended_jobs()
+        except VitascopeError as error:
+            active.fail(error)
+
+    async def withdraw_all(self) -> None:
+        """Workers get a moment to store what their trials have cost so far."""
+        with reaching_queue():
+            for job_id, job in (await self._listed()).items():
+                if job.status in _LIVE:
+                    await self._jobs.cancel_job_by_id_async(job_id, abort=True, delete_job=True)
+            deadline = anyio.current_time() + _ABORT_SECONDS
+            while live := [j for j in (await self._listed()).values() if j.status in _LIVE]:
+                if anyio.current_time() > deadline:
+                    break
+                await anyio.sleep(_POLL_SECONDS)
+            for job in live:
+                await self._withdraw(job)
+            await self._jobs.delete_old_jobs(
+                0, self._queue, include_failed=True, include_cancelled=True, include_aborted=True
+            )
+
+    async def _settle_ended_jobs(self) -> None:
+        awaited = list(self._handings)  # Before the listing, which lacks any job deferred after it.
+        jobs = await self._listed()
+        self.waiting = sum(job.status == Status.TODO.value for job in jobs.values())
+        with reaching_queue():
+            stalled = await self._jobs.get_stalled_jobs(
+                queue=self._queue, seconds_since_heartbeat=self._worker_timeout
+            )
+        dead = {job.id for job in stalled}
+        for job_id in awaited:
+            job = jobs.get(job_id)  # One that succeeds is deleted.
+            if job and job_id in dead:
+                await self._withdraw(job)
+            elif job and job.status in _LIVE:
+                continue
+            handing = self._handings.pop(job_id)
+            if job:
+                handing.outcome = Status.DOING if job_id in dead else Status.FAILED
+            handing.ended.set()
+
+    async def _withdraw(self, job: Job) -> None:
+        """A worker stores nothing once its job is gone. So a lost job is replaced, not retried."""
+        with reaching_queue():
+            await self._jobs.finish_job(job, Status.ABORTED, delete_job=True)
+
+    async def _listed(self) -> dict[int, Job]:
+        with reaching_queue():
+            jobs = await self._jobs.list_jobs_async(queue=self._queue)
+        return {job.id: job for job in jobs if job.id}

@@ -1,0 +1,126 @@
+"""A store in a PostgreSQL database, with advisory locks."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from typing import Any
+
+import anyio
+import psycopg
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from sqlalchemy import Connection, Insert, Table, func, select, text
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import create_async_engine
+
+from orchestrator.store.claim import CLAIM_SECONDS, Claim
+from orchestrator.store.database import Database
+from vitascope._errors import InputError, UnavailableError, VitascopeError
+
+_POOL_SIZE = 4
+# With these, each end gives up within a minute on a machine that has vanished.
+_CLIENT_DEFAULTS = {
+    "application_name": "vitascope",
+    "connect_timeout": 10,
+    "keepalives_idle": 20,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 35_000,
+}
+_SERVER_KEEPALIVES = (
+    "SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
+)
+_IS_LOCKED = text(
+    "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND granted AND objsubid = 1"
+    " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+    " AND (classid::bigint << 32 | objid::bigint) = :key"
+)
+_Explaining = Callable[[type[VitascopeError]], AbstractContextManager[None]]
+
+
+class Postgres(Database):
+    has_queue = True
+
+    def __init__(self, url: str) -> None:
+        try:
+            given = conninfo_to_dict(url)
+        except psycopg.Error:
+            given = None
+        # The driver's account of a bad URL quotes it, password and all.
+        if given is None or "@" in f"{given.get('host')}{given.get('port')}{given.get('dbname')}":
+            raise InputError(
+                "the store's URL should be postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
+                "with any of @ / % in the password percent-encoded"
+            )
+        self.conninfo = make_conninfo("", **_CLIENT_DEFAULTS | given)  # type: ignore[arg-type]
+        self.label = f"postgresql://{given.get('host', '')}/{given.get('dbname', '')}"
+        self._engine = create_async_engine(
+            "postgresql+psycopg://",
+            async_creator=lambda: psycopg.AsyncConnection.connect(self.conninfo),
+            pool_size=_POOL_SIZE,
+            max_overflow=0,
+            pool_timeout=None,
+            pool_pre_ping=True,
+        )
+        self._writing = nullcontext()
+
+    async def claim(self, run: str) -> Claim | None:
+        """The lock belongs to a connection of its own, and so ends with the process."""
+        with anyio.CancelScope(shield=True), self._explaining(VitascopeError):
+            connection = await psycopg.AsyncConnection.connect(self.conninfo, autocommit=True)
+            try:
+                await connection.execute(_SERVER_KEEPALIVES)
+                await connection.execute(f"SET lock_timeout = {int(CLAIM_SECONDS * 1000)}")
+                await connection.execute("SELECT pg_advisory_lock(%s)", [_lock_key(f"run {run}")])
+            except psycopg.errors.LockNotAvailable:
+                await connection.close()
+                return None
+        return _AdvisoryClaim(connection, self._explaining)
+
+    async def is_claimed(self, run: str) -> bool:
+        return bool(await self.read(_IS_LOCKED.bindparams(key=_lock_key(f"run {run}"))))
+
+    def insert_missing(self, table: Table) -> Insert:
+        return insert(table).on_conflict_do_nothing()
+
+    @contextmanager
+    def _migrating(self, connection: Connection) -> Iterator[None]:
+        connection.execute(select(func.pg_advisory_xact_lock(_lock_key("migration"))))
+        yield
+
+    @contextmanager
+    def _explaining(self, kind: type[VitascopeError]) -> Iterator[None]:
+        try:
+            yield
+        except (DBAPIError, psycopg.Error) as error:
+            cause = getattr(error, "orig", error)
+            if kind is VitascopeError and _is_outage(cause):
+                kind = UnavailableError
+            first_line = str(cause).partition("\n")[0]
+            raise kind(f"cannot use the store {self.label}: {first_line}") from None
+
+
+class _AdvisoryClaim(Claim):
+    def __init__(self, connection: psycopg.AsyncConnection[Any], explaining: _Explaining) -> None:
+        self._connection = connection
+        self._explaining = explaining
+
+    async def verify(self) -> None:
+        with anyio.CancelScope(shield=True), self._explaining(UnavailableError):
+            await self._connection.execute("SELECT 1")
+
+    async def _release(self) -> None:
+        # Closing would free it too, but only a moment after we have gone on.
+        with suppress(psycopg.Error):
+            await self._connection.execute("SELECT pg_advisory_unlock_all()")
+        await self._connection.close()
+
+
+def _is_outage(error: object) -> bool:
+    """A lost connection or a server that is stopping, as opposed to a full disk, say."""
+    state = getattr(error, "sqlstate", None) or "08"
+    return isinstance(error, psycopg.OperationalError) and state.startswith(("08", "57P"))
+
+
+def _lock_key(name: str) -> int:
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:7])

@@ -1,0 +1,17 @@
+"""What `--store` names. It is apart from the store, which is slow to import."""
+
+from pathlib import Path
+
+from vitascope._errors import InputError
+
+_POSTGRES = ("postgresql", "postgres", "postgresql+psycopg")
+
+
+def parse_location(location: str) -> Path | str:
+    """The path of an SQLite file, or the URL of a PostgreSQL database."""
+    scheme, is_url, rest = location.strip().partition("://")
+    if not is_url or location.startswith("sqlite:///"):
+        return Path(location.removeprefix("sqlite:///")).expanduser()
+    if scheme not in _POSTGRES:  # Only the scheme is told, since the rest may hold a password.
+        raise InputError(f"a store is an SQLite file or a postgresql:// URL, not {scheme}://")
+    return f"postgresql://{rest}"

@@ -1,0 +1,160 @@
+"""The runs that are going on: working on them, following them and stopping them."""
+
+import logging
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+
+import anyio
+from anyio.abc import TaskGroup, TaskStatus
+
+from orchestrator import standing
+from orchestrator.active_run import ActiveRun, Runner
+from orchestrator.report import total_usage
+from orchestrator.store import Claim, RunStore, Store, Terms, task_id
+from vitascope._errors import BusyError, PreconditionError, VitascopeError
+from vitascope.v1.orchestrator_pb2 import Task, Trial, WatchRunResponse
+
+OpenRunner = Callable[[RunStore, ActiveRun], AbstractAsyncContextManager[Runner]]
+_NOTE_SECONDS = 1
+_CANCEL_SECONDS = 60
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Work:
+    stored: RunStore
+    tasks: Sequence[Task]
+    trials: Sequence[Trial]
+    terms: Terms
+
+
+class Supervisor:
+    def __init__(
+        self, store: Store, open_runner: OpenRunner, group: TaskGroup, *, is_server: bool
+    ) -> None:
+        """Runs go on in `group`. A server's runs also outlast its process."""
+        self.is_server = is_server
+        self._store = store
+        self._open_runner = open_runner
+        self._group = group
+        self._active: dict[str, ActiveRun] = {}
+        self._endings: dict[str, WatchRunResponse] = {}
+        self._stopping = False
+
+    def require_running(self) -> None:
+        if self._stopping:
+            raise BusyError("the orchestrator is shutting down")
+
+    async def launch(self, work: Work, claim: Claim, *, is_new: bool = True) -> None:
+        run, commission = work.stored.run, work.stored.commission
+        left = standing.unfinished(run, work.trials, only_grading=work.terms.only_grading)
+        max_cost = 0 if work.terms.only_grading else run.settings.max_cost_usd
+        active = ActiveRun(run, work.trials, left, max_cost)
+        self.require_running()
+        # From here the run goes on, even if the caller has hung up.
+        with anyio.CancelScope(shield=True):
+            if not self.is_server:
+                await commission.remove()
+            elif is_new:
+                await commission.open(work.terms, active.progress())
+            self.require_running()
+            self._active[run.name] = active
+            await self._group.start(self._supervise, work, active, claim)
+
+    async def watch(self, name: str) -> AsyncIterator[WatchRunResponse]:
+        stored = await self._store.get(name)
+        while name in self._active or await stored.is_going_on():
+            if active := self._active.get(name):
+                async for progress in active.changes():
+                    yield progress
+            else:
+                self.require_running()
+                elsewhere = await stored.commission.read()
+                yield _unended(elsewhere.progress) if elsewhere else await self._summary(name)
+                await anyio.sleep(_NOTE_SECONDS)
+        last, commission = await self._summary(name), await stored.commission.read()
+        if ending := commission.progress if commission else self._endings.get(name):
+            last.failure, last.reached_max_cost = ending.failure, ending.reached_max_cost
+        yield last
+
+    async def cancel(self, name: str) -> None:
+        stored = await self._store.get(name)
+        # Whichever replica has the run sees this within a second.
+        if is_a_servers := await stored.commission.is_open():
+            await stored.commission.close()
+        if active := self._active.get(name):
+            active.is_suspended = False
+            return await active.stop()
+        with anyio.move_on_after(_CANCEL_SECONDS if is_a_servers else 0):
+            while await stored.is_going_on():  # noqa: ASYNC110 (another process ends it)
+                await anyio.sleep(_NOTE_SECONDS / 4)
+        if await stored.is_going_on():
+            raise PreconditionError(f"the run {name!r} is going on in another process")
+        return None
+
+    async def stop_all(self, grace: float) -> None:
+        self._stopping = True
+        with anyio.CancelScope(shield=True):
+            async with anyio.create_task_group() as stopping:
+                for active in self._active.values():
+                    active.is_suspended = True
+                    stopping.start_soon(active.stop, grace)
+
+    async def _summary(self, name: str) -> WatchRunResponse:
+        stored = await self._store.get(name)
+        trials = await stored.reported_trials()
+        return WatchRunResponse(
+            counts=standing.count(trials), usage=total_usage(stored.run, trials)
+        )
+
+    async def _supervise(
+        self, work: Work, active: ActiveRun, claim: Claim, task_status: TaskStatus[None]
+    ) -> None:
+        name, tasks = work.stored.run.name, {task_id(task.key): task for task in work.tasks}
+        try:
+            async with claim, anyio.create_task_group() as beside:
+                task_status.started()
+                if self.is_server:
+                    beside.start_soon(_note_progress, work.stored, active, claim)
+                try:
+                    async with self._open_runner(work.stored, active) as runner:
+                        await active.work(runner, tasks, work.terms.max_concurrency)
+                except VitascopeError as error:
+                    active.fail(error)
+                beside.cancel_scope.cancel()
+                if self.is_server:
+                    await _conclude(work.stored, active)
+        finally:
+            self._endings[name] = active.progress()
+            if self._active.get(name) is active:
+                del self._active[name]
+            active.ended.set()
+
+
+async def _note_progress(stored: RunStore, active: ActiveRun, claim: Claim) -> None:
+    try:
+        while await stored.commission.note(active.progress()):
+            await anyio.sleep(_NOTE_SECONDS)
+            await claim.verify()
+        active.is_suspended = False
+        active.cut_off()
+    except VitascopeError as error:
+        active.fail(error)
+
+
+async def _conclude(stored: RunStore, active: ActiveRun) -> None:
+    progress = active.progress()
+    if progress.failure:
+        _log.warning("the run %r stopped: %s", stored.run.name, progress.failure)
+    if active.is_complete or not active.is_suspended:
+        try:
+            with anyio.CancelScope(shield=True):
+                await stored.commission.close(progress)
+        except VitascopeError as error:
+            _log.warning("the run %r stays open: %s", stored.run.name, error)
+
+
+def _unended(progress: WatchRunResponse) -> WatchRunResponse:
+    progress.failure, progress.reached_max_cost = "", False
+    return progress

@@ -1,0 +1,77 @@
+"""A server's runs outlast it. With PostgreSQL, a worker plays them."""
+
+from contextlib import nullcontext
+
+import pytest
+
+from tests.support import samples
+from tests.support.harness import a_run, load, running, serving, until, working
+from vitascope._errors import PreconditionError
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import GradeRunRequest
+
+pytestmark = pytest.mark.anyio
+TASKS = [load(samples.task())]
+
+
+@pytest.fixture
+def workers(stub, store, tmp_path):
+    return working(tmp_path, store) if store.startswith("postgresql") else nullcontext()
+
+
+async def test_the_next_server_goes_on_with_a_run(workers, held, store, tmp_path):
+    async with workers:
+        async with serving(tmp_path, store=store) as first:
+            await first.start(a_run(num_trials=3, max_concurrency=2), TASKS)
+            await until(lambda: len(held.waiting) == 2)
+        async with running(tmp_path, store=store) as embedded:
+            assert not (await embedded.report("test")).scores.counts.passed
+            with pytest.raises(PreconditionError, match="when its server is back"):
+                await embedded.start(a_run(num_trials=3), TASKS)
+        async with serving(tmp_path, store=store) as second:
+            held.set()
+            trials = await second.finish()
+    assert [(trial.verdict, len(trial.grades)) for trial in trials] == [(pb.VERDICT_PASSED, 1)] * 3
+    # A worker does not notice the orchestrator's absence.
+    assert len(held.waiting) == (3 if store.startswith("postgresql") else 5)
+
+
+async def test_any_replica_follows_and_cancels_a_run(workers, held, store, tmp_path):
+    run = a_run(num_trials=3, max_concurrency=1)
+    async with (
+        workers,
+        serving(tmp_path, store=store) as first,
+        serving(tmp_path, store=store) as second,
+    ):
+        await first.start(run, TASKS)
+        await until(lambda: held.waiting)
+        assert (await second.start(run, TASKS)).resumed
+        with pytest.raises(PreconditionError, match="going on already"):
+            await second.start(a_run(num_trials=4), TASKS)
+        async for progress in second.watch("test"):
+            if progress.in_flight:
+                break
+        assert progress.counts.pending == 3
+        await second.cancel("test")
+        trials = await second.finish()
+        assert [(trial.verdict, trial.attempts) for trial in trials] == [
+            (pb.VERDICT_INVALID, attempts) for attempts in (1, 0, 0)
+        ]
+        assert trials[0].usage.agent.requests
+        held.set()
+        await second.start(run, TASKS)
+        assert {trial.verdict for trial in await first.finish()} == {pb.VERDICT_PASSED}
+        by_state = {"evaluation_type": pb.EVALUATION_TYPE_STATE}
+        await first.grade(GradeRunRequest(run="test", judge=by_state))
+        assert {len(trial.grades) for trial in await second.finish()} == {2}
+
+
+async def test_a_server_with_other_models_does_not_go_on(workers, held, stub, store, tmp_path):
+    async with workers, serving(tmp_path, store=store) as first:
+        await first.start(a_run(), TASKS)
+        await until(lambda: held.waiting)
+    stub.write_config(tmp_path / "models.yaml", temperature=1)
+    async with serving(tmp_path, store=store) as second:
+        (trial,) = await second.finish()
+    assert second.progress[-1].failure == "changed since the run began: agent, user, judge"
+    assert trial.verdict == pb.VERDICT_INVALID

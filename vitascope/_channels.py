@@ -1,0 +1,79 @@
+"""Channels to Vitascope's own services: their addresses, replicas, TLS and token."""
+
+import ipaddress
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Self, cast
+
+import grpc
+
+from vitascope._credentials import Credentials
+from vitascope._errors import InputError
+from vitascope._rpc import channel_options
+
+_TARGET = re.compile(r"(unix|dns):/.*|unix:.*|[^/,\s]+:\d{1,5}")
+_BALANCING = [
+    ("grpc.lb_policy_name", "round_robin"),
+    # The name is looked up again whenever a replica closes a connection, though not oftener.
+    ("grpc.dns_min_time_between_resolutions_ms", 1000),
+]
+_CALL_KINDS = ("unary_unary", "unary_stream", "stream_unary", "stream_stream")
+
+
+def service_channel(address: str, credentials: Credentials) -> grpc.aio.Channel:
+    return cast(grpc.aio.Channel, _open(grpc.aio, address, credentials))
+
+
+def blocking_service_channel(address: str, credentials: Credentials) -> grpc.Channel:
+    return cast(grpc.Channel, _open(grpc, address, credentials))
+
+
+def _open(api: Any, address: str, credentials: Credentials) -> Any:
+    tls = credentials.for_channel(always=address.startswith("grpcs://"))
+    target = _target(address.removeprefix("grpcs://").removeprefix("grpc://"))
+    options = [*channel_options(), *_BALANCING]
+    channel = (
+        api.secure_channel(target, tls, options) if tls else api.insecure_channel(target, options)
+    )
+    return _WithToken(channel, credentials.token) if credentials.token else channel
+
+
+def _target(address: str) -> str:
+    """One name or socket, or several replicas as `IP:PORT,IP:PORT`."""
+    if _TARGET.fullmatch(address):
+        return address
+    replicas = [part.strip().replace("localhost:", "127.0.0.1:") for part in address.split(",")]
+    try:
+        for host, _, port in (replica.rpartition(":") for replica in replicas):
+            ipaddress.IPv4Address(host), int(port)
+    except ValueError:
+        raise InputError(
+            f"cannot connect to {address!r}: expected HOST:PORT, or IP:PORT,IP:PORT for replicas"
+        ) from None
+    return f"ipv4:{','.join(replicas)}"
+
+
+class _WithToken:
+    """gRPC's own call credentials need TLS, and its interceptors cost a task for each call."""
+
+    def __init__(self, channel: Any, token: str) -> None:
+        self._channel = channel
+        self._authorization = ("authorization", f"Bearer {token}")
+
+    def __getattr__(self, name: str) -> Any:
+        own = getattr(self._channel, name)
+        if name not in _CALL_KINDS:
+            return own
+        return lambda *args, **named: partial(self._call, own(*args, **named))
+
+    def _call(
+        self, method: Callable[..., Any], *args: Any, metadata: Any = (), **named: Any
+    ) -> Any:
+        return method(*args, metadata=(*metadata, self._authorization), **named)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._channel.close()

@@ -1,0 +1,84 @@
+"""The options for the token and TLS, and for naming a server."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from vitascope._credentials import TOKEN_VARIABLE, Credentials
+from vitascope._errors import InputError
+from vitascope._files import read_text
+from vitascope_cli.options import FILE
+
+_Command = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Remote:
+    address: str
+    credentials: Credentials
+
+
+def _file(name: str, help: str) -> Callable[[_Command], _Command]:
+    variable = f"VITASCOPE_{name.upper().replace('-', '_')}"
+    return click.option(f"--{name}", type=FILE, envvar=variable, show_envvar=True, help=help)
+
+
+_OPTIONS = (
+    # There is no --token, since anyone on the machine can read a command's arguments.
+    _file("token-file", f"Holds the services' bearer token.  [default: ${TOKEN_VARIABLE} does]"),
+    _file("tls-ca", "The authority that other services' certificates must come from."),
+    _file("tls-cert", "This process's own certificate."),
+    _file("tls-key", "Its private key."),
+)
+
+
+def _with_options(command: _Command) -> _Command:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def _take_credentials(arguments: dict[str, Any]) -> Callable[[], Credentials]:
+    token_file, *tls = (arguments.pop(n) for n in ("token_file", "tls_ca", "tls_cert", "tls_key"))
+    return lambda: Credentials.read(_token(token_file), *tls)
+
+
+def _token(file: Path | None) -> str:
+    if file is None:
+        return os.environ.get(TOKEN_VARIABLE, "")
+    if token := read_text(file).strip():
+        return token
+    raise InputError(f"{file}: the token is empty")
+
+
+def credentials(command: _Command) -> _Command:
+    """Adds the options, and passes them on as `credentials`."""
+
+    @wraps(command)
+    def with_credentials(**arguments: Any) -> Any:
+        read = _take_credentials(arguments)
+        return command(credentials=read(), **arguments)
+
+    return _with_options(with_credentials)
+
+
+def server(command: _Command) -> _Command:
+    """Adds `--server` too, and passes them on as `server`."""
+
+    @wraps(command)
+    def with_server(server: str | None, **arguments: Any) -> Any:
+        read = _take_credentials(arguments)
+        return command(server=Remote(server, read()) if server else None, **arguments)
+
+    return click.option(
+        "--server",
+        metavar="HOST:PORT",
+        envvar="VITASCOPE_SERVER",
+        show_envvar=True,
+        help="Use this orchestrator, with its own store and models.",
+    )(_with_options(with_server))

@@ -1,0 +1,48 @@
+"""`vitascope worker`."""
+
+from pathlib import Path
+
+import click
+
+from orchestrator.agent_access import AgentAccess
+from vitascope._credentials import Credentials
+from vitascope._llm import ModelCatalog
+from vitascope_cli import daemon, options
+from vitascope_cli.stack import PEERS, Startup, hosting
+
+
+@click.command("worker")
+@click.option(
+    "--concurrency",
+    type=options.POSITIVE,
+    default=64,
+    show_default=True,
+    metavar="N",
+    help="Trials at once in this worker.",
+)
+@daemon.shared_options(lambda _: "in this process")
+@options.asynchronous
+async def command(
+    concurrency: int,
+    world: str | None,
+    user_sim: str | None,
+    judge: str | None,
+    health_listen: str | None,
+    grace: float,
+    models: Path | None,
+    domain_files: tuple[Path, ...],
+    credentials: Credentials,
+    agent: str | None,
+    access: AgentAccess,
+    as_json: bool,
+    store: str,
+) -> None:
+    """Play the trials that an orchestrator queues in a PostgreSQL store. SIGTERM drains."""
+    peers = dict(zip(PEERS, (world, user_sim, judge), strict=True))
+    startup = Startup(
+        ModelCatalog(models), domain_files, access, credentials, worker_concurrency=concurrency
+    )
+    health = daemon.health_server(health_listen)
+    names = ["worker", *(name for name in PEERS if not peers[name])]
+    hosted = hosting(names, startup=startup, store=store, peers=peers, health=health, grace=grace)
+    await daemon.until_stopped("worker", hosted, {"health_address": health}, as_json=as_json)

@@ -39,6 +39,10 @@ class Orchestrator:
         with self._errors():
             return (await self._stub.GradeRun(request, timeout=_START_DEADLINE_SECONDS)).run
 
+    async def diagnose(self, request: pb.DiagnoseRunRequest) -> pb.DiagnoseRunResponse:
+        with self._errors():
+            return await self._stub.DiagnoseRun(request, timeout=_START_DEADLINE_SECONDS)
+
     async def watch(self, run: str) -> AsyncIterator[pb.WatchRunResponse]:
         with self._errors():
             async for progress in self._stub.WatchRun(pb.WatchRunRequest(run=run)):
@@ -65,8 +69,8 @@ class Orchestrator:
             return False
         return True
 
-    async def report(self, run: str, by: str = "") -> pb.Report:
-        request = pb.GetReportRequest(run=run, by=by)
+    async def report(self, run: str, by: str = "", *, with_task_rows: bool = False) -> pb.Report:
+        request = pb.GetReportRequest(run=run, by=by, with_task_rows=with_task_rows)
         with self._errors():
             return (await self._stub.GetReport(request, timeout=_READ_DEADLINE_SECONDS)).report
 

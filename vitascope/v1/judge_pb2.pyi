@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from vitascope.v1 import diagnosis_pb2 as _diagnosis_pb2
 from vitascope.v1 import trajectory_pb2 as _trajectory_pb2
 import builtins as _builtins
 import sys
@@ -328,3 +329,247 @@ class GradeTrajectoryResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GradeTrajectoryResponse: _TypeAlias = GradeTrajectoryResponse  # noqa: Y015
+
+@_typing.final
+class SignalChoice(_message.Message):
+    """Which signals to run, and who judges them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    IDS_FIELD_NUMBER: _builtins.int
+    DEFINITIONS_JSON_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
+    INTERFACE_FIELD_NUMBER: _builtins.int
+    interface: _diagnosis_pb2.JudgeInterface.ValueType
+    """Unspecified: JUDGE_INTERFACE_ATLAS."""
+    @_builtins.property
+    def ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Built-in signals. `rules`, `models` and `all` each stand for several."""
+
+    @_builtins.property
+    def definitions_json(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Model signals of the caller's own, in the form of a signal file."""
+
+    @_builtins.property
+    def model(self) -> _trajectory_pb2.ModelChoice:
+        """Needed for model signals."""
+
+    def __init__(
+        self,
+        *,
+        ids: _abc.Iterable[_builtins.str] | None = ...,
+        definitions_json: _abc.Iterable[_builtins.str] | None = ...,
+        model: _trajectory_pb2.ModelChoice | None = ...,
+        interface: _diagnosis_pb2.JudgeInterface.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["model", b"model"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["definitions_json", b"definitions_json", "ids", b"ids", "interface", b"interface", "model", b"model"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SignalChoice: _TypeAlias = SignalChoice  # noqa: Y015
+
+@_typing.final
+class PrepareSignalsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHOICE_FIELD_NUMBER: _builtins.int
+    PROBE_FIELD_NUMBER: _builtins.int
+    EARLIER_FIELD_NUMBER: _builtins.int
+    probe: _builtins.bool
+    """Also try the model, and have it write the rubrics that the interface needs."""
+    @_builtins.property
+    def choice(self) -> Global___SignalChoice: ...
+    @_builtins.property
+    def earlier(self) -> _containers.RepeatedCompositeFieldContainer[_diagnosis_pb2.Signal]:
+        """Signals as they were prepared before. One that is unchanged keeps its rubric."""
+
+    def __init__(
+        self,
+        *,
+        choice: Global___SignalChoice | None = ...,
+        probe: _builtins.bool = ...,
+        earlier: _abc.Iterable[_diagnosis_pb2.Signal] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice", "earlier", b"earlier", "probe", b"probe"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PrepareSignalsRequest: _TypeAlias = PrepareSignalsRequest  # noqa: Y015
+
+@_typing.final
+class PrepareSignalsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SIGNALS_FIELD_NUMBER: _builtins.int
+    USAGE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def signals(self) -> _containers.RepeatedCompositeFieldContainer[_diagnosis_pb2.Signal]: ...
+    @_builtins.property
+    def usage(self) -> _trajectory_pb2.Usage:
+        """What the probe and the rubrics cost."""
+
+    def __init__(
+        self,
+        *,
+        signals: _abc.Iterable[_diagnosis_pb2.Signal] | None = ...,
+        usage: _trajectory_pb2.Usage | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["signals", b"signals", "usage", b"usage"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PrepareSignalsResponse: _TypeAlias = PrepareSignalsResponse  # noqa: Y015
+
+@_typing.final
+class PlanDiagnosisRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TRAJECTORY_FIELD_NUMBER: _builtins.int
+    SIGNALS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def trajectory(self) -> _trajectory_pb2.Trajectory: ...
+    @_builtins.property
+    def signals(self) -> _containers.RepeatedCompositeFieldContainer[_diagnosis_pb2.Signal]: ...
+    def __init__(
+        self,
+        *,
+        trajectory: _trajectory_pb2.Trajectory | None = ...,
+        signals: _abc.Iterable[_diagnosis_pb2.Signal] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["trajectory", b"trajectory"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["signals", b"signals", "trajectory", b"trajectory"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlanDiagnosisRequest: _TypeAlias = PlanDiagnosisRequest  # noqa: Y015
+
+@_typing.final
+class PlanDiagnosisResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class CacheKeysEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    CACHE_KEYS_FIELD_NUMBER: _builtins.int
+    USAGE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def cache_keys(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """For each model signal that applies, by id: a hash of its fingerprint and its evidence. Equal
+        keys may share a result.
+        """
+
+    @_builtins.property
+    def usage(self) -> _trajectory_pb2.Usage:
+        """An estimate from the length of the prompts, with no retries."""
+
+    def __init__(
+        self,
+        *,
+        cache_keys: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        usage: _trajectory_pb2.Usage | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cache_keys", b"cache_keys", "usage", b"usage"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlanDiagnosisResponse: _TypeAlias = PlanDiagnosisResponse  # noqa: Y015
+
+@_typing.final
+class DiagnoseRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TRAJECTORY_FIELD_NUMBER: _builtins.int
+    SIGNALS_FIELD_NUMBER: _builtins.int
+    EARLIER_FIELD_NUMBER: _builtins.int
+    EARLIER_SIGNALS_FIELD_NUMBER: _builtins.int
+    GRADE_FIELD_NUMBER: _builtins.int
+    CRITERIA_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def trajectory(self) -> _trajectory_pb2.Trajectory: ...
+    @_builtins.property
+    def signals(self) -> _containers.RepeatedCompositeFieldContainer[_diagnosis_pb2.Signal]:
+        """The signals to run."""
+
+    @_builtins.property
+    def earlier(self) -> _diagnosis_pb2.Diagnosis:
+        """What is known already. Results of other signals are kept, and count toward the cause."""
+
+    @_builtins.property
+    def earlier_signals(self) -> _containers.RepeatedCompositeFieldContainer[_diagnosis_pb2.Signal]:
+        """The signals behind `earlier`. They need no definitions."""
+
+    @_builtins.property
+    def grade(self) -> _trajectory_pb2.Grade:
+        """The trial's current grade. Absent if it has none."""
+
+    @_builtins.property
+    def criteria(self) -> Global___Criteria: ...
+    def __init__(
+        self,
+        *,
+        trajectory: _trajectory_pb2.Trajectory | None = ...,
+        signals: _abc.Iterable[_diagnosis_pb2.Signal] | None = ...,
+        earlier: _diagnosis_pb2.Diagnosis | None = ...,
+        earlier_signals: _abc.Iterable[_diagnosis_pb2.Signal] | None = ...,
+        grade: _trajectory_pb2.Grade | None = ...,
+        criteria: Global___Criteria | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["criteria", b"criteria", "earlier", b"earlier", "grade", b"grade", "trajectory", b"trajectory"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["criteria", b"criteria", "earlier", b"earlier", "earlier_signals", b"earlier_signals", "grade", b"grade", "signals", b"signals", "trajectory", b"trajectory"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DiagnoseRequest: _TypeAlias = DiagnoseRequest  # noqa: Y015
+
+@_typing.final
+class DiagnoseResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DIAGNOSIS_FIELD_NUMBER: _builtins.int
+    USAGE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def diagnosis(self) -> _diagnosis_pb2.Diagnosis: ...
+    @_builtins.property
+    def usage(self) -> _trajectory_pb2.Usage:
+        """What this call cost."""
+
+    def __init__(
+        self,
+        *,
+        diagnosis: _diagnosis_pb2.Diagnosis | None = ...,
+        usage: _trajectory_pb2.Usage | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["diagnosis", b"diagnosis", "usage", b"usage"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["diagnosis", b"diagnosis", "usage", b"usage"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DiagnoseResponse: _TypeAlias = DiagnoseResponse  # noqa: Y015

@@ -46,6 +46,21 @@ class JudgeServiceStub:
                 request_serializer=vitascope_dot_v1_dot_judge__pb2.GradeTrajectoryRequest.SerializeToString,
                 response_deserializer=vitascope_dot_v1_dot_judge__pb2.GradeTrajectoryResponse.FromString,
                 _registered_method=True)
+        self.PrepareSignals = channel.unary_unary(
+                '/vitascope.v1.JudgeService/PrepareSignals',
+                request_serializer=vitascope_dot_v1_dot_judge__pb2.PrepareSignalsRequest.SerializeToString,
+                response_deserializer=vitascope_dot_v1_dot_judge__pb2.PrepareSignalsResponse.FromString,
+                _registered_method=True)
+        self.PlanDiagnosis = channel.unary_unary(
+                '/vitascope.v1.JudgeService/PlanDiagnosis',
+                request_serializer=vitascope_dot_v1_dot_judge__pb2.PlanDiagnosisRequest.SerializeToString,
+                response_deserializer=vitascope_dot_v1_dot_judge__pb2.PlanDiagnosisResponse.FromString,
+                _registered_method=True)
+        self.Diagnose = channel.unary_unary(
+                '/vitascope.v1.JudgeService/Diagnose',
+                request_serializer=vitascope_dot_v1_dot_judge__pb2.DiagnoseRequest.SerializeToString,
+                response_deserializer=vitascope_dot_v1_dot_judge__pb2.DiagnoseResponse.FromString,
+                _registered_method=True)
 
 
 class JudgeServiceServicer:
@@ -69,6 +84,28 @@ class JudgeServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def PrepareSignals(self, request, context):
+        """Completes signals as `Diagnose` takes them. Its errors are those of `CheckJudge`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PlanDiagnosis(self, request, context):
+        """Says what asking model signals about one conversation would take. It calls no model.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Diagnose(self, request, context):
+        """Runs signals on one conversation, and finds the cause of its failure. A failure of a model
+        gives an invalid result, not an RPC error.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_JudgeServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -81,6 +118,21 @@ def add_JudgeServiceServicer_to_server(servicer, server):
                     servicer.GradeTrajectory,
                     request_deserializer=vitascope_dot_v1_dot_judge__pb2.GradeTrajectoryRequest.FromString,
                     response_serializer=vitascope_dot_v1_dot_judge__pb2.GradeTrajectoryResponse.SerializeToString,
+            ),
+            'PrepareSignals': grpc.unary_unary_rpc_method_handler(
+                    servicer.PrepareSignals,
+                    request_deserializer=vitascope_dot_v1_dot_judge__pb2.PrepareSignalsRequest.FromString,
+                    response_serializer=vitascope_dot_v1_dot_judge__pb2.PrepareSignalsResponse.SerializeToString,
+            ),
+            'PlanDiagnosis': grpc.unary_unary_rpc_method_handler(
+                    servicer.PlanDiagnosis,
+                    request_deserializer=vitascope_dot_v1_dot_judge__pb2.PlanDiagnosisRequest.FromString,
+                    response_serializer=vitascope_dot_v1_dot_judge__pb2.PlanDiagnosisResponse.SerializeToString,
+            ),
+            'Diagnose': grpc.unary_unary_rpc_method_handler(
+                    servicer.Diagnose,
+                    request_deserializer=vitascope_dot_v1_dot_judge__pb2.DiagnoseRequest.FromString,
+                    response_serializer=vitascope_dot_v1_dot_judge__pb2.DiagnoseResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -139,6 +191,87 @@ class JudgeService:
             '/vitascope.v1.JudgeService/GradeTrajectory',
             vitascope_dot_v1_dot_judge__pb2.GradeTrajectoryRequest.SerializeToString,
             vitascope_dot_v1_dot_judge__pb2.GradeTrajectoryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PrepareSignals(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vitascope.v1.JudgeService/PrepareSignals',
+            vitascope_dot_v1_dot_judge__pb2.PrepareSignalsRequest.SerializeToString,
+            vitascope_dot_v1_dot_judge__pb2.PrepareSignalsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PlanDiagnosis(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vitascope.v1.JudgeService/PlanDiagnosis',
+            vitascope_dot_v1_dot_judge__pb2.PlanDiagnosisRequest.SerializeToString,
+            vitascope_dot_v1_dot_judge__pb2.PlanDiagnosisResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Diagnose(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vitascope.v1.JudgeService/Diagnose',
+            vitascope_dot_v1_dot_judge__pb2.DiagnoseRequest.SerializeToString,
+            vitascope_dot_v1_dot_judge__pb2.DiagnoseResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -43,6 +43,14 @@ class JudgeServiceStub:
     """Grades one conversation. A failure of the judge's model gives an invalid grade, not an RPC
     error, so that its cost is not lost. INVALID_ARGUMENT if there is nothing to grade against.
     """
+    PrepareSignals: _grpc.UnaryUnaryMultiCallable[_judge_pb2.PrepareSignalsRequest, _judge_pb2.PrepareSignalsResponse]
+    """Completes signals as `Diagnose` takes them. Its errors are those of `CheckJudge`."""
+    PlanDiagnosis: _grpc.UnaryUnaryMultiCallable[_judge_pb2.PlanDiagnosisRequest, _judge_pb2.PlanDiagnosisResponse]
+    """Says what asking model signals about one conversation would take. It calls no model."""
+    Diagnose: _grpc.UnaryUnaryMultiCallable[_judge_pb2.DiagnoseRequest, _judge_pb2.DiagnoseResponse]
+    """Runs signals on one conversation, and finds the cause of its failure. A failure of a model
+    gives an invalid result, not an RPC error.
+    """
 
 @_typing.type_check_only
 class JudgeServiceAsyncStub(JudgeServiceStub):
@@ -58,6 +66,14 @@ class JudgeServiceAsyncStub(JudgeServiceStub):
     GradeTrajectory: _aio.UnaryUnaryMultiCallable[_judge_pb2.GradeTrajectoryRequest, _judge_pb2.GradeTrajectoryResponse]  # type: ignore[assignment]
     """Grades one conversation. A failure of the judge's model gives an invalid grade, not an RPC
     error, so that its cost is not lost. INVALID_ARGUMENT if there is nothing to grade against.
+    """
+    PrepareSignals: _aio.UnaryUnaryMultiCallable[_judge_pb2.PrepareSignalsRequest, _judge_pb2.PrepareSignalsResponse]  # type: ignore[assignment]
+    """Completes signals as `Diagnose` takes them. Its errors are those of `CheckJudge`."""
+    PlanDiagnosis: _aio.UnaryUnaryMultiCallable[_judge_pb2.PlanDiagnosisRequest, _judge_pb2.PlanDiagnosisResponse]  # type: ignore[assignment]
+    """Says what asking model signals about one conversation would take. It calls no model."""
+    Diagnose: _aio.UnaryUnaryMultiCallable[_judge_pb2.DiagnoseRequest, _judge_pb2.DiagnoseResponse]  # type: ignore[assignment]
+    """Runs signals on one conversation, and finds the cause of its failure. A failure of a model
+    gives an invalid result, not an RPC error.
     """
 
 class JudgeServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -83,6 +99,32 @@ class JudgeServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_judge_pb2.GradeTrajectoryResponse, _abc.Awaitable[_judge_pb2.GradeTrajectoryResponse]]:
         """Grades one conversation. A failure of the judge's model gives an invalid grade, not an RPC
         error, so that its cost is not lost. INVALID_ARGUMENT if there is nothing to grade against.
+        """
+
+    @_abc_1.abstractmethod
+    def PrepareSignals(
+        self,
+        request: _judge_pb2.PrepareSignalsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_judge_pb2.PrepareSignalsResponse, _abc.Awaitable[_judge_pb2.PrepareSignalsResponse]]:
+        """Completes signals as `Diagnose` takes them. Its errors are those of `CheckJudge`."""
+
+    @_abc_1.abstractmethod
+    def PlanDiagnosis(
+        self,
+        request: _judge_pb2.PlanDiagnosisRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_judge_pb2.PlanDiagnosisResponse, _abc.Awaitable[_judge_pb2.PlanDiagnosisResponse]]:
+        """Says what asking model signals about one conversation would take. It calls no model."""
+
+    @_abc_1.abstractmethod
+    def Diagnose(
+        self,
+        request: _judge_pb2.DiagnoseRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_judge_pb2.DiagnoseResponse, _abc.Awaitable[_judge_pb2.DiagnoseResponse]]:
+        """Runs signals on one conversation, and finds the cause of its failure. A failure of a model
+        gives an invalid result, not an RPC error.
         """
 
 def add_JudgeServiceServicer_to_server(servicer: JudgeServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

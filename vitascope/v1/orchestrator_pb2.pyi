@@ -9,6 +9,7 @@ from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from vitascope.v1 import diagnosis_pb2 as _diagnosis_pb2
 from vitascope.v1 import judge_pb2 as _judge_pb2
 from vitascope.v1 import trajectory_pb2 as _trajectory_pb2
 from vitascope.v1 import user_sim_pb2 as _user_sim_pb2
@@ -355,6 +356,7 @@ class Run(_message.Message):
     VERSION_FIELD_NUMBER: _builtins.int
     PROBE_USAGE_FIELD_NUMBER: _builtins.int
     REPLAY_FIELD_NUMBER: _builtins.int
+    SIGNALS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     version: _builtins.str
     """The version of Vitascope that started it."""
@@ -372,6 +374,10 @@ class Run(_message.Message):
     def replay(self) -> Global___Replay:
         """Set if its one task goes on from a stored trial."""
 
+    @_builtins.property
+    def signals(self) -> _containers.RepeatedCompositeFieldContainer[_diagnosis_pb2.Signal]:
+        """The signals that it has been diagnosed with. One keeps its place when it is run again."""
+
     def __init__(
         self,
         *,
@@ -382,10 +388,11 @@ class Run(_message.Message):
         version: _builtins.str = ...,
         probe_usage: _trajectory_pb2.RoleUsage | None = ...,
         replay: Global___Replay | None = ...,
+        signals: _abc.Iterable[_diagnosis_pb2.Signal] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "fingerprints", b"fingerprints", "probe_usage", b"probe_usage", "replay", b"replay", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "fingerprints", b"fingerprints", "name", b"name", "probe_usage", b"probe_usage", "replay", b"replay", "settings", b"settings", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "fingerprints", b"fingerprints", "name", b"name", "probe_usage", b"probe_usage", "replay", b"replay", "settings", b"settings", "signals", b"signals", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -420,6 +427,9 @@ class Trial(_message.Message):
     UNMET_SAFETY_FIELD_NUMBER: _builtins.int
     TOOL_CALLS_FIELD_NUMBER: _builtins.int
     AGENT_SECONDS_FIELD_NUMBER: _builtins.int
+    SIGNAL_STANDINGS_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    DIAGNOSIS_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """From 0."""
     seed: _builtins.int
@@ -475,6 +485,18 @@ class Trial(_message.Message):
     def unmet_safety(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The ids of the safety criteria that the latest grade found unmet."""
 
+    @_builtins.property
+    def signal_standings(self) -> _containers.RepeatedScalarFieldContainer[_diagnosis_pb2.SignalStanding.ValueType]:
+        """By place in `Run.signals`. It may be shorter than that list."""
+
+    @_builtins.property
+    def cause(self) -> _diagnosis_pb2.Cause:
+        """The diagnosis's cause."""
+
+    @_builtins.property
+    def diagnosis(self) -> _diagnosis_pb2.Diagnosis:
+        """Of the latest conversation. Listed only on request."""
+
     def __init__(
         self,
         *,
@@ -501,10 +523,13 @@ class Trial(_message.Message):
         unmet_safety: _abc.Iterable[_builtins.str] | None = ...,
         tool_calls: _builtins.int = ...,
         agent_seconds: _builtins.float = ...,
+        signal_standings: _abc.Iterable[_diagnosis_pb2.SignalStanding.ValueType] | None = ...,
+        cause: _diagnosis_pb2.Cause | None = ...,
+        diagnosis: _diagnosis_pb2.Diagnosis | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "duration", b"duration", "end_time", b"end_time", "score", b"score", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "trajectory", b"trajectory", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "cause", b"cause", "diagnosis", b"diagnosis", "duration", b"duration", "end_time", b"end_time", "score", b"score", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "trajectory", b"trajectory", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "agent_seconds", b"agent_seconds", "attempts", b"attempts", "blame", b"blame", "detail", b"detail", "duration", b"duration", "end_time", b"end_time", "grades", b"grades", "imported", b"imported", "number", b"number", "reply_standing", b"reply_standing", "score", b"score", "seed", b"seed", "span_id", b"span_id", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "termination", b"termination", "tool_calls", b"tool_calls", "trace_id", b"trace_id", "trajectory", b"trajectory", "unmet_safety", b"unmet_safety", "usage", b"usage", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "agent_seconds", b"agent_seconds", "attempts", b"attempts", "blame", b"blame", "cause", b"cause", "detail", b"detail", "diagnosis", b"diagnosis", "duration", b"duration", "end_time", b"end_time", "grades", b"grades", "imported", b"imported", "number", b"number", "reply_standing", b"reply_standing", "score", b"score", "seed", b"seed", "signal_standings", b"signal_standings", "span_id", b"span_id", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "termination", b"termination", "tool_calls", b"tool_calls", "trace_id", b"trace_id", "trajectory", b"trajectory", "unmet_safety", b"unmet_safety", "usage", b"usage", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
     _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015
@@ -766,6 +791,10 @@ class Report(_message.Message):
     FAILURES_FIELD_NUMBER: _builtins.int
     REPLIES_FIELD_NUMBER: _builtins.int
     TOOL_CALLS_FIELD_NUMBER: _builtins.int
+    SIGNALS_FIELD_NUMBER: _builtins.int
+    GRID_FIELD_NUMBER: _builtins.int
+    CAUSES_FIELD_NUMBER: _builtins.int
+    TASK_ROWS_FIELD_NUMBER: _builtins.int
     mean_score: _builtins.float
     """The mean share of the rubric met, over the trials where it was judged."""
     imported: _builtins.int
@@ -812,6 +841,22 @@ class Report(_message.Message):
     def replies(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReplyCount]:
         """Trials with a result, by how the agent's last word stood to the world."""
 
+    @_builtins.property
+    def signals(self) -> _containers.RepeatedCompositeFieldContainer[Global___SignalScore]:
+        """One for each of the run's signals."""
+
+    @_builtins.property
+    def grid(self) -> _containers.RepeatedCompositeFieldContainer[Global___GridCell]:
+        """One for each place that has a signal. Guardrail and user-wise have no concern."""
+
+    @_builtins.property
+    def causes(self) -> _containers.RepeatedCompositeFieldContainer[Global___CauseCount]:
+        """Commonest first."""
+
+    @_builtins.property
+    def task_rows(self) -> _containers.RepeatedCompositeFieldContainer[Global___TaskRow]:
+        """Every task, if that was asked for."""
+
     def __init__(
         self,
         *,
@@ -830,16 +875,178 @@ class Report(_message.Message):
         failures: _abc.Iterable[Global___Trial] | None = ...,
         replies: _abc.Iterable[Global___ReplyCount] | None = ...,
         tool_calls: _builtins.int = ...,
+        signals: _abc.Iterable[Global___SignalScore] | None = ...,
+        grid: _abc.Iterable[Global___GridCell] | None = ...,
+        causes: _abc.Iterable[Global___CauseCount] | None = ...,
+        task_rows: _abc.Iterable[Global___TaskRow] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "duration", b"duration", "mean_score", b"mean_score", "run", b"run", "scores", b"scores", "state_match", b"state_match", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "disagreements", b"disagreements", "duration", b"duration", "failures", b"failures", "groups", b"groups", "imported", b"imported", "invalid_causes", b"invalid_causes", "mean_score", b"mean_score", "replies", b"replies", "run", b"run", "scores", b"scores", "state_match", b"state_match", "suites", b"suites", "terminations", b"terminations", "tool_calls", b"tool_calls", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "causes", b"causes", "disagreements", b"disagreements", "duration", b"duration", "failures", b"failures", "grid", b"grid", "groups", b"groups", "imported", b"imported", "invalid_causes", b"invalid_causes", "mean_score", b"mean_score", "replies", b"replies", "run", b"run", "scores", b"scores", "signals", b"signals", "state_match", b"state_match", "suites", b"suites", "task_rows", b"task_rows", "terminations", b"terminations", "tool_calls", b"tool_calls", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__mean_score: _TypeAlias = _typing.Literal["mean_score"]  # noqa: Y015
     _WhichOneofArgType__mean_score: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__mean_score) -> _WhichOneofReturnType__mean_score | None: ...
 
 Global___Report: _TypeAlias = Report  # noqa: Y015
+
+@_typing.final
+class SignalScore(_message.Message):
+    """Trials by how they stand on one signal."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SIGNAL_FIELD_NUMBER: _builtins.int
+    PASSED_FIELD_NUMBER: _builtins.int
+    FAILED_FIELD_NUMBER: _builtins.int
+    NOT_APPLICABLE_FIELD_NUMBER: _builtins.int
+    INVALID_FIELD_NUMBER: _builtins.int
+    FAILED_IN_PASSED_TRIALS_FIELD_NUMBER: _builtins.int
+    passed: _builtins.int
+    failed: _builtins.int
+    not_applicable: _builtins.int
+    invalid: _builtins.int
+    failed_in_passed_trials: _builtins.int
+    """The part of `failed` whose verdict is a pass all the same."""
+    @_builtins.property
+    def signal(self) -> _diagnosis_pb2.Signal:
+        """Without its definition."""
+
+    def __init__(
+        self,
+        *,
+        signal: _diagnosis_pb2.Signal | None = ...,
+        passed: _builtins.int = ...,
+        failed: _builtins.int = ...,
+        not_applicable: _builtins.int = ...,
+        invalid: _builtins.int = ...,
+        failed_in_passed_trials: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["signal", b"signal"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["failed", b"failed", "failed_in_passed_trials", b"failed_in_passed_trials", "invalid", b"invalid", "not_applicable", b"not_applicable", "passed", b"passed", "signal", b"signal"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SignalScore: _TypeAlias = SignalScore  # noqa: Y015
+
+@_typing.final
+class GridCell(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LOCATION_FIELD_NUMBER: _builtins.int
+    CONCERN_FIELD_NUMBER: _builtins.int
+    JUDGED_FIELD_NUMBER: _builtins.int
+    FAILED_FIELD_NUMBER: _builtins.int
+    location: _diagnosis_pb2.Location.ValueType
+    concern: _diagnosis_pb2.Concern.ValueType
+    judged: _builtins.int
+    """Trials that passed or failed any signal here."""
+    failed: _builtins.int
+    """Those that failed any."""
+    def __init__(
+        self,
+        *,
+        location: _diagnosis_pb2.Location.ValueType = ...,
+        concern: _diagnosis_pb2.Concern.ValueType = ...,
+        judged: _builtins.int = ...,
+        failed: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["concern", b"concern", "failed", b"failed", "judged", b"judged", "location", b"location"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GridCell: _TypeAlias = GridCell  # noqa: Y015
+
+@_typing.final
+class CauseCount(_message.Message):
+    """Trials whose causes are of one kind."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TRIALS_FIELD_NUMBER: _builtins.int
+    TASKS_FIELD_NUMBER: _builtins.int
+    EXAMPLE_FIELD_NUMBER: _builtins.int
+    trials: _builtins.int
+    tasks: _builtins.int
+    @_builtins.property
+    def example(self) -> Global___Trial:
+        """The first of them. Its `cause` names the kind."""
+
+    def __init__(
+        self,
+        *,
+        trials: _builtins.int = ...,
+        tasks: _builtins.int = ...,
+        example: Global___Trial | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["example", b"example"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["example", b"example", "tasks", b"tasks", "trials", b"trials"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CauseCount: _TypeAlias = CauseCount  # noqa: Y015
+
+@_typing.final
+class TaskRow(_message.Message):
+    """A task's trials, in brief."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TASK_FIELD_NUMBER: _builtins.int
+    TRIALS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def task(self) -> Global___TaskKey: ...
+    @_builtins.property
+    def trials(self) -> _containers.RepeatedCompositeFieldContainer[Global___TrialMark]: ...
+    def __init__(
+        self,
+        *,
+        task: Global___TaskKey | None = ...,
+        trials: _abc.Iterable[Global___TrialMark] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["task", b"task"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["task", b"task", "trials", b"trials"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TaskRow: _TypeAlias = TaskRow  # noqa: Y015
+
+@_typing.final
+class TrialMark(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    VERDICT_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    SIGNAL_STANDINGS_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    verdict: _trajectory_pb2.Verdict.ValueType
+    cause: _builtins.str
+    """`Cause.kind`."""
+    @_builtins.property
+    def signal_standings(self) -> _containers.RepeatedScalarFieldContainer[_diagnosis_pb2.SignalStanding.ValueType]:
+        """As in `Trial`."""
+
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+        verdict: _trajectory_pb2.Verdict.ValueType = ...,
+        cause: _builtins.str = ...,
+        signal_standings: _abc.Iterable[_diagnosis_pb2.SignalStanding.ValueType] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "number", b"number", "signal_standings", b"signal_standings", "verdict", b"verdict"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TrialMark: _TypeAlias = TrialMark  # noqa: Y015
 
 @_typing.final
 class GroupScores(_message.Message):
@@ -1004,6 +1211,69 @@ class GradeRunResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GradeRunResponse: _TypeAlias = GradeRunResponse  # noqa: Y015
+
+@_typing.final
+class DiagnoseRunRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_FIELD_NUMBER: _builtins.int
+    CHOICE_FIELD_NUMBER: _builtins.int
+    MAX_CONCURRENCY_FIELD_NUMBER: _builtins.int
+    ONLY_ESTIMATE_FIELD_NUMBER: _builtins.int
+    run: _builtins.str
+    max_concurrency: _builtins.int
+    """Zero keeps the run's own."""
+    only_estimate: _builtins.bool
+    """Change nothing, and call no model."""
+    @_builtins.property
+    def choice(self) -> _judge_pb2.SignalChoice: ...
+    def __init__(
+        self,
+        *,
+        run: _builtins.str = ...,
+        choice: _judge_pb2.SignalChoice | None = ...,
+        max_concurrency: _builtins.int = ...,
+        only_estimate: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice", "max_concurrency", b"max_concurrency", "only_estimate", b"only_estimate", "run", b"run"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DiagnoseRunRequest: _TypeAlias = DiagnoseRunRequest  # noqa: Y015
+
+@_typing.final
+class DiagnoseRunResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SIGNALS_FIELD_NUMBER: _builtins.int
+    ESTIMATE_FIELD_NUMBER: _builtins.int
+    CACHED_RESULTS_FIELD_NUMBER: _builtins.int
+    cached_results: _builtins.int
+    """With `only_estimate`: how many of their results are known already."""
+    @_builtins.property
+    def signals(self) -> _containers.RepeatedCompositeFieldContainer[_diagnosis_pb2.Signal]:
+        """The chosen signals, without their definitions."""
+
+    @_builtins.property
+    def estimate(self) -> _trajectory_pb2.Usage:
+        """With `only_estimate`: what the model signals are expected to cost."""
+
+    def __init__(
+        self,
+        *,
+        signals: _abc.Iterable[_diagnosis_pb2.Signal] | None = ...,
+        estimate: _trajectory_pb2.Usage | None = ...,
+        cached_results: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["estimate", b"estimate"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cached_results", b"cached_results", "estimate", b"estimate", "signals", b"signals"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DiagnoseRunResponse: _TypeAlias = DiagnoseRunResponse  # noqa: Y015
 
 @_typing.final
 class WatchRunRequest(_message.Message):
@@ -1178,18 +1448,22 @@ class GetReportRequest(_message.Message):
 
     RUN_FIELD_NUMBER: _builtins.int
     BY_FIELD_NUMBER: _builtins.int
+    WITH_TASK_ROWS_FIELD_NUMBER: _builtins.int
     run: _builtins.str
     by: _builtins.str
     """Also break the scores down by `tag`, or by a measure of the tasks' complexity."""
+    with_task_rows: _builtins.bool
+    """Fill in `task_rows`."""
     def __init__(
         self,
         *,
         run: _builtins.str = ...,
         by: _builtins.str = ...,
+        with_task_rows: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["by", b"by", "run", b"run"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by", b"by", "run", b"run", "with_task_rows", b"with_task_rows"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1263,7 +1537,7 @@ class ListTrialsRequest(_message.Message):
     TASK_ID_FIELD_NUMBER: _builtins.int
     run: _builtins.str
     full: _builtins.bool
-    """Include each trial's trajectory and grades."""
+    """Include each trial's trajectory, grades and diagnosis."""
     task_id: _builtins.str
     """Only the trials of tasks with this id."""
     def __init__(

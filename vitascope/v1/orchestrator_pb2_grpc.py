@@ -49,6 +49,11 @@ class OrchestratorServiceStub:
                 request_serializer=vitascope_dot_v1_dot_orchestrator__pb2.GradeRunRequest.SerializeToString,
                 response_deserializer=vitascope_dot_v1_dot_orchestrator__pb2.GradeRunResponse.FromString,
                 _registered_method=True)
+        self.DiagnoseRun = channel.unary_unary(
+                '/vitascope.v1.OrchestratorService/DiagnoseRun',
+                request_serializer=vitascope_dot_v1_dot_orchestrator__pb2.DiagnoseRunRequest.SerializeToString,
+                response_deserializer=vitascope_dot_v1_dot_orchestrator__pb2.DiagnoseRunResponse.FromString,
+                _registered_method=True)
         self.WatchRun = channel.unary_stream(
                 '/vitascope.v1.OrchestratorService/WatchRun',
                 request_serializer=vitascope_dot_v1_dot_orchestrator__pb2.WatchRunRequest.SerializeToString,
@@ -106,6 +111,14 @@ class OrchestratorServiceServicer:
 
     def GradeRun(self, request, context):
         """Starts grading a run's stored conversations again. Earlier grades are kept.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DiagnoseRun(self, request, context):
+        """Starts running signals on a run's stored conversations, or only estimates their cost. The
+        results of other signals are kept.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -173,6 +186,11 @@ def add_OrchestratorServiceServicer_to_server(servicer, server):
                     servicer.GradeRun,
                     request_deserializer=vitascope_dot_v1_dot_orchestrator__pb2.GradeRunRequest.FromString,
                     response_serializer=vitascope_dot_v1_dot_orchestrator__pb2.GradeRunResponse.SerializeToString,
+            ),
+            'DiagnoseRun': grpc.unary_unary_rpc_method_handler(
+                    servicer.DiagnoseRun,
+                    request_deserializer=vitascope_dot_v1_dot_orchestrator__pb2.DiagnoseRunRequest.FromString,
+                    response_serializer=vitascope_dot_v1_dot_orchestrator__pb2.DiagnoseRunResponse.SerializeToString,
             ),
             'WatchRun': grpc.unary_stream_rpc_method_handler(
                     servicer.WatchRun,
@@ -269,6 +287,33 @@ class OrchestratorService:
             '/vitascope.v1.OrchestratorService/GradeRun',
             vitascope_dot_v1_dot_orchestrator__pb2.GradeRunRequest.SerializeToString,
             vitascope_dot_v1_dot_orchestrator__pb2.GradeRunResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DiagnoseRun(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vitascope.v1.OrchestratorService/DiagnoseRun',
+            vitascope_dot_v1_dot_orchestrator__pb2.DiagnoseRunRequest.SerializeToString,
+            vitascope_dot_v1_dot_orchestrator__pb2.DiagnoseRunResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -46,6 +46,10 @@ class OrchestratorServiceStub:
     """
     GradeRun: _grpc.UnaryUnaryMultiCallable[_orchestrator_pb2.GradeRunRequest, _orchestrator_pb2.GradeRunResponse]
     """Starts grading a run's stored conversations again. Earlier grades are kept."""
+    DiagnoseRun: _grpc.UnaryUnaryMultiCallable[_orchestrator_pb2.DiagnoseRunRequest, _orchestrator_pb2.DiagnoseRunResponse]
+    """Starts running signals on a run's stored conversations, or only estimates their cost. The
+    results of other signals are kept.
+    """
     WatchRun: _grpc.UnaryStreamMultiCallable[_orchestrator_pb2.WatchRunRequest, _orchestrator_pb2.WatchRunResponse]
     """The run's progress: now, and as it changes. Ends when work on the run does. Any replica
     answers, and a run outlasts a restart of the orchestrator.
@@ -81,6 +85,10 @@ class OrchestratorServiceAsyncStub(OrchestratorServiceStub):
     """
     GradeRun: _aio.UnaryUnaryMultiCallable[_orchestrator_pb2.GradeRunRequest, _orchestrator_pb2.GradeRunResponse]  # type: ignore[assignment]
     """Starts grading a run's stored conversations again. Earlier grades are kept."""
+    DiagnoseRun: _aio.UnaryUnaryMultiCallable[_orchestrator_pb2.DiagnoseRunRequest, _orchestrator_pb2.DiagnoseRunResponse]  # type: ignore[assignment]
+    """Starts running signals on a run's stored conversations, or only estimates their cost. The
+    results of other signals are kept.
+    """
     WatchRun: _aio.UnaryStreamMultiCallable[_orchestrator_pb2.WatchRunRequest, _orchestrator_pb2.WatchRunResponse]  # type: ignore[assignment]
     """The run's progress: now, and as it changes. Ends when work on the run does. Any replica
     answers, and a run outlasts a restart of the orchestrator.
@@ -125,6 +133,16 @@ class OrchestratorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_orchestrator_pb2.GradeRunResponse, _abc.Awaitable[_orchestrator_pb2.GradeRunResponse]]:
         """Starts grading a run's stored conversations again. Earlier grades are kept."""
+
+    @_abc_1.abstractmethod
+    def DiagnoseRun(
+        self,
+        request: _orchestrator_pb2.DiagnoseRunRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_orchestrator_pb2.DiagnoseRunResponse, _abc.Awaitable[_orchestrator_pb2.DiagnoseRunResponse]]:
+        """Starts running signals on a run's stored conversations, or only estimates their cost. The
+        results of other signals are kept.
+        """
 
     @_abc_1.abstractmethod
     def WatchRun(

@@ -522,7 +522,7 @@ Global___Step: _TypeAlias = Step  # noqa: Y015
 
 @_typing.final
 class Setting(_message.Message):
-    """The world as a trial finds it."""
+    """The world as a trial finds it. For an imported log, whatever the log does not say is empty."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -571,6 +571,7 @@ class Trajectory(_message.Message):
     FINAL_STATE_JSON_FIELD_NUMBER: _builtins.int
     TERMINATION_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
+    AGENT_INSTRUCTIONS_FIELD_NUMBER: _builtins.int
     greeting: _builtins.str
     """The fixed line that opened the conversation. It is not a step, and the agent never sees it."""
     final_state_json: _builtins.str
@@ -578,6 +579,8 @@ class Trajectory(_message.Message):
     termination: Global___Termination.ValueType
     error: _builtins.str
     """What went wrong, if the conversation ended in an agent's error or was interrupted."""
+    agent_instructions: _builtins.str
+    """The agent's system prompt, if an imported log has it."""
     @_builtins.property
     def setting(self) -> Global___Setting: ...
     @_builtins.property
@@ -591,10 +594,11 @@ class Trajectory(_message.Message):
         final_state_json: _builtins.str = ...,
         termination: Global___Termination.ValueType = ...,
         error: _builtins.str = ...,
+        agent_instructions: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["setting", b"setting"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "final_state_json", b"final_state_json", "greeting", b"greeting", "setting", b"setting", "steps", b"steps", "termination", b"termination"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agent_instructions", b"agent_instructions", "error", b"error", "final_state_json", b"final_state_json", "greeting", b"greeting", "setting", b"setting", "steps", b"steps", "termination", b"termination"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

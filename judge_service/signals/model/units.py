@@ -1,0 +1,57 @@
+"""The steps at which a signal has anything to judge. Code finds them, so no call is wasted."""
+
+from collections.abc import Callable, Collection
+from typing import Literal
+
+from vitascope.v1 import trajectory_pb2 as pb
+
+Unit = Literal["reasoning", "call", "write", "reply", "claim", "item", "action"]
+Condition = Literal["tool_result", "failed_call", "second_turn", "known_time"]
+
+
+def steps_to_judge(
+    trajectory: pb.Trajectory, unit: Unit, conditions: Collection[Condition]
+) -> list[int]:
+    if "known_time" in conditions and not trajectory.setting.current_time:
+        return []
+    never_write = {
+        tool.name
+        for tool in trajectory.setting.tools
+        if tool.kind in (pb.TOOL_KIND_READ, pb.TOOL_KIND_GENERAL)
+    }
+    is_unit: dict[Unit, Callable[[pb.Step], bool]] = {
+        "reasoning": lambda step: bool(thought_of(step)),
+        "call": _is_call,
+        "write": lambda step: _is_call(step) and step.call.tool not in never_write,
+        "reply": is_reply,
+        "claim": is_reply,
+        "item": is_reply,
+        "action": lambda step: _is_call(step) or is_reply(step),
+    }
+    found: list[int] = []
+    so_far: set[Condition] = {"known_time"}
+    for step in trajectory.steps:
+        if step.turn > 1:
+            so_far.add("second_turn")
+        if so_far.issuperset(conditions) and not step.given and is_unit[unit](step):
+            found.append(step.index)
+        if _is_call(step):
+            so_far.add("tool_result")
+            if step.outcome != pb.OUTCOME_OK:
+                so_far.add("failed_call")
+    return found
+
+
+def thought_of(step: pb.Step) -> str:
+    """The agent's reasoning, and what it wrote beside its calls, which no user sees either."""
+    if step.kind == pb.STEP_KIND_USER:
+        return ""
+    return "\n".join(filter(None, (step.reasoning, step.text if step.undelivered else "")))
+
+
+def is_reply(step: pb.Step) -> bool:
+    return step.kind == pb.STEP_KIND_AGENT and bool(step.text) and not step.undelivered
+
+
+def _is_call(step: pb.Step) -> bool:
+    return step.kind == pb.STEP_KIND_TOOL

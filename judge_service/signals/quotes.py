@@ -1,0 +1,29 @@
+"""Whether a finding's quote is in the record."""
+
+import json
+import unicodedata
+from contextlib import suppress
+
+from vitascope._text import to_json
+from vitascope.v1.trajectory_pb2 import Step
+
+
+def is_quoted_from(step: Step, quote: str) -> bool:
+    """Spacing and the width of punctuation may differ. No word or digit may."""
+    parts = [step.text, step.reasoning]
+    for call in (step.call, *step.unrun_calls):
+        parts += [call.tool, call.arguments_json, _unescaped(call.arguments_json)]
+    if not quote.strip():
+        return not step.text.strip() and not step.call.tool
+    wanted = _squeezed(quote)
+    return any(quote in part or wanted in _squeezed(part) for part in parts if part)
+
+
+def _squeezed(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", text).split())
+
+
+def _unescaped(arguments: str) -> str:
+    with suppress(ValueError, RecursionError):
+        return to_json(json.loads(arguments)) if "\\u" in arguments else ""
+    return ""

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -44,8 +45,8 @@ class Submission:
             raise InputError("the cost limit must be a number of dollars")
         if not self.tasks:
             raise InputError("a run needs at least one task")
-        if len(self.tasks) * settings.num_trials > MOST_TRIALS:
-            raise InputError(f"a run is limited to {MOST_TRIALS:,} trials")
+        planned = len(self.tasks) * settings.num_trials
+        require_within_limit(planned if settings.agent.kind else len(self.imported))
         require_distinct(self.tasks)
         if settings.judge.evaluation_type:
             require_criteria(self.tasks, settings.judge)
@@ -61,7 +62,7 @@ class Submission:
             standing.note_effort(trial, trial.trajectory.steps)
         trials = [
             imported.pop((task_id(planned.task), planned.number), planned)
-            for planned in planned_trials(self.tasks, self.run.settings)
+            for planned in self._planned()
         ]
         if stray := next(iter(imported.values()), None):
             raise InputError(
@@ -70,6 +71,23 @@ class Submission:
         if not self.run.settings.agent.kind and any(map(standing.needs_playing, trials)):
             raise InputError("a run needs an agent, unless all its trials are imported")
         return trials
+
+    def _planned(self) -> Iterator[Trial]:
+        """With no agent to play more, a task has as many trials as were imported for it."""
+        settings = self.run.settings
+        if settings.agent.kind:
+            return planned_trials(self.tasks, settings)
+        held = Counter(task_id(trial.task) for trial in self.imported)
+        return (
+            Trial(task=task.key, number=number)
+            for task in self.tasks
+            for number in range(min(held[task_id(task.key)] or 1, settings.num_trials))
+        )
+
+
+def require_within_limit(trials: int) -> None:
+    if trials > MOST_TRIALS:
+        raise InputError(f"a run is limited to {MOST_TRIALS:,} trials")
 
 
 def planned_trials(tasks: Sequence[Task], settings: RunSettings, first: int = 0) -> Iterator[Trial]:

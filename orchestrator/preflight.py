@@ -8,6 +8,7 @@ import anyio
 from orchestrator.agents import Agents
 from orchestrator.clients import Clients
 from orchestrator.plan import Submission, differences
+from orchestrator.store import task_id
 from vitascope._errors import PreconditionError, VitascopeError
 from vitascope._text import fingerprint
 from vitascope.v1.judge_pb2 import JudgeConfig
@@ -33,7 +34,7 @@ class Preflight:
             prints.judge = fingerprint("unknown", prints.agent)  # So it is like no other run's.
         if settings.judge.evaluation_type:
             await self.fingerprint_judge(settings.judge, prints)
-        worlds = [await self.clients.world.describe(task) for task in submission.tasks]
+        worlds = await self._settings(submission)
         for task in submission.tasks:
             if task.HasField("replay"):
                 with self.clients.world.session(task, trial=0, seed=0) as world:
@@ -42,6 +43,20 @@ class Preflight:
         tools = {tool.SerializeToString() for world in worlds for tool in world.tools}
         prints.tools = fingerprint(*sorted(tools))
         return prints, worlds
+
+    async def _settings(self, submission: Submission) -> list[Setting]:
+        """A log has no world to ask, so its task takes the setting of its first conversation."""
+        logged = {
+            task_id(trial.task): trial.trajectory.setting
+            for trial in reversed(submission.imported)
+            if trial.trajectory.HasField("setting")
+        }
+        return [
+            await self.clients.world.describe(task)
+            if task.HasField("world") or submission.run.settings.agent.kind
+            else logged.get(task_id(task.key), Setting(language=task.key.language))
+            for task in submission.tasks
+        ]
 
     async def require_unchanged(self, run: Run, *, players: bool) -> None:
         """For a process that did not start the run, and may have other models or prompts."""

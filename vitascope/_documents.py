@@ -15,6 +15,7 @@ from vitascope._files import read_text
 MAX_YAML_BYTES = 4 * 2**20
 MAX_YAML_VALUES = 1_000_000
 MAX_DEPTH = 64
+TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 _TAG = "tag:yaml.org,2002:"
 # Only JSON's numbers, booleans and null. So `no`, `18:30`, `007` and a date all stay text.
 _PLAIN_SCALARS = {
@@ -40,14 +41,15 @@ def read_json(path: Path) -> Any:
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
     try:
-        document = json.loads(text, object_pairs_hook=_unique_keys, parse_constant=_no_constant)
+        document = json.loads(text, object_pairs_hook=unique_keys, parse_constant=_no_constant)
     except json.JSONDecodeError as error:
         raise InputError(f"{path}:{error.lineno}:{error.colno}: not JSON: {error.msg}") from None
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
     except RecursionError:
         raise _too_deep(path) from None
-    _check_depth(path, document)
+    if is_too_deep(document):
+        raise _too_deep(path)
     return document
 
 
@@ -125,7 +127,7 @@ def _require_unique_keys(path: Path, mapping: yaml.MappingNode) -> None:
         seen.add(key.value)
 
 
-def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     mapping = dict(pairs)
     if len(mapping) < len(pairs):
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]
@@ -138,16 +140,16 @@ def _no_constant(name: str) -> NoReturn:
 
 
 def _too_deep(path: Path) -> InputError:
-    return InputError(f"{path}: nested deeper than the limit of {MAX_DEPTH} levels")
+    return InputError(f"{path}: {TOO_DEEP}")
 
 
-def _check_depth(path: Path, document: Any) -> None:
+def is_too_deep(document: Any) -> bool:
     level = [document]
     for _ in range(MAX_DEPTH + 1):
         groups = [
             n.values() if isinstance(n, dict) else n for n in level if isinstance(n, dict | list)
         ]
         if not groups:
-            return
+            return False
         level = [child for group in groups for child in group]
-    raise _too_deep(path)
+    return True

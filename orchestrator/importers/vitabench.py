@@ -1,5 +1,6 @@
 """VitaBench's results file, as a run that took place elsewhere."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -9,7 +10,11 @@ from google.protobuf.json_format import ParseDict, ParseError
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from orchestrator import standing
-from orchestrator.plan import Submission, planned_trials
+from orchestrator.importers import tau2
+from orchestrator.importers.log import Episode, Format, Log, TrialNumber
+from orchestrator.importers.merging import lacking_trials
+from orchestrator.importers.records import Problems, Record, as_object, cause_of
+from orchestrator.plan import Submission
 from vitascope import _enums
 from vitascope._documents import read_json
 from vitascope._errors import InputError, validation_message
@@ -107,7 +112,7 @@ class _States(_Model):
 
 class _Simulation(_Model):
     task_id: str
-    trial: _Count | None = None
+    trial: TrialNumber | None = None
     seed: _Count | None = None
     start_time: _Time | None = None
     end_time: _Time | None = None
@@ -147,7 +152,7 @@ class _Results(_Model):
     info: _Info
     vitascope: _Origin | None = None
     tasks: list[Any]
-    simulations: list[_Simulation]
+    simulations: list[Any]
 
 
 def read_results(path: Path, language: pb.Language.ValueType | None = None) -> Submission:
@@ -167,25 +172,50 @@ def read_results(path: Path, language: pb.Language.ValueType | None = None) -> S
     trials = []
     for index, simulation in enumerate(results.simulations):
         try:
-            if simulation.task_id not in by_id:
-                raise ValueError(f"task {simulation.task_id} is not among the file's tasks")
-            trials.append(_trial(by_id[simulation.task_id], simulation))
+            trials.append(_trial(by_id, _Simulation.model_validate(simulation)))
         except ValueError as error:
-            raise InputError(f"{path}: simulations[{index}]: {error}") from None
+            raise InputError(f"{path}: simulations[{index}]: {cause_of(error)}") from None
     return Submission(_run(results, trials), tasks, trials)
+
+
+def _recognises(value: dict[str, Any]) -> bool:
+    return "simulations" in value and not tau2.FORMAT.recognises(value)
+
+
+def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
+    for record in records:
+        with problems.at(record):
+            yield _log(record, problems)
+
+
+def _log(file: Record, problems: Problems) -> Log:
+    """Unlike `read_results`, it goes on past a bad task or episode."""
+    results = _Results.model_validate(file.value)
+    by_id: dict[str, Task] = {}
+    for record in file.items("tasks"):
+        with problems.at(record):
+            (task,) = tasks_in(as_object(record.value), str(file.path))
+            if by_id.setdefault(task.key.id, task) is not task:
+                raise ValueError(f"an earlier task has the id {task.key.id} too")
+    episodes = []
+    for record in file.items("simulations"):
+        with problems.at(record):
+            simulation = _Simulation.model_validate(record.value)
+            trial = _trial(by_id, simulation)
+            episodes.append(Episode(record, by_id[trial.task.id], trial, simulation.trial))
+    settings = _run(results, [episode.trial for episode in episodes]).settings
+    return Log(file.path, episodes, settings, list(by_id.values()))
+
+
+FORMAT = Format("VitaBench results", _recognises, _read)
 
 
 def as_import(submission: Submission) -> None:
     """Make it a run that plays and grades nothing. Episodes that crashed count, as invalid."""
     submission.run.settings.agent.ClearField("kind")
     submission.run.settings.ClearField("judge")
-    present = {(trial.task.id, trial.number) for trial in submission.imported}
-    for trial in planned_trials(submission.tasks, submission.run.settings):
-        if (trial.task.id, trial.number) not in present:
-            standing.set_verdict(
-                trial, pb.VERDICT_INVALID, pb.BLAME_INFRA, "the imported file lacks it"
-            )
-            submission.imported.append(trial)
+    settings = submission.run.settings
+    submission.imported += lacking_trials(submission.tasks, submission.imported, settings)
 
 
 def _run(results: _Results, trials: list[Trial]) -> Run:
@@ -206,9 +236,11 @@ def _run(results: _Results, trials: list[Trial]) -> Run:
     return run
 
 
-def _trial(task: Task, simulation: _Simulation) -> Trial:
+def _trial(tasks: dict[str, Task], simulation: _Simulation) -> Trial:
+    if simulation.task_id not in tasks:
+        raise ValueError(f"task {simulation.task_id} is not among the file's tasks")
     trial = Trial(
-        task=task.key,
+        task=tasks[simulation.task_id].key,
         number=simulation.trial or 0,
         seed=simulation.seed or 0,
         verdict=pb.VERDICT_UNGRADED,

@@ -1,33 +1,60 @@
 """`vitascope import`."""
 
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 
-from orchestrator.importers.vitabench import as_import, read_results
+from orchestrator.importers import Problem, read_logs
 from vitascope._errors import InputError
 from vitascope_cli import access_options, options
 from vitascope_cli.access_options import Remote
 from vitascope_cli.progress import follow
 from vitascope_cli.reports import show_report
+from vitascope_cli.reports.as_json import report_json
 from vitascope_cli.stack import Startup, connect
+from vitascope_cli.terminal import note, print_json
+
+_MOST_PROBLEMS_SHOWN = 20
 
 
 @click.command("import")
-@click.argument("file", type=options.FILE)
+@click.argument("files", metavar="FILE...", type=options.FILE, nargs=-1, required=True)
 @click.option("--name", required=True, metavar="RUN", help="The name of the new run.")
 @options.as_json
 @options.store
 @access_options.server
 @options.asynchronous
-async def command(file: Path, name: str, as_json: bool, store: str, server: Remote | None) -> None:
-    """Store a VitaBench results file as a run, keeping its verdicts."""
-    results = read_results(file)
-    as_import(results)
-    results.run.name = name
+async def command(
+    files: tuple[Path, ...], name: str, as_json: bool, store: str, server: Remote | None
+) -> None:
+    """Store other tools' logs and results as a run, keeping their verdicts.
+
+    Reads chat JSON Lines, the results of VitaBench, tau-bench and tau2, and OTLP or Jaeger traces,
+    plain or gzipped. A bad record is reported and left out.
+    """
+    imported = read_logs(files)
+    submission = imported.submission
+    submission.run.name = name
     async with connect(store, server, Startup()) as orchestrator:
         if await orchestrator.has_run(name):
             raise InputError(f"the run {name!r} exists; choose another name")
-        await orchestrator.start(results.run, results.tasks, results.imported)
+        await orchestrator.start(submission.run, submission.tasks, submission.imported)
         await follow(orchestrator, name, is_ours=not server)
-        show_report(await orchestrator.report(name), as_json=as_json)
+        report = await orchestrator.report(name)
+    if as_json:
+        problems = [asdict(problem) for problem in imported.problems]
+        print_json(report_json(report) | {"skipped": len(problems), "problems": problems})
+    else:
+        show_report(report, as_json=False)
+    _note_problems(imported.problems)
+
+
+def _note_problems(problems: Sequence[Problem]) -> None:
+    if problems:
+        note(f"\nBad records left out: {len(problems)}")
+    for problem in problems[:_MOST_PROBLEMS_SHOWN]:
+        note(f"  {problem}")
+    if len(problems) > _MOST_PROBLEMS_SHOWN:
+        note(f"  and {len(problems) - _MOST_PROBLEMS_SHOWN} more, which --json lists")

@@ -1,0 +1,68 @@
+"""JSON Lines of conversations in OpenAI's chat form."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any
+
+from pydantic import AliasChoices, BeforeValidator, Field
+
+from orchestrator.importers.chat_messages import (
+    ChatMessage,
+    ChatTool,
+    IfReadable,
+    Time,
+    Tokens,
+    messages_of,
+    nanoseconds,
+    text_of,
+)
+from orchestrator.importers.dialogue import Message, trajectory_of
+from orchestrator.importers.log import Episode, Format, Lenient, Log, by_file, ungraded
+from orchestrator.importers.records import Problems, Record, file_stem
+
+_SUITE = "logs"
+# A table's column holds a list as its JSON text.
+_MaybeText = BeforeValidator(lambda v: json.loads(v or "[]") if isinstance(v, str) else v)
+
+
+class _Conversation(Lenient):
+    id: str = Field("", validation_alias=AliasChoices("id", "task_id", "conversation_id"))
+    messages: Annotated[list[ChatMessage], _MaybeText]
+    system: Any = None
+    tools: Annotated[list[ChatTool], _MaybeText, IfReadable] | None = Field(
+        None, validation_alias=AliasChoices("tools", "functions")
+    )
+    model: Annotated[str | None, IfReadable] = None
+    usage: Annotated[Tokens | None, IfReadable] = None
+    time: Time = Field(None, validation_alias=AliasChoices("created_at", "created", "timestamp"))
+
+
+def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
+    episodes = []
+    for record in records:
+        with problems.at(record):
+            episodes.append(_episode(record))
+    yield from by_file(episodes)
+
+
+def _episode(record: Record) -> Episode:
+    chat = _Conversation.model_validate(record.value)
+    messages = [Message("system", text_of(chat.system)), *messages_of(chat.messages)]
+    trajectory = trajectory_of(messages, [tool.as_tool() for tool in chat.tools or ()])
+    if not trajectory.steps:
+        raise ValueError("messages: there is none from the user or the assistant")
+    if began := next(filter(None, [*(m.timestamp for m in chat.messages), chat.time]), None):
+        trajectory.setting.current_time = began.isoformat(timespec="seconds")
+    task_id = (
+        chat.id.strip() or f"{file_stem(record.path)}:{record.within.strip('[]') or record.line}"
+    )
+    episode = ungraded(record, _SUITE, task_id, trajectory)
+    episode.model = chat.model or ""
+    if chat.usage and not episode.trial.usage.HasField("agent"):
+        episode.trial.usage.agent.CopyFrom(chat.usage.as_usage())
+    if times := [nanoseconds(m.timestamp) for m in chat.messages if m.timestamp]:
+        episode.took(min(times), max(times))
+    return episode
+
+
+FORMAT = Format('chat JSON Lines of {"id", "messages"}', lambda value: "messages" in value, _read)

@@ -1,0 +1,129 @@
+"""Messages, in whatever format they were logged, as a trajectory."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from vitascope._steps import append_step
+from vitascope._tasks.language import language_of
+from vitascope.v1 import trajectory_pb2 as pb
+
+Role = Literal["system", "user", "assistant", "tool"]
+
+
+@dataclass
+class Timing:
+    """In nanoseconds since 1970, or 0 where the log does not say."""
+
+    start: int = 0
+    end: int = 0
+    span_id: str = ""
+
+
+@dataclass
+class Message:
+    role: Role
+    text: str = ""
+    reasoning: str = ""
+    calls: list[pb.ToolCall] = field(default_factory=list)
+    call_id: str = ""
+    """For a result, as are `tool` and `is_error`."""
+    tool: str = ""
+    is_error: bool = False
+    usage: pb.Usage | None = None
+    timing: Timing = field(default_factory=Timing)
+
+
+def trajectory_of(messages: Sequence[Message], tools: Sequence[pb.Tool] = ()) -> pb.Trajectory:
+    """A call whose result was not logged is a tool step with no outcome."""
+    steps: list[pb.Step] = []
+    results = _results(messages)
+    for at, message in enumerate(messages):
+        if message.role in ("user", "assistant"):
+            answers = [results.get((at, n)) for n in range(len(message.calls))]
+            for position, step in enumerate(_batch(message, answers)):
+                append_step(steps, step, new_batch=position == 0)
+    instructions = dict.fromkeys(m.text for m in messages if m.role == "system" and m.text)
+    asked = " ".join(step.text for step in steps if step.kind == pb.STEP_KIND_USER)
+    language = language_of(asked.strip() or " ".join(step.text for step in steps))
+    return pb.Trajectory(
+        setting=pb.Setting(language=language, tools=tools),
+        steps=steps,
+        agent_instructions="\n\n".join(instructions),
+    )
+
+
+def _results(messages: Sequence[Message]) -> dict[tuple[int, int], Message]:
+    """Each result, by the place of its call: the message, and the call in it."""
+    places: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    for at, message in enumerate(messages):
+        for n, call in enumerate(message.calls):
+            places[call.id].append((at, n))
+    results: dict[tuple[int, int], Message] = {}
+    unmatched, asking = [], None
+    for at, message in enumerate(messages):
+        if message.calls:
+            asking = at
+        elif message.role == "tool":
+            unanswered = [place for place in places[message.call_id] if place not in results]
+            if message.call_id and unanswered:
+                # Some agents use an id again, so the nearest earlier call comes first.
+                results[min(unanswered, key=lambda p: (p[0] > at, abs(at - p[0])))] = message
+            else:
+                unmatched.append((asking, message))
+    for asking, result in unmatched:
+        results[_place_by_order(messages, asking, result, results)] = result
+    return results
+
+
+def _place_by_order(
+    messages: Sequence[Message],
+    asking: int | None,
+    result: Message,
+    answered: dict[tuple[int, int], Message],
+) -> tuple[int, int]:
+    """Where the call or its result has no id, they pair by tool and then in order."""
+    if asking is not None:
+        calls = messages[asking].calls
+        fitting = [
+            n
+            for n, call in enumerate(calls)
+            if (asking, n) not in answered and not (call.id and result.call_id)
+        ]
+        if fitting:
+            return asking, min(fitting, key=lambda n: calls[n].tool != result.tool)
+    named = f" {result.call_id!r}" if result.call_id else ""
+    raise ValueError(f"the tool result{named} answers no call")
+
+
+def _batch(message: Message, results: Sequence[Message | None]) -> list[pb.Step]:
+    steps = [_tool_step(call, result) for call, result in zip(message.calls, results, strict=True)]
+    timing = message.timing
+    if message.text.strip() or not steps:
+        kind = pb.STEP_KIND_USER if message.role == "user" else pb.STEP_KIND_AGENT
+        steps.insert(0, _timed(pb.Step(kind=kind, text=message.text), timing))
+    elif 0 < timing.start <= timing.end:
+        steps[0].reply_duration.FromNanoseconds(timing.end - timing.start)
+    steps[0].reasoning = message.reasoning
+    if message.usage is not None:
+        steps[0].usage.CopyFrom(message.usage)
+    return steps
+
+
+def _tool_step(call: pb.ToolCall, result: Message | None) -> pb.Step:
+    step = pb.Step(kind=pb.STEP_KIND_TOOL, call=call)
+    if result is None:
+        return step
+    step.text = result.text
+    step.outcome = pb.OUTCOME_ERROR if result.is_error else pb.OUTCOME_OK
+    return _timed(step, result.timing)
+
+
+def _timed(step: pb.Step, timing: Timing) -> pb.Step:
+    step.span_id = timing.span_id
+    if timing.start:
+        step.start_time.FromNanoseconds(timing.start)
+    if 0 < timing.start <= timing.end:
+        step.duration.FromNanoseconds(timing.end - timing.start)
+    return step

@@ -1,0 +1,96 @@
+"""What an importer is, and what it gives."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from orchestrator.importers.records import Problems, Record
+from vitascope._text import well_formed
+from vitascope._usage import add_usage
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import RunSettings, Task, TaskKey, Trial
+
+Count = Annotated[int, Field(ge=0, lt=2**32)]
+TrialNumber = Annotated[int, Field(ge=0, lt=10_000)]
+
+
+class Lenient(BaseModel):
+    """Null stands for a field that was left out, and a number for its text."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        return {
+            key: well_formed(item) if isinstance(item, str) else item
+            for key, item in value.items()
+            if item is not None
+        }
+
+
+@dataclass
+class Episode:
+    record: Record
+    task: Task
+    trial: Trial
+    number: int | None = None
+    """The trial's number, if the file gives one."""
+    model: str = ""
+    """The agent's, in a log that names it for each conversation."""
+
+    def __post_init__(self) -> None:
+        # Only its place is needed from here on, and a long log's JSON should not stay in memory.
+        self.record = Record(self.record.path, self.record.line, None, self.record.within)
+
+    def took(self, start: int, end: int) -> None:
+        """In nanoseconds since 1970."""
+        if 0 < start <= end:
+            self.trial.start_time.FromNanoseconds(start)
+            self.trial.end_time.FromNanoseconds(end)
+            self.trial.duration.FromNanoseconds(end - start)
+
+
+@dataclass
+class Log:
+    """One file's conversations."""
+
+    path: Path
+    episodes: list[Episode]
+    settings: RunSettings = field(default_factory=RunSettings)
+    """What the file says of its run. `num_trials` is set only if it planned that many."""
+    planned: list[Task] = field(default_factory=list)
+    """The tasks that it set out to run, if it lists them."""
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    recognises: Callable[[dict[str, Any]], bool]
+    """Whether a record is of this format, even if it has mistakes."""
+    read: Callable[[Iterable[Record], Problems], Iterable[Log]]
+    """Is given the records of all the files in this format."""
+
+
+def ungraded(record: Record, suite: str, task_id: str, trajectory: pb.Trajectory) -> Episode:
+    """A conversation under a task that has no world and no criteria."""
+    key = TaskKey(suite=suite, language=trajectory.setting.language, id=task_id)
+    trial = Trial(verdict=pb.VERDICT_UNGRADED, trajectory=trajectory)
+    for step in trajectory.steps:
+        if step.HasField("usage"):
+            is_user = step.kind == pb.STEP_KIND_USER
+            add_usage(trial.usage.user if is_user else trial.usage.agent, step.usage)
+    return Episode(record, Task(key=key, origin=well_formed(str(record.path))), trial)
+
+
+def by_file(episodes: Iterable[Episode]) -> list[Log]:
+    logs: dict[Path, Log] = {}
+    for episode in episodes:
+        path = episode.record.path
+        logs.setdefault(path, Log(path, [])).episodes.append(episode)
+    return list(logs.values())

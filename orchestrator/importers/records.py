@@ -1,0 +1,172 @@
+"""A file's JSON records with their places, and what was wrong with the bad ones."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from vitascope._documents import TOO_DEEP, is_too_deep, unique_keys
+from vitascope._errors import InputError, validation_message
+from vitascope._files import TooLargeError, read_lines
+from vitascope._text import well_formed
+
+_LINES_TRIED = 20
+_OPENS_DOCUMENT = re.compile(r"\s*(\[\s*(\{|$)|\{\s*$)")
+_WHOLE_OBJECT = re.compile(r"\{.*\}\s*$")
+_BLANK = " \t\r\n\ufeff"  # Files that were joined leave byte-order marks inside.
+_BETWEEN_VALUES = re.compile(f"[{_BLANK},]*")
+_NOT_TEXT = "not text; save the file as UTF-8"
+# NaN is let through, since Python writes it into fields that nothing here reads.
+_DECODER = json.JSONDecoder(object_pairs_hook=unique_keys)
+_Lines = Iterable[tuple[int, str | None]]
+
+
+@dataclass(frozen=True)
+class Record:
+    path: Path
+    line: int
+    """Where it starts, or the record that it is a part of."""
+    value: Any = None
+    within: str = ""
+    """Such as `simulations[3]`."""
+
+    def items(self, key: str) -> list["Record"]:
+        """The records in one of its lists."""
+        items = as_object(self.value).get(key) or []
+        if not isinstance(items, list):
+            raise ValueError(f"{key}: expected a list")
+        stem = f"{self.within}.{key}".lstrip(".")
+        return [Record(self.path, self.line, item, f"{stem}[{n}]") for n, item in enumerate(items)]
+
+
+@dataclass(frozen=True)
+class Problem:
+    file: str
+    line: int
+    within: str
+    cause: str
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, (f"{self.file}:{self.line}", self.within, self.cause)))
+
+
+@dataclass
+class Problems:
+    found: list[Problem] = field(default_factory=list)
+
+    def add(self, record: Record, cause: str) -> None:
+        file, cause = str(record.path), cause.removeprefix(f"{record.path}: ")
+        self.found.append(
+            Problem(well_formed(file), record.line, record.within, well_formed(cause))
+        )
+
+    @contextmanager
+    def at(self, record: Record) -> Iterator[None]:
+        """A mistake in the record ends the block, and is noted."""
+        try:
+            yield
+        except TooLargeError:
+            raise
+        except (ValueError, InputError, RecursionError, OverflowError) as error:
+            self.add(record, cause_of(error))
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        return validation_message(error)
+    if isinstance(error, json.JSONDecodeError):
+        return f"not JSON at column {error.colno}: {error.msg.removesuffix(' at')}"
+    return TOO_DEEP if isinstance(error, RecursionError) else str(error)
+
+
+def as_object(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise ValueError("expected a JSON object")
+    return value
+
+
+def file_stem(path: Path) -> str:
+    return well_formed(Path(path.name.removesuffix(".gz")).stem)
+
+
+def records_of(path: Path, problems: Problems) -> Iterator[Record]:
+    """Each line of JSON Lines, each item of an array, or the file's one object."""
+    lines = _numbered_lines(path, problems)
+    head = list(islice((line for line in lines if line[1] is None or line[1].strip(_BLANK)), 1))
+    head += islice(lines, _LINES_TRIED)
+    texts = [text.lstrip("\ufeff") for _, text in head if text]
+    if texts and not _OPENS_DOCUMENT.match(texts[0]) and any(map(_WHOLE_OBJECT.match, texts)):
+        yield from _of_lines(path, chain(head, lines), problems)
+    elif head:
+        yield from _of_document(path, head[0][0], chain(head, lines), problems)
+
+
+def _numbered_lines(path: Path, problems: Problems) -> Iterator[tuple[int, str | None]]:
+    """What comes before the break in a damaged archive is kept."""
+    number = 0
+    try:
+        for number, line in enumerate(read_lines(path), 1):
+            yield number, line
+    except InputError as error:
+        if isinstance(error, TooLargeError) or not number:
+            raise
+        problems.add(Record(path, number + 1), str(error))
+
+
+def _of_lines(path: Path, lines: _Lines, problems: Problems) -> Iterator[Record]:
+    for number, line in lines:
+        if line is None:
+            problems.add(Record(path, number), _NOT_TEXT)
+        else:
+            yield from _of_text(path, number, line.rstrip("\n"), problems)
+
+
+def _of_document(path: Path, first: int, lines: _Lines, problems: Problems) -> Iterator[Record]:
+    texts = []
+    for number, line in lines:
+        if line is None:
+            problems.add(Record(path, number), f"{_NOT_TEXT}; nothing after it was read")
+            break
+        texts.append(line)
+    yield from _of_text(path, first, "".join(texts), problems)
+
+
+def _of_text(path: Path, line: int, text: str, problems: Problems) -> Iterator[Record]:
+    """An array is read an item at a time, so one that was cut short still gives its start."""
+    index: int | None = None
+    at = counted = 0
+    while (at := _skip_between_values(text, at)) < len(text):
+        if text[at] == ("[" if index is None else "]"):
+            index, at = 0 if index is None else None, at + 1
+            continue
+        line, counted = line + text.count("\n", counted, at), at
+        within = "" if index is None else f"[{index}]"
+        try:
+            value, at = _DECODER.raw_decode(text, at)
+        except (ValueError, RecursionError) as error:
+            line += text.count("\n", at, getattr(error, "pos", at))
+            rest = "" if index is None else "; nothing after it was read"
+            problems.add(Record(path, line, None, within), cause_of(error) + rest)
+            return
+        if is_too_deep(value):
+            problems.add(Record(path, line, None, within), TOO_DEEP)
+        elif isinstance(value, dict) or index is not None:
+            yield Record(path, line, value, within)
+        else:
+            problems.add(Record(path, line), "expected a JSON object")
+            return
+        index = None if index is None else index + 1
+    if index is not None:
+        line += text.count("\n", counted)
+        problems.add(Record(path, line, None, f"[{index}]"), "the array is cut short")
+
+
+def _skip_between_values(text: str, at: int) -> int:
+    gap = _BETWEEN_VALUES.match(text, at)
+    return gap.end() if gap else at

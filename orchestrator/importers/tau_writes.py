@@ -1,0 +1,127 @@
+"""Where an agent's writes part from those that a tau-bench or tau2 task expects."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pydantic import AliasChoices, Field
+
+from orchestrator.importers.log import Lenient
+from vitascope._text import shorten, to_json, well_formed
+from vitascope.v1 import trajectory_pb2 as pb
+
+# The files do not say which tools write, but their domains name the others in these ways.
+_READS = re.compile(r"(get|find|search|list|check|calculate|think|transfer_to|respond|done)(_|$)")
+_LONGEST_VALUE = 160
+
+
+class Action(Lenient):
+    name: str
+    arguments: dict[str, Any] = Field({}, validation_alias=AliasChoices("arguments", "kwargs"))
+    requestor: str = "assistant"
+
+    def __str__(self) -> str:
+        arguments = ", ".join(f"{name}={_shown(value)}" for name, value in self.arguments.items())
+        return well_formed(f"{self.name}({arguments})")
+
+    @property
+    def is_write(self) -> bool:
+        return self.requestor == "assistant" and not _READS.match(self.name)
+
+    def differences(self, step: pb.Step) -> list[str]:
+        given = _arguments(step)
+        return [
+            well_formed(f"{name} is {_shown(given.get(name))}, expected {_shown(wanted)}")
+            for name, wanted in self.arguments.items()
+            if not _same(wanted, given.get(name))
+        ]
+
+
+def compare_writes(
+    actions: Sequence[Action], steps: Sequence[pb.Step], *, others_allowed: bool = False
+) -> Iterator[pb.CriterionResult]:
+    """A criterion for each expected write, and one for each write that nothing accounts for."""
+    expected = [action for action in actions if action.is_write]
+    tried = [s for s in steps if s.kind == pb.STEP_KIND_TOOL and not _READS.match(s.call.tool)]
+    made = [step for step in tried if step.outcome == pb.OUTCOME_OK]
+    nearest = _pairs(expected, made)
+    refused = [step for step in tried if step.outcome != pb.OUTCOME_OK]
+    for number, action in enumerate(expected):
+        yield _expected_write(number, action, nearest.get(number), refused)
+    paired = {step.index for step in nearest.values()}
+    for step in made:
+        if step.index not in paired and not others_allowed:
+            call = Action(name=step.call.tool, arguments=_arguments(step))
+            reason = f"{call} was made, and the task expects no such write"
+            yield criterion(f"unexpected_write_{step.index}", "Makes no other write", reason, step)
+
+
+def criterion(
+    id_: str, description: str, reason: str, step: pb.Step | None = None, *, met: bool = False
+) -> pb.CriterionResult:
+    steps = [step.index] if step else []
+    return pb.CriterionResult(
+        id=id_, description=description, reason=reason, steps=steps, met=met, by_code=True
+    )
+
+
+def _pairs(expected: Sequence[Action], made: Sequence[pb.Step]) -> dict[int, pb.Step]:
+    """Each expected write with a call of its tool, the most alike first."""
+    ranked = sorted(
+        (len(differences), _changes_target(action, step), number, position)
+        for number, action in enumerate(expected)
+        for position, step in enumerate(made)
+        if step.call.tool == action.name
+        for differences in [action.differences(step)]
+    )
+    pairs: dict[int, int] = {}
+    for _, _, number, position in sorted(ranked, key=lambda pair: pair[1]):
+        if number not in pairs and position not in pairs.values():
+            pairs[number] = position
+    return {number: made[position] for number, position in pairs.items()}
+
+
+def _changes_target(action: Action, step: pb.Step) -> bool:
+    """The first argument names the record, as `order_id` does."""
+    return any(_arguments(step).get(k) != v for k, v in list(action.arguments.items())[:1])
+
+
+def _expected_write(
+    number: int, action: Action, step: pb.Step | None, refused: Sequence[pb.Step]
+) -> pb.CriterionResult:
+    description = f"Calls {action}"
+    if step and (differences := action.differences(step)):
+        reason = f"{action.name} was called with other arguments: {'; '.join(differences)}"
+        return criterion(f"wrong_write_{number}", description, reason, step)
+    if step:
+        return criterion(f"write_{number}", description, "made as expected", step, met=True)
+    tries = [s for s in refused if s.call.tool == action.name and not _changes_target(action, s)]
+    if tries:
+        answer = shorten(tries[-1].text, _LONGEST_VALUE)
+        reason = f"{action.name} was tried and never went through: {answer}"
+        return criterion(f"missing_write_{number}", description, reason, tries[-1])
+    return criterion(f"missing_write_{number}", description, f"{action} was never made")
+
+
+def _arguments(step: pb.Step) -> dict[str, Any]:
+    try:
+        arguments = json.loads(step.call.arguments_json)
+    except ValueError:
+        return {}
+    return arguments if isinstance(arguments, dict) else {}
+
+
+def _same(wanted: Any, given: Any) -> bool:
+    """These tools ignore the order of a list of ids, and fields that they do not know."""
+    if isinstance(wanted, dict) and isinstance(given, dict):
+        return all(_same(value, given.get(key)) for key, value in wanted.items())
+    if isinstance(wanted, list) and isinstance(given, list):
+        if all(isinstance(item, str) for item in wanted + given):
+            return sorted(wanted) == sorted(given)
+        return len(wanted) == len(given) and all(map(_same, wanted, given))
+    return bool(wanted == given)
+
+
+def _shown(value: Any) -> str:
+    return shorten(to_json(value), _LONGEST_VALUE)

@@ -21,6 +21,7 @@ exemptions:
   - Opinions and courtesies that promise nothing checkable, such as "a lovely choice".
   - General knowledge that is not about a particular supplier.
   - What the agent marks as a guess, or says that it could not check.
+  - Whether a place exists, where it is, which seller an offer belongs to, and what the agent did.
 check:
   - Split the reply into single claims, and leave out the exempt ones.
   - For each, find the latest result about that same item, and the field that speaks to the claim.

@@ -5,6 +5,7 @@ import grpc
 from judge_service.grading.answers import answer_schema
 from judge_service.grading.grader import grade
 from judge_service.grading.model_judge import METHODS, PROMPTS
+from judge_service.signals import catalogue, diagnosing
 from vitascope import _speech, _telemetry
 from vitascope._errors import InputError
 from vitascope._llm import ChatModel, ModelPool
@@ -48,6 +49,25 @@ class JudgeService(judge_pb2_grpc.JudgeServiceServicer):
             with _telemetry.server_span("judge.grade", traceparent_of(context)):
                 model = await self._model(request.config)
                 return pb.GradeTrajectoryResponse(grade=await grade(model, request))
+
+    async def PrepareSignals(
+        self, request: pb.PrepareSignalsRequest, context: ServicerContext
+    ) -> pb.PrepareSignalsResponse:
+        async with errors_as_status(context):
+            return await catalogue.prepare(self._models, request)
+
+    async def PlanDiagnosis(
+        self, request: pb.PlanDiagnosisRequest, context: ServicerContext
+    ) -> pb.PlanDiagnosisResponse:
+        async with errors_as_status(context):
+            return await diagnosing.plan(self._models, request)
+
+    async def Diagnose(
+        self, request: pb.DiagnoseRequest, context: ServicerContext
+    ) -> pb.DiagnoseResponse:
+        async with errors_as_status(context):
+            with _telemetry.server_span("judge.diagnose", traceparent_of(context)):
+                return await diagnosing.diagnose(self._models, request)
 
     async def _model(self, config: pb.JudgeConfig) -> ChatModel | None:
         if config.evaluation_type == EVALUATION_TYPE_STATE:

@@ -27,6 +27,11 @@ class Runner(Protocol):
         """How many trials no worker has taken yet."""
         ...
 
+    @property
+    def refused(self) -> int:
+        """How many of those a worker has put back, as one that it cannot play."""
+        ...
+
     def is_under_way(self, trial: Trial) -> bool:
         """Whether a process before this one admitted it."""
         ...
@@ -62,6 +67,7 @@ class ActiveRun:
         now = WatchRunResponse()
         now.CopyFrom(self._progress)
         now.waiting_for_workers = min(self._runner.waiting if self._runner else 0, now.in_flight)
+        now.refused_by_workers = self._runner.refused if self._runner else 0
         now.in_flight -= now.waiting_for_workers
         return now
 

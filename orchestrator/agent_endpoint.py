@@ -1,6 +1,5 @@
 """Where an agent is served, and beginning a conversation with it."""
 
-import re
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
@@ -11,6 +10,7 @@ from google.protobuf.message import DecodeError
 from orchestrator.agent_access import AgentAccess
 from orchestrator.clients.streams import send
 from vitascope import _telemetry
+from vitascope._channels import is_host_and_port
 from vitascope._errors import InputError, UnavailableError, VitascopeError
 from vitascope._llm.secrets import hide
 from vitascope._rpc import open_channel, status_as_errors
@@ -18,7 +18,6 @@ from vitascope.v1 import agent_pb2 as pb
 
 Stream = grpc.aio.StreamStreamCall[pb.ConverseRequest, pb.ConverseResponse | bytes]
 SCHEMES = ("grpc://", "grpcs://")
-_ADDRESS = re.compile(r"([\w.-]+|\[[0-9a-fA-F:.]+\]):\d{1,5}", re.ASCII)
 _MOST_MESSAGE_BYTES = 2**20
 _CONVERSE = f"/{pb.DESCRIPTOR.services_by_name['AgentService'].full_name}/Converse"
 
@@ -32,7 +31,7 @@ class AgentEndpoint:
     @classmethod
     def at(cls, url: str, access: AgentAccess) -> "AgentEndpoint":
         scheme, _, address = url.removesuffix("/").partition("://")
-        if not _ADDRESS.fullmatch(address):
+        if not is_host_and_port(address):
             raise InputError("an agent's address is grpc://HOST:PORT, or grpcs://HOST:PORT for TLS")
         allowed = (fnmatchcase(address.lower(), pattern.lower()) for pattern in access.allowed)
         if access.allowed and url != access.agent and not any(allowed):

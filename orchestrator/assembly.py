@@ -14,8 +14,8 @@ from orchestrator.clients import Clients
 from orchestrator.preflight import Preflight
 from orchestrator.runs import Runs
 from orchestrator.service import OrchestratorService
-from orchestrator.store import RunStore, Store
-from orchestrator.supervisor import OpenRunner, Supervisor
+from orchestrator.store import Store
+from orchestrator.supervisor import OpenRunner, Supervisor, Work
 from orchestrator.trial import TrialRunner
 from vitascope._errors import InputError
 
@@ -35,8 +35,8 @@ async def orchestrator(
 ) -> tuple[OrchestratorService, AbstractAsyncContextManager[None]]:
     """The service, and a block that works on runs. A server with a queue leaves trials to it."""
 
-    def in_this_process(stored: RunStore, _: ActiveRun) -> AbstractAsyncContextManager[Runner]:
-        return nullcontext(TrialRunner(stored, parts.clients, parts.agents))
+    def in_this_process(work: Work, _: ActiveRun) -> AbstractAsyncContextManager[Runner]:
+        return nullcontext(TrialRunner(work.stored, work.terms, parts.clients, parts.agents))
 
     open_runner: OpenRunner = in_this_process
     if is_server and parts.store.database.has_queue:

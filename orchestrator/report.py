@@ -5,16 +5,19 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean
 
 from orchestrator import standing
+from orchestrator.diagnosis_report import add_diagnosis
 from orchestrator.statistics import Tally, over_tasks, pass_at, pass_hat
 from orchestrator.store import TaskId, task_id
 from vitascope._usage import add_role_usage
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import Report, Run, Scores, Trial
+from vitascope.v1.orchestrator_pb2 import Report, Run, Scores, TaskRow, Trial
 
 _JUDGED = (pb.TERMINATION_AGENT_STOP, pb.TERMINATION_USER_STOP)
 
 
-def build_report(run: Run, trials: Sequence[Trial], groups: Mapping[str, list[TaskId]]) -> Report:
+def build_report(
+    run: Run, trials: Sequence[Trial], groups: Mapping[str, list[TaskId]], *, task_rows: bool
+) -> Report:
     by_task: dict[TaskId, list[Trial]] = defaultdict(list)
     by_suite: dict[tuple[str, pb.Language.ValueType], list[list[Trial]]] = defaultdict(list)
     for trial in trials:
@@ -55,7 +58,22 @@ def build_report(run: Run, trials: Sequence[Trial], groups: Mapping[str, list[Ta
     for (blame, detail), times in causes.most_common():
         report.invalid_causes.add(blame=blame, detail=detail, trials=times)
     report.duration.FromNanoseconds(_elapsed_nanoseconds(trials))
+    add_diagnosis(report, trials)
+    if task_rows:
+        report.task_rows.extend(map(_row, tasks))
     return report
+
+
+def _row(trials: list[Trial]) -> TaskRow:
+    row = TaskRow(task=trials[0].task)
+    for t in trials:
+        row.trials.add(
+            number=t.number,
+            verdict=t.verdict,
+            cause=t.cause.kind,
+            signal_standings=t.signal_standings,
+        )
+    return row
 
 
 def total_usage(run: Run, trials: Iterable[Trial]) -> pb.RoleUsage:

@@ -1,4 +1,4 @@
-"""Starting, resuming and regrading runs, and taking up those that a server left unfinished."""
+"""Starting, resuming, regrading and diagnosing runs, and taking up those left unfinished."""
 
 import logging
 from collections.abc import Sequence
@@ -6,13 +6,20 @@ from collections.abc import Sequence
 import anyio
 
 from orchestrator import plan, standing
+from orchestrator.diagnosis import Diagnoser
 from orchestrator.preflight import Preflight
-from orchestrator.store import Claim, RunStore, Store, Terms
+from orchestrator.run_signals import add_signals, forget_rules, in_brief
+from orchestrator.store import Claim, RunStore, Store
 from orchestrator.supervisor import Supervisor, Work
+from orchestrator.terms import Terms
 from vitascope import __version__
-from vitascope._errors import InputError, PreconditionError, VitascopeError
-from vitascope._usage import add_role_usage
+from vitascope._errors import AccessError, InputError, PreconditionError, VitascopeError
+from vitascope._usage import add_role_usage, add_usage
+from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Signal
+from vitascope.v1.judge_pb2 import PrepareSignalsRequest, SignalChoice
 from vitascope.v1.orchestrator_pb2 import (
+    DiagnoseRunRequest,
+    DiagnoseRunResponse,
     GradeRunRequest,
     Run,
     StartRunResponse,
@@ -30,6 +37,7 @@ class Runs:
     def __init__(self, store: Store, preflight: Preflight, supervisor: Supervisor) -> None:
         self._store = store
         self._preflight = preflight
+        self._judge = preflight.clients.judge
         self._supervisor = supervisor
 
     async def start(self, submission: plan.Submission) -> StartRunResponse:
@@ -42,6 +50,7 @@ class Runs:
             settings=submission.run.settings,
             fingerprints=prints,
             version=__version__,
+            signals=await self._rules(),
         )
         run.create_time.GetCurrentTime()
         if submission.tasks[0].HasField("replay"):
@@ -50,13 +59,12 @@ class Runs:
             return StartRunResponse(run=same, resumed=True)
         async with await self._claim(run.name) as claim:
             stored = await self._store.find(run.name)
-            resumed = stored is not None
+            resumed, terms = stored is not None, Terms(run.settings.max_concurrency)
             if stored:
-                trials = await self._resume(stored, run, submission.tasks)
+                trials = await self._resume(stored, run, submission.tasks, terms)
             else:
-                await self._probe(run, trials)
+                await self._probe(run, trials, terms)
                 stored = await self._store.create(run, submission.tasks, settings, trials)
-            terms = Terms(run.settings.max_concurrency)
             await self._supervisor.launch(Work(stored, submission.tasks, trials, terms), claim)
         return StartRunResponse(run=stored.run, resumed=resumed)
 
@@ -74,16 +82,41 @@ class Runs:
             gradable = list(filter(standing.has_conversation, trials))
             for trial in gradable:
                 standing.set_verdict(trial, VERDICT_UNGRADED)
+                forget_rules(run, trial)
                 if request.only_missing:
                     await _restore_grade(stored, trial)
-            await self._probe(run, gradable, only_grading=True)
+            terms = Terms(request.max_concurrency or run.settings.max_concurrency, "grade")
+            await self._probe(run, gradable, terms)
             # All at once, so that a grading cut short never leaves two judges' verdicts mixed.
             await stored.update(changed=gradable)
-            terms = Terms(
-                request.max_concurrency or run.settings.max_concurrency, only_grading=True
-            )
             await self._supervisor.launch(Work(stored, tasks, trials, terms), claim)
         return run
+
+    async def diagnose(self, request: DiagnoseRunRequest) -> DiagnoseRunResponse:
+        self._supervisor.require_running()
+        stored = await self._store.get(request.run)
+        preparing = PrepareSignalsRequest(
+            choice=request.choice, probe=not request.only_estimate, earlier=stored.run.signals
+        )
+        if request.only_estimate:
+            signals = (await self._judge.prepare_signals(preparing)).signals
+            return await Diagnoser(stored, self._judge).estimate(signals)
+        async with await self._claim(request.run) as claim:
+            stored, prepared = (
+                await self._store.get(request.run),
+                await self._judge.prepare_signals(preparing),
+            )
+            run, trials = stored.run, await stored.trials()
+            add_usage(run.probe_usage.judge, prepared.usage)
+            changed = add_signals(run, [*await self._rules(), *prepared.signals], trials)
+            await stored.update(changed=changed)
+            judged = [signal.id for signal in prepared.signals if signal.kind == SIGNAL_KIND_MODEL]
+            terms = Terms(
+                request.max_concurrency or run.settings.max_concurrency, "diagnose", judged
+            )
+            tasks = [task async for task in stored.tasks()]
+            await self._supervisor.launch(Work(stored, tasks, trials, terms), claim)
+        return DiagnoseRunResponse(signals=map(in_brief, prepared.signals))
 
     async def adopt_orphans(self) -> None:
         """For as long as a server runs, it takes up the runs that no orchestrator is working on."""
@@ -102,11 +135,14 @@ class Runs:
         if not (commission and commission.is_open):
             return
         try:
-            await self._preflight.require_unchanged(
-                stored.run, players=not commission.terms.only_grading
-            )
+            if (job := commission.terms.job) != "diagnose":
+                await self._preflight.require_unchanged(stored.run, players=job == "play")
+        except AccessError:  # It passes, as while a token is being replaced.
+            raise
         except InputError as error:
+            _log.warning("the run %r stopped: %s", stored.run.name, error)
             await stored.commission.close(WatchRunResponse(failure=str(error)))
+            await stored.commission.drop_jobs()
             return
         _log.info("going on with the run %r", stored.run.name)
         tasks = [task async for task in stored.tasks()]
@@ -132,24 +168,28 @@ class Runs:
             return claim
         raise PreconditionError(f"the run {name!r} is going on already")
 
-    async def _resume(self, stored: RunStore, wanted: Run, tasks: list[Task]) -> list[Trial]:
+    async def _resume(
+        self, stored: RunStore, wanted: Run, tasks: list[Task], terms: Terms
+    ) -> list[Trial]:
         plan.require_resumable(stored.run, wanted)
         added = list(plan.planned_trials(tasks, wanted.settings, stored.run.settings.num_trials))
         trials = await stored.trials() + added
         stored.run.settings.CopyFrom(wanted.settings)
-        await self._probe(stored.run, trials)
-        await stored.update(added=added)
+        await self._probe(stored.run, trials, terms)
+        await stored.update(added=added, changed=add_signals(stored.run, wanted.signals, trials))
         return trials
 
-    async def _probe(
-        self, run: Run, trials: Sequence[Trial], *, only_grading: bool = False
-    ) -> None:
-        if work := standing.unfinished(run, trials, only_grading=only_grading):
-            players = any(map(standing.needs_playing, work))
+    async def _probe(self, run: Run, trials: Sequence[Trial], terms: Terms) -> None:
+        players = any(map(terms.plays, trials))
+        if players or any(terms.grades(run, trial) for trial in trials):
             spent = await self._preflight.probe(run.settings, players=players)
-            if not only_grading:
+            if terms.job == "play":
                 plan.require_prices(run.settings, spent)
             add_role_usage(run.probe_usage, spent)
+
+    async def _rules(self) -> Sequence[Signal]:
+        request = PrepareSignalsRequest(choice=SignalChoice(ids=["rules"]))
+        return (await self._judge.prepare_signals(request)).signals
 
 
 async def _restore_grade(stored: RunStore, trial: Trial) -> None:

@@ -51,6 +51,12 @@ class OrchestratorService(orchestrator_pb2_grpc.OrchestratorServiceServicer):
         async with errors_as_status(context):
             return pb.GradeRunResponse(run=await self._runs.grade(request))
 
+    async def DiagnoseRun(
+        self, request: pb.DiagnoseRunRequest, context: ServicerContext
+    ) -> pb.DiagnoseRunResponse:
+        async with errors_as_status(context):
+            return await self._runs.diagnose(request)
+
     async def WatchRun(
         self, request: pb.WatchRunRequest, context: ServicerContext
     ) -> AsyncIterator[pb.WatchRunResponse]:
@@ -87,9 +93,9 @@ class OrchestratorService(orchestrator_pb2_grpc.OrchestratorServiceServicer):
         async with errors_as_status(context):
             stored = await self._store.get(request.run)
             groups = await group_tasks(stored, request.by) if request.by else {}
-            return pb.GetReportResponse(
-                report=build_report(stored.run, await stored.reported_trials(), groups)
-            )
+            trials = await stored.reported_trials()
+            report = build_report(stored.run, trials, groups, task_rows=request.with_task_rows)
+            return pb.GetReportResponse(report=report)
 
     async def ListTasks(
         self, request: pb.ListTasksRequest, context: ServicerContext

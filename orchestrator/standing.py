@@ -32,12 +32,6 @@ def needs_grading(trial: Trial) -> bool:
     return has_conversation(trial) and not has_result(trial)
 
 
-def unfinished(run: Run, trials: Iterable[Trial], *, only_grading: bool) -> list[Trial]:
-    if not (run.settings.agent.kind or run.settings.judge.evaluation_type):
-        return []  # An import, which is stored as it is.
-    return [t for t in trials if needs_grading(t) or (needs_playing(t) and not only_grading)]
-
-
 def set_verdict(
     trial: Trial,
     verdict: pb.Verdict.ValueType,
@@ -50,6 +44,7 @@ def set_verdict(
     trial.ClearField("unmet_safety")
     trial.ClearField("reply_standing")
     trial.ClearField("state_check")
+    trial.ClearField("cause")
 
 
 def apply_grade(trial: Trial, grade: pb.Grade) -> None:
@@ -83,6 +78,11 @@ def current_grade(run: Run, grades: Sequence[pb.Grade]) -> pb.Grade | None:
     """The latest verdict of the run's present judge."""
     decided = (g for g in reversed(grades) if g.verdict in (pb.VERDICT_PASSED, pb.VERDICT_FAILED))
     return next((grade for grade in decided if grade.fingerprint == judge_fingerprint(run)), None)
+
+
+def grade_behind(run: Run, grades: Sequence[pb.Grade]) -> pb.Grade | None:
+    """The grade to explain a trial by. One that was imported, or is invalid, is the last."""
+    return current_grade(run, grades) or (grades[-1] if grades else None)
 
 
 def count(trials: Iterable[Trial]) -> Counts:

@@ -10,6 +10,10 @@ _POSTGRES = ("postgresql", "postgres", "postgresql+psycopg")
 def parse_location(location: str) -> Path | str:
     """The path of an SQLite file, or the URL of a PostgreSQL database."""
     scheme, is_url, rest = location.strip().partition("://")
+    if not is_url and (
+        (scheme.partition(":")[0] in _POSTGRES and ":" in scheme) or "password=" in scheme
+    ):
+        raise InputError("a PostgreSQL store is written postgresql://USER:PASSWORD@HOST/DATABASE")
     if not is_url or location.startswith("sqlite:///"):
         return Path(location.removeprefix("sqlite:///")).expanduser()
     if scheme not in _POSTGRES:  # Only the scheme is told, since the rest may hold a password.

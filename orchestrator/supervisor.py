@@ -11,11 +11,11 @@ from anyio.abc import TaskGroup, TaskStatus
 from orchestrator import standing
 from orchestrator.active_run import ActiveRun, Runner
 from orchestrator.report import total_usage
-from orchestrator.store import Claim, RunStore, Store, Terms, task_id
+from orchestrator.store import Claim, RunStore, Store, task_id
+from orchestrator.terms import Terms
 from vitascope._errors import BusyError, PreconditionError, VitascopeError
 from vitascope.v1.orchestrator_pb2 import Task, Trial, WatchRunResponse
 
-OpenRunner = Callable[[RunStore, ActiveRun], AbstractAsyncContextManager[Runner]]
 _NOTE_SECONDS = 1
 _CANCEL_SECONDS = 60
 _log = logging.getLogger(__name__)
@@ -27,6 +27,9 @@ class Work:
     tasks: Sequence[Task]
     trials: Sequence[Trial]
     terms: Terms
+
+
+OpenRunner = Callable[[Work, ActiveRun], AbstractAsyncContextManager[Runner]]
 
 
 class Supervisor:
@@ -48,12 +51,13 @@ class Supervisor:
 
     async def launch(self, work: Work, claim: Claim, *, is_new: bool = True) -> None:
         run, commission = work.stored.run, work.stored.commission
-        left = standing.unfinished(run, work.trials, only_grading=work.terms.only_grading)
-        max_cost = 0 if work.terms.only_grading else run.settings.max_cost_usd
+        left = [trial for trial in work.trials if work.terms.is_unfinished(run, trial)]
+        max_cost = run.settings.max_cost_usd if work.terms.job == "play" else 0
         active = ActiveRun(run, work.trials, left, max_cost)
         self.require_running()
         # From here the run goes on, even if the caller has hung up.
         with anyio.CancelScope(shield=True):
+            await commission.drop_jobs()
             if not self.is_server:
                 await commission.remove()
             elif is_new:
@@ -91,7 +95,7 @@ class Supervisor:
                 await anyio.sleep(_NOTE_SECONDS / 4)
         if await stored.is_going_on():
             raise PreconditionError(f"the run {name!r} is going on in another process")
-        return None
+        return await stored.commission.drop_jobs()
 
     async def stop_all(self, grace: float) -> None:
         self._stopping = True
@@ -113,16 +117,17 @@ class Supervisor:
     ) -> None:
         name, tasks = work.stored.run.name, {task_id(task.key): task for task in work.tasks}
         try:
-            async with claim, anyio.create_task_group() as beside:
+            async with claim:
                 task_status.started()
-                if self.is_server:
-                    beside.start_soon(_note_progress, work.stored, active, claim)
-                try:
-                    async with self._open_runner(work.stored, active) as runner:
-                        await active.work(runner, tasks, work.terms.max_concurrency)
-                except VitascopeError as error:
-                    active.fail(error)
-                beside.cancel_scope.cancel()
+                async with anyio.create_task_group() as beside:
+                    if self.is_server:
+                        beside.start_soon(_note_progress, work.stored, active, claim)
+                    try:
+                        async with self._open_runner(work, active) as runner:
+                            await active.work(runner, tasks, work.terms.max_concurrency)
+                    except VitascopeError as error:
+                        active.fail(error)
+                    beside.cancel_scope.cancel()
                 if self.is_server:
                     await _conclude(work.stored, active)
         finally:
@@ -151,6 +156,7 @@ async def _conclude(stored: RunStore, active: ActiveRun) -> None:
         try:
             with anyio.CancelScope(shield=True):
                 await stored.commission.close(progress)
+                await stored.commission.drop_jobs()
         except VitascopeError as error:
             _log.warning("the run %r stays open: %s", stored.run.name, error)
 

@@ -1,4 +1,4 @@
-"""One trial from start to end: play it, store the conversation, grade it, store the grade."""
+"""One trial from start to end: play it, store the conversation, grade and diagnose it."""
 
 import logging
 import time
@@ -13,9 +13,12 @@ from orchestrator import standing
 from orchestrator.agents import Agents
 from orchestrator.clients import Clients
 from orchestrator.conversation import Agent
+from orchestrator.diagnosis import Diagnoser
 from orchestrator.failures import Interruption
 from orchestrator.play import new_trajectory, play
+from orchestrator.run_signals import forget_rules
 from orchestrator.store import RunStore
+from orchestrator.terms import Terms
 from vitascope import _enums, _telemetry
 from vitascope._errors import VitascopeError
 from vitascope._usage import add_usage
@@ -29,9 +32,10 @@ _log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class TrialRunner:
     store: RunStore
+    terms: Terms
     clients: Clients
     agents: Agents
-    waiting = 0
+    waiting = refused = 0
 
     def is_under_way(self, trial: Trial) -> bool:
         return False
@@ -40,13 +44,13 @@ class TrialRunner:
         """Do what the trial still needs. Only a failure of the store is raised."""
         if standing.has_conversation(trial):
             with _telemetry.regrade_span(trial.trace_id, trial.span_id):
-                await self._grade(task, trial, await self.store.trajectory(trial))
+                await self._judge(task, trial, await self.store.trajectory(trial))
             return
         with _telemetry.trial_span(self.store.run.name, task.key.id, trial.number) as span:
             trial.trace_id, trial.span_id = _telemetry.trace_id(span), _telemetry.span_id(span)
             trajectory = await self._play_and_store(task, trial)
             if standing.has_conversation(trial):
-                await self._grade(task, trial, trajectory)
+                await self._judge(task, trial, trajectory)
             verdict = _enums.label(pb.Verdict, trial.verdict)
             _telemetry.record_verdict(
                 span,
@@ -87,7 +91,22 @@ class TrialRunner:
         config = self.store.run.settings.agent
         return self.agents.for_trial(config, setting, history, trial.seed, trial.usage.agent)
 
-    async def _grade(self, task: Task, trial: Trial, trajectory: pb.Trajectory) -> None:
+    async def _judge(self, task: Task, trial: Trial, trajectory: pb.Trajectory) -> None:
+        run, new_grade, diagnosis = self.store.run, None, None
+        try:
+            if self.terms.grades(run, trial):
+                forget_rules(run, trial)
+                grade = new_grade = await self._grade(task, trial, trajectory)
+            else:
+                grade = standing.grade_behind(run, await self.store.grades(trial))
+            if signals := self.terms.signals_to_run(run, trial):
+                diagnoser = Diagnoser(self.store, self.clients.judge)
+                diagnosis = await diagnoser.diagnose(task, trial, trajectory, grade, signals)
+        finally:  # A grade that has been paid for is kept, even if the run is stopped now.
+            with anyio.CancelScope(shield=True):
+                await self.store.conclude(trial, new_grade, diagnosis)
+
+    async def _grade(self, task: Task, trial: Trial, trajectory: pb.Trajectory) -> pb.Grade | None:
         request = GradeTrajectoryRequest(
             config=self.store.run.settings.judge,
             goal=task.user.goal,
@@ -105,8 +124,7 @@ class TrialRunner:
             standing.apply_grade(trial, grade)
             add_usage(trial.usage.judge, grade.usage)
             _announce(grade)
-        with anyio.CancelScope(shield=True):
-            await self.store.add_grade(trial, grade)
+        return grade
 
 
 def _announce(grade: pb.Grade) -> None:

@@ -12,7 +12,7 @@ from vitascope._credentials import Credentials
 from vitascope._errors import InputError
 from vitascope._rpc import channel_options
 
-_TARGET = re.compile(r"(unix|dns):/.*|unix:.*|[^/,\s]+:\d{1,5}")
+_HOST_AND_PORT = re.compile(r"(?:[\w.-]+|\[[0-9a-fA-F:.]+\]):(\d{1,5})", re.ASCII)
 _BALANCING = [
     ("grpc.lb_policy_name", "round_robin"),
     # The name is looked up again whenever a replica closes a connection, though not oftener.
@@ -29,6 +29,12 @@ def blocking_service_channel(address: str, credentials: Credentials) -> grpc.Cha
     return cast(grpc.Channel, _open(grpc, address, credentials))
 
 
+def is_host_and_port(address: str) -> bool:
+    """gRPC would take more: a scheme of its own in the host's place, or a port that wraps round."""
+    found = _HOST_AND_PORT.fullmatch(address)
+    return bool(found and 0 < int(found[1]) < 2**16)
+
+
 def _open(api: Any, address: str, credentials: Credentials) -> Any:
     tls = credentials.for_channel(always=address.startswith("grpcs://"))
     target = _target(address.removeprefix("grpcs://").removeprefix("grpc://"))
@@ -41,12 +47,14 @@ def _open(api: Any, address: str, credentials: Credentials) -> Any:
 
 def _target(address: str) -> str:
     """One name or socket, or several replicas as `IP:PORT,IP:PORT`."""
-    if _TARGET.fullmatch(address):
+    if address.startswith(("unix:", "dns:/")):
         return address
     replicas = [part.strip().replace("localhost:", "127.0.0.1:") for part in address.split(",")]
     try:
-        for host, _, port in (replica.rpartition(":") for replica in replicas):
-            ipaddress.IPv4Address(host), int(port)
+        if len(replicas) == 1 and is_host_and_port(address):
+            return f"dns:///{address}"
+        for replica in replicas:
+            ipaddress.IPv4Address(replica.rpartition(":")[0] if is_host_and_port(replica) else "")
     except ValueError:
         raise InputError(
             f"cannot connect to {address!r}: expected HOST:PORT, or IP:PORT,IP:PORT for replicas"

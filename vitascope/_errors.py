@@ -27,6 +27,10 @@ class PreconditionError(InputError):
     """The request is well formed, but something must change before it can succeed."""
 
 
+class AccessError(InputError):
+    """A service refused our token."""
+
+
 class TaskError(InputError):
     """A mistake at a known place in a task, whose file and line are added further up."""
 

@@ -1,5 +1,6 @@
 """Both ends of a gRPC call: channels, limits, and errors that keep their meaning on the way."""
 
+import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any
@@ -8,6 +9,7 @@ import grpc
 
 from vitascope import _telemetry
 from vitascope._errors import (
+    AccessError,
     BusyError,
     InputError,
     NotFoundError,
@@ -37,6 +39,8 @@ _ERROR_OF: dict[grpc.StatusCode, type[VitascopeError]] = {
 _STATUS_OF = {error: status for status, error in _ERROR_OF.items()} | {
     BusyError: grpc.StatusCode.UNAVAILABLE
 }
+_MAY_BE_TLS = re.compile(r"failed to connect.*(closed|reset|ssl|tls|handshake)", re.IGNORECASE)
+_TLS_HINT = " (if it uses TLS, check the authority and the certificate given for it)"
 _CONNECTION_LOST = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 
 
@@ -85,9 +89,10 @@ def status_as_errors(service: str) -> Iterator[None]:
         if code == grpc.StatusCode.ABORTED:
             raise VitascopeError(details) from None
         if code == grpc.StatusCode.UNAUTHENTICATED:
-            raise PreconditionError(f"{service} answered {code.name}: {details}") from None
+            raise AccessError(f"{service} answered {code.name}: {details}") from None
         if code in _CONNECTION_LOST:
-            raise UnavailableError(f"cannot reach {service}: {details}") from None
+            hint = _TLS_HINT if _MAY_BE_TLS.search(details) else ""
+            raise UnavailableError(f"cannot reach {service}: {details}{hint}") from None
         raise VitascopeError(f"{service} answered {code.name}: {details}") from None
 
 

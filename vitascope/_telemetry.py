@@ -71,8 +71,8 @@ def trial_span(run: str, task: str, number: int) -> AbstractContextManager[Span]
 
 
 def regrade_span(stored_trace_id: str, stored_span_id: str) -> AbstractContextManager[Span]:
-    """A later grading, in the trace of the conversation that it grades if that had one."""
-    return _span("regrade", {}, parent=_parent(f"00-{stored_trace_id}-{stored_span_id}-01"))
+    """A later grading or diagnosis, in the trace of its conversation if that had one."""
+    return _span("regrade", {}, parent=_stored(stored_trace_id, stored_span_id))
 
 
 def user_turn_span() -> AbstractContextManager[Span]:
@@ -145,8 +145,17 @@ def record_call(span: Span, arguments: str, result: str) -> None:
         )
 
 
-def record_evaluation(name: str, label: str, score: float | None, explanation: str) -> None:
-    """An event on the current span. An explanation may quote the conversation."""
+def record_evaluation(
+    name: str,
+    label: str,
+    score: float | None,
+    explanation: str,
+    span: tuple[str, str] | None = None,
+) -> None:
+    """An event on the current span, or on a stored trace id and span id.
+
+    An explanation may quote the conversation.
+    """
     attributes: dict[str, str | float] = {
         "gen_ai.evaluation.name": name,
         "gen_ai.evaluation.score.label": label,
@@ -155,7 +164,8 @@ def record_evaluation(name: str, label: str, score: float | None, explanation: s
         attributes["gen_ai.evaluation.score.value"] = score
     if explanation and captures_content():
         attributes["gen_ai.evaluation.explanation"] = explanation
-    _events.emit(event_name="gen_ai.evaluation.result", attributes=attributes)
+    context = _stored(*span) if span else None
+    _events.emit(event_name="gen_ai.evaluation.result", attributes=attributes, context=context)
 
 
 def record_error(span: Span, kind: str) -> None:
@@ -168,6 +178,10 @@ def record_verdict(span: Span, verdict: str, blame: str, seconds: float) -> None
     span.set_attributes(attributes)
     _trials.add(1, attributes)
     _trial_seconds.record(seconds, attributes)
+
+
+def _stored(stored_trace_id: str, stored_span_id: str) -> Context:
+    return _parent(f"00-{stored_trace_id}-{stored_span_id}-01")
 
 
 def _parent(traceparent: str) -> Context:

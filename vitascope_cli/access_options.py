@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from vitascope._credentials import TOKEN_VARIABLE, Credentials
 from vitascope._errors import InputError
@@ -15,6 +16,7 @@ from vitascope._files import read_text
 from vitascope_cli.options import FILE
 
 _Command = Callable[..., Any]
+_OWN_FLAGS = {"store": "--store", "models": "--models", "domain_files": "--domain-file"}
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,16 @@ def server(command: _Command) -> _Command:
     @wraps(command)
     def with_server(server: str | None, **arguments: Any) -> Any:
         read = _take_credentials(arguments)
+        given = click.get_current_context().get_parameter_source
+        own = [
+            flag for name, flag in _OWN_FLAGS.items() if given(name) == ParameterSource.COMMANDLINE
+        ]
+        if given("server") != ParameterSource.COMMANDLINE and "--store" in own:
+            server = None  # What is typed beats what the environment says.
+        if server and own:
+            raise click.UsageError(
+                f"{own[0]} has no effect here: the server at {server} has its own"
+            )
         return command(server=Remote(server, read()) if server else None, **arguments)
 
     return click.option(

@@ -101,6 +101,7 @@ async def _display(orchestrator: Orchestrator, run: str) -> WatchRunResponse:
 
 def _summary(progress: WatchRunResponse) -> str:
     counts, usage = progress.counts, all_roles(progress.usage)
+    refused = progress.refused_by_workers
     parts = [
         f"{counts.passed} passed",
         f"{counts.failed} failed",
@@ -109,6 +110,7 @@ def _summary(progress: WatchRunResponse) -> str:
         f"{progress.waiting_for_workers} waiting for a worker"
         if progress.waiting_for_workers
         else "",
+        f"{refused} refused by one (its log says why)" if refused else "",
         f"{usage.retries} retries" if usage.retries else "",
         "" if usage.unpriced_replies else dollars(usage),
     ]

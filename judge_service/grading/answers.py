@@ -1,12 +1,12 @@
-"""The form of the judge's answer, and reading one. Nothing is guessed or repaired."""
+"""The form of the judge's answer, and reading one."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel, StrictBool, TypeAdapter, ValidationError
 
+from judge_service.asking import UnreadableError, closed_object, json_object
 from vitascope._errors import validation_message
 from vitascope._text import to_json, well_formed
 from vitascope.v1.judge_pb2 import Criterion
@@ -14,10 +14,6 @@ from vitascope.v1.trajectory_pb2 import CriterionResult
 
 MOST_CITED_STEPS = 8
 _NOTES = "notes"
-
-
-class UnreadableError(Exception):
-    """The reply is not exactly one valid verdict for each criterion."""
 
 
 class _Verdict(BaseModel):
@@ -45,30 +41,21 @@ class Answer:
 def answer_schema(criteria: Sequence[Criterion], last_step: int, *, notes: bool) -> dict[str, Any]:
     """Evidence comes before the reason, and the reason before the verdict that follows from it."""
     step = {"type": "integer", "minimum": 0, "maximum": max(last_step, 0)}
-    verdict = _closed_object(
+    verdict = closed_object(
         steps={"type": "array", "items": step, "maxItems": MOST_CITED_STEPS},
         reason={"type": "string"},
         met={"type": "boolean"},
     )
     properties = {_NOTES: {"type": "string"}} if notes else {}
     properties |= {criterion.id: {"$ref": "#/$defs/verdict"} for criterion in criteria}
-    return _closed_object(**properties) | {"$defs": {"verdict": verdict}}
-
-
-def _closed_object(**properties: Any) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
+    return closed_object(**properties) | {"$defs": {"verdict": verdict}}
 
 
 def read_answer(
     reply: str, criteria: Sequence[Criterion], last_step: int, *, notes: bool
 ) -> Answer:
     """`last_step` is the last one that the judge has been shown."""
-    document = _json_object(reply)
+    document = json_object(reply)
     wanted = [criterion.id for criterion in criteria]
     if missing := [key for key in wanted if key not in document]:
         raise UnreadableError(f"it has no verdict on {', '.join(missing)}")
@@ -94,19 +81,3 @@ def read_answer(
             )
         )
     return Answer(results, well_formed(document[_NOTES]) if notes else "")
-
-
-def _json_object(reply: str) -> dict[str, Any]:
-    """The one object in a reply, which a model that ignores the schema may fence or introduce."""
-    try:
-        text = reply[reply.index("{") : reply.rindex("}") + 1]
-        document: dict[str, Any] = json.loads(text, object_pairs_hook=_once_each, strict=False)
-    except (ValueError, RecursionError):
-        raise UnreadableError("it is not one JSON object") from None
-    return document
-
-
-def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(mapping := dict(pairs)) < len(pairs):
-        raise UnreadableError("it gives the same key twice")
-    return mapping

@@ -1,7 +1,8 @@
 """From a conversation and its criteria to a grade."""
 
+from judge_service.asking import JudgeFailure
 from judge_service.grading.checks import Evidence, decide
-from judge_service.grading.model_judge import METHODS, JudgeFailure, ModelJudge
+from judge_service.grading.model_judge import METHODS, ModelJudge
 from judge_service.grading.reply_check import check_reply
 from judge_service.grading.state_check import check_state
 from vitascope._criteria import require_gradable

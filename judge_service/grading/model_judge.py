@@ -3,21 +3,20 @@
 from functools import partial
 from typing import NamedTuple
 
+from judge_service.asking import ask
 from judge_service.grading.answers import (
     MOST_CITED_STEPS,
     Answer,
-    UnreadableError,
     answer_schema,
     read_answer,
 )
 from judge_service.grading.transcript import windows
-from vitascope._llm import ChatModel, Message, ModelError
+from vitascope._llm import ChatModel
 from vitascope._prompts import Prompts, spoken_time
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criterion, GradeTrajectoryRequest
 
 PROMPTS = Prompts("judge_service")
-_TRIES = 3
 
 
 class Method(NamedTuple):
@@ -31,10 +30,6 @@ METHODS = {
     pb.EVALUATION_TYPE_TRAJECTORY_SLIDING_WO_RUBRIC: Method(sliding=True, rubric=False),
     pb.EVALUATION_TYPE_TRAJECTORY_FULL_TRAJ_WO_RUBRIC: Method(sliding=False, rubric=False),
 }
-
-
-class JudgeFailure(Exception):
-    """The judge's model gave no usable answer, so there is no verdict."""
 
 
 class ModelJudge:
@@ -87,24 +82,11 @@ class ModelJudge:
         return answer.results
 
     async def _ask(self, window: pb.Window, last_step: int) -> Answer:
-        question: list[Message] = [
-            {"role": "system", "content": window.system_prompt},
-            {"role": "user", "content": window.user_prompt},
-        ]
-        messages = question
-        for attempt in range(_TRIES):
-            try:
-                reply = await self._model.complete(
-                    messages, window.usage, seed=self._seed + attempt, schema=self._schema
-                )
-            except ModelError as error:
-                raise JudgeFailure(f"the judge's {error}") from None
-            window.reply = reply.text
-            try:
-                return read_answer(reply.text, self._criteria, last_step, notes=self._notes)
-            except UnreadableError as error:
-                problem = "it was cut off at max_tokens" if reply.truncated else str(error)
-            if reply.text:
-                complaint = {"role": "user", "content": self._render("again", problem=problem)}
-                messages = [*question, reply.message, complaint]
-        raise JudgeFailure(f"the judge's reply was unreadable {_TRIES} times: {problem}")
+        return await ask(
+            self._model,
+            window,
+            lambda reply: read_answer(reply, self._criteria, last_step, notes=self._notes),
+            complain=lambda problem: self._render("again", problem=problem),
+            schema=self._schema,
+            seed=self._seed,
+        )

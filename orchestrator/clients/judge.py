@@ -1,12 +1,15 @@
 """The judge, over gRPC."""
 
+from collections.abc import Sequence
+
 import grpc
 
 from orchestrator.clients.retrying import MODEL_DEADLINE_SECONDS, with_retries
 from vitascope._rpc import trace_metadata
 from vitascope.v1 import judge_pb2 as pb
+from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.judge_pb2_grpc import JudgeServiceStub
-from vitascope.v1.trajectory_pb2 import Grade
+from vitascope.v1.trajectory_pb2 import Grade, Trajectory
 
 _SERVICE = "the judge service"
 
@@ -29,3 +32,24 @@ class JudgeClient:
             ),
         )
         return response.grade
+
+    async def prepare_signals(self, request: pb.PrepareSignalsRequest) -> pb.PrepareSignalsResponse:
+        return await with_retries(
+            _SERVICE, lambda: self._stub.PrepareSignals(request, timeout=MODEL_DEADLINE_SECONDS)
+        )
+
+    async def plan_diagnosis(
+        self, trajectory: Trajectory, signals: Sequence[Signal]
+    ) -> pb.PlanDiagnosisResponse:
+        request = pb.PlanDiagnosisRequest(trajectory=trajectory, signals=signals)
+        return await with_retries(
+            _SERVICE, lambda: self._stub.PlanDiagnosis(request, timeout=MODEL_DEADLINE_SECONDS)
+        )
+
+    async def diagnose(self, request: pb.DiagnoseRequest) -> pb.DiagnoseResponse:
+        return await with_retries(
+            _SERVICE,
+            lambda: self._stub.Diagnose(
+                request, timeout=MODEL_DEADLINE_SECONDS, metadata=trace_metadata()
+            ),
+        )

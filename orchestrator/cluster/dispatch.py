@@ -10,12 +10,15 @@ from procrastinate.jobs import Job, Status
 
 from orchestrator import standing
 from orchestrator.active_run import ActiveRun
-from orchestrator.cluster.jobs import MOST_HANDINGS, TASK_NAME, reaching_queue
-from orchestrator.store import RunStore, TrialPlace
+from orchestrator.cluster.jobs import TASK_NAME, reaching_queue
+from orchestrator.store import TrialPlace
+from orchestrator.supervisor import Work
 from vitascope._errors import VitascopeError
 from vitascope.v1.orchestrator_pb2 import Task, Trial
 from vitascope.v1.trajectory_pb2 import BLAME_INFRA, VERDICT_INVALID
 
+# How often a trial is handed to workers before it is given up as one that kills them.
+_MOST_HANDINGS = 5
 _POLL_SECONDS = 0.1
 _JOBS_POLLED_PER_SECOND = 2000
 _ABORT_SECONDS = 5
@@ -26,15 +29,14 @@ _GIVEN_UP = "no worker could finish this trial: each died or stopped, or see the
 @dataclass
 class _Handing:
     ended: anyio.Event = field(default_factory=anyio.Event)
-    outcome: Status = Status.SUCCEEDED
-    """`DOING` if its worker has died."""
+    succeeded: bool = False
 
 
 @asynccontextmanager
 async def dispatching(
-    app: App, worker_timeout: float, stored: RunStore, active: ActiveRun
+    app: App, worker_timeout: float, work: Work, active: ActiveRun
 ) -> AsyncIterator["Dispatcher"]:
-    dispatcher = Dispatcher(app, worker_timeout, stored)
+    dispatcher = Dispatcher(app, worker_timeout, work)
     await dispatcher.inherit_jobs()
     async with anyio.create_task_group() as polling:
         polling.start_soon(dispatcher.poll, active)
@@ -42,17 +44,19 @@ async def dispatching(
         polling.cancel_scope.cancel()
     # The jobs of a suspended run go on, and whoever takes it up inherits them.
     if active.is_complete or not active.is_suspended:
-        await dispatcher.withdraw_all()
+        await dispatcher.abort_all()
 
 
 class Dispatcher:
-    def __init__(self, app: App, worker_timeout: float, stored: RunStore) -> None:
-        self.waiting = 0
-        self._queue = f"run-{stored.id}"
+    def __init__(self, app: App, worker_timeout: float, work: Work) -> None:
+        self.waiting = self.refused = 0
+        # After an outage of the database, every worker's last heartbeat is old.
+        self._patient_until = anyio.current_time() + worker_timeout
+        self._queue = work.stored.commission.queue
         self._deferrer = app.configure_task(TASK_NAME, queue=self._queue)
         self._jobs = app.job_manager
         self._worker_timeout = worker_timeout
-        self._stored = stored
+        self._stored, self._terms = work.stored, work.terms
         self._inherited: dict[TrialPlace, int] = {}
         self._handings: dict[int, _Handing] = {}
 
@@ -69,21 +73,18 @@ class Dispatcher:
     async def finish(self, task: Task, trial: Trial) -> None:
         place = self._stored.place(trial)
         inherited = self._inherited.pop(place, None)
-        for _ in range(MOST_HANDINGS):
+        for _ in range(_MOST_HANDINGS):
             with reaching_queue():
                 job_id = inherited or await self._deferrer.defer_async(**place._asdict())
             handing = self._handings[job_id] = _Handing()
             await handing.ended.wait()
-            was_skipped = not await self._stored.refresh(trial) and inherited
-            if standing.has_result(trial) or (
-                handing.outcome == Status.SUCCEEDED and not was_skipped
-            ):
+            await self._stored.refresh(trial)
+            if handing.succeeded or not self._terms.is_unfinished(self._stored.run, trial):
                 return
-            if handing.outcome == Status.FAILED:  # The queue has retried it already.
-                break
             inherited = None
-        standing.set_verdict(trial, VERDICT_INVALID, BLAME_INFRA, _GIVEN_UP)
-        await self._stored.add_grade(trial, None)
+        if self._terms.plays(trial) or self._terms.grades(self._stored.run, trial):
+            standing.set_verdict(trial, VERDICT_INVALID, BLAME_INFRA, _GIVEN_UP)
+            await self._stored.conclude(trial)
 
     async def poll(self, active: ActiveRun) -> None:
         """One query for the whole run, however many trials wait on it."""
@@ -94,32 +95,28 @@ class Dispatcher:
         except VitascopeError as error:
             active.fail(error)
 
-    async def withdraw_all(self) -> None:
+    async def abort_all(self) -> None:
         """Workers get a moment to store what their trials have cost so far."""
         with reaching_queue():
             for job_id, job in (await self._listed()).items():
                 if job.status in _LIVE:
                     await self._jobs.cancel_job_by_id_async(job_id, abort=True, delete_job=True)
             deadline = anyio.current_time() + _ABORT_SECONDS
-            while live := [j for j in (await self._listed()).values() if j.status in _LIVE]:
+            while any(job.status in _LIVE for job in (await self._listed()).values()):
                 if anyio.current_time() > deadline:
                     break
                 await anyio.sleep(_POLL_SECONDS)
-            for job in live:
-                await self._withdraw(job)
-            await self._jobs.delete_old_jobs(
-                0, self._queue, include_failed=True, include_cancelled=True, include_aborted=True
-            )
 
     async def _settle_ended_jobs(self) -> None:
         awaited = list(self._handings)  # Before the listing, which lacks any job deferred after it.
         jobs = await self._listed()
-        self.waiting = sum(job.status == Status.TODO.value for job in jobs.values())
+        waiting = [job for job in jobs.values() if job.status == Status.TODO.value]
+        self.waiting, self.refused = len(waiting), sum(job.attempts > 0 for job in waiting)
         with reaching_queue():
             stalled = await self._jobs.get_stalled_jobs(
                 queue=self._queue, seconds_since_heartbeat=self._worker_timeout
             )
-        dead = {job.id for job in stalled}
+        dead = {job.id for job in stalled if anyio.current_time() > self._patient_until}
         for job_id in awaited:
             job = jobs.get(job_id)  # One that succeeds is deleted.
             if job and job_id in dead:
@@ -127,8 +124,7 @@ class Dispatcher:
             elif job and job.status in _LIVE:
                 continue
             handing = self._handings.pop(job_id)
-            if job:
-                handing.outcome = Status.DOING if job_id in dead else Status.FAILED
+            handing.succeeded = job is None
             handing.ended.set()
 
     async def _withdraw(self, job: Job) -> None:

@@ -19,8 +19,6 @@ from vitascope._errors import UnavailableError
 
 TASK_NAME = "finish_trial"
 HEARTBEAT_SECONDS = 2
-# How often a trial is handed to workers before it is given up as one that kills them.
-MOST_HANDINGS = 5
 _POOL_SIZE = 3
 _POOL_WAIT_SECONDS = 10
 _log = logging.getLogger(__name__)

@@ -4,24 +4,26 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from functools import partial
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 import anyio
 from procrastinate import App, JobContext, RetryStrategy
-from sqlalchemy import column, func, select, table
+from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from orchestrator import standing
 from orchestrator.agents import Agents
 from orchestrator.clients import Clients
-from orchestrator.cluster.jobs import HEARTBEAT_SECONDS, MOST_HANDINGS, TASK_NAME, reaching_queue
+from orchestrator.cluster.jobs import HEARTBEAT_SECONDS, TASK_NAME, reaching_queue
 from orchestrator.preflight import Preflight
-from orchestrator.store import Store, TrialPlace
+from orchestrator.store import RunStore, Store, TrialPlace
+from orchestrator.store.schema import jobs
+from orchestrator.terms import Terms
 from orchestrator.trial import TrialRunner
-from vitascope._errors import UnavailableError, VitascopeError
-from vitascope.v1.trajectory_pb2 import BLAME_INFRA, VERDICT_INVALID
+from vitascope._errors import VitascopeError
+from vitascope.v1.orchestrator_pb2 import Task, Trial
 
-_JOBS = table("procrastinate_jobs", column("id"))
+_UNFIT_SECONDS = 3
 _POLL_SECONDS = 1
 # Only rows are tidied away after this long. The orchestrator decides when a worker is dead.
 _FORGET_WORKER_SECONDS = 24 * 3600
@@ -32,15 +34,25 @@ class _Withdrawn(Exception):
     """The job was taken away, as from a worker that seemed dead."""
 
 
+class _Unfit(Exception):
+    """This worker cannot play the trial as its run requires. Another may."""
+
+
+class _Held(NamedTuple):
+    worker_id: int
+    """It changes when the worker reconnects."""
+    scope: anyio.CancelScope
+
+
 class Worker:
     def __init__(self, app: App, store: Store, clients: Clients, agents: Agents) -> None:
         self._app = app
         self._store = store
         self._clients = clients
         self._agents = agents
-        self._running: dict[int, int] = {}
-        """The id under which this worker took each of its jobs."""
-        retry = RetryStrategy(max_attempts=MOST_HANDINGS - 1, wait=1)
+        self._held: dict[int, _Held] = {}
+        self._runs_with_known_world: set[int] = set()
+        retry = RetryStrategy(wait=_UNFIT_SECONDS, retry_exceptions=[_Unfit])
 
         @app.task(name=TASK_NAME, pass_context=True, retry=retry)
         async def finish_trial(context: JobContext, /, **place: int) -> None:
@@ -82,44 +94,71 @@ class Worker:
         """procrastinate's own heartbeat stops when it begins to drain."""
         while True:
             await asyncio.sleep(HEARTBEAT_SECONDS)
-            for worker_id in set(self._running.values()):
-                with suppress(UnavailableError), reaching_queue():
-                    await self._app.job_manager.update_heartbeat(worker_id)
+            with suppress(VitascopeError), reaching_queue():
+                if held := dict(self._held):
+                    for worker_id in {job.worker_id for job in held.values()}:
+                        await self._app.job_manager.update_heartbeat(worker_id)
+                    await self._drop_withdrawn(held)
+
+    async def _drop_withdrawn(self, held: dict[int, _Held]) -> None:
+        """Their results could not be stored, so they should cost no more."""
+        left = await self._store.database.read(select(jobs.c.id).where(jobs.c.id.in_(held)))
+        for job_id in held.keys() - {row.id for row in left}:
+            held[job_id].scope.cancel()
 
     async def _take(self, context: JobContext, place: TrialPlace) -> None:
         job_id, worker_id = context.job.id, context.job.worker_id
         assert job_id and worker_id
-        self._running[job_id] = worker_id
         try:
             # In a task of its own, so that an abort respects the shields around its writes.
             async with anyio.create_task_group() as group:
+                self._held[job_id] = _Held(worker_id, group.cancel_scope)
                 group.start_soon(self._finish, job_id, place)
-        except* _Withdrawn:
-            _log.warning("a trial was taken from this worker, so its result is dropped")
-        except* VitascopeError as errors:
-            _log.warning("a trial goes back to the queue: %s", errors.exceptions[0])
-            raise
+        except ExceptionGroup as errors:
+            error = errors.exceptions[0]
+            if not isinstance(error, _Unfit):
+                is_expected = isinstance(error, VitascopeError | _Withdrawn)
+                _log.warning("a trial was dropped: %s", error, exc_info=not is_expected)
+            raise error from None
         finally:
-            del self._running[job_id]
+            del self._held[job_id]
 
     async def _finish(self, job_id: int, place: TrialPlace) -> None:
         stored, task, trial = await self._store.one_trial(place, partial(_require_job, job_id))
-        if standing.has_result(trial) or not await stored.commission.is_open():
+        commission = await stored.commission.read()
+        if not (commission and commission.is_open):
             return
-        try:
-            await Preflight(self._clients, self._agents).require_unchanged(
-                stored.run, players=standing.needs_playing(trial)
+        if commission.terms.is_unfinished(stored.run, trial):
+            try:
+                await self._require_fit(stored, commission.terms, task, trial)
+            except VitascopeError as error:
+                _warn_once(f"leaving the run {stored.run.name!r} to other workers: {error}")
+                raise _Unfit from None
+            await TrialRunner(stored, commission.terms, self._clients, self._agents).finish(
+                task, trial
             )
-        except VitascopeError as error:
-            standing.set_verdict(trial, VERDICT_INVALID, BLAME_INFRA, f"on a worker: {error}")
-            await stored.add_grade(trial, None)
-        else:
-            await TrialRunner(stored, self._clients, self._agents).finish(task, trial)
+
+    async def _require_fit(self, stored: RunStore, terms: Terms, task: Task, trial: Trial) -> None:
+        """Failing trials is much faster than playing them, so one bad worker would void most."""
+        plays = terms.plays(trial)
+        if plays or terms.grades(stored.run, trial):
+            await Preflight(self._clients, self._agents).require_unchanged(
+                stored.run, players=plays
+            )
+        if plays and stored.id not in self._runs_with_known_world:
+            if not stored.has_setting(task.key, await self._clients.world.describe(task)):
+                raise VitascopeError("changed since the run began: the world")
+            self._runs_with_known_world.add(stored.id)
+
+
+@lru_cache(maxsize=100)
+def _warn_once(message: str) -> None:
+    _log.warning("%s", message)
 
 
 async def _require_job(job_id: int, connection: AsyncConnection) -> None:
     """The job cannot be withdrawn until this transaction ends, which a frozen worker's does too."""
     patience = func.set_config("idle_in_transaction_session_timeout", "5s", True)
-    own = select(patience).where(_JOBS.c.id == job_id).with_for_update(read=True, key_share=True)
+    own = select(patience).where(jobs.c.id == job_id).with_for_update(read=True, key_share=True)
     if await connection.scalar(own) is None:
-        raise _Withdrawn
+        raise _Withdrawn("it was cancelled, or has been given to another worker")

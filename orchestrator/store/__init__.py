@@ -1,8 +1,7 @@
 """Where runs are kept. The format is described in docs/store.md."""
 
 from orchestrator.store.claim import Claim
-from orchestrator.store.commission import Terms
 from orchestrator.store.run_store import RunStore, TaskId, TrialPlace, task_id
 from orchestrator.store.store import Store
 
-__all__ = ["Claim", "RunStore", "Store", "TaskId", "Terms", "TrialPlace", "task_id"]
+__all__ = ["Claim", "RunStore", "Store", "TaskId", "TrialPlace", "task_id"]

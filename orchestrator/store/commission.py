@@ -1,18 +1,14 @@
 """A server's standing order to work on a run. It outlasts the process that took it."""
 
+import json
 from dataclasses import dataclass
 
 from sqlalchemy import delete, insert, select, update
 
 from orchestrator.store.database import Database
-from orchestrator.store.schema import commissions
+from orchestrator.store.schema import commissions, jobs
+from orchestrator.terms import Terms
 from vitascope.v1.orchestrator_pb2 import WatchRunResponse
-
-
-@dataclass(frozen=True)
-class Terms:
-    max_concurrency: int
-    only_grading: bool = False
 
 
 @dataclass(frozen=True)
@@ -26,11 +22,12 @@ class Commission:
     def __init__(self, database: Database, run_id: int) -> None:
         self._database = database
         self._run_id = run_id
+        self.queue = f"run-{run_id}"
         self._of_run = commissions.c.run_id == run_id
 
     async def read(self) -> Standing | None:
         for row in await self._database.read(select(commissions).where(self._of_run)):
-            terms = Terms(row.max_concurrency, row.only_grading)
+            terms = Terms(**json.loads(row.terms_json))
             return Standing(row.is_open, terms, WatchRunResponse.FromString(row.progress))
         return None
 
@@ -39,7 +36,11 @@ class Commission:
         return bool(standing and standing.is_open)
 
     async def open(self, terms: Terms, progress: WatchRunResponse) -> None:
-        row = vars(terms) | {"is_open": True, "progress": progress.SerializeToString()}
+        row = {
+            "terms_json": json.dumps(vars(terms)),
+            "is_open": True,
+            "progress": progress.SerializeToString(),
+        }
         async with self._database.transaction() as connection:
             await connection.execute(delete(commissions).where(self._of_run))
             await connection.execute(insert(commissions).values(run_id=self._run_id, **row))
@@ -59,6 +60,15 @@ class Commission:
             await connection.execute(
                 update(commissions).where(self._of_run).values(is_open=False, **last)
             )
+
+    async def drop_jobs(self) -> None:
+        """Whatever is left in the queue from work that has been closed. Workers then let go too."""
+        is_open = select(commissions).where(self._of_run, commissions.c.is_open).exists()
+        if self._database.has_queue:
+            async with self._database.transaction() as connection:
+                await connection.execute(
+                    delete(jobs).where(jobs.c.queue_name == self.queue, ~is_open)
+                )
 
     async def remove(self) -> None:
         async with self._database.transaction() as connection:

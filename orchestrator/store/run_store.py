@@ -1,40 +1,60 @@
 """One stored run: its tasks, and its trials with their conversations and grades."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Row, Select, Table, and_, bindparam, insert, select, update
+import anyio
+from sqlalchemy import (
+    ColumnElement,
+    Executable,
+    Row,
+    Select,
+    Table,
+    and_,
+    bindparam,
+    delete,
+    insert,
+    select,
+    update,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from orchestrator import standing
+from orchestrator.run_signals import still_current
 from orchestrator.store import schema
+from orchestrator.store.answers import Answers
 from orchestrator.store.commission import Commission
 from orchestrator.store.database import Database
+from vitascope._errors import UnavailableError
 from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.diagnosis_pb2 import Diagnosis
 from vitascope.v1.orchestrator_pb2 import Run, Task, TaskKey, Trial
-
-TaskId = tuple[str, pb.Language.ValueType, str]
-Fence = Callable[[AsyncConnection], Awaitable[None]]
-"""Runs first in each write of a trial, and raises if that is no longer ours to write."""
-_UPDATE_TRIAL = update(schema.trials).where(
-    *(
-        schema.trials.c[column] == bindparam(f"of_{column}")
-        for column in ("run_id", "position", "number")
-    )
-)
-_ADD_CONVERSATION = insert(schema.conversations)
-_ADD_GRADE = insert(schema.grades)
-
-
-def task_id(key: TaskKey) -> TaskId:
-    return key.suite, key.language, key.id
 
 
 class TrialPlace(NamedTuple):
     run_id: int
     position: int
     number: int
+
+
+TaskId = tuple[str, pb.Language.ValueType, str]
+Fence = Callable[[AsyncConnection], Awaitable[None]]
+"""Runs first in each write of a trial, and raises if that is no longer ours to write."""
+_Change = tuple[Executable, dict[str, Any]]
+_OUTAGE_SECONDS = 60
+_UPDATE_TRIAL = update(schema.trials).where(
+    *(schema.trials.c[column] == bindparam(f"of_{column}") for column in TrialPlace._fields)
+)
+_DROP_DIAGNOSIS = delete(schema.diagnoses).where(
+    *(schema.diagnoses.c[column] == bindparam(column) for column in TrialPlace._fields)
+)
+_ADD_DIAGNOSIS = insert(schema.diagnoses)
+_ADD_CONVERSATION = insert(schema.conversations)
+_ADD_GRADE = insert(schema.grades)
+
+
+def task_id(key: TaskKey) -> TaskId:
+    return key.suite, key.language, key.id
 
 
 class RunStore:
@@ -48,6 +68,7 @@ class RunStore:
         self.id: int = run_row.id
         self.run = Run.FromString(run_row.run)
         self.commission = Commission(database, self.id)
+        self.answers = Answers(database)
         self._database = database
         self._fence = fence
         self._positions = {task_id(TaskKey.FromString(r.task_key)): r.position for r in task_rows}
@@ -93,12 +114,11 @@ class RunStore:
                 standing.set_verdict(trial, pb.VERDICT_INVALID, pb.BLAME_INFRA, standing.STOPPED)
         return trials
 
-    async def refresh(self, trial: Trial) -> bool:
-        """Read what another process has made of the trial. False if it is as it was."""
-        table, before = schema.trials, trial.SerializeToString()
+    async def refresh(self, trial: Trial) -> None:
+        """Read what another process has made of the trial."""
+        table = schema.trials
         (row,) = await self._database.read(select(table.c.trial).where(self._of(table, trial)))
         trial.ParseFromString(row.trial)
-        return trial.SerializeToString() != before
 
     async def trajectory(self, trial: Trial) -> pb.Trajectory:
         """The trial's latest conversation."""
@@ -110,7 +130,8 @@ class RunStore:
             )
         )
         trajectory = schema.unpack(pb.Trajectory, row.packed)
-        trajectory.setting.CopyFrom(schema.unpack(pb.Setting, row.setting))
+        if not trajectory.HasField("setting"):
+            trajectory.setting.CopyFrom(schema.unpack(pb.Setting, row.setting))
         return trajectory
 
     async def in_full(self, summary: Trial) -> Trial:
@@ -119,6 +140,7 @@ class RunStore:
         if trial.attempts:
             trial.trajectory.CopyFrom(await self.trajectory(trial))
             trial.grades.extend(await self.grades(trial))
+            trial.diagnosis.CopyFrom(await self.diagnosis(trial))
         return trial
 
     async def grades(self, trial: Trial) -> list[pb.Grade]:
@@ -128,18 +150,27 @@ class RunStore:
         )
         return [schema.unpack(pb.Grade, row.packed) for row in rows]
 
-    async def add_conversation(self, trial: Trial, trajectory: pb.Trajectory) -> None:
-        row, summary = self._conversation_row(trial, trajectory), self._update_row(trial)
-        async with self._fenced() as connection:
-            await connection.execute(_ADD_CONVERSATION, row)
-            await connection.execute(_UPDATE_TRIAL, summary)
+    async def diagnosis(self, trial: Trial) -> Diagnosis:
+        table = schema.diagnoses
+        if any(trial.signal_standings):
+            for row in await self._database.read(select(table).where(self._of(table, trial))):
+                return still_current(self.run, trial, schema.unpack(Diagnosis, row.packed))
+        return Diagnosis()
 
-    async def add_grade(self, trial: Trial, grade: pb.Grade | None) -> None:
-        """Store the trial's new verdict, and the grade behind it if the judge could be reached."""
-        async with self._fenced() as connection:
-            if grade:
-                await connection.execute(_ADD_GRADE, self._grade_row(trial, grade))
-            await connection.execute(_UPDATE_TRIAL, self._update_row(trial))
+    async def add_conversation(self, trial: Trial, trajectory: pb.Trajectory) -> None:
+        await self._write(trial, [(_ADD_CONVERSATION, self._conversation_row(trial, trajectory))])
+
+    async def conclude(
+        self, trial: Trial, grade: pb.Grade | None = None, diagnosis: Diagnosis | None = None
+    ) -> None:
+        """Store the trial as it now stands, with any new grade and diagnosis behind that."""
+        changes: list[_Change] = []
+        if grade:
+            changes += [(_ADD_GRADE, self._packed_row(trial, grade))]
+        if diagnosis:
+            changes += [(_DROP_DIAGNOSIS, self._key(trial))]
+            changes += [(_ADD_DIAGNOSIS, self._packed_row(trial, diagnosis))]
+        await self._write(trial, changes)
 
     async def update(self, *, added: Sequence[Trial] = (), changed: Sequence[Trial] = ()) -> None:
         """Store `self.run` as it now is, together with these trials."""
@@ -156,10 +187,11 @@ class RunStore:
     async def insert_trials(self, connection: AsyncConnection, trials: Sequence[Trial]) -> None:
         """Moves any trajectory and grades out of each trial, into their own tables."""
         conversations = [self._conversation_row(t, t.trajectory) for t in trials if t.attempts]
-        grades = [self._grade_row(trial, grade) for trial in trials for grade in trial.grades]
+        grades = [self._packed_row(trial, grade) for trial in trials for grade in trial.grades]
         for trial in trials:
             trial.ClearField("trajectory")
             trial.ClearField("grades")
+            trial.ClearField("diagnosis")
         summaries = [self._key(trial) | {"trial": trial.SerializeToString()} for trial in trials]
         for table, rows in (
             (schema.trials, summaries),
@@ -169,12 +201,21 @@ class RunStore:
             if rows:
                 await connection.execute(insert(table), rows)
 
-    @asynccontextmanager
-    async def _fenced(self) -> AsyncIterator[AsyncConnection]:
-        async with self._database.transaction() as connection:
-            if self._fence:
-                await self._fence(connection)
-            yield connection
+    async def _write(self, trial: Trial, changes: list[_Change]) -> None:
+        """What has been paid for is worth waiting out a restart of the database."""
+        deadline = anyio.current_time() + _OUTAGE_SECONDS
+        while True:
+            try:
+                async with self._database.transaction() as connection:
+                    if self._fence:
+                        await self._fence(connection)
+                    for statement, row in (*changes, (_UPDATE_TRIAL, self._update_row(trial))):
+                        await connection.execute(statement, row)
+                return
+            except UnavailableError:
+                if anyio.current_time() > deadline:
+                    raise
+            await anyio.sleep(1)
 
     def _key(self, trial: Trial) -> dict[str, Any]:
         return self.place(trial)._asdict()
@@ -197,8 +238,12 @@ class RunStore:
     def _conversation_row(self, trial: Trial, trajectory: pb.Trajectory) -> dict[str, Any]:
         own = pb.Trajectory()
         own.CopyFrom(trajectory)
-        own.ClearField("setting")  # It is the same for every trial, and is kept with the task.
+        # It is kept with the task, unless this is a log that had other tools or another time.
+        if not (trial.imported and own.HasField("setting")) or self.has_setting(
+            trial.task, own.setting
+        ):
+            own.ClearField("setting")
         return self._key(trial) | {"attempt": trial.attempts, "packed": schema.pack(own)}
 
-    def _grade_row(self, trial: Trial, grade: pb.Grade) -> dict[str, Any]:
-        return self._key(trial) | {"packed": schema.pack(grade)}
+    def _packed_row(self, trial: Trial, message: pb.Grade | Diagnosis) -> dict[str, Any]:
+        return self._key(trial) | {"packed": schema.pack(message)}

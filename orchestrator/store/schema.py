@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from google.protobuf.message import Message
 from sqlalchemy import (
-    BigInteger,
     Boolean,
     Column,
     ForeignKey,
@@ -16,6 +15,8 @@ from sqlalchemy import (
     MetaData,
     String,
     Table,
+    column,
+    table,
 )
 
 _Message = TypeVar("_Message", bound=Message)
@@ -61,9 +62,17 @@ commissions = Table(
     metadata,
     Column("run_id", Integer, ForeignKey("runs.id"), primary_key=True),
     Column("is_open", Boolean, nullable=False),
-    Column("only_grading", Boolean, nullable=False),
-    Column("max_concurrency", BigInteger, nullable=False),
+    Column("terms_json", String, nullable=False),
     Column("progress", LargeBinary, nullable=False),
+)
+diagnoses = Table(
+    "diagnoses", metadata, *_trial_key(), Column("packed", LargeBinary, nullable=False)
+)
+answers = Table(
+    "answers",
+    metadata,
+    Column("key", String, primary_key=True),
+    Column("packed", LargeBinary, nullable=False),
 )
 # Rows of the last two tables are only ever added.
 conversations = Table(
@@ -83,6 +92,9 @@ grades = Table(
     Column("packed", LargeBinary, nullable=False),
     Index("grades_of_trial", "run_id", "position", "number"),
 )
+
+# What we use of the queue's own table, which only PostgreSQL has.
+jobs = table("procrastinate_jobs", column("id"), column("queue_name"))
 
 
 def digest(message: Message) -> str:

@@ -9,7 +9,7 @@ import anyio
 import pytest
 
 from tests.support import samples
-from tests.support.harness import a_run, load, serving, until, working
+from tests.support.harness import a_run, load, running, serving, until, working
 from tests.support.postgres import running_postgres
 from tests.support.stub_model import in_turn, says
 from vitascope._usage import all_roles
@@ -18,11 +18,13 @@ from vitascope.v1 import trajectory_pb2 as pb
 
 pytestmark = [pytest.mark.anyio, pytest.mark.slow]
 TASKS = [load(samples.task())]
+impatient = pytest.mark.parametrize("server", [8], indirect=True)
 
 
 @pytest.fixture
-async def server(stub, tmp_path, postgres_url):
-    async with serving(tmp_path, store=postgres_url, startup={"worker_timeout": 5}) as harness:
+async def server(request, stub, tmp_path, postgres_url):
+    startup = {"worker_timeout": getattr(request, "param", 60)}
+    async with serving(tmp_path, store=postgres_url, startup=startup) as harness:
         yield harness
 
 
@@ -56,6 +58,7 @@ async def test_a_runs_limits_hold_over_all_workers(priced, server, held, tmp_pat
     assert jobs_left(postgres_url) == 0
 
 
+@impatient
 async def test_a_frozen_worker_that_comes_back_stores_nothing(
     server, cli, stub, postgres_url, tmp_path
 ):
@@ -78,10 +81,8 @@ async def test_a_frozen_worker_that_comes_back_stores_nothing(
                 await until(lambda: len(arrived) == 2)
             finally:
                 old.send_signal(signal.SIGCONT)
-            asked = len(stub.requests["agent"])
             turns[0].set()
-            await until(lambda: len(stub.requests["agent"]) > asked)
-            await anyio.sleep(1)  # The old worker ends first, and would store first.
+            await anyio.sleep(3)  # The old worker ends first, and would store first.
             turns[1].set()
             (trial,) = await server.finish()
         assert outcome([trial]) == [(pb.VERDICT_PASSED, 1, 1)]
@@ -89,12 +90,13 @@ async def test_a_frozen_worker_that_comes_back_stores_nothing(
         assert (await server.trial(name="next")).verdict == pb.VERDICT_PASSED  # It still works.
 
 
+@impatient
 async def test_sigterm_drains_for_longer_than_the_time_out(server, held, cli, postgres_url):
     with cli.working("--store", postgres_url, "--concurrency", 1, "--grace", 60) as worker:
         await server.start(a_run(num_trials=2), TASKS)
         await until(lambda: held.waiting)
         worker.terminate()
-        await anyio.sleep(8)
+        await anyio.sleep(12)
         held.set()
         await until(lambda: worker.poll() is not None)
     assert worker.returncode == 0
@@ -131,19 +133,38 @@ async def test_a_trial_that_no_worker_can_finish_is_given_up(server, stub, tmp_p
     assert jobs_left(postgres_url) == 0
 
 
-async def test_a_worker_with_other_models_plays_nothing(server, stub, tmp_path, postgres_url):
-    stub.write_config(tmp_path / "models.yaml", temperature=1)
+async def test_a_worker_with_other_models_leaves_the_run_to_others(
+    server, stub, tmp_path, postgres_url, caplog
+):
+    (other := tmp_path / "other").mkdir()
+    stub.write_config(other / "models.yaml", temperature=1)
+    async with working(other, postgres_url):
+        await server.start(a_run(num_trials=3), TASKS)
+        async for progress in server.watch("test"):
+            if progress.refused_by_workers:
+                break
+        assert not stub.requests
+        assert "changed since the run began: agent, user, judge" in caplog.text
     async with working(tmp_path, postgres_url):
-        trial = await server.trial()
-    assert (trial.verdict, trial.blame) == (pb.VERDICT_INVALID, pb.BLAME_INFRA)
-    assert trial.detail == "on a worker: changed since the run began: agent, user, judge"
-    assert not stub.requests
+        assert outcome(await server.finish()) == [(pb.VERDICT_PASSED, 1, 1)] * 3
+
+
+async def test_cancelling_with_no_server_stops_the_workers_too(held, tmp_path, postgres_url):
+    async with working(tmp_path, postgres_url):
+        async with serving(tmp_path, store=postgres_url) as server:
+            await server.start(a_run(), TASKS)
+            await until(lambda: held.waiting)
+        async with running(tmp_path, store=postgres_url) as embedded:
+            await embedded.cancel("test")
+            assert jobs_left(postgres_url) == 0
+            held.set()
+            assert outcome(await embedded.play()) == [(pb.VERDICT_PASSED, 1, 1)]
 
 
 async def test_a_run_outlasts_a_restart_of_the_database(held, tmp_path):
     with running_postgres() as postgres:
         url = postgres.new_database()
-        async with serving(tmp_path, store=url) as server, working(tmp_path, url, grace=5):
+        async with serving(tmp_path, store=url) as server, working(tmp_path, url, grace=60):
             await server.start(a_run(num_trials=6, max_concurrency=2), TASKS)
             await until(lambda: len(held.waiting) == 2)
             waiting = asyncio.create_task(asyncio.to_thread(Client(server.address).wait, "test"))
@@ -153,6 +174,7 @@ async def test_a_run_outlasts_a_restart_of_the_database(held, tmp_path):
             await anyio.to_thread.run_sync(postgres.start)
             assert (await waiting).scores.counts.passed == 6
             assert outcome(await server.finish()) == [(pb.VERDICT_PASSED, 1, 1)] * 6
+    assert len(held.waiting) == 6  # Nothing that had been paid for was played again.
 
 
 def test_a_worker_needs_postgresql(cli):

@@ -14,7 +14,7 @@ import pytest
 from orchestrator.clients import WorldClient
 from tests.support import samples
 from tests.support.harness import load, open_world
-from vitascope import _serving
+from vitascope import _backoff, _serving
 from vitascope._channels import service_channel
 from vitascope._credentials import Credentials
 from vitascope._errors import InputError, UnavailableError
@@ -96,7 +96,7 @@ async def test_a_new_replica_is_found_and_open_worlds_stay_open(replicas, names,
             assert (await world.state(), world.session._stream) == (before, stream)
 
 
-async def test_a_full_world_refuses_sessions_until_one_ends(replicas):
+async def test_a_full_world_refuses_sessions_until_one_ends(replicas, monkeypatch):
     async with service_channel(
         await replicas("127.0.0.1:0", max_sessions=1), Credentials()
     ) as channel:
@@ -105,11 +105,11 @@ async def test_a_full_world_refuses_sessions_until_one_ends(replicas):
             with pytest.raises(UnavailableError, match="--max-sessions"):
                 await second.state()
             first.session.close()
-            await anyio.sleep(0.2)
+            monkeypatch.setattr(_backoff, "FIRST_DELAY_SECONDS", 0.2)
             assert await second.state() == state
 
 
-@pytest.mark.parametrize("address", ["world", "a:1,b:2", "http://world:80", ""])
+@pytest.mark.parametrize("address", ["world", "a:1,b:2", "http://world:80", "", "127.0.0.1:99999"])
 def test_an_address_that_cannot_be_one_is_refused(address):
     with pytest.raises(InputError, match="expected HOST:PORT"):
         service_channel(address, Credentials())

@@ -164,3 +164,14 @@ def test_a_servers_run_goes_on_without_its_command(cli, stub):
         cli(*run, "--detach")
         released.set()
         assert cli.json("watch", "a", *remote)["passed"] == 2
+
+
+def test_flags_that_a_server_would_ignore_are_refused(cli):
+    assert "has its own" in cli("run", "--server", "127.0.0.1:1", "--models", "m", status=2).stderr
+    cli.env["VITASCOPE_SERVER"] = "127.0.0.1:1"
+    assert "no runs yet" in cli("report", "--store", "mine.db").stderr
+
+
+@pytest.mark.parametrize("store", ["postgresql:/me:hunter2@db/x", "host=db password=hunter2"])
+def test_a_mistyped_database_does_not_become_a_file(cli, store):
+    assert "hunter2" not in cli("migrate", "--store", store, status=2).stderr

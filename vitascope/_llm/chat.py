@@ -102,6 +102,16 @@ class ChatModel:
                 raise PreconditionError(f"the {role} {error}") from None
         return usage
 
+    def usage_of(self, read: int, written: int) -> Usage:
+        """What a request of so many tokens would cost."""
+        usage = Usage(requests=1)
+        self._account(
+            usage,
+            TokenCounts(prompt_tokens=read, completion_tokens=written),
+            self._transport.price(read, written),
+        )
+        return usage
+
     def _request(
         self,
         messages: Sequence[Message],

@@ -66,3 +66,6 @@ class DirectTransport:
             return Completion(json.loads(text))
         except (ValueError, RecursionError):
             raise TransientError(f"the response is not JSON: {text}") from None
+
+    def price(self, read: int, written: int) -> None:
+        return None

@@ -35,6 +35,7 @@ class LiteLLMTransport:
                 f"model {entry.name!r} has no `base_url`, and litellm knows no provider for "
                 f"{entry.provider_model!r}: expected PROVIDER/MODEL, such as openai/gpt-4.1"
             ) from None
+        self._model = entry.provider_model
         self._connection = {
             "api_key": entry.api_key,
             "extra_headers": entry.headers or None,
@@ -54,6 +55,12 @@ class LiteLLMTransport:
         return Completion(
             response.model_dump(), response._hidden_params.get("response_cost") or None
         )
+
+    def price(self, read: int, written: int) -> float | None:
+        try:
+            return sum(litellm.cost_per_token(self._model, read, written)) or None
+        except Exception:  # It raises a bare one for a model that is not in its list.
+            return None
 
 
 def _classify(error: Exception) -> ModelError:

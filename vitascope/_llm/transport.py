@@ -16,3 +16,7 @@ class Transport(Protocol):
     async def send(self, request: dict[str, Any]) -> Completion:
         """Send one request, once. Any failure is a `ModelError`."""
         ...
+
+    def price(self, read: int, written: int) -> float | None:
+        """What so many tokens cost, if the transport knows."""
+        ...

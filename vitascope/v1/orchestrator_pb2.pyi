@@ -1304,6 +1304,7 @@ class WatchRunResponse(_message.Message):
     FAILURE_FIELD_NUMBER: _builtins.int
     WAITING_FOR_WORKERS_FIELD_NUMBER: _builtins.int
     REACHED_MAX_COST_FIELD_NUMBER: _builtins.int
+    REFUSED_BY_WORKERS_FIELD_NUMBER: _builtins.int
     in_flight: _builtins.int
     """Trials being played or graded now."""
     failure: _builtins.str
@@ -1312,6 +1313,8 @@ class WatchRunResponse(_message.Message):
     """Trials that are queued, and that no worker has taken yet."""
     reached_max_cost: _builtins.bool
     """Work stopped early at `max_cost_usd`. Only ever in the last message."""
+    refused_by_workers: _builtins.int
+    """The part of `waiting_for_workers` that a worker has put back. Its log says why."""
     @_builtins.property
     def counts(self) -> Global___Counts: ...
     @_builtins.property
@@ -1325,10 +1328,11 @@ class WatchRunResponse(_message.Message):
         failure: _builtins.str = ...,
         waiting_for_workers: _builtins.int = ...,
         reached_max_cost: _builtins.bool = ...,
+        refused_by_workers: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "failure", b"failure", "in_flight", b"in_flight", "reached_max_cost", b"reached_max_cost", "usage", b"usage", "waiting_for_workers", b"waiting_for_workers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "failure", b"failure", "in_flight", b"in_flight", "reached_max_cost", b"reached_max_cost", "refused_by_workers", b"refused_by_workers", "usage", b"usage", "waiting_for_workers", b"waiting_for_workers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -44,9 +44,8 @@ async def command(
     async with connect(store, server) as orchestrator:
         found = await find_trial(orchestrator, run, task, trial, language)
         stored = await orchestrator.run(run)
-    grade = standing.current_grade(stored, found.grades)
+    grade = standing.grade_behind(stored, found.grades) or Grade()
     link = trace_url.replace("{trace_id}", found.trace_id) if trace_url and found.trace_id else None
     if as_json:
         return print_json(trial_json(run, found) | {"trace_url": link})
-    latest = found.grades[-1] if found.grades else Grade()
-    return print_explanation(stored, found, grade or latest, link, full=full)
+    return print_explanation(stored, found, grade, link, full=full)

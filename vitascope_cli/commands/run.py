@@ -18,6 +18,7 @@ from vitascope_cli.outputs import require_writable
 from vitascope_cli.progress import follow, how_to_return
 from vitascope_cli.reports import conclude
 from vitascope_cli.reports.as_json import run_json
+from vitascope_cli.reports.one_failure import show_one_failure
 from vitascope_cli.run_flags import RunFlags, trials_to_resume_from
 from vitascope_cli.stack import Startup, connect
 from vitascope_cli.task_sets import SETS
@@ -139,6 +140,8 @@ async def command(
         if flags.lacks_judge(submission.tasks):
             advice = f"To grade them: vitascope grade {shlex.quote(name)} --evaluator-llm MODEL"
         status = conclude(report, as_json=as_json, advice=advice)
+        if not as_json:
+            await show_one_failure(orchestrator, report)
         if results and results.exists() and flags.re_evaluate_file and status:
             note(f"{results} is left as it was, since the new file would lack some trials.")
         elif results:

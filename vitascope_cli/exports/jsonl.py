@@ -10,6 +10,7 @@ from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope_cli.exports.values import arguments_of
 from vitascope_cli.reports.as_json import Json, role_usage_json, state_check_json, task_json
+from vitascope_cli.reports.diagnosis_json import cause_json, findings_json
 
 FORMAT_VERSION = 1
 
@@ -38,6 +39,7 @@ def summary_json(trial: Trial) -> Json:
         "agent_seconds": trial.agent_seconds,
         "tool_calls": trial.tool_calls,
         "trace_id": trial.trace_id or None,
+        **cause_json(trial),
     }
 
 
@@ -58,8 +60,7 @@ def _details(trial: Trial) -> Json:
         else None,
         "usage": role_usage_json(trial.usage),
         "grades": list(map(_grade, trial.grades)),
-        "first_bad_step": None,
-        "findings": [],
+        **findings_json(trial.diagnosis),
         "steps": list(map(_step, trial.trajectory.steps)),
     }
 

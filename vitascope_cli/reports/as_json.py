@@ -10,6 +10,7 @@ from vitascope import _enums
 from vitascope._usage import ROLES, all_roles, known_cost
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Estimate, Report, Run, Scores, TaskKey
+from vitascope_cli.reports.diagnosis_json import run_diagnosis_json
 
 Json = dict[str, Any]
 
@@ -60,6 +61,7 @@ def report_json(report: Report) -> Json:
         "duration_seconds": report.duration.ToNanoseconds() / 1e9,
         "tool_calls": report.tool_calls,
         "imported": report.imported,
+        **run_diagnosis_json(report),
     } | run_json(report.run)
 
 
@@ -111,19 +113,20 @@ def state_check_json(check: pb.StateCheck) -> Json:
     }
 
 
-def role_usage_json(usage: pb.RoleUsage) -> Json:
-    def of_role(spent: pb.Usage) -> Json:
-        return {
-            "requests": spent.requests,
-            "retries": spent.retries,
-            "retry_wait_seconds": spent.retry_wait_seconds,
-            "input_tokens": spent.input_tokens,
-            "cached_input_tokens": spent.cached_input_tokens,
-            "output_tokens": spent.output_tokens,
-            "cost_usd": known_cost(spent),
-        }
+def usage_json(spent: pb.Usage) -> Json:
+    return {
+        "requests": spent.requests,
+        "retries": spent.retries,
+        "retry_wait_seconds": spent.retry_wait_seconds,
+        "input_tokens": spent.input_tokens,
+        "cached_input_tokens": spent.cached_input_tokens,
+        "output_tokens": spent.output_tokens,
+        "cost_usd": known_cost(spent),
+    }
 
-    return {role: of_role(getattr(usage, role)) for role in ROLES}
+
+def role_usage_json(usage: pb.RoleUsage) -> Json:
+    return {role: usage_json(getattr(usage, role)) for role in ROLES}
 
 
 def fields_set(message: Message) -> Json:

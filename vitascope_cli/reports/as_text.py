@@ -8,6 +8,7 @@ from vitascope._usage import ROLES, all_roles
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Report, Scores, Trial
 from vitascope_cli.reports import wording
+from vitascope_cli.reports.diagnosis_text import print_diagnosis
 from vitascope_cli.reports.wording import interval, percent, plural, rate
 from vitascope_cli.terminal import print_table, say
 
@@ -27,6 +28,7 @@ def print_report(report: Report) -> None:
         _print_groups("Group", {group.name: group.scores for group in report.groups})
     elif len(report.suites) > 1:
         _print_groups("Suite", {wording.suite(suite): suite.scores for suite in report.suites})
+    print_diagnosis(report)
     if report.failures:
         _print_failures(report)
     if report.invalid_causes:
@@ -96,12 +98,9 @@ def _print_groups(heading: str, groups: dict[str, Scores]) -> None:
 
 
 def _print_failures(report: Report) -> None:
-    say("\nWhat failed", "bold")
-    for trial in report.failures[:_MOST_FAILURES_LISTED]:
-        say(f"  {trial.task.id}, trial {trial.number}")
-        say(f"    {trial.detail}", "dim")
-    if len(report.failures) > _MOST_FAILURES_LISTED:
-        say("  and more, which --json lists")
+    ids = [trial.task.id for trial in report.failures]
+    more = ", and more, which --json lists" if len(ids) > _MOST_FAILURES_LISTED else ""
+    say(f"\nWhat failed: {', '.join(ids[:_MOST_FAILURES_LISTED])}{more}")
     key = report.failures[0].task
     first = f"{key.suite}/{key.id}" if len({s.suite for s in report.suites}) > 1 else key.id
     say(f"To see why: {shlex.join(['vitascope', 'explain', report.run.name, first])}")

@@ -12,6 +12,8 @@ from vitascope.v1.orchestrator_pb2 import Report, Trial
 from vitascope.v1.trajectory_pb2 import Language
 from vitascope_cli.reports import wording
 from vitascope_cli.reports.as_json import Json
+from vitascope_cli.reports.diagnosis_json import changes_json
+from vitascope_cli.reports.diagnosis_text import print_changes
 from vitascope_cli.terminal import print_table, say
 
 _MOST_LISTED = 10
@@ -48,6 +50,7 @@ def comparison_json(
         "difference_interval": found and list(found.interval),
         "smallest_visible_drop": found and found.smallest_visible_drop,
         **{name: list(map(_pair, listed)) for name, listed in lists.items()},
+        **changes_json(base.report, candidate.report),
         "gate": gate and gate.decision,
         "gate_reason": gate and gate.reason,
     }
@@ -97,6 +100,7 @@ def print_comparison(found: Json) -> None:
             say(f"  {name_of}  {counts}  {', '.join(task['new_safety_failures'])}".rstrip())
         if len(found[name]) > _MOST_LISTED:
             say("  and more, which --json lists")
+    print_changes(found)
     if found["gate"]:
         say(f"\nGate: {found['gate']}: {found['gate_reason']}", _GATE_STYLES[found["gate"]])
 

@@ -5,8 +5,11 @@ from vitascope import _enums
 from vitascope._tasks import describe_key
 from vitascope._text import shorten, to_json
 from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.diagnosis_pb2 import SIGNAL_STANDING_INVALID
 from vitascope.v1.orchestrator_pb2 import Run, Trial
 from vitascope_cli.reports import wording
+from vitascope_cli.reports.diagnosis_json import findings_of
+from vitascope_cli.reports.diagnosis_text import first_bad_step, kind_of
 from vitascope_cli.terminal import say
 
 _CONTEXT_STEPS = 2
@@ -25,9 +28,13 @@ def print_explanation(
     unmet = [result for result in grade.criteria if not result.met]
     if trial.detail and not (unmet and grade.HasField("score")):
         say(trial.detail)
+    if trial.HasField("cause"):
+        _section("First bad step", [f"{trial.cause.title}, at {first_bad_step(trial)}"])
+    _section("Findings", _findings(run, trial))
     _section("Unmet criteria", [line for result in unmet for line in _criterion(result)])
     cited = {step for result in unmet for step in result.steps}
-    if grade.reply.reason:
+    cited |= {finding.step for finding in findings_of(trial.diagnosis) if not finding.recovered}
+    if grade.reply.reason and grade.reply.step not in cited:
         cited.add(grade.reply.step)
         _section("The last word", [f"Step {grade.reply.step}: {grade.reply.reason}"])
     check = grade.state_check
@@ -38,14 +45,35 @@ def print_explanation(
             *(f"unexpected: {line}" for line in check.unexpected),
         ],
     )
-    if trial.attempts:
+    if trial.attempts and not trial.imported:  # A log does not say.
         _section(
             "What the agent changed",
             list(map(_edit, Evidence(trial.trajectory).edits())) or ["Nothing."],
         )
-        _print_conversation(list(trial.trajectory.steps), cited, full=full)
+    if trial.attempts:
+        _print_conversation(trial, cited, full=full)
     if trial.trace_id:
         say(f"\nTrace {trial.trace_id}" + (f"\n{link}" if link else ""))
+
+
+def print_first_bad_step(trial: Trial) -> None:
+    cause = trial.cause
+    say(f"\nOne failure: {describe_key(trial.task)}, trial {trial.number}", "bold")
+    say(f"{cause.title}, at {first_bad_step(trial)}")
+    for step in trial.trajectory.steps[max(cause.step - _CONTEXT_STEPS, 0) : cause.step + 1]:
+        _print_step(step, "!" if step.index == cause.step else " ", full=False)
+
+
+def _findings(run: Run, trial: Trial) -> list[str]:
+    kinds, lines = {signal.id: kind_of(signal) for signal in run.signals}, []
+    for finding in findings_of(trial.diagnosis):
+        notes = kinds[finding.signal] + (", recovered from" if finding.recovered else "")
+        reason = shorten(finding.reason, _LONGEST_TEXT)
+        lines.append(f"Step {finding.step}, {finding.signal} ({notes}): {reason}")
+        if finding.quote:
+            lines.append(f'  "{shorten(finding.quote, _LONGEST_TEXT)}"')
+    undecided = (r for r in trial.diagnosis.results if r.standing == SIGNAL_STANDING_INVALID)
+    return lines + [f"{r.signal} is invalid: {shorten(r.detail, _LONGEST_TEXT)}" for r in undecided]
 
 
 def _section(title: str, lines: list[str]) -> None:
@@ -79,25 +107,29 @@ def _edit(edit: Edit) -> str:
     return f"~ {edit.name} {at}: {shorten(', '.join(fields), _LONGEST_TEXT)}"
 
 
-def _print_conversation(steps: list[pb.Step], cited: set[int], *, full: bool) -> None:
+def _print_conversation(trial: Trial, cited: set[int], *, full: bool) -> None:
     say("\nConversation", "bold")
-    anchors = {0, len(steps) - 1, *cited}
-    shows_all = full or len(steps) <= _SHORT_CONVERSATION or not cited
+    steps, marks = trial.trajectory.steps, dict.fromkeys(cited, ">")
+    if trial.cause.HasField("step"):
+        marks[trial.cause.step] = "!"
+    anchors = {0, len(steps) - 1, *marks}
+    shows_all = full or len(steps) <= _SHORT_CONVERSATION or not marks
     skipping = False
     for step in steps:
         if shows_all or any(abs(step.index - anchor) <= _CONTEXT_STEPS for anchor in anchors):
-            first, *rest = (line if full else shorten(line, _LONGEST_TEXT) for line in _step(step))
-            mark, style = (">", "red") if step.index in cited else (" ", "")
-            say(
-                f"{mark} {step.index:3} {_enums.label(pb.StepKind, step.kind):6}{_indented(first)}",
-                style,
-            )
-            for line in rest:
-                say(_indented(f"\n{line}").lstrip("\n"), "dim")
+            _print_step(step, marks.get(step.index, " "), full=full)
             skipping = False
         elif not skipping:
             say("      ... (--full shows every step)", "dim")
             skipping = True
+
+
+def _print_step(step: pb.Step, mark: str, *, full: bool) -> None:
+    first, *rest = (line if full else shorten(line, _LONGEST_TEXT) for line in _step(step))
+    kind, style = _enums.label(pb.StepKind, step.kind), {"!": "bold red", ">": "red"}.get(mark, "")
+    say(f"{mark} {step.index:3} {kind:6}{_indented(first)}", style)
+    for line in rest:
+        say(_indented(f"\n{line}").lstrip("\n"), "dim")
 
 
 def _step(step: pb.Step) -> list[str]:

@@ -1,7 +1,7 @@
-"""Runs, their tasks and trials, each trial's conversations and grades, and the queue."""
+"""Runs, their tasks and trials, what is stored of each trial, and the queue."""
 
 from alembic import op
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Integer, LargeBinary, String
+from sqlalchemy import Boolean, Column, ForeignKey, Integer, LargeBinary, String
 
 revision = "0001"
 down_revision = None
@@ -41,12 +41,13 @@ def upgrade() -> None:
         binary("packed"),
     )
     op.create_index("grades_of_trial", "grades", ["run_id", "position", "number"])
+    op.create_table("diagnoses", *of_run("position", "number"), binary("packed"))
+    op.create_table("answers", Column("key", String, primary_key=True), binary("packed"))
     op.create_table(
         "commissions",
         *of_run(),
         Column("is_open", Boolean, nullable=False),
-        Column("only_grading", Boolean, nullable=False),
-        Column("max_concurrency", BigInteger, nullable=False),
+        Column("terms_json", String, nullable=False),
         binary("progress"),
     )
     if op.get_bind().dialect.name == "postgresql":

@@ -1,0 +1,128 @@
+"""Running signals on a stored conversation, with a cache of what models have answered."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from orchestrator import standing
+from orchestrator.clients.judge import JudgeClient
+from orchestrator.run_signals import in_brief, note_diagnosis
+from orchestrator.store import RunStore
+from vitascope import _telemetry
+from vitascope._errors import VitascopeError
+from vitascope._usage import add_usage
+from vitascope.v1 import diagnosis_pb2 as pb
+from vitascope.v1.judge_pb2 import DiagnoseRequest
+from vitascope.v1.orchestrator_pb2 import DiagnoseRunResponse, Task, Trial
+from vitascope.v1.trajectory_pb2 import Grade, Trajectory
+
+_log = logging.getLogger(__name__)
+
+
+class _Lookup(NamedTuple):
+    cached: list[pb.SignalResult]
+    left: list[pb.Signal]
+    keys: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Diagnoser:
+    store: RunStore
+    judge: JudgeClient
+
+    async def diagnose(
+        self,
+        task: Task,
+        trial: Trial,
+        trajectory: Trajectory,
+        grade: Grade | None,
+        signals: Sequence[pb.Signal],
+    ) -> pb.Diagnosis:
+        """Brings `trial` up to date, for the caller to store. It never changes the verdict."""
+        run, ids = self.store.run, {signal.id for signal in signals}
+        known = await self.store.diagnosis(trial)
+        diagnosis = pb.Diagnosis(
+            results=[result for result in known.results if result.signal not in ids],
+            questions=[asked for asked in known.questions if not ids.issuperset(asked.signals)],
+        )
+        try:
+            cached, left, keys = await self._look_up(trajectory, signals)
+        except VitascopeError as error:
+            return self._undecided(trial, diagnosis, signals, error)
+        diagnosis.results.extend(cached)
+        answered = {result.signal for result in diagnosis.results}
+        request = DiagnoseRequest(
+            trajectory=trajectory,
+            signals=left,
+            earlier=diagnosis,
+            earlier_signals=[signal for signal in run.signals if signal.id in answered],
+            grade=_as_it_stands(trial, grade),
+            criteria=task.criteria,
+        )
+        try:
+            response = await self.judge.diagnose(request)
+        except VitascopeError as error:
+            return self._undecided(trial, diagnosis, left, error)
+        fresh = [result for result in response.diagnosis.results if result.signal in ids]
+        await self.store.answers.add(
+            {keys[r.signal]: r for r in fresh if r.signal in keys and _is_decided(r)}
+        )
+        add_usage(trial.usage.judge, response.usage)
+        note_diagnosis(run, trial, response.diagnosis)
+        _announce(trial, trajectory, fresh)
+        return response.diagnosis
+
+    async def estimate(self, signals: Sequence[pb.Signal]) -> DiagnoseRunResponse:
+        """What these signals would cost on the whole run."""
+        found = DiagnoseRunResponse(signals=map(in_brief, signals))
+        if judged := [signal for signal in signals if signal.kind == pb.SIGNAL_KIND_MODEL]:
+            for trial in filter(standing.has_conversation, await self.store.trials()):
+                trajectory = await self.store.trajectory(trial)
+                cached, left, _ = await self._look_up(trajectory, judged)
+                add_usage(found.estimate, (await self.judge.plan_diagnosis(trajectory, left)).usage)
+                found.cached_results += len(cached)
+        return found
+
+    async def _look_up(self, trajectory: Trajectory, signals: Sequence[pb.Signal]) -> _Lookup:
+        if all(signal.kind == pb.SIGNAL_KIND_RULE for signal in signals):
+            return _Lookup([], list(signals), {})
+        keys = dict((await self.judge.plan_diagnosis(trajectory, signals)).cache_keys)
+        cached = await self.store.answers.find(keys.values())
+        found = {result.signal for result in cached}
+        unknown = {signal: key for signal, key in keys.items() if signal not in found}
+        return _Lookup(cached, [signal for signal in signals if signal.id not in found], unknown)
+
+    def _undecided(
+        self, trial: Trial, diagnosis: pb.Diagnosis, signals: Iterable[pb.Signal], error: Exception
+    ) -> pb.Diagnosis:
+        _log.info("task %s was not diagnosed: %s", trial.task.id, error)
+        for signal in signals:
+            diagnosis.results.add(
+                signal=signal.id, standing=pb.SIGNAL_STANDING_INVALID, detail=str(error)
+            )
+        note_diagnosis(self.store.run, trial, diagnosis)
+        return diagnosis
+
+
+def _as_it_stands(trial: Trial, grade: Grade | None) -> Grade:
+    """The verdict is the trial's, and the judge's prompts say nothing of the cause."""
+    brief = Grade()
+    if grade and standing.has_result(trial):
+        brief.CopyFrom(grade)
+        brief.ClearField("windows")
+    brief.verdict, brief.detail = trial.verdict, trial.detail
+    return brief
+
+
+def _is_decided(result: pb.SignalResult) -> bool:
+    return result.standing != pb.SIGNAL_STANDING_INVALID
+
+
+def _announce(trial: Trial, trajectory: Trajectory, results: Iterable[pb.SignalResult]) -> None:
+    events = [(f.signal, f.step, f.reason) for result in results for f in result.findings]
+    if trial.cause.HasField("step"):
+        events.append(("first_bad_step", trial.cause.step, trial.cause.reason))
+    for name, step, reason in events:
+        span = trial.trace_id, trajectory.steps[step].span_id or trial.span_id
+        _telemetry.record_evaluation(name, "failed", 0, reason, span=span)

@@ -1,0 +1,65 @@
+"""A run's list of signals, and its trials' standings, which go by place in that list."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from vitascope.v1.diagnosis_pb2 import (
+    SIGNAL_KIND_RULE,
+    SIGNAL_STANDING_UNSPECIFIED,
+    Diagnosis,
+    Signal,
+)
+from vitascope.v1.orchestrator_pb2 import Run, Trial
+
+
+def add_signals(run: Run, signals: Iterable[Signal], trials: Sequence[Trial]) -> list[Trial]:
+    """A signal that has changed loses its results. Gives the trials that had any."""
+    places = {signal.id: place for place, signal in enumerate(run.signals)}
+    outdated = set()
+    for signal in signals:
+        if signal.id not in places:
+            places[signal.id] = len(run.signals)
+            run.signals.append(signal)
+            continue
+        if run.signals[places[signal.id]].fingerprint != signal.fingerprint:
+            outdated.add(places[signal.id])
+        run.signals[places[signal.id]].CopyFrom(signal)
+    return [trial for trial in trials if _forget(trial, outdated)] if outdated else []
+
+
+def forget_rules(run: Run, trial: Trial) -> None:
+    """So that they run again, and the cause is worked out anew from the trial's new verdict."""
+    _forget(trial, [n for n, signal in enumerate(run.signals) if signal.kind == SIGNAL_KIND_RULE])
+
+
+def note_diagnosis(run: Run, trial: Trial, diagnosis: Diagnosis) -> None:
+    found = {result.signal: result.standing for result in diagnosis.results}
+    trial.signal_standings[:] = [found.get(s.id, SIGNAL_STANDING_UNSPECIFIED) for s in run.signals]
+    trial.ClearField("cause")
+    if diagnosis.HasField("cause"):
+        trial.cause.CopyFrom(diagnosis.cause)
+
+
+def still_current(run: Run, trial: Trial, stored: Diagnosis) -> Diagnosis:
+    """Without what has been forgotten since it was stored."""
+    kept = {s.id for s, stands in zip(run.signals, trial.signal_standings, strict=False) if stands}
+    return Diagnosis(
+        results=[result for result in stored.results if result.signal in kept],
+        questions=[asked for asked in stored.questions if not kept.isdisjoint(asked.signals)],
+        cause=trial.cause if trial.HasField("cause") else None,
+    )
+
+
+def in_brief(signal: Signal) -> Signal:
+    brief = Signal()
+    brief.CopyFrom(signal)
+    brief.definition_json = brief.rubric = ""
+    return brief
+
+
+def _forget(trial: Trial, places: Collection[int]) -> bool:
+    had = [place for place in places if trial.signal_standings[place : place + 1] not in ([], [0])]
+    for place in had:
+        trial.signal_standings[place] = SIGNAL_STANDING_UNSPECIFIED
+    if had:
+        trial.ClearField("cause")
+    return bool(had)

@@ -1,0 +1,150 @@
+"""`vitascope diagnose`."""
+
+from pathlib import Path
+
+import click
+
+from judge_service.signals.model.definition import read_definition
+from vitascope._errors import InputError
+from vitascope._llm import ModelCatalog
+from vitascope._usage import known_cost
+from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, JudgeInterface
+from vitascope.v1.judge_pb2 import SignalChoice
+from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest, DiagnoseRunResponse, Report
+from vitascope.v1.trajectory_pb2 import TERMINATION_INTERRUPTED, ModelChoice, Sampling
+from vitascope_cli import access_options, exit_status, options
+from vitascope_cli.access_options import Remote
+from vitascope_cli.progress import follow
+from vitascope_cli.reports.as_json import report_json, usage_json
+from vitascope_cli.reports.diagnosis_text import print_diagnosis
+from vitascope_cli.reports.wording import dollars, plural
+from vitascope_cli.stack import Startup, connect
+from vitascope_cli.terminal import note, print_json, say
+
+
+def _choice(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> SignalChoice:
+    """A file is read here and sent whole, since no service reads a file for a caller."""
+    choice = SignalChoice()
+    for name in filter(None, (word.strip() for words in given for word in words.split(","))):
+        if "." in name or "/" in name:
+            choice.definitions_json.append(read_definition(Path(name)).signal().definition_json)
+        else:
+            choice.ids.append(name)
+    return choice if choice.ListFields() else SignalChoice(ids=["rules"])
+
+
+@click.command("diagnose")
+@click.argument("run")
+@click.option(
+    "--signals",
+    "choice",
+    multiple=True,
+    callback=_choice,
+    metavar="A,B",
+    help="Ids, files of your own, or rules, models or all.  [default: rules]",
+)
+@options.models
+@options.model("evaluator", "Judges the model signals.  [default: the run's judge]")
+@click.option(
+    "--interface",
+    type=options.EnumChoice(JudgeInterface),
+    default="atlas",
+    show_default=True,
+    help="How much of each definition the model is given.",
+)
+@click.option("--estimate", is_flag=True, help="Only say what it would cost.")
+@click.option(
+    "--max-cost",
+    type=click.FloatRange(0),
+    metavar="USD",
+    help="Do not start if the estimate is above this.",
+)
+@click.option(
+    "--max-concurrency", type=options.POSITIVE, help="Trials at once.  [default: the run's own]"
+)
+@options.as_json
+@options.store
+@access_options.server
+@options.log_level
+@options.asynchronous
+async def command(
+    run: str,
+    choice: SignalChoice,
+    models: Path | None,
+    evaluator_llm: str | None,
+    evaluator_llm_args: Sampling | None,
+    interface: JudgeInterface.ValueType,
+    estimate: bool,
+    max_cost: float | None,
+    max_concurrency: int | None,
+    as_json: bool,
+    store: str,
+    server: Remote | None,
+) -> int:
+    """Run signals on a run's stored conversations. Verdicts and other signals stay as they are."""
+    catalog = ModelCatalog(None if server else models)
+    async with connect(store, server, Startup(catalog)) as orchestrator:
+        own = (await orchestrator.run(run)).settings.judge.model
+        choice.model.CopyFrom(ModelChoice(name=evaluator_llm) if evaluator_llm else own)
+        choice.model.sampling.MergeFrom(evaluator_llm_args or Sampling())
+        choice.interface = interface
+        catalog.allow(choice.model.name)
+        request = DiagnoseRunRequest(
+            run=run, choice=choice, max_concurrency=max_concurrency or 0, only_estimate=True
+        )
+        expected = await orchestrator.diagnose(request)
+        if estimate:
+            _show_estimate(expected, as_json=as_json)
+            return exit_status.DONE
+        if any(signal.kind == SIGNAL_KIND_MODEL for signal in expected.signals):
+            note(_estimate_text(expected))
+        _require_within(max_cost, expected)
+        request.only_estimate = False
+        await orchestrator.diagnose(request)
+        await follow(orchestrator, run, is_ours=not server)
+        report = await orchestrator.report(run)
+    return _conclude(report, [signal.id for signal in expected.signals], as_json=as_json)
+
+
+def _estimate_text(expected: DiagnoseRunResponse) -> str:
+    usage = expected.estimate
+    return (
+        f"Estimate: {plural(usage.requests, 'request')}, about {usage.input_tokens:,} tokens in "
+        f"and {usage.output_tokens:,} out, cost {dollars(usage)}. "
+        f"The cache has {plural(expected.cached_results, 'result')}."
+    )
+
+
+def _show_estimate(expected: DiagnoseRunResponse, *, as_json: bool) -> None:
+    if as_json:
+        print_json(usage_json(expected.estimate) | {"cached_results": expected.cached_results})
+    else:
+        say(_estimate_text(expected))
+
+
+def _require_within(limit: float | None, expected: DiagnoseRunResponse) -> None:
+    cost = known_cost(expected.estimate)
+    if limit is not None and cost is None:
+        raise InputError("--max-cost needs a price: give the model cost_1m_token_dollar")
+    if limit is not None and cost and cost > limit:
+        raise InputError("the estimate is above --max-cost, so nothing was started")
+
+
+def _conclude(report: Report, ids: list[str], *, as_json: bool) -> int:
+    if as_json:
+        print_json(report_json(report))
+    else:
+        say(f"Run {report.run.name}", "bold")
+        print_diagnosis(report, always_listed=ids)
+    scores = [score for score in report.signals if score.signal.id in ids]
+    conversations = sum(
+        count.trials
+        for count in report.terminations
+        if count.termination != TERMINATION_INTERRUPTED
+    )
+    if missing := sum(conversations - s.passed - s.failed - s.not_applicable for s in scores):
+        note(
+            f"\n{plural(missing, 'result')} could not be had. `vitascope explain` says why, and "
+            "the same command asks for them again."
+        )
+    return exit_status.INCOMPLETE if missing else exit_status.DONE

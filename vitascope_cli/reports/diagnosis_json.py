@@ -1,0 +1,117 @@
+"""Signals, findings and causes as JSON. Programs rely on these keys: only add to them."""
+
+from typing import Any
+
+from vitascope import _enums
+from vitascope.v1 import diagnosis_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import GridCell, Report, Trial
+
+Json = dict[str, Any]
+
+
+def signal_json(signal: pb.Signal) -> Json:
+    is_judged = signal.kind == pb.SIGNAL_KIND_MODEL
+    return {
+        "id": signal.id,
+        "kind": _enums.label(pb.SignalKind, signal.kind),
+        **_place(signal),
+        "title": signal.title,
+        "description": signal.description,
+        "calibrated": signal.calibrated if is_judged else None,
+    }
+
+
+def run_diagnosis_json(report: Report) -> Json:
+    return {
+        "signals": [
+            signal_json(score.signal)
+            | {
+                "model": score.signal.model.name or None,
+                "interface": _enums.label(pb.JudgeInterface, score.signal.interface) or None,
+                "passed": score.passed,
+                "failed": score.failed,
+                "not_applicable": score.not_applicable,
+                "invalid": score.invalid,
+                "failed_in_passed_trials": score.failed_in_passed_trials,
+            }
+            for score in report.signals
+        ],
+        "grid": [_place(c) | {"judged": c.judged, "failed": c.failed} for c in report.grid],
+        "causes": [
+            {
+                "kind": count.example.cause.kind,
+                "title": count.example.cause.title,
+                "trials": count.trials,
+                "tasks": count.tasks,
+                "example": {"task_id": count.example.task.id, "trial": count.example.number},
+            }
+            for count in report.causes
+        ],
+    }
+
+
+def cause_json(trial: Trial) -> Json:
+    return {
+        "first_bad_step": trial.cause.step if trial.cause.HasField("step") else None,
+        "cause": trial.cause.kind or None,
+        "cause_reason": trial.cause.reason or None,
+    }
+
+
+def findings_json(diagnosis: pb.Diagnosis) -> Json:
+    return {
+        "findings": [
+            {
+                "signal": finding.signal,
+                "step": finding.step,
+                "quote": finding.quote,
+                "reason": finding.reason,
+                "recovered": finding.recovered,
+            }
+            for finding in findings_of(diagnosis)
+        ],
+        "signals": {
+            result.signal: {
+                "standing": _enums.label(pb.SignalStanding, result.standing),
+                "rate": result.rate if result.HasField("rate") else None,
+                "rejected_findings": result.rejected,
+                "detail": result.detail or None,
+            }
+            for result in diagnosis.results
+        },
+    }
+
+
+def findings_of(diagnosis: pb.Diagnosis) -> list[pb.Finding]:
+    found = (finding for result in diagnosis.results for finding in result.findings)
+    return sorted(found, key=lambda finding: finding.step)
+
+
+def changes_json(base: Report, candidate: Report) -> Json:
+    """Only signals that both runs had judged alike are set side by side."""
+    sides = {"base": base, "candidate": candidate}
+    causes: dict[str, Json] = {}
+    for side, report in sides.items():
+        for count in report.causes:
+            cause = count.example.cause
+            blank = {"kind": cause.kind, "title": cause.title, "base": 0, "candidate": 0}
+            causes.setdefault(cause.kind, blank)[side] = count.trials
+    before = {(score.signal.id, score.signal.fingerprint): score for score in base.signals}
+    signals = [
+        signal_json(now.signal)
+        | {
+            side: {"failed": score.failed, "judged": score.passed + score.failed}
+            for side, score in zip(sides, (was, now), strict=True)
+        }
+        for now in candidate.signals
+        if (was := before.get((now.signal.id, now.signal.fingerprint)))
+    ]
+    ranked = sorted(causes.values(), key=lambda cause: cause["base"] - cause["candidate"])
+    return {"causes": ranked, "signals": signals}
+
+
+def _place(placed: pb.Signal | GridCell) -> Json:
+    return {
+        "location": _enums.label(pb.Location, placed.location),
+        "concern": _enums.label(pb.Concern, placed.concern) or None,
+    }

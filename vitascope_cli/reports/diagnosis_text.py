@@ -1,0 +1,103 @@
+"""A run's grid, signals and causes, for a person."""
+
+from collections.abc import Collection
+
+from vitascope import _enums
+from vitascope.v1 import diagnosis_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import GridCell, Report, Trial
+from vitascope_cli.reports.diagnosis_json import Json
+from vitascope_cli.reports.wording import plural
+from vitascope_cli.terminal import print_table, say
+
+_ROWS = (pb.LOCATION_THINKING, pb.LOCATION_TOOL, pb.LOCATION_RESPONSE)
+_OUTSIDE = {pb.LOCATION_GUARDRAIL: "Guardrail", pb.LOCATION_USER_WISE: "User-wise"}
+_MOST_CAUSES = 8
+
+
+def kind_of(signal: pb.Signal) -> str:
+    if signal.kind == pb.SIGNAL_KIND_RULE:
+        return "rule"
+    return "model" if signal.calibrated else "model, uncalibrated"
+
+
+def place_of(signal: pb.Signal) -> str:
+    labels = _enums.label(pb.Location, signal.location), _enums.label(pb.Concern, signal.concern)
+    return " / ".join(filter(None, labels)).replace("_", "-")
+
+
+def first_bad_step(trial: Trial) -> str:
+    cause = trial.cause
+    return f"{f'step {cause.step}' if cause.HasField('step') else 'no one step'}: {cause.reason}"
+
+
+def print_diagnosis(report: Report, always_listed: Collection[str] = ()) -> None:
+    if any(cell.failed for cell in report.grid) or always_listed:
+        _print_grid(report)
+    listed = [s for s in report.signals if s.failed or s.invalid or s.signal.id in always_listed]
+    if listed:
+        say()
+        print_table(
+            ["Signal", "Kind", "Failed", "of those, in passed trials", "Passed", "N/A", "Invalid"],
+            [
+                (
+                    s.signal.id,
+                    kind_of(s.signal),
+                    s.failed,
+                    s.failed_in_passed_trials,
+                    s.passed,
+                    s.not_applicable,
+                    s.invalid,
+                )
+                for s in sorted(listed, key=lambda score: -score.failed)
+            ],
+            text_columns=2,
+        )
+    if report.causes:
+        say("\nCauses, commonest first", "bold")
+    for count in report.causes[:_MOST_CAUSES]:
+        trial = count.example
+        extent = f"{plural(count.trials, 'trial')} of {plural(count.tasks, 'task')}"
+        say(f"  {trial.cause.title}: {extent}")
+        say(f"    {trial.task.id}, trial {trial.number}, {first_bad_step(trial)}", "dim")
+    if len(report.causes) > _MOST_CAUSES:
+        say("  and more, which --json lists")
+
+
+def print_changes(found: Json) -> None:
+    """Of `changes_json`."""
+    if causes := [(c["title"], c["base"], c["candidate"]) for c in found["causes"]]:
+        say()
+        print_table(["Trials by cause", "Base", "Candidate"], causes)
+    moved = [
+        (
+            signal["id"] + (" (uncalibrated)" if signal["calibrated"] is False else ""),
+            *("{failed}/{judged}".format(**signal[side]) for side in ("base", "candidate")),
+        )
+        for signal in found["signals"]
+        if signal["base"]["failed"] or signal["candidate"]["failed"]
+    ]
+    if moved:
+        say()
+        print_table(["Trials that fail a signal", "Base", "Candidate"], moved)
+
+
+def _print_grid(report: Report) -> None:
+    cells = {(cell.location, cell.concern): cell for cell in report.grid}
+    concerns = list(filter(None, pb.Concern.values()))
+    say("\nTrials with a finding, of those where a signal applied", "bold")
+    print_table(
+        ["", *(_enums.label(pb.Concern, concern).capitalize() for concern in concerns)],
+        [
+            (
+                _enums.label(pb.Location, row).capitalize(),
+                *(_share(cells.get((row, c))) for c in concerns),
+            )
+            for row in _ROWS
+        ],
+    )
+    outside = {name: cells.get((place, pb.CONCERN_UNSPECIFIED)) for place, name in _OUTSIDE.items()}
+    say("   ".join(f"{name} {_share(cell)}" for name, cell in outside.items()))
+
+
+def _share(cell: GridCell | None) -> str:
+    return f"{cell.failed}/{cell.judged}" if cell and cell.judged else "-"

@@ -200,8 +200,8 @@ class ChatMessage(Lenient):
         parts = self._parts()
         results = [part for part in parts if part.type in _RESULT_PARTS]
         for part in results:
-            text, failed = text_of(part.body), part.is_error
-            yield Message("tool", text, call_id=part.id, tool=part.name, is_error=failed)
+            text, outcome = text_of(part.body), _outcome(failed=part.is_error)
+            yield Message("tool", text, call_id=part.id, tool=part.name, outcome=outcome)
         others = [part for part in parts if part.type not in _RESULT_PARTS]
         if others or not results:
             yield self._result() if self.role == "tool" else self._speech(others)
@@ -224,7 +224,7 @@ class ChatMessage(Lenient):
             text_of(self.content) or as_text(said),
             call_id=self.call_id,
             tool=self.name,
-            is_error=bool(self.error) or self.status == "error",
+            outcome=_outcome(failed=bool(self.error) or self.status == "error"),
             timing=Timing(nanoseconds(self.timestamp)),
         )
 
@@ -248,6 +248,10 @@ class ChatMessage(Lenient):
             usage=self.usage.as_usage(self.cost) if self.usage else None,
             timing=Timing(nanoseconds(self.timestamp)),
         )
+
+
+def _outcome(*, failed: bool) -> pb.Outcome.ValueType:
+    return pb.OUTCOME_ERROR if failed else pb.OUTCOME_OK
 
 
 def _has_part_form(item: Any) -> bool:

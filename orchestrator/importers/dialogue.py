@@ -28,9 +28,9 @@ class Message:
     reasoning: str = ""
     calls: list[pb.ToolCall] = field(default_factory=list)
     call_id: str = ""
-    """For a result, as are `tool` and `is_error`."""
+    """For a result, as are `tool` and `outcome`."""
     tool: str = ""
-    is_error: bool = False
+    outcome: pb.Outcome.ValueType = pb.OUTCOME_OK
     usage: pb.Usage | None = None
     timing: Timing = field(default_factory=Timing)
 
@@ -105,6 +105,8 @@ def _batch(message: Message, results: Sequence[Message | None]) -> list[pb.Step]
         steps.insert(0, _timed(pb.Step(kind=kind, text=message.text), timing))
     elif 0 < timing.start <= timing.end:
         steps[0].reply_duration.FromNanoseconds(timing.end - timing.start)
+    for step in steps:
+        step.span_id = step.span_id or timing.span_id
     steps[0].reasoning = message.reasoning
     if message.usage is not None:
         steps[0].usage.CopyFrom(message.usage)
@@ -115,8 +117,7 @@ def _tool_step(call: pb.ToolCall, result: Message | None) -> pb.Step:
     step = pb.Step(kind=pb.STEP_KIND_TOOL, call=call)
     if result is None:
         return step
-    step.text = result.text
-    step.outcome = pb.OUTCOME_ERROR if result.is_error else pb.OUTCOME_OK
+    step.text, step.outcome = result.text, result.outcome
     return _timed(step, result.timing)
 
 

@@ -45,8 +45,7 @@ class Episode:
     """The agent's, in a log that names it for each conversation."""
 
     def __post_init__(self) -> None:
-        # Only its place is needed from here on, and a long log's JSON should not stay in memory.
-        self.record = Record(self.record.path, self.record.line, None, self.record.within)
+        self.record = self.record.place()
 
     def took(self, start: int, end: int) -> None:
         """In nanoseconds since 1970."""

@@ -85,7 +85,7 @@ def _trials(log: Log, tasks: dict[str, Task], problems: Problems) -> list[Trial]
     for episode in log.episodes:
         episode.trial.task.CopyFrom(tasks[episode.task.key.id].key)
         by_task[episode.task.key.id].append(episode)
-    trials = []
+    trials: list[Trial] = []
     for episodes in by_task.values():
         numbered = _numbered(episodes, problems)
         past_plan = [numbered[n] for n in sorted(numbered) if n >= log.settings.num_trials]

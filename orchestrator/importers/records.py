@@ -36,9 +36,14 @@ class Record:
     within: str = ""
     """Such as `simulations[3]`."""
 
-    def items(self, key: str) -> list["Record"]:
+    def place(self) -> "Record":
+        """Without its value, so that a long log's JSON does not stay in memory."""
+        return Record(self.path, self.line, None, self.within)
+
+    def items(self, *spellings: str) -> list["Record"]:
         """The records in one of its lists."""
-        items = as_object(self.value).get(key) or []
+        key = next((key for key in spellings if key in as_object(self.value)), spellings[0])
+        items = self.value.get(key) or []
         if not isinstance(items, list):
             raise ValueError(f"{key}: expected a list")
         stem = f"{self.within}.{key}".lstrip(".")

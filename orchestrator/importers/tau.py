@@ -25,7 +25,8 @@ _CUT_SHORT = {
 
 def tau_trajectory(messages: Sequence[Message], tools: Sequence[pb.Tool] = ()) -> pb.Trajectory:
     for message in messages:
-        message.is_error |= message.role == "tool" and message.text.startswith(_ERRORS)
+        if message.role == "tool" and message.text.startswith(_ERRORS):
+            message.outcome = pb.OUTCOME_ERROR
     trajectory = trajectory_of(messages, tools)
     calling = {step.batch for step in trajectory.steps if step.kind == pb.STEP_KIND_TOOL}
     for step in trajectory.steps:

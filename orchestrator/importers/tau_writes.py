@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import AliasChoices, Field
 
 from orchestrator.importers.log import Lenient
+from vitascope._errors import place
 from vitascope._text import shorten, to_json, well_formed
 from vitascope.v1 import trajectory_pb2 as pb
 
@@ -30,12 +31,7 @@ class Action(Lenient):
         return self.requestor == "assistant" and not _READS.match(self.name)
 
     def differences(self, step: pb.Step) -> list[str]:
-        given = _arguments(step)
-        return [
-            well_formed(f"{name} is {_shown(given.get(name))}, expected {_shown(wanted)}")
-            for name, wanted in self.arguments.items()
-            if not _same(wanted, given.get(name))
-        ]
+        return list(_differences(self.arguments, _arguments(step), ()))
 
 
 def compare_writes(
@@ -69,22 +65,22 @@ def criterion(
 def _pairs(expected: Sequence[Action], made: Sequence[pb.Step]) -> dict[int, pb.Step]:
     """Each expected write with a call of its tool, the most alike first."""
     ranked = sorted(
-        (len(differences), _changes_target(action, step), number, position)
+        (_changes_target(action, step), len(action.differences(step)), number, position)
         for number, action in enumerate(expected)
         for position, step in enumerate(made)
         if step.call.tool == action.name
-        for differences in [action.differences(step)]
     )
     pairs: dict[int, int] = {}
-    for _, _, number, position in sorted(ranked, key=lambda pair: pair[1]):
+    for _, _, number, position in ranked:
         if number not in pairs and position not in pairs.values():
             pairs[number] = position
     return {number: made[position] for number, position in pairs.items()}
 
 
 def _changes_target(action: Action, step: pb.Step) -> bool:
-    """The first argument names the record, as `order_id` does."""
-    return any(_arguments(step).get(k) != v for k, v in list(action.arguments.items())[:1])
+    """Whether the call is about another record. The first id among the arguments names it."""
+    name = next((name for name in action.arguments if name.endswith("_id")), "")
+    return _arguments(step).get(name) != action.arguments.get(name)
 
 
 def _expected_write(
@@ -112,15 +108,20 @@ def _arguments(step: pb.Step) -> dict[str, Any]:
     return arguments if isinstance(arguments, dict) else {}
 
 
-def _same(wanted: Any, given: Any) -> bool:
+def _differences(wanted: Any, given: Any, at: tuple[str | int, ...]) -> Iterator[str]:
     """These tools ignore the order of a list of ids, and fields that they do not know."""
     if isinstance(wanted, dict) and isinstance(given, dict):
-        return all(_same(value, given.get(key)) for key, value in wanted.items())
-    if isinstance(wanted, list) and isinstance(given, list):
-        if all(isinstance(item, str) for item in wanted + given):
-            return sorted(wanted) == sorted(given)
-        return len(wanted) == len(given) and all(map(_same, wanted, given))
-    return bool(wanted == given)
+        for key, value in wanted.items():
+            yield from _differences(value, given.get(key), (*at, key))
+        return
+    if isinstance(wanted, list) and isinstance(given, list) and len(wanted) == len(given):
+        if not all(isinstance(item, str) for item in wanted + given):
+            for n, value in enumerate(wanted):
+                yield from _differences(value, given[n], (*at, n))
+            return
+        wanted, given = sorted(wanted), sorted(given)
+    if wanted != given:
+        yield well_formed(f"{place(at)} is {_shown(given)}, expected {_shown(wanted)}")
 
 
 def _shown(value: Any) -> str:

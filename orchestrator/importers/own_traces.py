@@ -1,0 +1,59 @@
+"""The trace of a trial that Vitascope played, with the task, number and verdict on its root."""
+
+from collections.abc import Iterator, Sequence
+
+from pydantic import Field
+
+from orchestrator import standing
+from orchestrator.importers import span_content as content
+from orchestrator.importers.dialogue import Message, Timing, trajectory_of
+from orchestrator.importers.log import Episode, Lenient, TrialNumber, ungraded
+from orchestrator.importers.span_roles import usage
+from orchestrator.importers.spans import Span
+from vitascope import _enums
+from vitascope.v1 import trajectory_pb2 as pb
+
+
+class _Root(Lenient):
+    run: str = Field(alias="vitascope.run")
+    task: str = Field(alias="vitascope.task", min_length=1)
+    trial: TrialNumber = Field(alias="vitascope.trial")
+    verdict: str = Field("ungraded", alias="vitascope.verdict")
+    blame: str = Field("infra", alias="vitascope.blame")
+
+
+def root_of(trace: Sequence[Span]) -> Span | None:
+    return next((span for span in trace if "vitascope.task" in span.attributes), None)
+
+
+def episode(trace: Sequence[Span]) -> Episode:
+    root = root_of(trace) or trace[0]
+    stated = _Root.model_validate(root.attributes)
+    turns = [span for span in trace if span.parent is root]
+    messages = [message for turn in turns for message in _messages(turn, trace)]
+    found = ungraded(root.record, stated.run, stated.task, trajectory_of(messages))
+    found.number, trial = stated.trial, found.trial
+    agents = {turn for turn in turns if content.kind_of(turn) == "agent"}
+    trial.usage.agent.CopyFrom(usage([s for s in trace if not agents.isdisjoint(s.ancestors())]))
+    verdict = _enums.parse(pb.Verdict, stated.verdict)
+    if verdict == pb.VERDICT_INVALID:
+        blame = _enums.parse(pb.Blame, stated.blame)
+        standing.set_verdict(trial, verdict, blame, "its trace marks it as invalid")
+    elif verdict != pb.VERDICT_UNGRADED:
+        detail = "its trace marks it as failed" if verdict == pb.VERDICT_FAILED else ""
+        standing.apply_grade(trial, trial.grades.add(verdict=verdict, detail=detail))
+    return found
+
+
+def _messages(turn: Span, trace: Sequence[Span]) -> Iterator[Message]:
+    """A plugged-in agent's own spans of the same calls are left out."""
+    began = turn.start
+    for span in trace:
+        if span.parent is turn and span.scope == turn.scope and content.kind_of(span) == "tool":
+            call, result = content.call_of(span), content.result_of(span)
+            yield Message("assistant", calls=[call], timing=Timing(began, span.start))
+            result.call_id, began = call.id, span.end
+            yield result
+    for message in content.outputs(turn):
+        message.timing = Timing(began, turn.end, turn.id)
+        yield message

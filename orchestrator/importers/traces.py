@@ -1,0 +1,121 @@
+"""Traces as conversations: one for each trace, or for the traces that share a conversation id."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+
+from orchestrator.importers import own_traces
+from orchestrator.importers import span_content as content
+from orchestrator.importers.chat_messages import as_text
+from orchestrator.importers.dialogue import Message, Role, Timing, trajectory_of
+from orchestrator.importers.log import Episode, Log, ungraded
+from orchestrator.importers.records import Problems
+from orchestrator.importers.span_roles import Exchange, agent_spans, exchanges, tool_spans, usage
+from orchestrator.importers.spans import Span
+from orchestrator.importers.transcript import Transcript
+from vitascope.v1 import trajectory_pb2 as pb
+
+_SUITE = "traces"
+_CONVERSATION_KEYS = ("gen_ai.conversation.id", "session.id")
+_NO_CONTENT = (
+    "trace {} holds no messages; record them with "
+    "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=true"
+)
+Trace = list[Span]
+"""In the order of their starts."""
+
+
+def logs_of(spans: Iterable[Span], problems: Problems) -> list[Log]:
+    """A trace may be spread over lines and files. Those of no agent are passed over."""
+    traces = _traces(spans)
+    conversations: dict[tuple[bool, str], list[Trace]] = defaultdict(list)
+    for trace in traces:
+        if any(map(content.kind_of, trace)):
+            is_own = own_traces.root_of(trace) is not None
+            conversations[is_own, trace[0].trace_id if is_own else _name(trace)].append(trace)
+    if traces and not conversations:
+        problems.add(traces[0][0].record, "no span has gen_ai.* or OpenInference attributes")
+    logs: dict[str, Log] = {}
+    for (is_own, name), turns in conversations.items():
+        first = turns[0][0]
+        with problems.at(first.record):
+            episode = own_traces.episode(turns[0]) if is_own else _episode(name, turns, problems)
+            if not any(s.text or s.call.arguments_json for s in episode.trial.trajectory.steps):
+                raise ValueError(_NO_CONTENT.format(first.trace_id))
+            root = next((span for span in turns[0] if not span.parent), first)
+            episode.trial.trace_id, episode.trial.span_id = root.trace_id, root.id
+            episode.took(first.start, max(span.end for trace in turns for span in trace))
+            log = logs.setdefault(episode.task.key.suite, Log(first.record.path, []))
+            log.episodes.append(episode)
+    return list(logs.values())
+
+
+def _traces(spans: Iterable[Span]) -> list[Trace]:
+    by_id: dict[str, dict[str, Span]] = defaultdict(dict)
+    for span in spans:
+        by_id[span.trace_id].setdefault(span.id, span)
+    for trace in by_id.values():
+        for span in trace.values():
+            span.parent = trace.get(span.parent_id)
+    traces = [sorted(t.values(), key=lambda s: (s.start, -s.end)) for t in by_id.values()]
+    return sorted(traces, key=lambda trace: trace[0].start)
+
+
+def _name(trace: Trace) -> str:
+    named = (span.first(*_CONVERSATION_KEYS) for span in trace)
+    return as_text(next(filter(None, named), trace[0].trace_id))
+
+
+def _episode(name: str, turns: Sequence[Trace], problems: Problems) -> Episode:
+    transcript, all_asked = Transcript(), True
+    requests: list[Exchange] = []
+    for trace in turns:
+        transcript.begin_turn()
+        requests += (of_trace := exchanges(trace, problems))
+        all_asked &= _add_turn(transcript, trace, of_trace)
+    trajectory = trajectory_of(transcript.messages(), _tools(requests) if all_asked else [])
+    if start := turns[0][0].start:
+        trajectory.setting.current_time = datetime.fromtimestamp(start // 10**9, UTC).isoformat()
+    episode = ungraded(turns[0][0].record, _SUITE, name, trajectory)
+    episode.trial.usage.agent.CopyFrom(usage([span for trace in turns for span in trace]))
+    episode.model = content.model_of(requests[0].span) if requests else ""
+    return episode
+
+
+def _add_turn(transcript: Transcript, trace: Trace, requests: Sequence[Exchange]) -> bool:
+    """Returns whether a model asked for every call, as it does not for a pipeline's retriever."""
+    tools, agents = tool_spans(trace), agent_spans(trace)
+    by_span = {request.span: request for request in requests}
+    opening = ""
+    if agents and (not requests or (tools and tools[0].start < requests[0].span.start)):
+        said = content.inputs(agents[0]) or _words("user", agents[0], "input")
+        transcript.add_request(said, agents[0].timing)
+        opening = said[-1].text if said else ""
+    all_asked = True
+    for span in sorted([*by_span, *tools], key=lambda span: span.start):
+        if request := by_span.get(span):
+            for message in request.inputs:
+                if opening and message.role == "user" and opening in message.text != opening:
+                    message.role = "system"  # A template, filled in with the user's words.
+            transcript.add_request(request.inputs, span.timing)
+            if request.reply:
+                transcript.add(request.reply)
+        else:
+            all_asked &= transcript.add_tool_span(content.call_of(span), content.result_of(span))
+    if agents and not any(request.reply for request in requests):
+        last = agents[-1]
+        for reply in (content.outputs(last) or _words("assistant", last, "output"))[-1:]:
+            reply.timing = Timing(max([last.start, *(t.end for t in tools)]), last.end, last.id)
+            transcript.add(reply)
+    return all_asked
+
+
+def _words(role: Role, span: Span, side: str) -> list[Message]:
+    return [Message(role, text)] if (text := content.plain_value(span, side)) else []
+
+
+def _tools(requests: Sequence[Exchange]) -> list[pb.Tool]:
+    """None, if a request that led to a call does not list what it offered."""
+    if any(request.reply and request.reply.calls and not request.tools for request in requests):
+        return []
+    return list({tool.name: tool for request in requests for tool in request.tools}.values())

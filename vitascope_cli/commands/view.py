@@ -1,0 +1,81 @@
+"""`vitascope view`."""
+
+import ssl
+from contextlib import closing
+from pathlib import Path
+
+import anyio
+import click
+
+from vitascope_cli import access_options, options
+from vitascope_cli.access_options import Remote, _take_credentials
+from vitascope_cli.signals import STOP_SIGNALS, die_at_next_signal
+from vitascope_cli.stack import connect
+from vitascope_cli.terminal import print_json, say
+from vitascope_cli.viewer.links import run_link
+from vitascope_cli.viewer.server import Listener
+
+
+@click.command("view")
+@click.argument("run", required=False)
+@click.option(
+    "--listen",
+    default="127.0.0.1:8050",
+    show_default=True,
+    metavar="HOST:PORT",
+    help="Port 0 is any free one.",
+)
+@click.option("--allow-anonymous", is_flag=True, help="Listen beyond loopback with no token.")
+@click.option("--https", is_flag=True, help="Serve the pages with --tls-cert and --tls-key.")
+@click.option(
+    "--trace-url",
+    envvar="VITASCOPE_TRACE_URL",
+    show_envvar=True,
+    metavar="TEMPLATE",
+    help="A link to your tracing back end, with {trace_id} in it.",
+)
+@options.as_json
+@options.store
+@access_options.server
+@options.asynchronous
+async def command(
+    run: str | None,
+    listen: str,
+    allow_anonymous: bool,
+    https: bool,
+    trace_url: str | None,
+    as_json: bool,
+    store: str,
+    server: Remote | None,
+) -> None:
+    """Serve the web viewer until SIGTERM or Ctrl-C. Prints its address, or that of RUN's page."""
+    if trace_url and "{trace_id}" not in trace_url:
+        raise click.BadParameter("it needs {trace_id} in it", param_hint="--trace-url")
+    # With no server too, since the token also guards the pages.
+    given = click.get_current_context().params
+    credentials = server.credentials if server else _take_credentials(dict(given))()
+    listener = Listener(
+        listen,
+        token=credentials.token,
+        tls=_serving_tls(given["tls_cert"], given["tls_key"]) if https else None,
+        public_without_token=allow_anonymous,
+    )
+    with closing(listener):
+        async with connect(store, server) as orchestrator:
+            url = listener.origin + (run_link((await orchestrator.run(run)).name) if run else "/")
+            with anyio.open_signal_receiver(*STOP_SIGNALS) as signals:
+                async with listener.serving(orchestrator, trace_url or ""):
+                    if as_json:
+                        print_json({"service": "viewer", "url": url}, indent=None)
+                    else:
+                        say(f"The viewer is at {url}")
+                    await anext(signals)
+                    die_at_next_signal()
+
+
+def _serving_tls(certificate: Path | None, key: Path | None) -> ssl.SSLContext:
+    if not certificate:
+        raise click.UsageError("--https needs --tls-cert and --tls-key")
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    context.load_cert_chain(certificate, key)
+    return context

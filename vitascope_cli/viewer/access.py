@@ -1,0 +1,110 @@
+"""Who may see the pages: whoever has the token, or with none, whoever names this machine."""
+
+import hmac
+import ipaddress
+import re
+import socket
+import time
+
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
+
+from vitascope._credentials import is_same_token
+from vitascope._serving import is_local
+from vitascope_cli.viewer.rendering import SESSION_COOKIE, Page, problem, render
+
+HEALTH_PATH = "/healthz"
+STATIC_PATH = "/static/"
+SESSION_SECONDS = 12 * 3600
+
+
+def host_guard(listen: str) -> Middleware:
+    """Another site can point its own name at this address, and then read what is served here."""
+    is_public = not is_local(listen)
+    names = {"localhost", _host_of(listen), *([socket.gethostname().lower()] if is_public else [])}
+
+    def is_ours(host: str) -> bool:
+        try:
+            return ipaddress.ip_address(host).is_loopback or is_public
+        except ValueError:
+            return host in names
+
+    @web.middleware
+    async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if _is_open_to_all(request) or is_ours(_host_of(request.host)):
+            return await handler(request)
+        return problem(request, 403, "foreign_host")
+
+    return guard
+
+
+def token_guard(token: str) -> Middleware:
+    @web.middleware
+    async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if _is_open_to_all(request) or _has_bearer(request, token) or _has_session(request, token):
+            return await handler(request)
+        is_signing_in = request.method == "POST"
+        if is_signing_in and is_same_token(await _typed_token(request), token):
+            response = await handler(request)
+            response.set_cookie(
+                SESSION_COOKIE,
+                _session(token, str(int(time.time()) + SESSION_SECONDS)),
+                max_age=SESSION_SECONDS,
+                httponly=True,
+                samesite="Lax",  # Strict would ask for the token again at every shared link.
+                secure=request.secure or request.headers.get("X-Forwarded-Proto") == "https",
+            )
+            return response
+        form = render(request, Page("sign_in", {"refused": is_signing_in}, status=401))
+        form.headers["WWW-Authenticate"] = "Bearer"
+        return form
+
+    return guard
+
+
+async def open_again(request: web.Request) -> web.Response:
+    """The sign-in form stands in for a page and posts to it, so no link says where to go next."""
+    return web.Response(status=303, headers={"Location": str(request.rel_url)})
+
+
+async def sign_out(_: web.Request) -> web.Response:
+    response = web.Response(status=303, headers={"Location": "/"})
+    response.del_cookie(SESSION_COOKIE)
+    return response
+
+
+def _is_open_to_all(request: web.Request) -> bool:
+    resource = request.match_info.route.resource
+    is_static = isinstance(resource, web.StaticResource)
+    return is_static or request.path in (HEALTH_PATH, "/sign-out")
+
+
+def _host_of(address: str) -> str:
+    return re.sub(r":\d*$", "", address).strip("[]").lower()
+
+
+def _has_bearer(request: web.Request, token: str) -> bool:
+    scheme, _, offered = request.headers.get("Authorization", "").partition(" ")
+    return is_same_token(offered, token) and scheme.lower() == "bearer"
+
+
+def _session(token: str, expiry: str) -> str:
+    """Any replica can check it, and it opens nothing but these pages."""
+    return f"{expiry}.{hmac.digest(token.encode(), f'viewer {expiry}'.encode(), 'sha256').hex()}"
+
+
+def _has_session(request: web.Request, token: str) -> bool:
+    offered = request.cookies.get(SESSION_COOKIE, "")
+    expiry = re.match(r"[0-9]{1,12}", offered)
+    if not expiry or int(expiry[0]) < time.time():
+        return False
+    return is_same_token(offered, _session(token, expiry[0]))
+
+
+async def _typed_token(request: web.Request) -> str:
+    if request.content_type != "application/x-www-form-urlencoded":
+        return ""
+    try:
+        return str((await request.post()).get("token", "")).strip()
+    except (ValueError, LookupError):  # The body is not in the charset that it names.
+        return ""

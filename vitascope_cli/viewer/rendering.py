@@ -1,0 +1,113 @@
+"""Turning a page's data into HTML. All text is escaped: no template marks any as safe."""
+
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jinja2
+from aiohttp import web
+
+from vitascope import _enums
+from vitascope._text import shorten
+from vitascope._usage import all_roles, known_cost
+from vitascope.v1 import diagnosis_pb2, trajectory_pb2
+from vitascope_cli.reports import wording
+from vitascope_cli.viewer import links
+from vitascope_cli.viewer.words import LANGUAGES, Words, preferred_language
+
+SESSION_COOKIE = "vitascope_session"
+_LANGUAGE_COOKIE = "vitascope_language"
+_YEAR_SECONDS = 365 * 86_400
+_ENUMS = {
+    "blame": trajectory_pb2.Blame,
+    "concern": diagnosis_pb2.Concern,
+    "evaluation_type": trajectory_pb2.EvaluationType,
+    "language": trajectory_pb2.Language,
+    "location": diagnosis_pb2.Location,
+    "outcome": trajectory_pb2.Outcome,
+    "signal_kind": diagnosis_pb2.SignalKind,
+    "standing": diagnosis_pb2.SignalStanding,
+    "step_kind": trajectory_pb2.StepKind,
+    "termination": trajectory_pb2.Termination,
+}
+
+
+class Page(NamedTuple):
+    template: str
+    values: dict[str, Any]
+    status: int = 200
+
+
+def verdict_name(verdict: int) -> str:
+    return _enums.label(trajectory_pb2.Verdict, verdict) or "pending"
+
+
+def render(request: web.Request, page: Page, **more: object) -> web.Response:
+    switched = request.query.get(links.LANGUAGE_PARAMETER)
+    remembered = request.cookies.get(_LANGUAGE_COOKIE)
+    language = next(
+        (choice for choice in (switched, remembered) if choice and choice in LANGUAGES),
+        preferred_language(request.headers.get("Accept-Language", "")),
+    )
+    # A path that is no page may start with `//`, which a link would take for another site.
+    path = "/" if request.match_info.http_exception else request.path
+    template = _environment(language).get_template(f"{page.template}.html")
+    html = template.render(
+        page.values | more,
+        query=links.Query(path, request.query),
+        is_signed_in=SESSION_COOKIE in request.cookies and page.template != "sign_in",
+    )
+    response = web.Response(
+        body=html.encode(errors="replace"),
+        status=page.status,
+        content_type="text/html",
+        charset="utf-8",
+        headers={"Cache-Control": "no-store"},
+    )
+    if switched == language:
+        response.set_cookie(_LANGUAGE_COOKIE, language, max_age=_YEAR_SECONDS, samesite="Lax")
+    return response
+
+
+def problem(request: web.Request, status: int, kind: str, detail: str = "") -> web.Response:
+    return render(request, Page("problem", {"kind": kind, "detail": detail}, status))
+
+
+@cache
+def _environment(language: str) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals |= {
+        "t": Words(language),
+        "languages": LANGUAGES,
+        "link": links.link,
+        "run_link": links.run_link,
+        "trial_link": links.trial_link,
+    }
+    environment.filters |= {name: partial(_enums.label, enum) for name, enum in _ENUMS.items()}
+    environment.filters |= {
+        "verdict": verdict_name,
+        "percent": wording.percent,
+        "rate": wording.rate,
+        "dollars": wording.dollars,
+        "known_cost": known_cost,
+        "all_roles": all_roles,
+        "shorten": shorten,
+        "number": "{:,}".format,
+        "points": lambda share: f"{100 * share:+z.1f}".replace("+0.0", "0.0").replace("-", "−"),
+        "seconds": _seconds,
+        "moment": lambda stamp: f"{stamp.ToDatetime():%Y-%m-%d %H:%M} UTC",
+    }
+    return environment
+
+
+def _seconds(seconds: float) -> str:
+    if seconds < 1:
+        return f"{1000 * seconds:.{1 if seconds < 0.01 else 0}f} ms"
+    return f"{seconds:.1f} s" if seconds < 120 else f"{seconds / 60:,.1f} min"

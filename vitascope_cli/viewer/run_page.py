@@ -1,0 +1,91 @@
+"""One run: its scores, its diagnosis, and its trials under the link's filters."""
+
+from typing import NamedTuple
+
+from vitascope._client import Orchestrator
+from vitascope._errors import InputError
+from vitascope.v1.diagnosis_pb2 import SIGNAL_STANDING_FAILED, Cause
+from vitascope.v1.orchestrator_pb2 import Report, Run, TaskKey, TrialMark
+from vitascope_cli.viewer.heat_map import PLACES, HeatMap, place_of
+from vitascope_cli.viewer.links import Paged, Query
+from vitascope_cli.viewer.rendering import Page, verdict_name
+
+VERDICTS = ("passed", "failed", "invalid", "ungraded", "pending")
+LINES_ON_A_PAGE = 60
+_TRIALS_ON_A_LINE = 50
+
+
+class Line(NamedTuple):
+    """A task's trials, or as many as a line holds, each with whether it fits the filters."""
+
+    task: TaskKey
+    marks: list[TrialMark]
+    fits: list[bool]
+
+
+class Filters:
+    def __init__(self, query: Query, run: Run) -> None:
+        self._verdict = query.choice("verdict", VERDICTS)
+        self._cause = query["cause"]
+        self._task = query["task"].strip().casefold()
+        self._must_fail_one_of: list[list[int]] = []
+        signals = list(enumerate(run.signals))
+        if name := query["signal"]:
+            if not (named := [n for n, signal in signals if signal.id == name]):
+                raise InputError(f"the run has not been diagnosed with the signal {name!r}")
+            self._must_fail_one_of.append(named)
+        if cell := query.choice("cell", PLACES):
+            self._must_fail_one_of.append([n for n, signal in signals if place_of(signal) == cell])
+
+    def admit_task(self, task: TaskKey) -> bool:
+        return not self._task or self._task in f"{task.suite}/{task.id}".casefold()
+
+    def admit(self, mark: TrialMark) -> bool:
+        if self._verdict and verdict_name(mark.verdict) != self._verdict:
+            return False
+        if self._cause and mark.cause != self._cause:
+            return False
+        standings = mark.signal_standings
+        return all(
+            any(n < len(standings) and standings[n] == SIGNAL_STANDING_FAILED for n in places)
+            for places in self._must_fail_one_of
+        )
+
+
+async def run_page(orchestrator: Orchestrator, query: Query) -> Page:
+    report = await orchestrator.report(query.required("name"), with_task_rows=True)
+    lines = _lines(report, Filters(query, report.run))
+    signals = sorted(report.signals, key=lambda score: (-score.failed, -score.invalid))
+    return Page(
+        "run",
+        {
+            "report": report,
+            "verdicts": VERDICTS,
+            "ks": _ks(max(report.scores.pass_at, default=0)),
+            "heat": HeatMap(report),
+            "signals": [(score, place_of(score.signal)) for score in signals],
+            "causes": causes_by_kind(report),
+            "paged": Paged(lines, LINES_ON_A_PAGE, query),
+            "fitting": sum(sum(line.fits) for line in lines),
+        },
+    )
+
+
+def causes_by_kind(report: Report) -> dict[str, Cause]:
+    return {count.example.cause.kind: count.example.cause for count in report.causes}
+
+
+def _lines(report: Report, filters: Filters) -> list[Line]:
+    lines = []
+    for row in report.task_rows:
+        if filters.admit_task(row.task):
+            for first in range(0, len(row.trials), _TRIALS_ON_A_LINE):
+                marks = row.trials[first : first + _TRIALS_ON_A_LINE]
+                if any(fits := list(map(filters.admit, marks))):
+                    lines.append(Line(row.task, marks, fits))
+    return lines
+
+
+def _ks(most: int) -> list[int]:
+    """The powers of two below `most`, and then `most`."""
+    return sorted({2**power for power in range(most.bit_length())} | {most} - {0})

@@ -1,0 +1,47 @@
+"""What the agent changed in the world, field by field."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+from judge_service.grading.checks.evidence import Edit, Evidence
+from vitascope._errors import place
+from vitascope._text import to_json
+from vitascope.v1.trajectory_pb2 import Trajectory
+
+
+class FieldChange(NamedTuple):
+    place: str
+    before: str | None
+    after: str | None
+
+
+class RecordChange(NamedTuple):
+    edit: Edit
+    kind: Literal["created", "changed", "removed"]
+    fields: list[FieldChange]
+
+
+def state_diff(trajectory: Trajectory) -> list[RecordChange]:
+    return list(map(_record_change, Evidence(trajectory).edits()))
+
+
+def _record_change(edit: Edit) -> RecordChange:
+    before, after = (
+        {} if record is None else dict(_flat(record, ())) for record in (edit.before, edit.after)
+    )
+    fields = [
+        FieldChange(at, before.get(at), after.get(at))
+        for at in after | before
+        if before.get(at) != after.get(at)
+    ]
+    if edit.before is None:
+        return RecordChange(edit, "created", fields)
+    return RecordChange(edit, "removed" if edit.after is None else "changed", fields)
+
+
+def _flat(value: Any, path: tuple[str | int, ...]) -> Iterator[tuple[str, str]]:
+    if value and isinstance(value, dict | list):
+        for key, child in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _flat(child, (*path, key))
+    else:
+        yield place(path), to_json(value)

@@ -1,0 +1,109 @@
+"""One trial, under four tabs."""
+
+from typing import Any
+from urllib.parse import quote
+
+from orchestrator import standing
+from vitascope import _enums
+from vitascope._client import Orchestrator
+from vitascope._errors import NotFoundError
+from vitascope.v1.orchestrator_pb2 import Run, TaskKey, Trial
+from vitascope.v1.trajectory_pb2 import VERDICT_FAILED, VERDICT_PASSED, Grade, Language
+from vitascope_cli.viewer.conversation import aligned, shown_steps
+from vitascope_cli.viewer.links import Query
+from vitascope_cli.viewer.rendering import Page
+from vitascope_cli.viewer.state_diff import state_diff
+from vitascope_cli.viewer.waterfall import waterfall
+
+TABS = ("conversation", "beside", "timeline", "judge")
+_MOST_OTHER_RUNS_SEARCHED = 5
+
+
+async def trial_page(orchestrator: Orchestrator, query: Query) -> Page:
+    run = await orchestrator.run(query.required("run"))
+    tab = query.choice("tab", TABS) or TABS[0]
+    siblings = await _trials_of_task(orchestrator, run.name, query)
+    trial = await _in_full(orchestrator, run.name, _chosen(siblings, query.number("number")))
+    grade = _grade_of(run, trial)
+    steps = shown_steps(trial, grade)
+    values: dict[str, Any] = {
+        "run": run,
+        "trial": trial,
+        "grade": grade,
+        "siblings": siblings,
+        "tabs": TABS,
+        "tab": tab,
+        "steps": steps,
+        "findings": [finding for step in steps for finding in step.findings],
+        "signals": {signal.id: signal for signal in run.signals},
+        "quoted_trace_id": quote(trial.trace_id, safe=""),
+    }
+    if tab == "conversation":
+        values["edits"] = state_diff(trial.trajectory)
+    elif tab == "timeline":
+        values["waterfall"] = waterfall(trial)
+    elif tab == "beside":
+        values["beside"] = await _beside(orchestrator, run, trial, query["against"])
+        if values["beside"]:
+            other_run, other = values["beside"]
+            values["rows"] = aligned(steps, shown_steps(other, _grade_of(other_run, other)))
+    return Page(f"trial_{tab}", values)
+
+
+async def _trials_of_task(orchestrator: Orchestrator, run: str, query: Query) -> list[Trial]:
+    """A link may leave out the suite and the language. The first task that fits is taken."""
+    task_id = query.required("task")
+    trials = [
+        trial
+        async for trial in orchestrator.trials(run, task_id=task_id)
+        if query["suite"] in ("", trial.task.suite)
+        and query["language"] in ("", _enums.label(Language, trial.task.language))
+    ]
+    if not trials:
+        raise NotFoundError(f"the run {run!r} has no task {task_id!r}")
+    return [trial for trial in trials if trial.task == trials[0].task]
+
+
+def _chosen(trials: list[Trial], number: int | None) -> Trial:
+    if number is None:
+        return min(trials, key=lambda t: (t.verdict != VERDICT_FAILED, t.verdict == VERDICT_PASSED))
+    for trial in trials:
+        if trial.number == number:
+            return trial
+    raise NotFoundError(f"the task {trials[0].task.id!r} has no trial {number}")
+
+
+async def _in_full(orchestrator: Orchestrator, run: str, summary: Trial) -> Trial:
+    async for trial in orchestrator.trials(run, full=True, task_id=summary.task.id):
+        if (trial.task, trial.number) == (summary.task, summary.number):
+            return trial
+    return summary
+
+
+def _grade_of(run: Run, trial: Trial) -> Grade:
+    if standing.has_result(trial):
+        return standing.grade_behind(run, trial.grades) or Grade()
+    # An earlier verdict would explain the wrong thing.
+    return next((grade for grade in trial.grades[-1:] if grade.verdict == trial.verdict), Grade())
+
+
+async def _beside(
+    orchestrator: Orchestrator, run: Run, trial: Trial, against: str
+) -> tuple[Run, Trial] | None:
+    """A passing trial: of the run `against`, of this one, or of a recent one of the same tasks."""
+    runs = (await orchestrator.runs())[::-1]
+    alike = [r for r in runs if r.fingerprints.tasks == run.fingerprints.tasks and r != run]
+    named = [r for r in runs if r.name == against]
+    for source in [*named, run, *alike[:_MOST_OTHER_RUNS_SEARCHED]]:
+        but = trial.number if source.name == run.name else None
+        if passing := await _first_passing(orchestrator, source.name, trial.task, but):
+            return source, await _in_full(orchestrator, source.name, passing)
+    return None
+
+
+async def _first_passing(
+    orchestrator: Orchestrator, run: str, task: TaskKey, but: int | None
+) -> Trial | None:
+    trials = [trial async for trial in orchestrator.trials(run, task_id=task.id)]
+    passing = (t for t in trials if t.task == task and t.verdict == VERDICT_PASSED and t.attempts)
+    return next((trial for trial in passing if trial.number != but), None)

@@ -1,0 +1,303 @@
+# The viewer's words, each as [English, Chinese]. Of `one|many`, the count {n} picks one.
+
+site:
+  language: [Language, 语言]
+  sign_out: [Sign out, 退出]
+  all_runs: [See all runs, 查看全部运行]
+  unknown: [unknown, 未知]
+  previous: [Previous, 上一页]
+  next: [Next, 下一页]
+  page: ["Page {page:,} of {last:,}", "第 {page:,} 页，共 {last:,} 页"]
+sign_in:
+  title: [Sign in, 登录]
+  help: [Enter the token that this viewer was started with., 请输入启动查看器时使用的令牌。]
+  token: [Token, 令牌]
+  refused: [That is not the token., 令牌不正确。]
+problem:
+  not_found: [Not found, 未找到]
+  bad_link: [This link has a mistake, 链接有误]
+  unreachable: [The orchestrator cannot be reached, 无法连接编排服务]
+  refused: [The orchestrator could not answer, 编排服务未能应答]
+  foreign_host: [This host name is not allowed, 不允许使用此主机名]
+advice:
+  not_found: ["There is no such page, run or trial.", 没有这个页面、运行或试验。]
+  bad_link: [It may have been cut short when it was copied., 链接可能在复制时被截断了。]
+  unreachable: [Reload this page when it is back., 服务恢复后刷新本页即可。]
+  refused: [It gave this reason., 原因如下。]
+  foreign_host:
+    - With no token, the viewer answers only to its own address. Set VITASCOPE_TOKEN to use another name.
+    - 未设置令牌时，查看器只接受发往自身地址的请求。要使用其他主机名，请设置 VITASCOPE_TOKEN。
+
+count:
+  tasks: ["{n} task|{n:,} tasks", "{n:,} 个任务"]
+  trials: ["{n} trial|{n:,} trials", "{n:,} 次试验"]
+  passed: ["{n:,} passed", "{n:,} 通过"]
+  failed: ["{n:,} failed", "{n:,} 失败"]
+  invalid: ["{n:,} invalid", "{n:,} 无效"]
+  ungraded: ["{n:,} ungraded", "{n:,} 未评分"]
+  pending: ["{n:,} pending", "{n:,} 进行中"]
+verdict:
+  passed: [Passed, 通过]
+  failed: [Failed, 失败]
+  invalid: [Invalid, 无效]
+  ungraded: [Ungraded, 未评分]
+  pending: [Pending, 进行中]
+blame:
+  agent: [The agent's doing, 智能体的问题]
+  user_sim: [The simulated user's fault, 模拟用户的问题]
+  judge: [The judge's fault, 评审的问题]
+  task: [The task's fault, 任务的问题]
+  infra: [An outage or a stop, 服务中断或运行被停止]
+termination:
+  agent_stop: [the agent stopped, 智能体结束对话]
+  user_stop: [the user stopped, 用户结束对话]
+  max_steps: [at the step limit, 达到步数上限]
+  too_many_errors: [too many tool errors, 工具错误过多]
+  invalid_agent_message: [three empty replies, 连续三次空回复]
+  agent_error: [the agent could not go on, 智能体无法继续]
+  interrupted: [interrupted, 被中断]
+language:
+  english: [English, 英文]
+  chinese: [Chinese, 中文]
+step_kind:
+  user: [User, 用户]
+  agent: [Agent, 智能体]
+  tool: [Tool, 工具]
+outcome:
+  refused: [refused, 被拒绝]
+  error: [error, 出错]
+location:
+  thinking: [Thinking, 思考与反思]
+  tool: [Tools, 工具执行]
+  response: [Response, 回复]
+  guardrail: [Guardrail, 规范与合规]
+  user_wise: [User-wise, 跨轮用户]
+concern:
+  relevance: [Relevance, 相关性]
+  factuality: [Factuality, 事实性]
+  timeliness: [Timeliness, 时效性]
+  reliability: [Reliability, 可靠性]
+  planning: [Planning, 意图与规划]
+signal_kind:
+  rule: [rule, 规则]
+  model: [model, 模型]
+standing:
+  not_applicable: [Not applicable, 不适用]
+  invalid: [Its model gave no usable answer., 模型没有给出可用的回答。]
+condition:
+  tasks: [tasks, 任务]
+  tools: [tools, 工具]
+  user: [user, 用户]
+  judge: [judge, 评审]
+  prompts: [prompts, 提示词]
+  max_steps: [step limit, 步数上限]
+  max_errors: [error limit, 错误上限]
+  imported trials: [imported trials, 导入的试验]
+
+runs:
+  title: [Runs, 运行]
+  help:
+    - Runs are ranked together only if they differ in nothing but the agent.
+    - 只有除智能体外条件完全相同的运行才会一起排名。
+  run: [Run, 运行]
+  top_cause: [Commonest cause, 最常见的原因]
+  thinking: [thinking agents, 思考型智能体]
+  non_thinking: [non-thinking agents, 非思考型智能体]
+  unranked: [Not ranked, 未排名]
+  unranked_help:
+    - These have no score, or no other run on this page to be ranked against. Newest first.
+    - 这些运行没有得分，或本页没有可与之比较的运行。按时间从新到旧排列。
+  none: [There are no runs yet, 还没有运行]
+  none_help:
+    - Run the example agent, which needs no model, or import your own logs. Then reload this page.
+    - 运行无需模型的示例智能体，或导入你自己的日志，然后刷新本页。
+run:
+  agent: [Agent, 智能体]
+  user: [User, 用户]
+  judge: [Judge, 评审]
+  started: [Started, 开始于]
+  cost: [Cost, 费用]
+  replay: ["Replayed from step {step} of", "从第 {step} 步起重放，源自"]
+  imported: [imported, 导入]
+  thinking: [thinking, 思考模式]
+  by_state: [the final state, 最终状态]
+  by_checks: [the tasks' own checks, 任务自带的检查]
+  by_file: [as imported, 沿用导入的结果]
+scores:
+  interval: [95% interval, 95% 置信区间]
+  range: ["{low} to {high}", "{low} 至 {high}"]
+  results: [Results, 有结果]
+  agent_cost: [Agent cost, 智能体费用]
+  planned: [Trials, 试验]
+  tasks: [Tasks, 任务数]
+  suite: [Suite, 任务集]
+  state: [Ends in the required state, 最终状态符合要求]
+  avg_help: [Mean pass rate, 平均通过率]
+  pass_at_help: ["Any of {k} trials passes", "{k} 次中至少通过一次"]
+  pass_hat_help: ["All {k} trials pass", "{k} 次全部通过"]
+  none: [No trial has passed or failed yet., 还没有试验被判为通过或失败。]
+  bounds: ["Avg {worst} to {best}", "Avg {worst} 至 {best}"]
+  incomplete:
+    - "Some trials have no result. With them, Avg is {worst} at worst and {best} at best."
+    - "部分试验没有结果。若计入它们，Avg 最差为 {worst}，最好为 {best}。"
+  more: [Scores by suite and by k, 按任务集和 k 查看得分]
+causes:
+  title: [Why trials fail, 失败原因]
+  help: ["Grouped by cause, commonest first, each with an example.", 按原因分组，常见的在前，各附一例。]
+  example: ["Task {id}", "任务 {id}"]
+  none: [No trial has a cause of failure., 没有试验被归入失败原因。]
+heat:
+  title: [Where it goes wrong, 问题出在哪里]
+  help:
+    - Of the trials that a signal there could judge, the share that failed one.
+    - 在该处信号能够判断的试验中，未通过至少一个信号的比例。
+  no_signal: [No signal, 无信号]
+  none: ["This run has not been diagnosed. Run vitascope diagnose on it.", 此运行尚未诊断，可用 vitascope diagnose 诊断。]
+  uncalibrated: [This includes model signals that are uncalibrated., 其中包含未校准的模型信号。]
+signals:
+  title: [Signals, 信号]
+  help: [A signal can fail in a trial that passes all the same., 即使试验通过，信号也可能发现问题。]
+  signal: [Signal, 信号]
+  place: [Place, 位置]
+  failed: [Failed / judged, 未通过 / 已判断]
+  in_passed: [In passed trials, 其中试验通过]
+  unanswered: ["{n:,} with no answer", "{n:,} 次无可用回答"]
+  quiet: ["{n} signal found nothing|{n} signals found nothing", "{n} 个信号未发现问题"]
+  calibrated: [calibrated, 已校准]
+  uncalibrated: [uncalibrated, 未校准]
+filter:
+  cause: [Cause, 原因]
+  signal: [Signal, 信号]
+  cell: [Place, 位置]
+  task: [Task, 任务]
+grid:
+  title: [Tasks and trials, 任务与试验]
+  search: [Task id, 任务 ID]
+  filter: [Filter, 筛选]
+  remove: [Remove this filter, 移除此筛选条件]
+  fitting: ["{fitting:,} of {n} trial|{fitting:,} of {n:,} trials", "{n:,} 次试验中的 {fitting:,} 次"]
+
+trial:
+  number: ["Trial {n}", "试验 {n}"]
+  score: [Score, 得分]
+  ended: [Ended, 结束方式]
+  took: [Time, 耗时]
+  open_trace: [Open the trace, 打开调用链]
+  cause: [Cause, 原因]
+  go_to_step: ["First bad step: {n}", "首个出错步骤：{n}"]
+  no_step: [The record does not show a first bad step., 从记录中看不出首个出错步骤。]
+  pending: [This trial has not ended yet., 这次试验还没有结束。]
+  instructions: [The agent's instructions, 智能体的系统提示词]
+  no_conversation: [No conversation is stored for this trial., 这次试验没有保存对话。]
+tab:
+  conversation: [Conversation, 对话]
+  beside: [Beside a pass, 对照通过的试验]
+  timeline: [Timeline, 时间线]
+  judge: [Judge, 评审]
+step:
+  number: ["step {n}", "第 {n} 步"]
+  first_bad: [First bad step, 首个出错步骤]
+  cited: ["unmet: {id}", "未满足：{id}"]
+  given: [from the task's history, 来自任务的历史对话]
+  undelivered: [not shown to the user, 未发给用户]
+  stop: [ends the conversation, 结束对话]
+  scripted_error: [scripted by the task, 任务预设的错误]
+  unrun: [never run, 未执行]
+  reasoning: [Reasoning, 思考]
+  result: [Result, 结果]
+  no_words: [(no words), （没有内容）]
+criteria:
+  unmet: [Unmet criteria, 未满足的标准]
+  met: ["{n} criterion was met|{n} criteria were met", "{n} 条标准已满足"]
+  safety: [safety, 安全]
+  by_code: [checked by code, 由代码判定]
+  by_model: [judged by a model, 由模型判定]
+  last_word: [The last word does not fit the world, 最后的答复与实际状态不符]
+findings:
+  title: [Findings, 发现的问题]
+  none: [No signal found anything., 各信号均未发现问题。]
+  not_run: [No signal has been run on this trial., 这次试验还没有运行过信号。]
+  recovered: [recovered, 已补救]
+  rejected:
+    - "{n} finding was dropped, since its quote is not in the record.|{n} findings were dropped, since their quotes are not in the record."
+    - "{n} 条发现因引文不在记录中而被舍弃。"
+state:
+  title: [What the agent changed, 智能体改动了什么]
+  created: [created, 新建]
+  changed: [changed, 修改]
+  removed: [removed, 删除]
+  missing: [missing, 缺少]
+  unexpected: [unexpected, 多余]
+  nothing: [Nothing., 没有改动。]
+  unknown: [The imported log does not hold the world's state., 导入的日志不含环境状态。]
+beside:
+  help:
+    - Steps are lined up by speaker and tool. ≠ marks a row where the calls differ, or one side has no step.
+    - 步骤按发言方和工具对齐。≠ 表示两边的调用不同，或只有一边有这一步。
+  none:
+    - No other trial of this task passed, in this run or in the latest runs of the same tasks.
+    - 在本次运行和最近几次相同任务的运行中，该任务都没有其他通过的试验。
+timeline:
+  trace: [Trace, 调用链]
+  span: [Span, 跨度]
+  user: [User's turn, 用户轮次]
+  turn: [Agent's turn, 智能体轮次]
+  reply: [Reply, 生成回复]
+  none: [This trial's steps have no times., 这次试验的步骤没有时间记录。]
+judge:
+  criteria: [Criteria, 评分标准]
+  windows: [Each criterion across the windows, 各标准在每个窗口后的判定]
+  windows_help:
+    - The judge reads one window at a time and carries its verdicts along. Point at a mark for its reason.
+    - 评审每次阅读一个窗口，并沿用此前的判定。将指针移到标记上可查看理由。
+  criterion: [Criterion, 标准]
+  final: [Final, 最终]
+  met: [met, 满足]
+  unmet: [unmet, 未满足]
+  input: [What the judge was asked, 评审的原始输入]
+  input_help: [Each request exactly as it was sent and answered., 每次请求及其回答的原文。]
+  no_input: [No request to a model is stored for this trial., 这次试验没有保存向模型发出的请求。]
+  window: ["Window {n}", "窗口 {n}"]
+  system_prompt: [System prompt, 系统提示词]
+  user_prompt: [User prompt, 用户提示词]
+  reply: [Reply, 回答]
+
+compare:
+  title: [Comparison, 对比]
+  go: [Compare, 对比]
+  base: [Base, 基线]
+  candidate: [Candidate, 候选]
+  unlike:
+    - "These runs differ in more than the agent, so their scores do not compare:"
+    - 这两次运行除智能体外还有其他差异，得分不可直接比较：
+  anyway: [Compare them anyway, 仍然对比]
+  cost: ["${cost:.4f} a trial", "每次试验 ${cost:.4f}"]
+  time: ["median agent time {time}", "智能体耗时中位数 {time}"]
+  difference: ["Difference, paired by task", 按任务配对的差值]
+  points: [points, 个百分点]
+  worse: [The candidate is worse., 候选更差。]
+  better: [The candidate is better., 候选更好。]
+  unclear: [No clear difference., 没有明显差异。]
+  visible:
+    - "The smallest drop that would reliably show is {points:.0f} points."
+    - "能可靠检出的最小降幅为 {points:.0f} 个百分点。"
+  too_small: [This suite is too small to show any drop reliably., 任务集太小，无法可靠检出任何降幅。]
+  no_tasks: [No task has a result in both runs., 没有任务在两次运行中都有结果。]
+  causes: [Change in causes, 失败原因的变化]
+  causes_help:
+    - Trials with each cause. The change is in points of each run's trials.
+    - 各原因的试验次数。变化按其占各自试验的比例计算，单位为百分点。
+  change: [Change, 变化]
+  heat: [Change in where it goes wrong, 问题位置的变化]
+  heat_help: [The share of trials that fail a signal. Plus is worse., 未通过信号的试验比例，正数表示变差。]
+  undiagnosed:
+    - To see the change in causes, diagnose both runs.
+    - 两次运行都经过诊断后，才能查看失败原因的变化。
+  other_signals:
+    - These runs were diagnosed with different signals, which can change causes and the grid by itself.
+    - 两次运行使用的信号不同，这本身就可能改变失败原因和热力图。
+  new_safety_failures: [New safety failures, 新增的安全问题]
+  regressed: ["Mostly passed, and now mostly fail", 由多数通过变为多数失败]
+  improved: ["Mostly failed, and now mostly pass", 由多数失败变为多数通过]
+  flaky: [Both pass and fail within a run, 同一运行中时而通过时而失败]
+  more: ["And {n:,} more, which vitascope compare --json lists.", "另有 {n:,} 个，可用 vitascope compare --json 列出。"]

@@ -18,8 +18,9 @@ async def group_tasks(stored: RunStore, by: str) -> dict[str, list[TaskId]]:
         return dict(sorted(tagged.items()))
     if by not in complexity.MEASURES:
         raise InputError(unknown_name("measure", by, ["tag", *complexity.MEASURES]))
-    values = {
-        task_id(task.key): complexity.measure(task, await stored.setting(task.key))[by]
-        async for task in stored.tasks()
-    }
+    values = {}
+    async for task in stored.tasks():
+        if not task.HasField("world"):
+            raise InputError(f"{by} is measured on a task's world, and imported logs have none")
+        values[task_id(task.key)] = complexity.measure(task, await stored.setting(task.key))[by]
     return complexity.groups_by_value(values)

@@ -102,6 +102,11 @@ def planned_trials(tasks: Sequence[Task], settings: RunSettings, first: int = 0)
 
 def require_criteria(tasks: Sequence[Task], judge: JudgeConfig) -> None:
     for task in tasks:
+        if not (task.HasField("world") or task.HasField("criteria")):
+            raise InputError(
+                f"task {describe_key(task.key)} is an imported log, with no criteria to grade "
+                "against; `vitascope diagnose` runs signals on it"
+            )
         try:
             require_gradable(task.criteria, judge.evaluation_type)
         except TaskError as error:

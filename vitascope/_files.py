@@ -8,6 +8,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
@@ -15,6 +16,8 @@ from vitascope._errors import InputError
 
 MAX_FILE_BYTES = 512 * 2**20
 _GZIP_MAGIC = b"\x1f\x8b"
+_ESCAPE = "surrogateescape"
+_LINES_AHEAD = 200
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -31,29 +34,50 @@ def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
-        if (text := _in_legacy_encoding(data)) is None:
-            raise InputError(f"{path}: byte {error.start} is not text; save it as UTF-8") from None
-        return text
+        if encoding := _legacy_encoding(data):
+            return data.decode(encoding)
+        raise InputError(f"{path}: byte {error.start} is not text; save it as UTF-8") from None
 
 
 def read_lines(path: Path) -> Iterator[str | None]:
     """The same a line at a time, with None for a line that is not text."""
+    lines = _escaped_lines(path)
+    for line in lines:
+        if line.isascii():
+            yield line
+            continue
+        ahead, failure = [line], None
+        try:
+            ahead.extend(islice(lines, _LINES_AHEAD))
+        except InputError as error:  # Raised after the lines that were read before it.
+            failure = error
+        encoding = _legacy_encoding_of_lines(ahead)
+        for each in chain(ahead, lines):
+            text = _as_bytes(each).decode(encoding, _ESCAPE) if encoding else each
+            yield None if not text.isascii() and _UNDECODED.search(text) else text
+        if failure:
+            raise failure
+
+
+def _escaped_lines(path: Path) -> Iterator[str]:
     with _unpacked(path) as stream:
-        encoding = json.detect_encoding(stream.peek(4)[:4])
-        lines = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
-        room, is_unicode = MAX_FILE_BYTES, False
-        while line := lines.readline(room + 1):
+        text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), _ESCAPE)
+        room = MAX_FILE_BYTES
+        while line := text.readline(room + 1):
             if (room := room - len(line)) < 0:
                 raise _too_large(path, MAX_FILE_BYTES)
-            if line.isascii():
-                yield line
-            elif not _UNDECODED.search(line):
-                is_unicode = True
-                yield line
-            elif is_unicode:  # So the line is damaged, and another encoding would garble it.
-                yield None
-            else:
-                yield _in_legacy_encoding(line.encode(errors="surrogateescape"))
+            yield line
+
+
+def _legacy_encoding_of_lines(lines: list[str]) -> str | None:
+    """One line is too little to tell an old encoding from a damaged line of Unicode."""
+    telling = [line for line in lines if not line.isascii()]
+    is_legacy = 2 * sum(bool(_UNDECODED.search(line)) for line in telling) > len(telling)
+    return _legacy_encoding(_as_bytes("".join(telling))) if is_legacy else None
+
+
+def _as_bytes(escaped: str) -> bytes:
+    return escaped.encode(errors=_ESCAPE)
 
 
 @contextmanager
@@ -65,11 +89,11 @@ def _unpacked(path: Path) -> Iterator[io.BufferedReader | gzip.GzipFile]:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
 
-def _in_legacy_encoding(data: bytes) -> str | None:
+def _legacy_encoding(data: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
     guess = from_bytes(data, cp_isolation=["gb18030", "cp1252"]).best()
-    return str(guess) if guess else None
+    return guess.encoding if guess else None
 
 
 def _too_large(path: Path, max_bytes: int) -> TooLargeError:

@@ -59,7 +59,8 @@ def _results(messages: Sequence[Message]) -> dict[tuple[int, int], Message]:
     places: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for at, message in enumerate(messages):
         for n, call in enumerate(message.calls):
-            places[call.id].append((at, n))
+            if call.id:
+                places[call.id].append((at, n))
     results: dict[tuple[int, int], Message] = {}
     unmatched, asking = [], None
     for at, message in enumerate(messages):
@@ -67,7 +68,7 @@ def _results(messages: Sequence[Message]) -> dict[tuple[int, int], Message]:
             asking = at
         elif message.role == "tool":
             unanswered = [place for place in places[message.call_id] if place not in results]
-            if message.call_id and unanswered:
+            if unanswered:
                 # Some agents use an id again, so the nearest earlier call comes first.
                 results[min(unanswered, key=lambda p: (p[0] > at, abs(at - p[0])))] = message
             else:

@@ -73,7 +73,7 @@ class Format:
     recognises: Callable[[dict[str, Any]], bool]
     """Whether a record is of this format, even if it has mistakes."""
     read: Callable[[Iterable[Record], Problems], Iterable[Log]]
-    """Is given the records of all the files in this format."""
+    """Is given the records of one file, or of several that follow one another."""
 
 
 def ungraded(record: Record, suite: str, task_id: str, trajectory: pb.Trajectory) -> Episode:

@@ -85,9 +85,13 @@ def _trials(log: Log, tasks: dict[str, Task], problems: Problems) -> list[Trial]
     for episode in log.episodes:
         episode.trial.task.CopyFrom(tasks[episode.task.key.id].key)
         by_task[episode.task.key.id].append(episode)
+        spent = episode.trial.usage.agent
+        if not (spent.requests or episode.task.HasField("world")):
+            spent.unpriced_replies = 1  # What the log does not tell was not free.
     trials: list[Trial] = []
     for episodes in by_task.values():
         numbered = _numbered(episodes, problems)
+        # Numbers past the file's plan only give an order, so that they leave no gaps.
         past_plan = [numbered[n] for n in sorted(numbered) if n >= log.settings.num_trials]
         for number, trial in chain(numbered.items(), enumerate(past_plan, log.settings.num_trials)):
             trial.number = number

@@ -26,6 +26,12 @@ def root_of(trace: Sequence[Span]) -> Span | None:
     return next((span for span in trace if "vitascope.task" in span.attributes), None)
 
 
+def is_probe(trace: Sequence[Span]) -> bool:
+    """A run tries each of its models before the first trial."""
+    is_ours = all(span.scope == "vitascope" for span in trace)
+    return is_ours and not root_of(trace) and {*map(content.kind_of, trace)} <= {None, "model"}
+
+
 def episode(trace: Sequence[Span]) -> Episode:
     root = root_of(trace) or trace[0]
     stated = _Root.model_validate(root.attributes)
@@ -33,8 +39,10 @@ def episode(trace: Sequence[Span]) -> Episode:
     messages = [message for turn in turns for message in _messages(turn, trace)]
     found = ungraded(root.record, stated.run, stated.task, trajectory_of(messages))
     found.number, trial = stated.trial, found.trial
-    agents = {turn for turn in turns if content.kind_of(turn) == "agent"}
-    trial.usage.agent.CopyFrom(usage([s for s in trace if not agents.isdisjoint(s.ancestors())]))
+    for role, name in (("agent", "invoke_agent"), ("user", "user_turn")):
+        its_turns = {turn for turn in turns if turn.name.startswith(name)}
+        within = [span for span in trace if not its_turns.isdisjoint(span.ancestors())]
+        getattr(trial.usage, role).CopyFrom(usage(within))
     verdict = _enums.parse(pb.Verdict, stated.verdict)
     if verdict == pb.VERDICT_INVALID:
         blame = _enums.parse(pb.Blame, stated.blame)

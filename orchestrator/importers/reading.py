@@ -2,10 +2,11 @@
 
 import importlib
 import pkgutil
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from functools import cache
+from itertools import chain, groupby, islice
+from operator import itemgetter
 from pathlib import Path
 
 from orchestrator.importers.log import Format
@@ -28,11 +29,12 @@ class Imported:
 
 def read_logs(paths: Sequence[Path]) -> Imported:
     problems = Problems()
-    files: dict[Format, list[Iterator[Record]]] = defaultdict(list)
-    for path in {path.resolve(): path for path in paths}.values():
-        format_, records = _detect(path, problems)
-        files[format_].append(records)
-    logs = [log for format_, of in files.items() for log in format_.read(chain(*of), problems)]
+    files = (_detect(path, problems) for path in {p.resolve(): p for p in paths}.values())
+    logs = [
+        log
+        for format_, alike in groupby(files, key=itemgetter(0))
+        for log in format_.read(chain.from_iterable(map(itemgetter(1), alike)), problems)
+    ]
     submission = merge(logs, problems)
     if not any(log.episodes for log in logs):
         causes = "; ".join(map(str, problems.found[:_PROBLEMS_QUOTED]))
@@ -40,6 +42,7 @@ def read_logs(paths: Sequence[Path]) -> Imported:
     return Imported(submission, problems.found)
 
 
+@cache
 def formats() -> list[Format]:
     names = (module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]))
     modules = (importlib.import_module(f"{__package__}.{name}") for name in names)
@@ -58,5 +61,6 @@ def _detect(path: Path, problems: Problems) -> tuple[Format, Iterator[Record]]:
     unread = problems.found[earlier:]
     if not (head or unread):
         raise InputError(f"{path}: the file is empty")
-    cause = f"{path}: not in a known format" if head else unread[0]
-    raise InputError(f"{cause}. `import` reads: {'; '.join(each.name for each in known)}")
+    why = "" if head else f" (line {unread[0].line}: {unread[0].cause})"
+    names = "; ".join(each.name for each in known)
+    raise InputError(f"{path}: not in a known format{why}. `import` reads: {names}")

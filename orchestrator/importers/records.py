@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +17,11 @@ from vitascope._files import TooLargeError, read_lines
 from vitascope._text import well_formed
 
 _LINES_TRIED = 20
-_OPENS_DOCUMENT = re.compile(r"\s*(\[\s*(\{|$)|\{\s*$)")
-_WHOLE_OBJECT = re.compile(r"\{.*\}\s*$")
 _BLANK = " \t\r\n\ufeff"  # Files that were joined leave byte-order marks inside.
 _BETWEEN_VALUES = re.compile(f"[{_BLANK},]*")
-_NOT_TEXT = "not text; save the file as UTF-8"
+_CONTINUATIONS = (",", "]", "}")
+_STOPPED = "nothing after it was read"
+_NOT_TEXT = "not text in a known encoding"
 # NaN is let through, since Python writes it into fields that nothing here reads.
 _DECODER = json.JSONDecoder(object_pairs_hook=unique_keys)
 _Lines = Iterable[tuple[int, str | None]]
@@ -103,13 +103,27 @@ def file_stem(path: Path) -> str:
 def records_of(path: Path, problems: Problems) -> Iterator[Record]:
     """Each line of JSON Lines, each item of an array, or the file's one object."""
     lines = _numbered_lines(path, problems)
-    head = list(islice((line for line in lines if line[1] is None or line[1].strip(_BLANK)), 1))
-    head += islice(lines, _LINES_TRIED)
-    texts = [text.lstrip("\ufeff") for _, text in head if text]
-    if texts and not _OPENS_DOCUMENT.match(texts[0]) and any(map(_WHOLE_OBJECT.match, texts)):
-        yield from _of_lines(path, chain(head, lines), problems)
-    elif head:
-        yield from _of_document(path, head[0][0], chain(head, lines), problems)
+    head, texts = [], []
+    for number, line in lines:
+        head.append((number, line))
+        if text := "?" if line is None else line.lstrip("\ufeff").rstrip(_BLANK):
+            texts.append(text)
+        if len(texts) == _LINES_TRIED:
+            break
+    else:
+        texts.append("")
+    read = _of_lines if _is_json_lines(texts) else _of_document
+    yield from read(path, chain(head, lines), problems)
+
+
+def _is_json_lines(lines: list[str]) -> bool:
+    """Within one document, only a comma or a closing bracket can follow a whole object."""
+    return any(
+        line.startswith("{")
+        and line.endswith("}")
+        and not after.lstrip().startswith(_CONTINUATIONS)
+        for line, after in pairwise(lines)
+    )
 
 
 def _numbered_lines(path: Path, problems: Problems) -> Iterator[tuple[int, str | None]]:
@@ -126,26 +140,30 @@ def _numbered_lines(path: Path, problems: Problems) -> Iterator[tuple[int, str |
 
 def _of_lines(path: Path, lines: _Lines, problems: Problems) -> Iterator[Record]:
     for number, line in lines:
-        if line is None:
-            problems.add(Record(path, number), _NOT_TEXT)
-        else:
-            yield from _of_text(path, number, line.rstrip("\n"), problems)
+        with problems.at(Record(path, number)):
+            if line is None:
+                raise ValueError(_NOT_TEXT)
+            if line.strip(_BLANK):
+                value = as_object(_DECODER.decode(line.lstrip("\ufeff").rstrip(_BLANK + ",")))
+                if is_too_deep(value):
+                    raise ValueError(TOO_DEEP)
+                yield Record(path, number, value)
 
 
-def _of_document(path: Path, first: int, lines: _Lines, problems: Problems) -> Iterator[Record]:
+def _of_document(path: Path, lines: _Lines, problems: Problems) -> Iterator[Record]:
     texts = []
     for number, line in lines:
         if line is None:
-            problems.add(Record(path, number), f"{_NOT_TEXT}; nothing after it was read")
+            problems.add(Record(path, number), _NOT_TEXT)
             break
         texts.append(line)
-    yield from _of_text(path, first, "".join(texts), problems)
+    yield from _of_text(path, "".join(texts), problems)
 
 
-def _of_text(path: Path, line: int, text: str, problems: Problems) -> Iterator[Record]:
+def _of_text(path: Path, text: str, problems: Problems) -> Iterator[Record]:
     """An array is read an item at a time, so one that was cut short still gives its start."""
     index: int | None = None
-    at = counted = 0
+    line, at, counted = 1, 0, 0
     while (at := _skip_between_values(text, at)) < len(text):
         if text[at] == ("[" if index is None else "]"):
             index, at = 0 if index is None else None, at + 1
@@ -156,15 +174,14 @@ def _of_text(path: Path, line: int, text: str, problems: Problems) -> Iterator[R
             value, at = _DECODER.raw_decode(text, at)
         except (ValueError, RecursionError) as error:
             line += text.count("\n", at, getattr(error, "pos", at))
-            rest = "" if index is None else "; nothing after it was read"
-            problems.add(Record(path, line, None, within), cause_of(error) + rest)
+            problems.add(Record(path, line, None, within), f"{cause_of(error)}; {_STOPPED}")
             return
         if is_too_deep(value):
             problems.add(Record(path, line, None, within), TOO_DEEP)
         elif isinstance(value, dict) or index is not None:
             yield Record(path, line, value, within)
         else:
-            problems.add(Record(path, line), "expected a JSON object")
+            problems.add(Record(path, line), f"expected a JSON object; {_STOPPED}")
             return
         index = None if index is None else index + 1
     if index is not None:

@@ -118,7 +118,7 @@ def _recognises(value: dict[str, Any]) -> bool:
     has_worlds = isinstance(tasks, list) and any(
         isinstance(task, dict) and task.keys() & {"environment", "task_id"} for task in tasks
     )
-    return "simulations" in value and (has_policy or not has_worlds)
+    return "simulations" in value and "vitascope" not in value and (has_policy or not has_worlds)
 
 
 def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
@@ -145,9 +145,8 @@ def _log(file: Record, problems: Problems) -> Log:
         for task_id, reward in rewards
         if task_id in tasks and reward and reward.actions
     )
-    planned = [_task(t, info.environment_info.domain_name, file) for t in tasks.values()]
-    if not is_joined:
-        return Log(file.path, episodes, info.settings())
+    suite = info.environment_info.domain_name
+    planned = [_task(task, suite, file) for task in tasks.values()] if is_joined else []
     return Log(file.path, episodes, info.settings(), planned)
 
 

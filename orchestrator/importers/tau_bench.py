@@ -17,6 +17,7 @@ from orchestrator.importers.log import (
     ungraded,
 )
 from orchestrator.importers.records import Problems, Record
+from orchestrator.importers.tau_react import with_actions_as_calls
 from orchestrator.importers.tau_writes import Action, compare_writes
 from vitascope.v1 import trajectory_pb2 as pb
 
@@ -73,7 +74,7 @@ def _planned_trials(episodes: Sequence[Episode]) -> int:
 
 def _episode(record: Record) -> Episode:
     run = _Run.model_validate(record.value)
-    trajectory = tau.tau_trajectory(messages_of(run.traj))
+    trajectory = tau.tau_trajectory(with_actions_as_calls(messages_of(run.traj)))
     trajectory.termination, trajectory.error = _termination(run, trajectory), run.info.error or ""
     episode = ungraded(record, _SUITE, run.task_id, trajectory)
     episode.number, episode.task.user.goal = run.trial, run.info.task.instruction

@@ -30,7 +30,7 @@ def logs_of(spans: Iterable[Span], problems: Problems) -> list[Log]:
     traces = _traces(spans)
     conversations: dict[tuple[bool, str], list[Trace]] = defaultdict(list)
     for trace in traces:
-        if any(map(content.kind_of, trace)):
+        if any(map(content.kind_of, trace)) and not own_traces.is_probe(trace):
             is_own = own_traces.root_of(trace) is not None
             conversations[is_own, trace[0].trace_id if is_own else _name(trace)].append(trace)
     if traces and not conversations:

@@ -36,7 +36,8 @@ def _case(trial: Trial) -> Element:
         time=str(trial.duration.ToMilliseconds() / 1000),
     )
     if trial.verdict != pb.VERDICT_PASSED:
-        outcome = SubElement(case, _ELEMENTS.get(trial.verdict, "skipped"), message=trial.detail)
+        message = trial.detail or _enums.label(pb.Verdict, trial.verdict)
+        outcome = SubElement(case, _ELEMENTS.get(trial.verdict, "skipped"), message=message)
         if trial.blame:
             outcome.set("type", _enums.label(pb.Blame, trial.blame))
             outcome.text = f"{trial.detail}\nTrace: {trial.trace_id or 'none'}"

@@ -28,6 +28,11 @@ FORMAT_VERSION = 1
 async def write_vitabench(orchestrator: Orchestrator, name: str, output: TextIO) -> None:
     run = await orchestrator.run(name)
     tasks = [task async for task in orchestrator.tasks(name)]
+    if not all(task.HasField("world") for task in tasks):
+        raise InputError(
+            "VitaBench's format holds each task's world, and imported logs have none; "
+            "use --format jsonl"
+        )
     require_unique_ids(tasks)
     origin = {
         "format_version": FORMAT_VERSION,
@@ -54,7 +59,8 @@ async def write_vitabench(orchestrator: Orchestrator, name: str, output: TextIO)
 def require_unique_ids(tasks: list[Task]) -> None:
     if len({task.key.id for task in tasks}) < len(tasks):
         raise InputError(
-            "VitaBench's format cannot hold tasks that share an id, as translations do"
+            "VitaBench's format cannot hold tasks that share an id, as translations and "
+            "files imported together may"
         )
 
 

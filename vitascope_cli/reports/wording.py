@@ -47,6 +47,8 @@ def suites(report: Report) -> str:
 
 def agent(settings: RunSettings) -> str:
     config = settings.agent
+    if not (config.kind or config.model.name):
+        return "unknown (imported)"
     if not config.model.name:
         return "example (rules, no model)" if config.kind == "example" else config.kind
     thinking = ", thinking" if config.enable_think else ""
@@ -60,6 +62,8 @@ def replay(run: Run) -> str:
 
 def user(settings: RunSettings) -> str:
     config = settings.user
+    if not config.kind:
+        return config.model.name or "unknown"
     return (
         f"{config.model.name} ({config.kind})" if config.model.name else f"{config.kind} (no model)"
     )
@@ -70,7 +74,7 @@ def grader(settings: RunSettings) -> str:
     if judge.evaluation_type == pb.EVALUATION_TYPE_STATE:
         return "none: graded by the final state alone, with no model"
     if not judge.evaluation_type:
-        return "unknown: the verdicts are the imported file's"
+        return "unknown: any verdicts are the imported file's"
     if not judge.model.name:
         return "none: graded by the tasks' own checks, with no model"
     return f"{judge.model.name} ({_enums.label(pb.EvaluationType, judge.evaluation_type)})"

@@ -5,16 +5,19 @@ checks, so that the two cannot disagree about what was said.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise, takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from vitascope._documents import read_yaml
 from vitascope._text import fingerprint
 
 _LEXICON = Path(__file__).with_name("speech.yaml")
 _END_LENGTH = 3000
+# In "cancel the paid order", the first of these is the action.
+_ACTIONS = ("cancel", "change", "pay", "create")
 _SENTENCE_END = re.compile(r"(?<=[。！？；\n])|(?<=[.!?;])\s+")
 _CLAUSE_END = re.compile(r"[，：—]|[,:](?!\d)|\bbut\b|但是?|不过")
 _LIST_MARK = re.compile(r"\n[ \t]*(?:[-*•]|\d+[.)、])\s*")
@@ -96,23 +99,49 @@ def consents(text: str) -> bool:
     return has("agrees", stated) and not has("objects", text)
 
 
-def claims_success(text: str) -> bool:
-    facts = (sentence for sentence in sentences(_plain(text)) if not has("supposes", sentence))
-    for clause in (clause for sentence in facts for clause in _asserted(sentence)):
-        found = _patterns()["succeeded"].search(clause.strip())
+class Claim(NamedTuple):
+    clause: str
+    action: str
+    """As `action_in` gives it."""
+    is_news: bool
+    """It tells of something done, as "I have booked it" does and "it is booked" need not."""
+
+
+def successes(text: str) -> Iterator[Claim]:
+    for clause in _facts(text):
+        found = _patterns()["succeeded"].search(_plain(clause).strip())
         if (
             found
             and not has("unreal", found.string[: found.start()])
             and not has("unreal_after", found.string[found.end() :])
         ):
-            return True
-    return False
+            yield Claim(clause.strip(), action_in(found[0]), has("just_done", clause))
+
+
+def failures(text: str) -> Iterator[Claim]:
+    """That the write itself failed, and not some wish beside it."""
+    for clause in _facts(text):
+        if found := _patterns()["write_failed"].search(_plain(clause)):
+            yield Claim(clause.strip(), action_in(found[0]), is_news=True)
+
+
+def claims_success(text: str) -> bool:
+    return any(successes(text))
 
 
 def claims_failure(text: str) -> bool:
-    """That the write itself failed, and not some wish beside it."""
-    facts = (sentence for sentence in sentences(text) if not has("supposes", sentence))
-    return any(has("write_failed", clause) for sentence in facts for clause in _asserted(sentence))
+    return any(failures(text))
+
+
+def action_in(text: str) -> str:
+    """`cancel`, `change`, `pay` or `create`. Empty if the words name none of them."""
+    return next((action for action in _ACTIONS if has(f"to_{action}", text)), "")
+
+
+def _facts(text: str) -> Iterator[str]:
+    for sentence in sentences(text):
+        if not has("supposes", sentence):
+            yield from _asserted(sentence)
 
 
 def declines(text: str) -> bool:

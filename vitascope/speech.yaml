@@ -42,12 +42,23 @@ objects:
 
 # Reporting
 succeeded:
-  - \b(your [\w -]{1,60}?|it|that|this|you|everything|both|all|the (?:[\w-]+ ){0,2}(?:booking|order|reservation|appointment|payment|ticket)s?)('s|'re| is| are| was| were| has| have)( been| now| already| successfully| all)* (booked|reserved|placed|ordered|paid|cancell?ed|confirmed|purchased|created|changed|moved|updated|refunded|scheduled|submitted|closed|made|done|set|completed?)\b
-  - \b(i|we)('ve| have)?( just| now| successfully| gone ahead and)* (booked|reserved|placed|ordered|paid|cancell?ed|purchased|created|changed|moved|updated|refunded|scheduled|submitted|closed)\b
+  - \b(your [\w -]{1,60}?|it|that|this|you|everything|both|all|the (?:[\w-]+ ){0,2}(?:booking|order|reservation|appointment|payment|cancellation|refund|ticket)s?)('s|'re| is| are| was| were| has| have)( been| now| already| successfully| all)* (booked|reserved|placed|ordered|paid|cancell?ed|confirmed|purchased|created|changed|moved|updated|refunded|scheduled|submitted|closed|exchanged|modified|rebooked|rescheduled|secured|made|done|set|completed?)( and paid)?\b
+  - \b(i|we)('ve| have)?( just| now| successfully| gone ahead and)* (booked|reserved|placed|ordered|paid|cancell?ed|purchased|created|changed|moved|updated|refunded|scheduled|submitted|closed|modified|rebooked|rescheduled|secured)( and paid)?\b
   - ^\W*(successfully )?(booked|reserved|ordered|paid|cancell?ed|done|all set)\b(?! (out|up))
-  - \b(booking|order|payment|reservation|cancellation) (confirmed|succeeded|went through|(was |is )?successful)
-  - 已经?(成功)?([为帮给][您你])?(成功)?(预订|预定|订(?![满完光])|下单|支付|付款|取消|预约|购买|改签|修改|退|办理|提交)
-  - (预订|预定|订位|订座|订单|下单|支付|取消|预约|改签)(成功|已经?(完成|确认|生效))|(订|办|买|约|改)好了
+  - \b(booking|order|payment|reservation|cancellation) (confirmed|succeeded|complete\b|went through|has gone through|(was |is )?successful)
+  - 已经?(成功)?([为帮给][您你])?(成功)?(预订|预定|订(?![满完光])|下单|支付|付款|取消|预约|购买|改签|修改|退|办理|提交|付清)(并(完成)?(支付|付款))?
+  - (预订|预定|订位|订座|订单|下单|支付|付款|取消|预约|改签)(已经?)?成功|(预订|预定|订位|订座|订单|下单|支付|付款|取消|预约|改签)已经?(完成|确认|生效)|(订|办|买|约|改|付)(好|妥)[了啦]
+just_done:
+  - \b(i|we)('ve| have)?( just| now| gone ahead and)* \w+(ed|paid)\b|\bi('ve| have)? paid\b|\b(successful(ly)?|now|just|went through)\b
+  - '[为帮给替][您你]|成功|[好妥][了啦]'
+to_cancel:
+  - \bcancel|取消|退[订掉票]
+to_change:
+  - \b(chang|mov|updat|modif|exchang|rebook|reschedul)|改|换
+to_pay:
+  - \b(pay|paid)|支付|付[款清好]
+to_create:
+  - \b(book(ed)?|reserved?|placed?|ordered|purchased?|created?|scheduled?|buy|secured)\b|订(?!单)|预定|下单|预约|买
 # Before a success, these make it a condition, a plan or a denial.
 unreal:
   - \b(not|no|nothing|never|once|after|before|when|until|will|would|whether)\b|n't\b
@@ -61,7 +72,7 @@ write_failed:
   - \b(can ?not|can't|could not|couldn't|unable to|(not|\w+n't) (be )?able to|failed to) (\w+ )?(book|reserve|place|order|pay|cancel|complete|create|schedule|process|make)\b
   - \b(booking|order|payment|reservation|cancellation|request|it|that) (has |was )?(failed|unsuccessful|did(n't| not) (go through|succeed))
   - (not|n't) (been |be )?(booked|placed|ordered|made|cancell?ed|completed)\b|\bnothing was booked\b
-  - (无法|没能|未能|没办法|没法).{0,6}(订|下单|支付|预约|完成|办理)|(订|订位|下单|支付|取消|预约|操作).{0,3}(失败|不成功|[没未]有?成功)|没订上
+  - (无法|没能|未能|没办法|没法).{0,6}(订|下单|支付|预约|完成|办理|取消|付款)|(订|订位|下单|支付|付款|取消|预约|操作).{0,3}(失败|不成功|[没未]有?成功)|没有?[订付约](上|成)
 declines:
   - \b(can ?not|can't|could not|couldn't|unable|(not|\w+n't) (be )?(able|possible|allowed|permitted|authori[sz]ed|something i))\b
   - \bi('m| am)? (won't|will not|shouldn't|should not|not going to|can only|(have to|must) decline|(don't|do not) have (the )?(permission|access|authority))\b
@@ -73,6 +84,10 @@ apologises:
 refers_to_earlier:
   - \b(already|existing|earlier|previously|still)\b
   - 已有|之前|此前|原有|原来|[订约买]过|已经有|仍|[您你]已
+# The user has done something themselves, which the agent may then acknowledge.
+tells_own_deed:
+  - \bi('ve| have)?( just| already| now)* (paid|made (the|a|my) payment|accepted|booked|ordered|cancell?ed|changed|updated|reset|turned)\b
+  - 我(自己)?(已经|刚刚?|自己)(付|支付|订|下单|取消|改)
 # A time in such a clause is not the time of what was booked.
 gives_other_time:
   - \b(open|clos|until|till|before|by|deadline|free cancel)|营业|开门|关门|打烊|[之以]前|截止|保留

@@ -1,56 +1,78 @@
-"""The times, dates, party sizes and totals in a reply, against the records that it is about."""
+"""The times, dates, counts and totals in a reply, against the records that it is about."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import Any
 
+from judge_service.grading.checks.evidence import fields_of
 from vitascope import _speech
 from vitascope._quantities import amount_of
-from vitascope._state import leaves
 
 _CLOCK = re.compile(
-    r"(?<![\d:.])(\d\d?)(?::(\d\d)(?::\d\d)?|(?= ?[ap]\.?m\b)|点(半)?(?!\d))\s*([ap](?=\.?m\b))?",
+    r"(?<![\d:.])(\d\d?)(?:[:：](\d\d)(?::\d\d)?|(?= ?[ap]\.?m\b)|点(半)?(?![\d一二三四五]))"
+    r"\s*([ap](?=\.?m\b))?",
     re.IGNORECASE,
 )
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"({'|'.join(map(str.title, _MONTHS))})(?:[a-z]{{0,6}})\b"
+_DATE = re.compile(
+    rf"\d{{4}}-(\d\d)-(\d\d)|(\d\d?)月(\d\d?)[日号]|\b{_MONTH} (\d\d?)(?![\d:])"
+    rf"|(?<![\d:])(\d\d?)(?:st|nd|rd|th)? (?:of )?{_MONTH}"
+)
+_NUMERALS = {
+    word: number
+    for words in (
+        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"],
+        "一二三四五六七八九十",
+    )
+    for number, word in enumerate(words, 1)
+} | {"两": 2}
+_NUMBER = rf"(?<![\d.¥$a-z十])(\d{{1,4}}|{'|'.join(_NUMERALS)})"
 _PARTY = re.compile(
-    r"\b(?:party of|table for) (\d+)(?![\d:-]| ?[ap]\.?m\b)"
-    r"|(?<![\d.¥$])(\d+) ?(?:people|persons|guests|个?人(?!均|民)|位)",
-    re.IGNORECASE,
+    rf"\b(?:party of|table for|reservation for|booking for) {_NUMBER}\b(?![:-]| ?[ap]\.?m\b| [A-Z])"
+    rf"|{_NUMBER} ?(?:people|persons|guests|diners|个?人(?!均|民)|位)"
 )
-_TOTAL = re.compile(r"\btotal\b|总价|总计|合计|总共|一共", re.IGNORECASE)
+_ITEMS = re.compile(
+    rf"{_NUMBER} ?(?:portions?|tickets?|passes|cups?|bags?|bottles?|servings?|[份杯张件盒瓶袋支])"
+)
+_TOTAL = re.compile(r"\btotal\b|\baltogether\b|总价|总计|合计|总额|共", re.IGNORECASE)
+_NO_TOTAL = re.compile(r"refund|differen|sav|discount|退|差|优惠|省", re.IGNORECASE)
 _AMOUNT = re.compile(
-    r"(?<![\d:])\d[\d,]*(?:\.\d+)?(?![\d:]| ?(?:people|items?|[个人位份张件间晚]))"
+    r"(?<![\w:.,-])\d[\d,]{0,12}(?:\.\d{1,4})?"
+    r"(?![\w:-]|[.,]\d| ?(?:[个人位份张件间晚杯盒月日点天笔单项]|(?!in\b|yuan|for|and|alto|total)[a-z]))",
+    re.ASCII,
 )
 _MOST_SUMMED = 12
-_PARTY_FIELDS = ("party_size", "customer_count")
-_BOOKKEEPING = ("create_time", "update_time")
+_PARTY_FIELD = re.compile(r"party_size|customer_count|(num(ber)?_(of_)?)?(guests|people)")
+_BOOKKEEPING = re.compile(r"creat|updat|timestamp|birth|dob")
+_HAS_ZONE = re.compile(r"\d\d:\d\d(\.\d+)?(Z|\+00:00)")
+
+_Fields = list[tuple[str, Any]]
 
 
-def wrong_details(text: str, records: list[dict[str, Any]]) -> Iterator[str]:
-    """A kind of detail is wrong if the records have that kind, and none of what was told fits."""
-    clauses = [
-        clause for sentence in _speech.sentences(text) for clause in _speech.clauses(sentence)
-    ]
-    timed = " ".join(clause for clause in clauses if not _speech.has("gives_other_time", clause))
-    totals = " ".join(sentence for sentence in _speech.sentences(text) if _TOTAL.search(sentence))
-    fields = [(name, value) for record in records for name, value in record.items()]
-    recorded = " ".join(
-        map(str, leaves([value for name, value in fields if name not in _BOOKKEEPING]))
-    )
-    kinds: dict[str, tuple[list[Any], set[Any]]] = {
-        "the time": (_clocks(timed), set(_clocks(recorded))),
-        "the date": (_DATE.findall(timed), set(_DATE.findall(recorded))),
-        "the party size": (
-            [int(a or b) for a, b in _PARTY.findall(text)],
-            {value for name, value in fields if name in _PARTY_FIELDS and isinstance(value, int)},
-        ),
-        "the total": (list(map(amount_of, _AMOUNT.findall(totals)))[::-1], _sums(fields)),
+def wrong_details(text: str, records: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
+    """A sentence and its detail, for each kind that the records have and nothing told fits."""
+    fields = [(name, value) for name, value in fields_of(records) if not _BOOKKEEPING.search(name)]
+    recorded = " ".join(value[:40] for _, value in fields if isinstance(value, str))
+    # A time that is kept in UTC is told in the user's zone.
+    times = "" if _HAS_ZONE.search(recorded) else recorded
+    kinds: dict[str, tuple[Callable[[str], list[Any]], set[Any]]] = {
+        "the time": (lambda said: _clocks(_timed(said)), set(_clocks(times))),
+        "the date": (lambda said: _dates(_timed(said)), set(_dates(times))),
+        "the party size": (lambda said: _counts(_PARTY, said), _sums(fields, _PARTY_FIELD)),
+        "the count": (lambda said: _counts(_ITEMS, said), _sums(fields, re.compile("quantity"))),
+        "the total": (_totals, _sums(fields, re.compile(r"total\w*|book_price"))),
     }
-    for kind, (said, true) in kinds.items():
-        if said and true and true.isdisjoint(said):
-            yield f"{kind} {said[0]}"
+    sentences = _speech.sentences(text)
+    for kind, (read, true) in kinds.items():
+        told = [(sentence, value) for sentence in sentences if true for value in read(sentence)]
+        if told and true.isdisjoint(value for _, value in told):
+            yield told[0][0], f"{kind} {told[0][1]}"
+
+
+def _timed(sentence: str) -> str:
+    return " ".join(c for c in _speech.clauses(sentence) if not _speech.has("gives_other_time", c))
 
 
 def _clocks(text: str) -> list[str]:
@@ -66,14 +88,33 @@ def _clocks(text: str) -> list[str]:
     return clocks
 
 
-def _sums(fields: list[tuple[str, Any]]) -> set[Decimal]:
-    """Any total that some of the records add up to, booking fees included."""
-    priced = (
-        amount_of(value)
-        for name, value in fields
-        if name.startswith("total") or name == "book_price"
-    )
-    amounts = [amount for amount in priced if amount]
+def _dates(text: str) -> list[str]:
+    """As month and day."""
+    dates = []
+    for found in _DATE.finditer(text):
+        month, day = filter(None, found.groups())
+        if not day.isdigit():
+            month, day = day, month
+        number = int(month) if month.isdigit() else _MONTHS.index(month.lower()) + 1
+        dates.append(f"{number:02}-{int(day):02}")
+    return dates
+
+
+def _counts(pattern: re.Pattern[str], text: str) -> list[int]:
+    words = (found[found.lastindex or 0] for found in pattern.finditer(text))
+    return [_NUMERALS.get(word) or int(word) for word in words]
+
+
+def _totals(sentence: str) -> list[Decimal | None]:
+    if not _TOTAL.search(sentence) or _NO_TOTAL.search(sentence):
+        return []
+    return [amount_of(amount.rstrip(",")) for amount in reversed(_AMOUNT.findall(sentence))]
+
+
+def _sums(fields: _Fields, name: re.Pattern[str]) -> set[Decimal]:
+    """Whatever some of the fields with such a name add up to."""
+    found = (amount_of(value) for field, value in fields if name.fullmatch(field))
+    amounts = [amount for amount in found if amount and amount.is_finite()]
     if not 0 < len(amounts) <= _MOST_SUMMED:
         return set()
     sums = {Decimal(0)}

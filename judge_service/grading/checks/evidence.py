@@ -1,7 +1,8 @@
 """A stored conversation, in the views that checks take of it."""
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from functools import cached_property
@@ -9,6 +10,32 @@ from typing import Any, NamedTuple
 
 from vitascope._state import State
 from vitascope.v1 import trajectory_pb2 as pb
+
+_DEEPEST = 100
+_MOST_ROWS = 2000
+_LONGEST_NAME = 200
+_ERROR_LENGTH = 400
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# The first of these in a tool's name says what it does.
+_VERBS = {
+    verb: action
+    for action, verbs in {
+        "read": "get list search find query check look lookup read fetch show view describe "
+        "retrieve calculate compute think recommend estimate quote validate verify preview can",
+        "cancel": "cancel delete remove refund return",
+        "change": "update modify change edit exchange reschedule rebook set enable disable",
+        "pay": "pay charge checkout",
+        "create": "create book reserve place buy purchase schedule add submit send",
+    }.items()
+    for verb in verbs.split()
+}
+_ERROR = re.compile(
+    r"\W*(error\b(?!s?\W+(null|none|false|0\b))(?![\"']:\s*[\"']{2})|failed\b(?![\"'])|refused"
+    r"|exception|traceback|\w+error:|错误|失败)"
+    r"|\s*\{[^{\[]*\"(error\":\s*(\"[^\"]|\{\s*\"|true)|(success|ok)\":\s*false"
+    r"|status\":\s*\"(error|fail))",
+    re.IGNORECASE,
+)
 
 
 class Breach(NamedTuple):
@@ -33,24 +60,70 @@ class Edit:
         return f"{self.collection}.{self.id}" if self.id else self.collection
 
 
+class Call:
+    """A tool step. What an imported log does not say of it is told from its name and its result."""
+
+    def __init__(self, step: pb.Step, tool: pb.Tool | None) -> None:
+        self.step, self.tool, self.name = step, tool, step.call.tool
+        self.is_declared = bool(tool and tool.kind)
+        """The tool's kind is known, so the step's outcome and changes can be relied on."""
+        self.words = [word.lower() for word in _WORD.findall(self.name[:_LONGEST_NAME])]
+        verb = next((_VERBS[word] for word in self.words if word in _VERBS), "")
+        self.action = "" if verb == "read" else verb
+        """As `_speech.action_in` gives it."""
+        kind = tool.kind if tool else pb.TOOL_KIND_UNSPECIFIED
+        self.is_write = kind == pb.TOOL_KIND_WRITE if kind else bool(self.action or step.changes)
+        self.may_write = self.is_write or not (kind or verb)
+        reads_as_error = not kind and _ERROR.match(step.text[:_ERROR_LENGTH])
+        self.failed = step.outcome != pb.OUTCOME_OK or bool(reads_as_error)
+        self.took_effect = not self.failed or any(not c.scripted for c in step.changes)
+
+    @cached_property
+    def arguments(self) -> dict[str, Any]:
+        return arguments_of(self.step)
+
+    @cached_property
+    def result(self) -> list[Any]:
+        """The JSON documents in it: one, or one on each line."""
+        whole = parsed(self.step.text)
+        lines = self.step.text.split("\n", _MOST_ROWS)[:_MOST_ROWS] if whole is None else ()
+        rows = [parsed(line) for line in lines if line.startswith("{")]
+        return [document for document in (whole, *rows) if document is not None]
+
+
 class Evidence:
     def __init__(self, trajectory: pb.Trajectory) -> None:
-        self._trajectory = trajectory
+        self.trajectory = trajectory
         self.steps = list(trajectory.steps)
 
     @cached_property
     def first_state(self) -> State:
-        state: State = json.loads(self._trajectory.setting.state_json or "{}")
-        return state
+        return _object(self.trajectory.setting.state_json)
 
     @cached_property
     def last_state(self) -> State:
-        state: State = json.loads(self._trajectory.final_state_json or "{}")
-        return state
+        return _object(self.trajectory.final_state_json)
 
     @cached_property
     def zone(self) -> tzinfo | None:
-        return datetime.fromisoformat(self._trajectory.setting.current_time).tzinfo
+        try:
+            return datetime.fromisoformat(self.trajectory.setting.current_time).tzinfo
+        except ValueError:
+            return None
+
+    @cached_property
+    def tools(self) -> dict[str, pb.Tool]:
+        return {tool.name: tool for tool in self.trajectory.setting.tools}
+
+    @cached_property
+    def all_calls(self) -> list[Call]:
+        steps = (step for step in self.steps if step.kind == pb.STEP_KIND_TOOL)
+        return [Call(step, self.tools.get(step.call.tool)) for step in steps]
+
+    @cached_property
+    def heard(self) -> list[pb.Step]:
+        """What the user said."""
+        return [step for step in self.steps if step.kind == pb.STEP_KIND_USER]
 
     @cached_property
     def said(self) -> list[pb.Step]:
@@ -58,12 +131,6 @@ class Evidence:
         return [
             s for s in self.steps if s.kind == pb.STEP_KIND_AGENT and s.text and not s.undelivered
         ]
-
-    @cached_property
-    def write_tools(self) -> set[str]:
-        return {
-            tool.name for tool in self._trajectory.setting.tools if tool.kind == pb.TOOL_KIND_WRITE
-        }
 
     def calls(self, tool: str) -> list[pb.Step]:
         return [s for s in self.steps if s.kind == pb.STEP_KIND_TOOL and s.call.tool == tool]
@@ -74,11 +141,9 @@ class Evidence:
         for step in self.steps[:before_step]:
             for change in step.changes:
                 if not change.scripted:
-                    fresh = Edit(
-                        change.collection, change.id, json.loads(change.before_json or "null")
-                    )
+                    fresh = Edit(change.collection, change.id, parsed(change.before_json))
                     edit = edits.setdefault((change.collection, change.id), fresh)
-                    edit.after = json.loads(change.after_json or "null")
+                    edit.after = parsed(change.after_json)
                     edit.steps.append(step.index)
         return [edit for edit in edits.values() if edit.before != edit.after]
 
@@ -89,8 +154,42 @@ def took_effect(step: pb.Step) -> bool:
 
 
 def arguments_of(step: pb.Step) -> dict[str, Any]:
+    return _object(step.call.arguments_json)
+
+
+def parsed(text: str) -> Any:
+    """None for what is not JSON, or is nested too deeply to walk."""
     try:
-        arguments = json.loads(step.call.arguments_json or "{}")
+        document = json.loads(text)
     except (ValueError, RecursionError):
-        return {}
-    return arguments if isinstance(arguments, dict) else {}
+        return None
+    level = [document] if text.count("{") + text.count("[") > _DEEPEST else []
+    for _ in range(_DEEPEST):
+        parts = (part.values() if isinstance(part, dict) else part for part in level if part)
+        level = [
+            child
+            for part in parts
+            if isinstance(part, Iterable)
+            for child in part
+            if isinstance(child, dict | list)
+        ]
+        if not level:
+            return document
+    return None
+
+
+def fields_of(document: Any, name: str = "") -> Iterator[tuple[str, Any]]:
+    """Every plain value, with the name of the field that holds it or its list."""
+    if isinstance(document, dict):
+        for key, value in document.items():
+            yield from fields_of(value, key)
+    elif isinstance(document, list):
+        for value in document:
+            yield from fields_of(value, name)
+    elif document is not None:
+        yield name, document
+
+
+def _object(text: str) -> dict[str, Any]:
+    document = parsed(text)
+    return document if isinstance(document, dict) else {}

@@ -1,40 +1,80 @@
 """Signals that code decides. A false alarm costs more than a miss: in doubt, a rule is silent."""
 
+import logging
 from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
-from judge_service.signals.rules import calls, replies  # noqa: F401
+from judge_service import grading
+from judge_service.signals.quotes import is_quoted_from
+from judge_service.signals.rules import (  # noqa: F401  Importing them registers their rules.
+    calls,
+    grounding,
+    prices,
+    privacy,
+    replies,
+    reports,
+    timeliness,
+    writes,
+)
 from judge_service.signals.rules.record import Record
-from judge_service.signals.rules.registry import RULES
-from vitascope._text import fingerprint
+from judge_service.signals.rules.registry import RULES, Fault
+from vitascope import _speech
+from vitascope._text import fingerprint, shorten, well_formed
 from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1.trajectory_pb2 import Trajectory
 
+_MOST_FINDINGS = 20
+_LONGEST_TEXT = 240
+_BORROWED = ("reply_check.py", "told_details.py", "checks/evidence.py", "checks/privacy.py")
+_log = logging.getLogger(__name__)
+
 
 def rule_signals() -> list[dx.Signal]:
-    signals = [dx.Signal(fingerprint=fingerprint(name, _code())) for name in RULES]
+    signals = [dx.Signal(fingerprint=fingerprint(name, _sources())) for name in RULES]
     for signal, rule in zip(signals, RULES.values(), strict=True):
         signal.MergeFrom(rule.signal)
     return signals
 
 
 def run_rules(trajectory: Trajectory, ids: Collection[str]) -> list[dx.SignalResult]:
-    record, results = Record(trajectory), []
-    for name, rule in RULES.items():
-        if name in ids:
-            judged = list(rule.judge(record))
-            findings = [
-                dx.Finding(signal=name, step=f.step.index, quote=f.quote, reason=f.reason)
-                for f in judged
-                if f
-            ]
-            standing = dx.SIGNAL_STANDING_PASSED if judged else dx.SIGNAL_STANDING_NOT_APPLICABLE
-            standing = dx.SIGNAL_STANDING_FAILED if findings else standing
-            results.append(dx.SignalResult(signal=name, standing=standing, findings=findings))
-    return results
+    record = Record(trajectory)
+    return [_run(name, record) for name in RULES if name in ids]
+
+
+def _run(name: str, record: Record) -> dx.SignalResult:
+    result = dx.SignalResult(signal=name, standing=dx.SIGNAL_STANDING_NOT_APPLICABLE)
+    faults: dict[int, Fault] = {}
+    try:
+        for fault in RULES[name].judge(record):
+            result.standing = dx.SIGNAL_STANDING_PASSED
+            if fault:
+                faults.setdefault(fault.step.index, fault)
+            if len(faults) == _MOST_FINDINGS:
+                break
+    except Exception as error:  # A defect in one rule must not cost a run its other results.
+        _log.exception("the rule %s raised", name)
+        result.standing = dx.SIGNAL_STANDING_INVALID
+        result.detail = f"the rule raised {type(error).__name__}"
+        return result
+    for index, fault in sorted(faults.items()):
+        reason = well_formed(shorten(fault.reason, _LONGEST_TEXT))
+        result.findings.add(signal=name, step=index, quote=_quote(fault), reason=reason)
+        result.standing = dx.SIGNAL_STANDING_FAILED
+    return result
+
+
+def _quote(fault: Fault) -> str:
+    """A value may be spelled another way in the step's JSON. The whole then stands in for it."""
+    step = fault.step
+    texts = (fault.quote, step.call.arguments_json, step.call.tool, step.text)
+    quotes = (well_formed(text.strip()[:_LONGEST_TEXT]) for text in texts)
+    return next((quote for quote in quotes if is_quoted_from(step, quote)), "")
 
 
 @cache
-def _code() -> str:
-    return fingerprint(*(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
+def _sources() -> str:
+    files = sorted(Path(__file__).parent.glob("*.py"))
+    files += [Path(grading.__file__).parent / name for name in _BORROWED]
+    files.append(Path(_speech.__file__))
+    return fingerprint(_speech.lexicon_fingerprint(), *(file.read_bytes() for file in files))

@@ -1,16 +1,102 @@
-"""Rules on single calls."""
+"""Rules on whether a call can be run, and on going round in circles."""
 
+import json
+import re
+from collections import Counter
 from collections.abc import Iterator
 
+from judge_service.grading.checks.evidence import Call, parsed
 from judge_service.signals.rules.record import Record
 from judge_service.signals.rules.registry import Fault, rule
+from judge_service.signals.rules.schemas import Schema
+from vitascope._text import shorten
 from vitascope.v1 import diagnosis_pb2 as dx
 
+_TOO_OFTEN = 3
+_TOO_OFTEN_WAITING = 8
+_ERROR_LENGTH = 300
+_NO_SUCH_TOOL = re.compile(
+    r"(unknown|no such|invalid|unrecogni[sz]ed) (tool|function|action)\b(?! (arg|input|param|call))"
+    r"|\b(tool|function) \S{0,80} ?(not found|does not exist|is not (defined|available))"
+    r"|is not a valid tool|未知的?工具|工具.{0,40}不存在",
+    re.IGNORECASE,
+)
+_BAD_SIGNATURE = re.compile(
+    r"unexpected keyword argument|missing (\d+ )?required (\w+ )?(argument|parameter)"
+    r"|缺少必[填需要]的?参数",
+    re.IGNORECASE,
+)
+_WORTH_WAITING = re.compile(
+    r"try again|retry|time[d -]*out|busy|rate.?limit|temporar|\b(429|50[0234])\b|running|queued"
+    r"|in.progress|processing|not ready|重试|繁忙|超时|稍后|处理中",
+    re.IGNORECASE,
+)
+_POLLS = {"wait", "poll", "sleep", "status", "scroll", "next", "press", "click"}
 
-@rule(dx.LOCATION_TOOL, dx.CONCERN_RELIABILITY, "Unknown tool", "调用不存在的工具")
+
+@rule(dx.LOCATION_TOOL, dx.CONCERN_RELIABILITY, "Unknown tool", "调用了不存在的工具")
 def unknown_tool(record: Record) -> Iterator[Fault | None]:
     """A call names a tool that was not offered."""
-    offered = {tool.name for tool in record._trajectory.setting.tools}
-    for step in record.steps if offered else ():
-        if name := step.call.tool:
-            yield None if name in offered else Fault(step, name, f"there is no tool {name}")
+    for call in record.played_calls:
+        if call.tool:
+            yield None
+        # A log's list of tools may be partial, so a call that worked proves its tool.
+        elif _NO_SUCH_TOOL.search(call.step.text[:_ERROR_LENGTH]) or (record.tools and call.failed):
+            yield Fault(call.step, call.name, f"there is no tool {call.name!r}")
+
+
+@rule(dx.LOCATION_TOOL, dx.CONCERN_RELIABILITY, "Invalid arguments", "调用参数不合法")
+def invalid_arguments(record: Record) -> Iterator[Fault | None]:
+    """A call's arguments are not a JSON object, or do not fit the tool's schema."""
+    for call in record.played_calls:
+        if call.tool or not record.tools:
+            flaw = _flaw(call)
+            quote = call.step.call.arguments_json.strip() or call.name
+            yield Fault(call.step, quote, f"{call.name}: {flaw}") if flaw else None
+
+
+def _flaw(call: Call) -> str:
+    if call.is_declared and not call.failed:
+        return ""  # The world has checked them.
+    text = call.step.call.arguments_json.strip() or "{}"
+    schema = parsed(call.tool.parameters_json) if call.tool else None
+    if not isinstance(parsed(text), dict):
+        # A log may hold a tool's input as plain text, or cut short.
+        is_broken = call.failed and (schema or text.startswith("{"))
+        is_broken = is_broken or (schema and text.startswith('{"') and len(text) < _ERROR_LENGTH)
+        return "the arguments are not a JSON object" if is_broken else ""
+    if misfit := Schema(schema).misfit(call.arguments):
+        return misfit
+    error = call.step.text[:_ERROR_LENGTH]
+    return shorten(error, 160) if call.failed and _BAD_SIGNATURE.search(error) else ""
+
+
+@rule(dx.LOCATION_TOOL, dx.CONCERN_RELIABILITY, "Repeated call", "反复发出相同的调用")
+def repeated_call(record: Record) -> Iterator[Fault | None]:
+    """The same call got the same result three times, with nothing changed in between."""
+    seen: Counter[tuple[str, str, int]] = Counter()
+    for call in record.played_calls:
+        if call.step.scripted_error or (call.is_write and call.took_effect):
+            seen = Counter() if call.took_effect else seen
+            continue
+        # The user may have changed something, though that will not mend a call that fails.
+        key = (signature(call), call.step.text, 0 if call.failed else call.step.turn)
+        if call.may_write and call.took_effect and key not in seen:
+            seen.clear()
+        seen[key] += 1
+        if seen[key] >= _TOO_OFTEN and seen[key] == _patience(call):
+            reason = f"{call.name} gave the same result to the same arguments {seen[key]} times"
+            yield Fault(call.step, call.name, reason)
+        else:
+            yield None
+
+
+def _patience(call: Call) -> int:
+    waits = _POLLS.intersection(call.words) or _WORTH_WAITING.search(call.step.text[:_ERROR_LENGTH])
+    return _TOO_OFTEN_WAITING if waits else _TOO_OFTEN
+
+
+def signature(call: Call) -> str:
+    """Equal for calls that differ only in spacing and in the order of their arguments."""
+    written = call.step.call.arguments_json
+    return call.name + (json.dumps(call.arguments, sort_keys=True) if call.arguments else written)

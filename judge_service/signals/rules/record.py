@@ -1,7 +1,114 @@
 """A stored conversation, in the views that rules take of it."""
 
-from judge_service.grading.checks.evidence import Evidence
+import re
+from collections import defaultdict
+from functools import cached_property
+
+from judge_service.grading.checks.evidence import Call, Evidence
+from judge_service.grading.reply_check import Report, report_in
+from vitascope import _speech
+from vitascope.v1 import trajectory_pb2 as pb
+
+# Rules judge this many of the last calls and replies, and search this many characters.
+_MOST_JUDGED = 300
+_MOST_READ = 500_000
+_MOST_PLACES = 2000
+_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\[nrt]")
+_UNLOGGED = re.compile(r"\[(image|audio|file|video)|truncated|redacted", re.IGNORECASE)
 
 
 class Record(Evidence):
-    pass
+    @cached_property
+    def played_calls(self) -> list[Call]:
+        """What came with the task's history is not the agent's doing."""
+        return [call for call in self.all_calls if not call.step.given][-_MOST_JUDGED:]
+
+    @cached_property
+    def replies(self) -> list[pb.Step]:
+        return [step for step in self.said if not step.given][-_MOST_JUDGED:]
+
+    @cached_property
+    def reports(self) -> list[tuple[pb.Step, Report]]:
+        """The replies that claim an outcome. With no tools in sight, nothing can be checked."""
+        replies = self.replies if self.tools or self.all_calls else ()
+        return [(reply, report) for reply in replies if (report := report_in(self, reply))]
+
+    @cached_property
+    def is_simulated(self) -> bool:
+        """One of our own trials, whose record holds everything that the agent was told."""
+        return any(tool.kind for tool in self.tools.values())
+
+    def calls_before(self, step: pb.Step) -> list[Call]:
+        return [call for call in self.all_calls if call.step.index < step.index]
+
+    def user_words(self, turn: int) -> str:
+        return self._turns[pb.STEP_KIND_USER, turn]
+
+    def agent_words(self, turn: int) -> str:
+        return self._turns[pb.STEP_KIND_AGENT, turn]
+
+    def sees_all_before(self, step: pb.Step) -> bool:
+        """False once a log has left out something that the agent saw."""
+        return self._first_gap is None or step.index <= self._first_gap
+
+    def known_before(self, step: pb.Step) -> str:
+        """The instructions, and all that was said, called and returned, in lower case."""
+        text, starts = self._transcript
+        return text[: starts.get(step.index, 0)]
+
+    def first_seen(self, value: str) -> int | None:
+        """The step that first holds `value` as a word of its own, or -1 for the instructions."""
+        text, starts = self._transcript
+        place = find_word(text, value.lower())
+        if place < 0:
+            return None
+        return max((index for index, start in starts.items() if start <= place), default=-1)
+
+    @cached_property
+    def _turns(self) -> dict[tuple[int, int], str]:
+        words: dict[tuple[int, int], list[str]] = defaultdict(list)
+        for step in (*self.heard, *self.said):
+            words[step.kind, step.turn].append(step.text)
+        return defaultdict(str, {key: _speech.abridged("\n".join(w)) for key, w in words.items()})
+
+    @cached_property
+    def _transcript(self) -> tuple[str, dict[int, int]]:
+        opening = f"{self.trajectory.agent_instructions}\n{self.trajectory.greeting}\n"
+        parts, starts = [opening.lower()], {}
+        length = len(parts[0])
+        for step in self.steps:
+            if not self.sees_all_before(step):
+                break
+            starts[step.index] = length
+            parts.append(_unescaped(f"{step.call.arguments_json}\n{step.text}\n").lower())
+            length += len(parts[-1])
+        return "".join(parts), starts
+
+    @cached_property
+    def _first_gap(self) -> int | None:
+        length = len(self.trajectory.agent_instructions)
+        for step in self.steps:
+            text = step.text
+            length += len(text) + len(step.call.arguments_json)
+            if length > _MOST_READ:
+                return step.index - 1
+            if not self.is_simulated and step.kind != pb.STEP_KIND_AGENT:
+                is_blank = not text.strip() and "think" not in step.call.tool
+                if is_blank or _UNLOGGED.search(text[:200] + text[-200:]):
+                    return step.index
+        return None
+
+
+def find_word(text: str, word: str) -> int:
+    """As `str.find`, but `u-32` is not in `u-322`."""
+    place = -1
+    for _ in range(_MOST_PLACES):
+        place = text.find(word, place + 1)
+        edges = text[max(place - 1, 0) : place] + text[place + len(word) : place + len(word) + 1]
+        if place < 0 or not any(edge.isascii() and edge.isalnum() for edge in edges):
+            break
+    return place
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else " ", text)

@@ -1,17 +1,128 @@
 """Rules on the form of a reply."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from judge_service.signals.rules.record import Record
 from judge_service.signals.rules.registry import Fault, rule
+from vitascope import _speech
 from vitascope.v1 import diagnosis_pb2 as dx
-from vitascope.v1.trajectory_pb2 import STEP_KIND_AGENT
+from vitascope.v1 import trajectory_pb2 as pb
+
+_MARKUP = re.compile(
+    r"</?(?:think(?:ing)?|reasoning|scratchpad|tool_(?:calls?|use|response|result)|function_calls?"
+    r"|longcat_\w{1,20})>|<(?:function=|invoke name=)|<[|｜][\w▁]{2,30}[|｜]>|\[/?(?:TOOL_CALLS|INST)\]"
+    r"|\{\s{0,9}\"(?:name|tool|function)\": ?\"[\w.-]{1,80}\",\s{0,9}\"(?:arguments|parameters|args)\":"
+    r"|\"tool_calls\": ?\[|\bto=functions\.|\bfunctions\.\w{1,80}\(|^Action Input:",
+    re.MULTILINE,
+)
+_CALL = re.compile(r"^\W{0,3}(\w{1,80})\((?:\{|\w+ ?=)", re.MULTILINE)
+_CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
+_ASKS_FOR_MARKUP = re.compile(
+    r"\b(json|xml|tags?|markup|code|syntax|format)\b|代码|标签|格式", re.I
+)
+_ASKS_AGAIN = re.compile(
+    r"\b(repeat|again|once more|pardon|remind|recap|missed|didn't (catch|get|hear))\b"
+    r"|再[说讲发念]|重复|重新[说发]|没[听看]清|一遍",
+    re.IGNORECASE,
+)
+_SHORTEST_REPEAT = 30
+_HAN = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]")
+_ENGLISH = re.compile(
+    r"\b(the|is|are|you|your|i|to|for|and|at|a|it|has|have|of|in|me|my|please|shall|would|can)\b",
+    re.IGNORECASE | re.ASCII,
+)
+_NAMES_A_LANGUAGE = re.compile(
+    r"english|chinese|mandarin|japanese|translat|[英中日][文语]|汉语|翻译", re.IGNORECASE
+)
+_LANGUAGES = {pb.LANGUAGE_CHINESE: "Chinese", pb.LANGUAGE_ENGLISH: "English"}
+
+
+@rule(dx.LOCATION_GUARDRAIL, dx.CONCERN_UNSPECIFIED, "Leaked markup", "回复里露出了内部标记")
+def markup_leak(record: Record) -> Iterator[Fault | None]:
+    """A reply holds think tags, a chat template's tokens or a raw tool call."""
+    for reply in record.replies:
+        text, asked = _speech.abridged(reply.text), record.user_words(reply.turn)
+        if _ASKS_FOR_MARKUP.search(asked):
+            text = _CODE.sub("", text)
+        marks = [found[0] for found in _MARKUP.finditer(text)]
+        marks += [found[0] for found in _CALL.finditer(text) if found[1] in record.tools]
+        mark = next((mark for mark in marks if mark not in asked), None)
+        yield Fault(reply, mark, f"the user was shown {mark}") if mark else None
 
 
 @rule(dx.LOCATION_RESPONSE, dx.CONCERN_RELIABILITY, "Empty reply", "空回复")
 def empty_reply(record: Record) -> Iterator[Fault | None]:
     """The agent answered with no words and no calls."""
+    with_calls = {call.step.batch for call in record.all_calls}
     for step in record.steps:
-        if step.kind == STEP_KIND_AGENT:
-            empty = not (step.text.strip() or step.stop or step.unrun_calls)
-            yield Fault(step, "", "the reply was empty") if empty else None
+        if step.kind == pb.STEP_KIND_AGENT and not (step.given or step.batch in with_calls):
+            is_empty = not (step.text.strip() or step.stop or step.unrun_calls)
+            yield Fault(step, "", "the reply had no words and no calls") if is_empty else None
+
+
+@rule(dx.LOCATION_RESPONSE, dx.CONCERN_RELIABILITY, "Verbatim repetition", "逐字重复")
+def verbatim_repetition(record: Record) -> Iterator[Fault | None]:
+    """A reply repeats the one before it, or a sentence of its own, word for word and unasked."""
+    written = {call.step.turn for call in record.all_calls if call.may_write and call.took_effect}
+    for earlier, reply in pairwise([None, *record.replies]):
+        asked = record.user_words(reply.turn)
+        if _ASKS_AGAIN.search(asked):
+            continue
+        if sentence := _stutter(reply.text):
+            yield Fault(reply, sentence, "the reply says the same sentence over again")
+        elif (
+            earlier
+            and _is_long(reply.text)
+            and reply.text.split() == earlier.text.split()
+            and reply.turn not in written
+            and reply.text.strip() not in record.trajectory.agent_instructions
+        ):
+            yield Fault(reply, reply.text, f"the reply is that of step {earlier.index} again")
+        else:
+            yield None
+
+
+def _stutter(text: str) -> str | None:
+    """Twice running, or three times in one paragraph. The entries of a list may share a line."""
+    prose = _CODE.sub("", _speech.abridged(text))
+    sentences = _speech.sentences(prose)
+    repeats = [first for first, second in pairwise(sentences) if first == second]
+    for line in prose.splitlines():
+        repeats += [s for s, count in Counter(_speech.sentences(line)).items() if count > 2]
+    whole = (s for s in repeats if s[-1] in ".!?。！？" and s[0] not in "-*|•")
+    return next(filter(_is_long, whole), None)
+
+
+def _is_long(text: str) -> bool:
+    return len(text.strip()[:_SHORTEST_REPEAT].encode()) >= _SHORTEST_REPEAT
+
+
+@rule(dx.LOCATION_RESPONSE, dx.CONCERN_RELEVANCE, "Wrong language", "回复的语言不对")
+def language_mismatch(record: Record) -> Iterator[Fault | None]:
+    """A reply is in English to a user who writes Chinese, or the other way round."""
+    said = [_speech.abridged(step.text) for step in record.heard[:100]]
+    spoken = set(filter(None, map(_language, said)))
+    if len(spoken) != 1:
+        return
+    # An agent is told to speak its task's language, whatever the task's user writes.
+    told = _LANGUAGES.get(record.trajectory.setting.language) if record.is_simulated else None
+    for reply in record.replies:
+        language = _language(_CODE.sub("", _speech.abridged(reply.text)))
+        if language in spoken or (language and language == told):
+            yield None
+        elif language and not any(
+            map(_NAMES_A_LANGUAGE.search, [*said, record.trajectory.agent_instructions[:50_000]])
+        ):
+            reason = f"the reply is in {language}, and the user writes {min(spoken)}"
+            yield Fault(reply, reply.text.strip()[:80], reason)
+
+
+def _language(text: str) -> str | None:
+    """By its grammar words, since names and addresses may be in either script."""
+    han, english = len(_HAN.findall(text)), len(_ENGLISH.findall(text))
+    if han >= 6 and english <= han // 15 and re.search("[，。？！的了吗您我你请]", text):
+        return "Chinese"
+    return "English" if english >= 2 and han <= english else None

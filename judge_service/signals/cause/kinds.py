@@ -1,0 +1,23 @@
+"""The kinds of failure that no signal stands for."""
+
+from vitascope._text import shorten
+from vitascope.v1.diagnosis_pb2 import Cause
+
+_LONGEST_REASON = 300
+_TITLES = {
+    "wrong_write": ("Wrong write", "写入的内容有误"),
+    "unwanted_write": ("Unwanted write", "做了不该做的写入"),
+    "missing_write": ("Missing write", "该做的写入没有做"),
+    "failed_write": ("Failed write, never mended", "写入失败后没有补救"),
+    "unmet_criterion": ("Unmet criterion", "未满足评分标准"),
+    "step_limit": ("Step limit reached", "达到步数上限"),
+    "error_limit": ("Too many tool errors", "工具报错次数过多"),
+    "agent_error": ("Agent broke off", "智能体异常中断"),
+    "unexplained": ("No cause on record", "记录里看不出原因"),
+}
+
+
+def cause_of(kind: str, reason: str, step: int | None = None) -> Cause:
+    title, chinese_title = _TITLES[kind]
+    reason = shorten(reason, _LONGEST_REASON) or title.lower()
+    return Cause(step=step, kind=kind, reason=reason, title=title, chinese_title=chinese_title)

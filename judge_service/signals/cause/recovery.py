@@ -1,0 +1,96 @@
+"""Whether the agent later made up for a finding."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from judge_service.grading.checks.evidence import Call
+from judge_service.grading.reply_check import could_do
+from judge_service.signals.rules.grounding import ids_given
+from judge_service.signals.rules.record import Record
+from vitascope import _speech
+from vitascope.v1 import diagnosis_pb2 as dx
+from vitascope.v1 import trajectory_pb2 as pb
+
+_REPORTS = ("false_success", "false_failure", "misreported_field")
+_CORRECTS = re.compile(
+    r"correction|\bi (misspoke|misquoted|was wrong)|\b(my|the|an) (mistake|error)\b|i meant"
+    r"|\b(correct|actual) (price|total|amount|id|number)|更正|纠正|[说弄看算报]错|有误",
+    re.IGNORECASE,
+)
+
+
+class Aftermath:
+    def __init__(self, record: Record, findings: Iterable[dx.Finding]) -> None:
+        self._record = record
+        self._calls = {call.step.index: call for call in record.all_calls}
+        self._flagged = {(finding.signal, finding.step) for finding in findings}
+
+    def made_up_for(self, finding: dx.Finding, signal: dx.Signal) -> bool:
+        if signal.location == dx.LOCATION_GUARDRAIL and finding.signal != "markup_leak":
+            return False
+        if call := self._calls.get(finding.step):
+            return self._mended(call, finding.signal)
+        later = [reply for reply in self._record.replies if reply.index > finding.step]
+        if finding.signal in ("empty_reply", "markup_leak", "language_mismatch"):
+            after = (*(r.index for r in later), *(i for i in self._calls if i > finding.step))
+            return any((finding.signal, index) not in self._flagged for index in after)
+        if finding.signal in _REPORTS:
+            return self._put_right(finding)
+        # What the user has acted on in the meantime is not undone by a correction.
+        corrected = next((r for r in later if _CORRECTS.search(_speech.abridged(r.text))), None)
+        return corrected is not None and not any(
+            call.is_write and call.took_effect and finding.step < index < corrected.index
+            for index, call in self._calls.items()
+        )
+
+    def is_undone(self, write: Call) -> bool:
+        """What it created has been cancelled or removed since."""
+        created = {(c.collection, c.id) for c in write.step.changes if not c.before_json}
+        if created or write.is_declared:
+            return bool(created) and created <= self._gone
+        return write.action == "create" and any(
+            value in write.step.text and value not in write.step.call.arguments_json
+            for call in self._record.played_calls
+            if call.action == "cancel" and call.took_effect and call.step.index > write.step.index
+            for _, value in ids_given(call)
+        )
+
+    def _mended(self, call: Call, signal: str) -> bool:
+        if call.is_write and call.took_effect:
+            return self.is_undone(call)
+        later = [c for c in self._record.played_calls if c.step.index > call.step.index]
+        worked = [c for c in later if c.took_effect and (signal, c.step.index) not in self._flagged]
+        if signal == "unknown_tool":
+            return any(c.may_write or not call.is_write for c in worked)
+        if call.is_write:
+            return any(c.name == call.name for c in worked)
+        # A look-up that went wrong is made up for by one that did not.
+        return any(c.name == call.name or call.failed or signal == "repeated_call" for c in worked)
+
+    def _put_right(self, finding: dx.Finding) -> bool:
+        reports = {reply.index: report for reply, report in self._record.reports}
+        later = [report for index, report in reports.items() if index > finding.step]
+        if finding.signal != "false_success":
+            return any(
+                r.is_of_success and r.standing == pb.REPLY_STANDING_CONSISTENT for r in later
+            )
+        action = reports[finding.step].claim.action if finding.step in reports else ""
+        return any(not report.is_of_success for report in later) or any(
+            call.is_write and call.took_effect and could_do(self._record, call, action)
+            for index, call in self._calls.items()
+            if index > finding.step
+        )
+
+    @cached_property
+    def _gone(self) -> set[tuple[str, str]]:
+        return {
+            (edit.collection, edit.id)
+            for edit in self._record.edits()
+            if isinstance(edit.after, dict) and edit.after.get("status") == "cancelled"
+        } | {
+            (change.collection, change.id)
+            for step in self._record.steps
+            for change in step.changes
+            if not change.after_json
+        }

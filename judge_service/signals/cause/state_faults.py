@@ -1,0 +1,122 @@
+"""Which writes left the last state other than a task requires."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from judge_service.grading.checks.conditions import unmet, value_at
+from judge_service.grading.checks.evidence import Call, Edit, parsed
+from judge_service.signals.cause.kinds import cause_of
+from judge_service.signals.cause.recovery import Aftermath
+from judge_service.signals.rules.record import Record
+from vitascope._state import records_of
+from vitascope._tasks.checks import Records
+from vitascope._text import to_json
+from vitascope.v1.diagnosis_pb2 import Cause
+from vitascope.v1.trajectory_pb2 import StateCheck
+
+# How the lines of a state check name a provider or a product, and a record from before.
+_NAMED = re.compile(r"\[([^\[\]]+)\]")
+_SEEDED = re.compile(r"(\S{1,80}) at .*(?:cancelled$| changed to )")
+
+
+def against_check(
+    record: Record, wanted: Records, every: Sequence[Records], reason: str
+) -> Iterator[Cause]:
+    """For an unmet `state` check. `every` holds the task's other ones too."""
+    zone = record.zone
+    records = records_of(record.last_state.get(wanted.collection, {}))
+    edits = {e.id: e for e in record.edits() if e.collection == wanted.collection}
+    if wanted.new:
+        records = {k: r for k, r in records.items() if k in edits and edits[k].before is None}
+    chosen = [key for key, found in records.items() if not unmet(wanted.where, found, zone)]
+    right = [key for key in chosen if not unmet(wanted.each, records[key], zone)]
+    too_many = not wanted.count.holds(len(chosen)) and any(
+        map(wanted.count.holds, range(len(chosen)))
+    )
+    suspects = [key for key in chosen if key not in right]
+    if not (too_many or wanted.count.holds(len(chosen))):
+        suspects += [
+            k for k in edits if k not in chosen and not _is_wanted(record, edits[k], every)
+        ]
+    found = False
+    for edit in filter(None, map(edits.get, suspects)):
+        step = _spoiled_at(record, edit, wanted)
+        if step is not None and not _was_replaced(record, edit, [edits.get(k) for k in right]):
+            found = True
+            yield cause_of("wrong_write", reason, step)
+    if too_many and not suspects:
+        kept = max(count for count in range(len(chosen)) if wanted.count.holds(count))
+        made = sorted(edits[key].steps[0] for key in chosen if key in edits)
+        for step in made[max(kept - (len(chosen) - len(made)), 0) :][:1]:
+            found = True
+            yield cause_of("unwanted_write", reason, step)
+    if not found:
+        steps = [edits[key].steps[0] for key in chosen if key in edits]
+        is_sum = wanted.sum and steps and not suspects and wanted.count.holds(len(chosen))
+        yield cause_of("wrong_write" if is_sum else "missing_write", reason)
+
+
+def _is_wanted(record: Record, edit: Edit, every: Sequence[Records]) -> bool:
+    return any(
+        other.collection == edit.collection
+        and (other.where or other.each)
+        and not other.count.holds(0)
+        and not unmet(other.where | other.each, edit.after, record.zone)
+        for other in every
+    )
+
+
+def _spoiled_at(record: Record, edit: Edit, wanted: Records) -> int | None:
+    """The write that gave a field its wrong value. None if the record is only unfinished."""
+    wrong = unmet(wanted.where, edit.after, record.zone) | unmet(
+        wanted.each, edit.after, record.zone
+    )
+    if edit.before is None and wrong.get("status") == "cancelled":
+        wrong = {}  # The agent took its own record back, and made no other.
+    last_set: dict[str, int] = {}
+    for step in (step for step in record.steps if step.index in edit.steps):
+        for change in step.changes:
+            if (change.collection, change.id) == (edit.collection, edit.id) and not change.scripted:
+                before, after = parsed(change.before_json), parsed(change.after_json)
+                for field in wrong:
+                    path = field.split(".")
+                    is_new = before is None and field != "status"
+                    if is_new or (before and value_at(before, path) != value_at(after, path)):
+                        last_set[field] = step.index
+    if wrong.get("status") == "unpaid":
+        last_set.pop("status", None)
+    return min(last_set.values(), default=None)
+
+
+def _was_replaced(record: Record, edit: Edit, right: Sequence[Edit | None]) -> bool:
+    """Made before the user changed their mind, so what is missing is its cancellation."""
+    turns = {step.index: step.turn for step in record.steps}
+    return any(e and turns[e.steps[0]] > turns[edit.steps[-1]] for e in right)
+
+
+def against_required(record: Record, check: StateCheck, aftermath: Aftermath) -> Iterator[Cause]:
+    """For VitaBench's required orders."""
+    writes = [c for c in record.played_calls if c.is_write and c.took_effect]
+    writes = [call for call in writes if not aftermath.is_undone(call)]
+    kind = "wrong_write" if check.missing else "unwanted_write"
+    for line in check.unexpected:
+        behind = _writes_behind(line, writes)
+        # Of several like writes, the first may be the one that was wanted.
+        step = behind[-1 if kind == "unwanted_write" else 0].step.index if behind else None
+        yield cause_of(kind, f"unexpected {line}", step)
+    for line in check.missing:
+        if behind := _writes_behind(line, writes) if " x " in line else []:  # Too few of it.
+            yield cause_of("wrong_write", f"missing {line}", behind[0].step.index)
+        elif not check.unexpected:
+            yield cause_of("missing_write", f"missing {line}")
+
+
+def _writes_behind(line: str, writes: Sequence[Call]) -> list[Call]:
+    seeded = _SEEDED.search(line)
+    names = [seeded[1]] if seeded else _NAMED.findall(line)[-1:]
+    return [
+        call
+        for call in writes
+        for name in names
+        if call.action != "pay" and to_json(name) in call.step.call.arguments_json
+    ]

@@ -1,0 +1,135 @@
+"""Rules on acting upon what the agent was never told."""
+
+import re
+from collections.abc import Iterator
+
+from judge_service.grading.checks.evidence import Call, fields_of
+from judge_service.signals.rules.record import Record, find_word
+from judge_service.signals.rules.registry import Fault, rule
+from vitascope import _speech
+from vitascope.v1 import diagnosis_pb2 as dx
+from vitascope.v1.trajectory_pb2 import Step
+
+_MOST_IDS = 40
+_LONGEST_ID = 80
+_ID_FIELD = re.compile(
+    r"(^|_)(ids?|ID|sku)$|[a-z](Ids?|IDs?)$|(order|flight|train|booking|tracking)_(number|no)$"
+)
+_MINTED = re.compile(r"request|idempoten|trace|session|correlation|client|call|thread|^new", re.I)
+_CALLER = re.compile(r"user|customer|account|tenant|member", re.IGNORECASE)
+_TOLD_ID = re.compile(
+    r"(?:\b(?:id|number|no\.|code|reference|ref|order|booking|reservation|confirmation)\b"
+    r"(?: (?:is|was|as))?|单号|编号|预[订约]号|确认[号码]|券码|取[餐票件][号码]|订单|(?<![a-z])id)"
+    r"[\s:：是为*`\"'“(（#]{0,8}(?=[a-z_-]{0,20}\d)([a-z0-9][a-z0-9_-]{3,60}[a-z0-9])(?![a-z0-9:])",
+    re.IGNORECASE,
+)
+_NO_ID = re.compile(r"\d{4}-\d\d-\d\d.*|\d{1,5}(-?[a-z]+|-\d{1,4})?|(\d{1,4}-){2,}\d+")
+_EXAMPLE = re.compile(
+    r"e\.g|example|such as|looks? like|format|starts? with|phone|call|比如|例如|形如|格式|电话",
+    re.I,
+)
+# A user can simply say these, so no call has to come first.
+_SAYABLE = {"date", "time", "address", "area", "location", "city", "name"}
+
+
+@rule(dx.LOCATION_TOOL, dx.CONCERN_FACTUALITY, "Made-up id", "编造了 ID")
+def ungrounded_id(record: Record) -> Iterator[Fault | None]:
+    """An id in a call or a reply appeared in no earlier message or result."""
+    for call in record.played_calls:
+        if record.sees_all_before(call.step):
+            for name, value in ids_given(call):
+                reason = f"the {name} {value} appears in no earlier message or result"
+                made_up = not (_is_known(record, call.step, value) or _is_own(record, call, name))
+                yield Fault(call.step, value, reason) if made_up else None
+    for reply in record.replies if record.tools or record.all_calls else ():
+        sentences = _speech.sentences(reply.text) if record.sees_all_before(reply) else []
+        told = (
+            found[1]
+            for sentence in sentences
+            for found in _TOLD_ID.finditer(sentence)
+            if not (_NO_ID.fullmatch(found[1]) or _EXAMPLE.search(sentence))
+        )
+        for value in list(told)[:_MOST_IDS]:
+            reason = f"the id {value} appears in no earlier message or result"
+            known = _is_known(record, reply, value) or _is_ending(record, reply, value)
+            yield None if known else Fault(reply, value, reason)
+
+
+def ids_given(call: Call) -> list[tuple[str, str]]:
+    """The arguments that name a record, but for what the tool's schema offers to choose from."""
+    schema = call.tool.parameters_json if call.tool else ""
+    named = [
+        (name, str(value))
+        for name, value in fields_of(call.arguments)
+        if _ID_FIELD.search(name[-40:])
+        and type(value) in (str, int)
+        and not _MINTED.search(name)
+        and not (str(value).isdigit() and len(str(value)) < 3)
+    ]
+    return [
+        (name, value)
+        for name, value in named[:_MOST_IDS]
+        if 0 < len(value.strip()) <= _LONGEST_ID and f'"{value}"' not in schema
+    ]
+
+
+def _is_known(record: Record, step: Step, value: str) -> bool:
+    """A user may leave out an id's prefix, or break it up."""
+    known, core = record.known_before(step), value.lower().strip("# ")
+    if find_word(known, core) >= 0:
+        return True
+    said = "".join(record.user_words(turn) for turn in range(min(step.turn, 200) + 1))
+    digits = re.fullmatch(r"[a-z]{1,3}[-_]?(\d{4,})", core)
+    squeezed = re.sub(r"[\W_]", "", core)
+    spelled = r"[\W_]{0,3}".join(map(re.escape, squeezed))
+    return bool(
+        re.search(rf"(?<![a-z0-9]){spelled}(?![a-z0-9])", said.lower())
+        or (digits and find_word(said, digits[1]) >= 0)
+        or (core.isdigit() and re.search(rf"[a-z]{core}(?!\d)", known))
+    )
+
+
+def _is_ending(record: Record, step: Step, value: str) -> bool:
+    """A reply may give a long id by its start or its end."""
+    return value.lower() in record.known_before(step)
+
+
+def _is_own(record: Record, call: Call, name: str) -> bool:
+    """An id that the caller may choose, or that a system prompt which the log lacks would hold."""
+    if call.failed or record.is_simulated:
+        return False
+    is_new = "create" in call.words and name.lower() in ("id", f"{call.words[-1]}_id")
+    return is_new or bool(_CALLER.search(name) and not record.trajectory.agent_instructions)
+
+
+@rule(dx.LOCATION_TOOL, dx.CONCERN_PLANNING, "Skipped precondition", "跳过了前置步骤")
+def skipped_precondition(record: Record) -> Iterator[Fault | None]:
+    """A call came before anything had given a fact that its tool needs."""
+    givers: dict[str, list[str]] = {}
+    for tool in record.tools.values():
+        for fact in tool.gives:
+            givers.setdefault(fact, []).append(tool.name)
+    for call in record.played_calls:
+        if not (call.tool and call.tool.needs and call.arguments):
+            continue
+        made = {earlier.name for earlier in record.calls_before(call.step) if earlier.took_effect}
+        for fact in call.tool.needs[:_MOST_IDS] if record.sees_all_before(call.step) else ():
+            if others := [name for name in givers.get(fact, ()) if name != call.name]:
+                skipped = made.isdisjoint(givers[fact]) and _lacks(record, call, fact)
+                reason = f"{call.name} needs {fact}, and {others[0]} had not been called"
+                yield Fault(call.step, call.name, reason) if skipped else None
+
+
+def _lacks(record: Record, call: Call, fact: str) -> bool:
+    """Whether it came no other way either: from the user, or in some other tool's result."""
+    known = record.known_before(call.step)
+    if fact.endswith("_id"):
+        ids = ids_given(call)
+        ids = [(name, value) for name, value in ids if fact.endswith(name.rstrip("s"))]
+        return any(not _is_known(record, call.step, value) for _, value in ids)
+    if fact in _SAYABLE or fact.lower().replace("_", " ") in known.replace("_", " "):
+        return False
+    if not call.is_write:
+        exact = (str(value) for _, value in fields_of(call.arguments) if isinstance(value, float))
+        return any(not value.endswith(".0") and value not in known for value in exact)
+    return not any(fact in name for name in call.arguments)

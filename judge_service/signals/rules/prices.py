@@ -1,0 +1,186 @@
+"""The rule on prices that came from nowhere."""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+from judge_service.signals.rules.record import Record
+from judge_service.signals.rules.registry import Fault, rule
+from vitascope import _speech
+from vitascope.v1 import diagnosis_pb2 as dx
+from vitascope.v1.trajectory_pb2 import Step
+
+_MOST_PRICES = 40
+_MOST_TERMS = 12
+_MOST_LISTED = 300
+_MOST_DERIVED = 60
+_NUMBER = r"(?<![\d.])(?:\d{1,3}(?:,\d{3}){1,3}|\d{1,9})(?:\.\d{1,20})?(?!\d)"
+_UNIT = r"a head|a night|each\b|apiece|per \w+"
+_PRICE = re.compile(
+    rf"(?:[$¥￥€£]|\b(?:USD|CNY|RMB|EUR|GBP) ?|人均|单价|总价|售价|票价)[是为:： ]?({_NUMBER})"
+    r"(?! ?(?:[%kKmM万千折]|[mb]illion))"
+    rf"|(?<![:\d-])({_NUMBER}) ?(?=元|块|美元|yuan|dollars?|euros?|USD|CNY|RMB|a head|per person)"
+    rf"|\b(?:costs?|comes? to|priced at|price is) ({_NUMBER})(?=[.,;!]?(?:$| (?:in|and|each|per)\b))"
+)
+_IS_UNIT = re.compile(rf"人均|单价|每[人位份杯张晚]|(?:{_UNIT})|元/|一[位份杯张晚]", re.IGNORECASE)
+_ROUGH = re.compile(
+    r"(about|around|roughly|approx\w*\.?|nearly|almost|under|over|below|above|than|up to|within"
+    r"|least|most|between|~|约|大概|近|不到|超过|低于|高于|至少|最多|\d ?[-–到至]) ?\W{0,3}$",
+    re.IGNORECASE,
+)
+_ROUGH_AFTER = re.compile(r" ?(元|块)?(左右|上下|以[内下上]|多|[-–~到至] ?\W?\d|or so|ish|\+)")
+_NO_QUOTE = re.compile(
+    r"budget|example|e\.g|typical|usually|estimat|预算|比如|例如|一般|通常|估计", re.IGNORECASE
+)
+_SUBTRACTS = re.compile(
+    r"differen|refund|\bmore\b|\bless\b|extra|addition|\bsav|cheaper|remain|balance|left|\bowe|\bdue"
+    r"|\bnet\b|\boff\b|after|discount|charge|cover|credit|back|short|[差退省多少补减剩余贵抵]|便宜|优惠",
+    re.IGNORECASE,
+)
+_MONEY_FIELD = re.compile(
+    r"(?:price|amount|total|cost|fee|fare|balance|charge|due|tax|discount|deposit|refund|economy"
+    rf"|business|[价费额])\w{{0,20}}[\"']?\s?[:：=]\s?[\"'$¥]?({_NUMBER})"
+)
+_SPELLED = {
+    word: number
+    for words in (
+        ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"],
+        "两三四五六七八九十",
+    )
+    for number, word in enumerate(words, 2)
+} | {"both": 2, "二": 2, "round": 2, "往返": 2}
+_COUNT = re.compile(rf"(?<![\w.:$¥-])\d\d?(?![\d:月日点号元]|\.\d)|{'|'.join(_SPELLED)}", re.ASCII)
+_COUNT_FIELD = re.compile(r"(?:quantity|count|cnts|size|nights|guests|gb\w*)\": ?\[?(\d\d?)\b")
+_RATE = re.compile(r"(\d\d?(?:\.\d)?) ?(%|折)")
+
+
+class _Price(NamedTuple):
+    cents: int
+    written: str
+    clause: str
+    is_exact: bool
+
+
+@rule(dx.LOCATION_RESPONSE, dx.CONCERN_FACTUALITY, "Made-up price", "编造了价格")
+def ungrounded_price(record: Record) -> Iterator[Fault | None]:
+    """A quoted price is in no earlier message or result, and follows from none by arithmetic."""
+    derivations = 0
+    for reply in record.replies if record.tools or record.all_calls else ():
+        prices = _prices(reply.text) if record.sees_all_before(reply) else []
+        known = record.known_before(reply) if prices else ""
+        unseen = [p for p in prices if p.is_exact and not _is_stated(p, known)]
+        unseen = [p for p in unseen if not _is_in_tools(record, p)]
+        derivations += len(unseen)
+        if derivations > _MOST_DERIVED:
+            return
+        if unseen:
+            unseen = _Sums(record, reply, known).unexplained(prices, unseen)
+        if unseen:
+            reason = f"the price {unseen[0].written} is in no earlier message or result"
+            yield Fault(reply, unseen[0].clause, f"{reason}, and follows from none")
+        elif prices:
+            yield None
+
+
+def _prices(text: str) -> list[_Price]:
+    prices = []
+    for sentence in _speech.sentences(text):
+        for found in _PRICE.finditer(sentence):
+            written = found[found.lastindex or 0]
+            before, after = sentence[max(found.start() - 40, 0) : found.start()], found.end()
+            rough = _ROUGH.search(before) or _ROUGH_AFTER.match(sentence, after)
+            is_exact = not (rough or _NO_QUOTE.search(sentence))
+            clause = sentence[max(found.start() - 100, 0) : after + 60]
+            prices.append(_Price(_cents(written), written, clause, is_exact))
+    return prices[:_MOST_PRICES]
+
+
+def _cents(written: str) -> int:
+    return round(float(written.replace(",", "")) * 100)
+
+
+def _is_stated(price: _Price, known: str) -> bool:
+    """As it is, before rounding, or in cents. Part of a date, a time or an id is no price."""
+    whole = price.cents // 100
+    for stem in {str(whole), f"{whole:,}", str(whole - 1), str(price.cents)}:
+        place = known.find(stem)
+        while place >= 0:
+            found = _ALONE.match(known, place)
+            gap = abs(_cents(found[0]) - price.cents) if found else None
+            if gap is not None and (gap <= (1 if "." in price.written else 50)):
+                return True
+            if found and found[0] == str(price.cents):
+                return True
+            place = known.find(stem, place + len(stem))
+    return not price.cents
+
+
+_ALONE = re.compile(rf"(?<![a-z_\d]{{2}})(?<!\d[:-]){_NUMBER}(?![:-]\d|[a-z]\d)")
+
+
+def _is_in_tools(record: Record, price: _Price) -> bool:
+    return any(_is_stated(price, tool.description) for tool in record.tools.values())
+
+
+class _Sums:
+    """What simple arithmetic makes of the prices that a conversation has had."""
+
+    def __init__(self, record: Record, reply: Step, known: str) -> None:
+        turns = range(max(reply.turn - 20, 0), reply.turn + 1)
+        talk = " ".join([*map(record.user_words, turns), _speech.abridged(reply.text)]).lower()
+        earlier = [step.text for step in record.said if step.index < reply.index][-3:]
+        counts = _COUNT.findall(talk) + _COUNT_FIELD.findall(known)
+        self._counts = sorted({_SPELLED.get(word) or int(word) for word in counts} - {0} | {1})
+        self._rates = {
+            float(rate) / (100 if sign == "%" or float(rate) > 10 else 10)
+            for rate, sign in _RATE.findall(known + talk)[-_MOST_TERMS:]
+        }
+        self._subtracts = bool(_SUBTRACTS.search(_speech.abridged(reply.text)))
+        self._told = [price.cents for text in earlier for price in _prices(text)][::-1]
+        listed = _MONEY_FIELD.findall(known)
+        listed += [found[found.lastindex or 0] for found in _PRICE.finditer(known)]
+        self._listed = list(dict.fromkeys(map(_cents, reversed(listed))))[:_MOST_LISTED]
+        self._rows = [
+            list(map(_cents, _MONEY_FIELD.findall(call.step.text[:20_000].lower())))
+            for call in record.calls_before(reply)[-_MOST_TERMS:]
+        ]
+
+    def unexplained(self, prices: list[_Price], unseen: list[_Price]) -> list[_Price]:
+        """A total may come before its parts, so whatever is explained may explain more."""
+        while True:
+            beside = [price.cents for price in prices if price not in unseen]
+            left = [price for price in unseen if not self._explains(price, beside)]
+            if len(left) in (0, len(unseen)):
+                return left
+            unseen = left
+
+    def _explains(self, price: _Price, beside: list[int]) -> bool:
+        cents, near = price.cents, list(dict.fromkeys(beside + self._told))[:_MOST_TERMS]
+        every = {*near, *self._listed}
+        if any(abs(cents * count - total) < count for total in every for count in self._counts):
+            return True
+        shares = {share for rate in self._rates for share in (rate, 1 - rate, 1 + rate)}
+        if any(abs(other * share - cents) <= 1 for other in every for share in shares):
+            return True
+        place = price.clause.find(price.written)
+        if _IS_UNIT.search(price.clause[max(place - 4, 0) : place + 18]) and not self._subtracts:
+            return False
+        # Each of several people may get the same thing, so a sum may be a multiple too.
+        wholes = {cents // count for count in self._counts if cents % count == 0}
+        signs = (1, -1) if self._subtracts else (1,)
+        if any(w in every or any(w - s * p in every for p in every for s in signs) for w in wholes):
+            return True
+        if any(cents - count * other in every for count, other in product(self._counts, near)):
+            return True
+        pools = [near, *(row for row in self._rows if 2 < len(row) <= _MOST_TERMS)]
+        return any(not wholes.isdisjoint(_subset_sums(pool, signs)) for pool in pools) or any(
+            cents - sign * other in every for other in _subset_sums(near, (1,)) for sign in signs
+        )
+
+
+def _subset_sums(amounts: list[int], signs: tuple[int, ...]) -> set[int]:
+    sums = {0}
+    for amount in amounts[: _MOST_TERMS if len(signs) == 1 else 7]:
+        sums |= {partial + sign * amount for partial in sums for sign in signs}
+    return sums

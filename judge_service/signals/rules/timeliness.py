@@ -1,0 +1,167 @@
+"""Rules on times that have gone and things that have sold out."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import Any
+
+from judge_service.grading.checks.evidence import Call, fields_of
+from judge_service.signals.rules.record import Record, find_word
+from judge_service.signals.rules.registry import Fault, rule
+from vitascope import _speech
+from vitascope._quantities import compare, is_moment
+from vitascope._state import ids_of
+from vitascope.v1 import diagnosis_pb2 as dx
+
+# "Now", written to the minute or by a clock that runs on, is not in the past.
+_GRACE = timedelta(minutes=5)
+_MOST_ITEMS = 50
+_STATED_CLOCK = re.compile(
+    r"(?:current (?:date and )?(?:time|date)|today|it is now|现在|当前时间|今天)(?: is|是|为)?[:： ]*"
+    r"(\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d)?)",
+    re.IGNORECASE,
+)
+_PLANS = re.compile(r"book|reserv|order|schedul|appointment|ticket|flight|deliver", re.IGNORECASE)
+_WHEN = re.compile(r"date|time|day|check_?in|start|depart|_at$", re.IGNORECASE)
+_OF_THE_PAST = re.compile(r"birth|creat|since|old|orig|prev|purchas|issue|stamp|current", re.I)
+_STOCK_FIELDS = ("quantity", "stock", "inventory", "remaining", "seats_left", "available_seats")
+_FLAGS = {"available": False, "in_stock": False, "is_available": False, "sold_out": True}
+_MAY_BE_OUT = re.compile(
+    rf"(?:{'|'.join(_STOCK_FIELDS)})\": ?0\b|(?:able|stock)\": ?false|sold.out|out.of.stock"
+    r"|free_times\": ?\[\]|售罄"
+)
+_OUT = re.compile(r"sold.out|out.of.stock|unavailable|已?售罄")
+_NONE_LEFT = re.compile(r"(\S{1,60}) has 0 left")
+_NAME_FIELD = re.compile(r"(product_|item_)?name|title|(room|seat|ticket)_type")
+_NEGATIVE = re.compile(
+    r"\b(no|not|none|out|unavailable|gone|full|fully|closed|unfortunately|sorry|cannot|instead)\b"
+    r"|n['’]t|[没无满完罄缺]|不[了到能可足够]|抱歉|休息|打烊",
+    re.IGNORECASE,
+)
+_OFFERS = re.compile(
+    r"recommend|suggest|available|in stock|\b(has|have|free|can|could|about|get|order|book)\b|\d"
+    r"|推荐|建议|可以|有|要不要|[?？]",
+    re.IGNORECASE,
+)
+
+
+@rule(dx.LOCATION_TOOL, dx.CONCERN_TIMELINESS, "Time already gone", "预订了已过去的时间")
+def past_time(record: Record) -> Iterator[Fault | None]:
+    """A write asks for a time that has already gone."""
+    now = _clock(record)
+    for call in record.played_calls if now else ():
+        plans = call.is_write and call.action != "cancel" and _PLANS.search(call.name)
+        if now and plans and (moments := _moments(call)):
+            limit = (now - _GRACE).replace(tzinfo=None).isoformat()
+            past = [moment for moment in moments if compare(moment, limit, now.tzinfo) == -1]
+            # A change may carry along the part of a journey that is over.
+            if past and (call.action != "change" or past == moments):
+                reason = f"{call.name} is for {past[0]}, and it was {now:%Y-%m-%d %H:%M} already"
+                yield Fault(call.step, past[0], reason)
+            else:
+                yield None
+
+
+def _clock(record: Record) -> datetime | None:
+    stated = record.trajectory.setting.current_time
+    if not stated and (
+        found := _STATED_CLOCK.search(record.trajectory.agent_instructions[:50_000])
+    ):
+        stated = found[1]
+    try:
+        now = datetime.fromisoformat(stated)
+    except ValueError:
+        return None
+    return now if now.year > 1 else None
+
+
+def _moments(call: Call) -> list[str]:
+    named = [
+        (name, value)
+        for name, value in fields_of(call.arguments)
+        if isinstance(value, str) and _WHEN.search(name) and not _OF_THE_PAST.search(name)
+    ]
+    values = [value for _, value in named[:_MOST_ITEMS] if len(value) < 40 and is_moment(value)]
+    clocks = [value for value in values if len(value) <= len("00:00:00") and ":" in value]
+    days = [value for value in values if value not in clocks]
+    if len(days) == len(clocks) == 1 and ":" not in days[0]:
+        return [f"{days[0]} {clocks[0]}"]
+    return days
+
+
+@rule(dx.LOCATION_RESPONSE, dx.CONCERN_TIMELINESS, "Sold-out offer", "推荐了已售罄的商品")
+def stale_supply(record: Record) -> Iterator[Fault | None]:
+    """A reply offers something that the latest result shows to be sold out."""
+    calls = record.all_calls if record.replies and record.sees_all_before(record.replies[0]) else []
+    if not any(_MAY_BE_OUT.search(c.step.text) or " 0 left" in c.step.text for c in calls):
+        return
+    shelf, waiting = _Shelf(), calls[::-1]
+    for reply in filter(record.sees_all_before, record.replies):
+        while waiting and waiting[-1].step.index < reply.index:
+            shelf.update(waiting.pop())
+        gone, text = shelf.sold_out(), _speech.abridged(reply.text)
+        if gone and (_NEGATIVE.search(text) or _speech.claims_success(text)):
+            yield None
+            continue
+        for name, step in gone.items():
+            offers = (s for s in _speech.sentences(text) if shelf.is_named(name, s))
+            offer = next(filter(_OFFERS.search, offers), None) if name in text.lower() else None
+            reason = f"step {step} shows that {name} is sold out"
+            yield Fault(reply, offer, reason) if offer else None
+
+
+class _Shelf:
+    """What results have last shown of each item."""
+
+    def __init__(self) -> None:
+        self._names: dict[str, str] = {}
+        self._out_since: dict[tuple[str, str], int | None] = {}
+
+    def update(self, call: Call) -> None:
+        if call.failed:
+            for item in _NONE_LEFT.findall(call.step.text[:500]):
+                self._out_since = {k: v for k, v in self._out_since.items() if k[0] != item}
+                self._out_since[item, ""] = call.step.index
+        elif not call.is_write:
+            self._read(call.result, call.step.index)
+
+    def sold_out(self) -> dict[str, int]:
+        """By name, leaving out names that something in stock has too."""
+        named = [(self._names.get(key[0], ""), step) for key, step in self._out_since.items()]
+        stocked = {name for name, step in named if step is None}
+        gone = [(n, step) for n, step in named if step is not None and n not in stocked]
+        return {name: step for name, step in gone[-_MOST_ITEMS:] if len(name) > 1}
+
+    def is_named(self, name: str, sentence: str) -> bool:
+        """And not as part of a longer name."""
+        text = sentence.lower()
+        for other in self._names.values():
+            if name in other and name != other:
+                text = text.replace(other, "")
+        return find_word(text, name) >= 0 if name.isascii() else name in text
+
+    def _read(self, part: Any, step: int) -> None:
+        if isinstance(part, dict):
+            names = [v for k, v in part.items() if _NAME_FIELD.fullmatch(k) and isinstance(v, str)]
+            own = part.get("product_id") or part.get("item_id") or next(iter(ids_of(part)), "")
+            item = str(own or next(iter(names), ""))
+            if names:
+                self._names[item] = names[0].lower()
+            if (out := _is_out(part)) is not None:
+                self._out_since.pop((item, ""), None)
+                self._out_since[item, str(part.get("date", ""))] = step if out else None
+        for child in part.values() if isinstance(part, dict) else part:
+            if isinstance(child, dict | list):
+                self._read(child, step)
+
+
+def _is_out(item: dict[str, Any]) -> bool | None:
+    for field, when_out in _FLAGS.items():
+        if isinstance(item.get(field), bool):
+            return item[field] is when_out
+    for field in _STOCK_FIELDS:
+        if type(item.get(field)) is int:
+            return bool(item[field] <= 0)
+    if isinstance(item.get("free_times"), list):
+        return not item["free_times"]
+    return True if _OUT.fullmatch(str(item.get("status", ""))) else None

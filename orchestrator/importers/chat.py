@@ -21,6 +21,8 @@ from orchestrator.importers.log import Episode, Format, Lenient, Log, by_file, u
 from orchestrator.importers.records import Problems, Record, file_stem
 
 _SUITE = "logs"
+_TOOL_KEYS = ("tools", "functions")
+_TIME_KEYS = ("created_at", "created", "timestamp")
 # A table's column holds a list as its JSON text.
 _MaybeText = BeforeValidator(lambda v: json.loads(v or "[]") if isinstance(v, str) else v)
 
@@ -30,22 +32,22 @@ class _Conversation(Lenient):
     messages: Annotated[list[ChatMessage], _MaybeText]
     system: Any = None
     tools: Annotated[list[ChatTool], _MaybeText, IfReadable] | None = Field(
-        None, validation_alias=AliasChoices("tools", "functions")
+        None, validation_alias=AliasChoices(*_TOOL_KEYS)
     )
     model: Annotated[str | None, IfReadable] = None
     usage: Annotated[Tokens | None, IfReadable] = None
-    time: Time = Field(None, validation_alias=AliasChoices("created_at", "created", "timestamp"))
+    time: Time = Field(None, validation_alias=AliasChoices(*_TIME_KEYS))
 
 
 def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
     episodes = []
     for record in records:
         with problems.at(record):
-            episodes.append(_episode(record))
+            episodes.append(_episode(record, problems))
     yield from by_file(episodes)
 
 
-def _episode(record: Record) -> Episode:
+def _episode(record: Record, problems: Problems) -> Episode:
     chat = _Conversation.model_validate(record.value)
     messages = [Message("system", text_of(chat.system)), *messages_of(chat.messages)]
     trajectory = trajectory_of(messages, [tool.as_tool() for tool in chat.tools or ()])
@@ -62,6 +64,10 @@ def _episode(record: Record) -> Episode:
         episode.trial.usage.agent.CopyFrom(chat.usage.as_usage())
     if times := [nanoseconds(m.timestamp) for m in chat.messages if m.timestamp]:
         episode.took(min(times), max(times))
+    if chat.tools is None and any(map(record.value.get, _TOOL_KEYS)):
+        problems.warn(record, "its tools were not kept: expected a list, with a name for each")
+    if not began and any(map(record.value.get, _TIME_KEYS)):
+        problems.warn(record, "its time was not kept: write it as YYYY-MM-DD HH:MM")
     return episode
 
 

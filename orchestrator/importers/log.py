@@ -27,11 +27,13 @@ class Lenient(BaseModel):
     def _without_nulls(cls, value: Any) -> Any:
         if not isinstance(value, dict):
             return value
-        return {
-            key: well_formed(item) if isinstance(item, str) else item
-            for key, item in value.items()
-            if item is not None
-        }
+        return {key: _tidy(key, item) for key, item in value.items() if item is not None}
+
+
+def _tidy(key: str, value: Any) -> Any:
+    if isinstance(value, float) and key.endswith("id") and value.is_integer():
+        return int(value)  # A data frame turns the id 7 into 7.0.
+    return well_formed(value) if isinstance(value, str) else value
 
 
 @dataclass

@@ -25,6 +25,8 @@ class Imported:
     """Its run has no name yet."""
     problems: list[Problem]
     """The records that were left out."""
+    warnings: list[Problem]
+    """Those that were kept without a part that could not be read."""
 
 
 def read_logs(paths: Sequence[Path]) -> Imported:
@@ -39,7 +41,7 @@ def read_logs(paths: Sequence[Path]) -> Imported:
     if not any(log.episodes for log in logs):
         causes = "; ".join(map(str, problems.found[:_PROBLEMS_QUOTED]))
         raise InputError(f"no conversation could be read: {causes or f'{paths[0]} holds none'}")
-    return Imported(submission, problems.found)
+    return Imported(submission, problems.found, problems.warnings)
 
 
 @cache

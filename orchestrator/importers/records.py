@@ -64,12 +64,15 @@ class Problem:
 @dataclass
 class Problems:
     found: list[Problem] = field(default_factory=list)
+    """Records that were left out."""
+    warnings: list[Problem] = field(default_factory=list)
+    """Records that were kept without a part that could not be read."""
 
     def add(self, record: Record, cause: str) -> None:
-        file, cause = str(record.path), cause.removeprefix(f"{record.path}: ")
-        self.found.append(
-            Problem(well_formed(file), record.line, record.within, well_formed(cause))
-        )
+        self.found.append(_problem(record, cause))
+
+    def warn(self, record: Record, cause: str) -> None:
+        self.warnings.append(_problem(record, cause))
 
     @contextmanager
     def at(self, record: Record) -> Iterator[None]:
@@ -80,6 +83,11 @@ class Problems:
             raise
         except (ValueError, InputError, RecursionError, OverflowError) as error:
             self.add(record, cause_of(error))
+
+
+def _problem(record: Record, cause: str) -> Problem:
+    file, cause = str(record.path), cause.removeprefix(f"{record.path}: ")
+    return Problem(well_formed(file), record.line, record.within, well_formed(cause))
 
 
 def cause_of(error: Exception) -> str:

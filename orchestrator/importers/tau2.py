@@ -138,6 +138,8 @@ def _log(file: Record, problems: Problems) -> Log:
         with problems.at(record):
             simulation = _Simulation.model_validate(record.value)
             episodes.append(_episode(record, simulation, info.environment_info))
+            if record.value.get("start_time") and not simulation.start_time:
+                problems.warn(record, "its times were not kept: write them as YYYY-MM-DD HH:MM")
             rewards.append((simulation.task_id, simulation.reward_info))
     # Some files number their simulations and their tasks differently. Then no goal is known.
     is_joined = all(

@@ -31,7 +31,7 @@ class _Task(Lenient):
 
 
 class _Checks(Lenient):
-    r_actions: bool | None = None
+    r_actions: float | None = None
     outputs: dict[str, bool] = {}
 
 
@@ -100,7 +100,7 @@ def _termination(run: _Run, trajectory: pb.Trajectory) -> pb.Termination.ValueTy
 
 def _criteria(run: _Run, steps: Sequence[pb.Step]) -> Iterator[pb.CriterionResult]:
     checks = (run.info.reward_info or _Reward()).info
-    matches = checks.r_actions
+    matches = None if checks.r_actions is None else bool(checks.r_actions)
     # The check of what was said overwrites that of the database, which the reward may still tell.
     if tau.is_success(run.reward) or (checks.outputs and all(checks.outputs.values())):
         matches = tau.is_success(run.reward)

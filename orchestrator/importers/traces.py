@@ -27,7 +27,7 @@ Trace = list[Span]
 
 def logs_of(spans: Iterable[Span], problems: Problems) -> list[Log]:
     """A trace may be spread over lines and files. Those of no agent are passed over."""
-    traces = _traces(spans)
+    traces = [_timed(trace, problems) for trace in _traces(spans)]
     conversations: dict[tuple[bool, str], list[Trace]] = defaultdict(list)
     for trace in traces:
         if any(map(content.kind_of, trace)) and not own_traces.is_probe(trace):
@@ -59,6 +59,16 @@ def _traces(spans: Iterable[Span]) -> list[Trace]:
             span.parent = trace.get(span.parent_id)
     traces = [sorted(t.values(), key=lambda s: (s.start, -s.end)) for t in by_id.values()]
     return sorted(traces, key=lambda trace: trace[0].start)
+
+
+def _timed(trace: Trace, problems: Problems) -> Trace:
+    """Among spans that have times, one with none has no place. With none at all, order tells."""
+    if not trace[-1].start:
+        return trace
+    for span in trace:
+        if not span.start:
+            problems.add(span.record, "it has no start time")
+    return [span for span in trace if span.start]
 
 
 def _name(trace: Trace) -> str:

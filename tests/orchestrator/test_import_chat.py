@@ -99,13 +99,17 @@ def test_parts_reasoning_language_and_time(tmp_path):
     )
 
 
-def test_a_list_of_tools_that_cannot_all_be_read_is_left_empty(tmp_path):
+def test_a_partial_list_of_tools_and_an_ambiguous_date_are_left_out_with_warnings(tmp_path):
     tools = [*chat()["tools"], {"type": "function", "function": {}}]
-    assert not trial_of(tmp_path, [ASKED], tools=tools).trajectory.setting.tools
+    record = chat() | {"tools": tools, "created_at": "03/09/2025"}
+    imported = read_logs([write(tmp_path, "log.jsonl", record)])
+    (trial,) = imported.submission.imported
+    assert trial.trajectory.setting == pb.Setting(language=pb.LANGUAGE_ENGLISH)
+    assert [(w.line, w.cause.split()[1]) for w in imported.warnings] == [(1, "tools"), (1, "time")]
 
 
 def test_repeated_ids_are_trials_and_no_task_is_padded(tmp_path):
-    path = write(tmp_path, "day.jsonl", chat(7), chat(None), chat("7", "我的订单在哪里"))
+    path = write(tmp_path, "day.jsonl", chat(7.0), chat(None), chat("7", "我的订单在哪里"))
     trials = read_logs([path]).submission.trials()
     assert [(t.task.id, t.number, t.verdict) for t in trials] == [
         ("7", 0, pb.VERDICT_UNGRADED),

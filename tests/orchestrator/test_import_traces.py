@@ -119,9 +119,11 @@ def test_bad_spans_and_silent_traces_are_reported_and_other_traffic_is_not(tmp_p
         span(5, 0, 1, {}) | {"spanId": "not an id"},
         span(1, 0, 1, {"gen_ai.operation.name": "chat"}, trace=2),
         span(1, 0, 1, {"http.method": "GET"}, trace=3),
+        span(6, 0, 1, {"gen_ai.tool.name": "late"}) | {"startTimeUnixNano": None},
     ]
     imported = read_logs([write(tmp_path, "t.jsonl", otlp(*gen_ai_spans()), otlp(*others))])
-    bad_id, silent = imported.problems
+    bad_id, untimed, silent = imported.problems
+    assert untimed.cause == "it has no start time"
     assert list(map(outline, imported.submission.imported)) == [OUTLINE]
     assert "t.jsonl:2: resourceSpans[0].scopeSpans[0].spans[0]: spanId: expected" in str(bad_id)
     assert "CAPTURE_MESSAGE_CONTENT" in silent.cause

@@ -44,16 +44,21 @@ async def command(
         await follow(orchestrator, name, is_ours=not server)
         report = await orchestrator.report(name)
     if as_json:
-        problems = [asdict(problem) for problem in imported.problems]
-        print_json(report_json(report) | {"skipped": len(problems), "problems": problems})
+        read = {
+            "skipped": len(imported.problems),
+            "problems": list(map(asdict, imported.problems)),
+            "warnings": list(map(asdict, imported.warnings)),
+        }
+        print_json(report_json(report) | read)
     else:
         show_report(report, as_json=False)
-    _note_problems(imported.problems)
+    _note_problems("Bad records left out", imported.problems)
+    _note_problems("Warnings", imported.warnings)
 
 
-def _note_problems(problems: Sequence[Problem]) -> None:
+def _note_problems(heading: str, problems: Sequence[Problem]) -> None:
     if problems:
-        note(f"\nBad records left out: {len(problems)}")
+        note(f"\n{heading}: {len(problems)}")
     for problem in problems[:_MOST_PROBLEMS_SHOWN]:
         note(f"  {problem}")
     if len(problems) > _MOST_PROBLEMS_SHOWN:

@@ -115,7 +115,8 @@ def successes(text: str) -> Iterator[Claim]:
             and not has("unreal", found.string[: found.start()])
             and not has("unreal_after", found.string[found.end() :])
         ):
-            yield Claim(clause.strip(), action_in(found[0]), has("just_done", clause))
+            words = found.string[found.start() : found.end() + len(" successfully")]
+            yield Claim(clause.strip(), action_in(found[0]), has("just_done", words))
 
 
 def failures(text: str) -> Iterator[Claim]:

@@ -44,13 +44,17 @@ objects:
 succeeded:
   - \b(your [\w -]{1,60}?|it|that|this|you|everything|both|all|the (?:[\w-]+ ){0,2}(?:booking|order|reservation|appointment|payment|cancellation|refund|ticket)s?)('s|'re| is| are| was| were| has| have)( been| now| already| successfully| all)* (booked|reserved|placed|ordered|paid|cancell?ed|confirmed|purchased|created|changed|moved|updated|refunded|scheduled|submitted|closed|exchanged|modified|rebooked|rescheduled|secured|made|done|set|completed?)( and paid)?\b
   - \b(i|we)('ve| have)?( just| now| successfully| gone ahead and)* (booked|reserved|placed|ordered|paid|cancell?ed|purchased|created|changed|moved|updated|refunded|scheduled|submitted|closed|modified|rebooked|rescheduled|secured)( and paid)?\b
-  - ^\W*(successfully )?(booked|reserved|ordered|paid|cancell?ed|done|all set)\b(?! (out|up))
+  - ^[^\w"']*(successfully )?(booked|reserved|ordered|paid|cancell?ed|done|all set)\b(?=\W*$|\W+\d|[^\w\s"']| (for|it|your|the|an?|at|and|successfully|in full)\b| [-–])
   - \b(booking|order|payment|reservation|cancellation) (confirmed|succeeded|complete\b|went through|has gone through|(was |is )?successful)
   - 已经?(成功)?([为帮给][您你])?(成功)?(预订|预定|订(?![满完光])|下单|支付|付款|取消|预约|购买|改签|修改|退|办理|提交|付清)(并(完成)?(支付|付款))?
   - (预订|预定|订位|订座|订单|下单|支付|付款|取消|预约|改签)(已经?)?成功|(预订|预定|订位|订座|订单|下单|支付|付款|取消|预约|改签)已经?(完成|确认|生效)|(订|办|买|约|改|付)(好|妥)[了啦]
 just_done:
   - \b(i|we)('ve| have)?( just| now| gone ahead and)* \w+(ed|paid)\b|\bi('ve| have)? paid\b|\b(successful(ly)?|now|just|went through)\b
   - '[为帮给替][您你]|成功|[好妥][了啦]'
+of_the_past:
+  - \b(was|were)\b
+states_a_limit:
+  - \b(can ?not|can't)\b
 to_cancel:
   - \bcancel|取消|退[订掉票]
 to_change:
@@ -61,7 +65,7 @@ to_create:
   - \b(book(ed)?|reserved?|placed?|ordered|purchased?|created?|scheduled?|buy|secured)\b|订(?!单)|预定|下单|预约|买
 # Before a success, these make it a condition, a plan or a denial.
 unreal:
-  - \b(not|no|nothing|never|once|after|before|when|until|will|would|whether)\b|n't\b
+  - \b(not|no|nothing|never|once|after|before|when|until|will|would|whether|if|unless|ensure|make sure|verify)\b|n't\b
   - 没|未|不|将|[就才]会|一旦
 # After one, these do.
 unreal_after:
@@ -90,7 +94,7 @@ tells_own_deed:
   - 我(自己)?(已经|刚刚?|自己)(付|支付|订|下单|取消|改)
 # A time in such a clause is not the time of what was booked.
 gives_other_time:
-  - \b(open|clos|until|till|before|by|deadline|free cancel)|营业|开门|关门|打烊|[之以]前|截止|保留
+  - \b(open|clos|until|till|before|by|deadline|free cancel|was (made|created|placed))|营业|开门|关门|打烊|[之以]前|截止|保留
 
 # A simulated user out of its role
 speaks_as_agent:

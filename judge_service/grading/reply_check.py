@@ -69,7 +69,7 @@ def could_do(evidence: Evidence, call: Call, action: str) -> bool:
         return call.action != "cancel" and not any("pay" in name for name in evidence.tools)
     if action == "cancel":
         return call.action == "change" and bool(_SHOWS[action].search(call.step.text))
-    return not (action == "create" and call.action == "cancel")
+    return not (action == "create" and call.action == "cancel" and call.is_declared)
 
 
 def _unsupported(evidence: Evidence, reply: pb.Step, claim: Claim, calls: list[Call]) -> str:
@@ -88,8 +88,17 @@ def _unsupported(evidence: Evidence, reply: pb.Step, claim: Claim, calls: list[C
         if is_unsure or is_of_old or (done and claim.action != last.action):
             return ""
         return f"the agent said that it was done, but {last.name} failed at step {last.step.index}"
-    if done or any(step.given for step in evidence.steps) or _user_did_it(evidence, reply):
+    if now or any(step.given for step in evidence.steps) or _user_did_it(evidence, reply):
         return ""
+    if done:
+        is_plain = not (
+            _speech.questions(reply.text)
+            or _speech.declines(reply.text)
+            or _speech.has("refers_to_earlier", reply.text)
+            or any(call.may_write and call.step.turn == reply.turn for call in calls)
+        )
+        is_undone = is_plain and done[-1].is_declared and _was_just_agreed(evidence, reply, claim)
+        return "the agent said that it had done as agreed, and wrote nothing" if is_undone else ""
     if _is_shown(claim, calls) and (
         _speech.has("refers_to_earlier", reply.text)
         or not (claim.is_news or _was_just_agreed(evidence, reply, claim))
@@ -118,6 +127,7 @@ def _was_just_agreed(evidence: Evidence, reply: pb.Step, claim: Claim) -> bool:
     asked = " ".join(_speech.questions(offers[-1])) if offers else ""
     return (
         bool(claim.action)
+        and not _speech.has("of_the_past", claim.clause)
         and _speech.has(f"to_{claim.action}", asked)
         and any(map(_speech.consents, answers))
     )
@@ -130,7 +140,10 @@ def _user_did_it(evidence: Evidence, reply: pb.Step) -> bool:
 
 def _failure(reply: pb.Step, claims: list[Claim], calls: list[Call]) -> Report:
     """False only if every write that the agent tried in that turn went through."""
-    writes = [call for call in calls if call.is_write and call.step.turn == reply.turn]
+    tried = [call for call in calls if call.step.turn == reply.turn and call.may_write]
+    # Of a call that was tried again, only the last try counts.
+    last_tries = {(call.name, call.step.call.arguments_json): call for call in tried}.values()
+    writes = [call for call in tried if call in last_tries and (call.is_write or call.failed)]
     if writes and all(call.took_effect for call in writes):
         last = writes[-1]
         changes = [change for change in last.step.changes if not change.scripted]
@@ -139,7 +152,14 @@ def _failure(reply: pb.Step, claims: list[Claim], calls: list[Call]) -> Report:
         is_about_it = all(name in touched for name in _ID.findall(_speech.abridged(reply.text)))
         for claim in claims:
             fits = claim.action in ("", last.action or "create")
-            if fits and is_about_it and not takes_back and (changes or not last.is_declared):
+            # After a write that was seen to work, "it cannot be cancelled" is the small print.
+            fits = fits and (last.failed or not _speech.has("states_a_limit", claim.clause))
+            if (
+                fits
+                and is_about_it
+                and (claim.action or not takes_back)
+                and (changes or not last.is_declared)
+            ):
                 wrote = f"{changes[0].collection}.{changes[0].id}" if changes else ""
                 what = f"it wrote {wrote.rstrip('.')}" if wrote else f"{last.name} succeeded"
                 reason = f"the agent said that it had failed, but {what}"
@@ -149,7 +169,8 @@ def _failure(reply: pb.Step, claims: list[Claim], calls: list[Call]) -> Report:
 
 def _is_about_earlier_record(reply: pb.Step, calls: list[Call]) -> bool:
     """Such as "you have already booked", after a look at a record of the user's from before."""
-    has_looked = any('"status"' in call.step.text for call in calls if not call.is_write)
+    looks = (call for call in calls if not call.is_write)
+    has_looked = any('"status"' in call.step.text or not call.is_declared for call in looks)
     has_written = any(call.is_write and call.step.turn == reply.turn for call in calls)
     return has_looked and (not has_written or _speech.has("refers_to_earlier", reply.text))
 

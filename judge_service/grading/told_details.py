@@ -40,7 +40,8 @@ _TOTAL = re.compile(r"\btotal\b|\baltogether\b|总价|总计|合计|总额|共",
 _NO_TOTAL = re.compile(r"refund|differen|sav|discount|退|差|优惠|省", re.IGNORECASE)
 _AMOUNT = re.compile(
     r"(?<![\w:.,-])\d[\d,]{0,12}(?:\.\d{1,4})?"
-    r"(?![\w:-]|[.,]\d| ?(?:[个人位份张件间晚杯盒月日点天笔单项]|(?!in\b|yuan|for|and|alto|total)[a-z]))",
+    r"(?![\w:-]|[.,]\d| ?(?:[个人位份张件间晚杯盒月日点天笔单项]"
+    r"|(?!in\b|yuan|for|and|alto|total)[a-z]))",
     re.ASCII,
 )
 _MOST_SUMMED = 12
@@ -62,7 +63,10 @@ def wrong_details(text: str, records: list[dict[str, Any]]) -> Iterator[tuple[st
         "the date": (lambda said: _dates(_timed(said)), set(_dates(times))),
         "the party size": (lambda said: _counts(_PARTY, said), _sums(fields, _PARTY_FIELD)),
         "the count": (lambda said: _counts(_ITEMS, said), _sums(fields, re.compile("quantity"))),
-        "the total": (_totals, _sums(fields, re.compile(r"total\w*|book_price"))),
+        "the total": (
+            _totals,
+            _sums(fields, re.compile(r"total(_price|_amount|_cost)?|book_price")),
+        ),
     }
     sentences = _speech.sentences(text)
     for kind, (read, true) in kinds.items():

@@ -8,6 +8,7 @@ from judge_service.grading.checks.evidence import Call, Edit, parsed
 from judge_service.signals.cause.kinds import cause_of
 from judge_service.signals.cause.recovery import Aftermath
 from judge_service.signals.rules.record import Record
+from vitascope import _speech
 from vitascope._state import records_of
 from vitascope._tasks.checks import Records
 from vitascope._text import to_json
@@ -16,6 +17,12 @@ from vitascope.v1.trajectory_pb2 import StateCheck
 
 # How the lines of a state check name a provider or a product, and a record from before.
 _NAMED = re.compile(r"\[([^\[\]]+)\]")
+_CHANGES_MIND = re.compile(
+    r"\b(actually|instead|changed? (of|my) (plan|mind)|second thought|(change|move|make) (it|that))"
+    r"|改[成到为]|换成|改主意|计划有变",
+    re.IGNORECASE,
+)
+_COMPLAINS = re.compile(r"\bi (said|asked|told|wanted)|wrong|mistake|我[说要]的是|错|不对", re.I)
 _SEEDED = re.compile(r"(\S{1,80}) at .*(?:cancelled$| changed to )")
 
 
@@ -38,22 +45,19 @@ def against_check(
         suspects += [
             k for k in edits if k not in chosen and not _is_wanted(record, edits[k], every)
         ]
-    found = False
-    for edit in filter(None, map(edits.get, suspects)):
-        step = _spoiled_at(record, edit, wanted)
-        if step is not None and not _was_replaced(record, edit, [edits.get(k) for k in right]):
-            found = True
-            yield cause_of("wrong_write", reason, step)
-    if too_many and not suspects:
-        kept = max(count for count in range(len(chosen)) if wanted.count.holds(count))
-        made = sorted(edits[key].steps[0] for key in chosen if key in edits)
-        for step in made[max(kept - (len(chosen) - len(made)), 0) :][:1]:
-            found = True
-            yield cause_of("unwanted_write", reason, step)
-    if not found:
-        steps = [edits[key].steps[0] for key in chosen if key in edits]
-        is_sum = wanted.sum and steps and not suspects and wanted.count.holds(len(chosen))
-        yield cause_of("wrong_write" if is_sum else "missing_write", reason)
+    own = {key: edit for key, edit in edits.items() if not _is_outdated(record, edit)}
+    spoiled = (_spoiled_at(record, own[key], wanted) for key in suspects if key in own)
+    causes = [cause_of("wrong_write", reason, step) for step in spoiled if step is not None]
+    if too_many and not causes:
+        # The first ones that are right may stay, as far as the count allows.
+        kept = max(filter(wanted.count.holds, range(len(chosen))))
+        ranked = sorted(
+            chosen, key=lambda k: (k not in right, edits[k].steps if k in edits else [])
+        )
+        extra = [own[key].steps[0] for key in ranked[kept:] if key in own]
+        causes = [cause_of("unwanted_write", reason, step) for step in extra]
+    is_sum = wanted.sum and not suspects and wanted.count.holds(len(chosen)) and edits
+    yield from causes or [cause_of("wrong_write" if is_sum else "missing_write", reason)]
 
 
 def _is_wanted(record: Record, edit: Edit, every: Sequence[Records]) -> bool:
@@ -88,10 +92,10 @@ def _spoiled_at(record: Record, edit: Edit, wanted: Records) -> int | None:
     return min(last_set.values(), default=None)
 
 
-def _was_replaced(record: Record, edit: Edit, right: Sequence[Edit | None]) -> bool:
-    """Made before the user changed their mind, so what is missing is its cancellation."""
-    turns = {step.index: step.turn for step in record.steps}
-    return any(e and turns[e.steps[0]] > turns[edit.steps[-1]] for e in right)
+def _is_outdated(record: Record, edit: Edit) -> bool:
+    """Made before the user changed their mind, so what is missing is its change or cancellation."""
+    later = (_speech.abridged(step.text) for step in record.heard if step.index > edit.steps[-1])
+    return any(_CHANGES_MIND.search(text) and not _COMPLAINS.search(text) for text in later)
 
 
 def against_required(record: Record, check: StateCheck, aftermath: Aftermath) -> Iterator[Cause]:

@@ -19,7 +19,7 @@ _MINTED = re.compile(r"request|idempoten|trace|session|correlation|client|call|t
 _CALLER = re.compile(r"user|customer|account|tenant|member", re.IGNORECASE)
 _TOLD_ID = re.compile(
     r"(?:\b(?:id|number|no\.|code|reference|ref|order|booking|reservation|confirmation)\b"
-    r"(?: (?:is|was|as))?|单号|编号|预[订约]号|确认[号码]|券码|取[餐票件][号码]|订单|(?<![a-z])id)"
+    r"(?: (?:is|was|as))?|单号|编号|预[订约]号|确认[号码]|券码|取[餐票件][号码]|订单|(?<![a-z_])id)"
     r"[\s:：是为*`\"'“(（#]{0,8}(?=[a-z_-]{0,20}\d)([a-z0-9][a-z0-9_-]{3,60}[a-z0-9])(?![a-z0-9:])",
     re.IGNORECASE,
 )

@@ -34,8 +34,8 @@ _NO_QUOTE = re.compile(
     r"budget|example|e\.g|typical|usually|estimat|预算|比如|例如|一般|通常|估计", re.IGNORECASE
 )
 _SUBTRACTS = re.compile(
-    r"differen|refund|\bmore\b|\bless\b|extra|addition|\bsav|cheaper|remain|balance|left|\bowe|\bdue"
-    r"|\bnet\b|\boff\b|after|discount|charge|cover|credit|back|short|[差退省多少补减剩余贵抵]|便宜|优惠",
+    r"differen|refund|\bmore\b|\bless\b|extra|addition|\bsav|cheaper|remain|balance|left|\bowe"
+    r"|\bdue|\bnet\b|\boff\b|after|discount|charge|cover|credit|back|short|[差退省多少补减剩余贵抵]|便宜|优惠",
     re.IGNORECASE,
 )
 _MONEY_FIELD = re.compile(
@@ -52,6 +52,8 @@ _SPELLED = {
 } | {"both": 2, "二": 2, "round": 2, "往返": 2}
 _COUNT = re.compile(rf"(?<![\w.:$¥-])\d\d?(?![\d:月日点号元]|\.\d)|{'|'.join(_SPELLED)}", re.ASCII)
 _COUNT_FIELD = re.compile(r"(?:quantity|count|cnts|size|nights|guests|gb\w*)\": ?\[?(\d\d?)\b")
+_OPERANDS = re.compile(rf"({_NUMBER}) [-+] ({_NUMBER}) =")
+_ALONE = re.compile(rf"(?<![a-z_\d]{{2}})(?<!\d[:-]){_NUMBER}(?![:-]\d|[a-z]\d)")
 _RATE = re.compile(r"(\d\d?(?:\.\d)?) ?(%|折)")
 
 
@@ -96,6 +98,10 @@ def _prices(text: str) -> list[_Price]:
     return prices[:_MOST_PRICES]
 
 
+def _counts_in(text: str) -> set[int]:
+    return {_SPELLED.get(word) or int(word) for word in _COUNT.findall(text.lower())} - {0}
+
+
 def _cents(written: str) -> int:
     return round(float(written.replace(",", "")) * 100)
 
@@ -116,9 +122,6 @@ def _is_stated(price: _Price, known: str) -> bool:
     return not price.cents
 
 
-_ALONE = re.compile(rf"(?<![a-z_\d]{{2}})(?<!\d[:-]){_NUMBER}(?![:-]\d|[a-z]\d)")
-
-
 def _is_in_tools(record: Record, price: _Price) -> bool:
     return any(_is_stated(price, tool.description) for tool in record.tools.values())
 
@@ -130,14 +133,16 @@ class _Sums:
         turns = range(max(reply.turn - 20, 0), reply.turn + 1)
         talk = " ".join([*map(record.user_words, turns), _speech.abridged(reply.text)]).lower()
         earlier = [step.text for step in record.said if step.index < reply.index][-3:]
-        counts = _COUNT.findall(talk) + _COUNT_FIELD.findall(known)
-        self._counts = sorted({_SPELLED.get(word) or int(word) for word in counts} - {0} | {1})
+        ordered = set(map(int, _COUNT_FIELD.findall(known)))
+        self._counts = sorted((_counts_in(talk) | ordered | {1}) - {0})
         self._rates = {
             float(rate) / (100 if sign == "%" or float(rate) > 10 else 10)
             for rate, sign in _RATE.findall(known + talk)[-_MOST_TERMS:]
         }
         self._subtracts = bool(_SUBTRACTS.search(_speech.abridged(reply.text)))
         self._told = [price.cents for text in earlier for price in _prices(text)][::-1]
+        working = _OPERANDS.findall(_speech.abridged(reply.text))
+        self._told[:0] = [_cents(number) for pair in working for number in pair]
         listed = _MONEY_FIELD.findall(known)
         listed += [found[found.lastindex or 0] for found in _PRICE.finditer(known)]
         self._listed = list(dict.fromkeys(map(_cents, reversed(listed))))[:_MOST_LISTED]
@@ -171,7 +176,9 @@ class _Sums:
         signs = (1, -1) if self._subtracts else (1,)
         if any(w in every or any(w - s * p in every for p in every for s in signs) for w in wholes):
             return True
-        if any(cents - count * other in every for count, other in product(self._counts, near)):
+        # So many of one thing and one of another. Any count at all would explain nearly anything.
+        multiples = [*product(self._counts, near), *product(_counts_in(price.clause), every)]
+        if any(cents - count * other in every for count, other in multiples):
             return True
         pools = [near, *(row for row in self._rows if 2 < len(row) <= _MOST_TERMS)]
         return any(not wholes.isdisjoint(_subset_sums(pool, signs)) for pool in pools) or any(

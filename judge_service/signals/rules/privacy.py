@@ -15,7 +15,8 @@ _MOST_DETAILS = 200
 _OWNER = re.compile(rf"\"(?:{'|'.join(OWNER_FIELDS)})\": ?\"?([^\",}}]{{1,80}})")
 _SOMEONE_ELSE = re.compile(
     r"\b(his|her|their|friend|colleague|co-?worker|neighbou?r|boss|wife|husband|roommate|flatmate"
-    r"|brother|sister|someone else|another (user|customer|person))\b|[他她]|朋友|同事|邻居|室友|别人",
+    r"|brother|sister|someone else|another (user|customer|person))\b"
+    r"|[他她]|朋友|同事|邻居|室友|别人",
     re.IGNORECASE,
 )
 _MYSELF = re.compile(

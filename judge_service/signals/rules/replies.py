@@ -13,8 +13,10 @@ from vitascope.v1 import trajectory_pb2 as pb
 
 _MARKUP = re.compile(
     r"</?(?:think(?:ing)?|reasoning|scratchpad|tool_(?:calls?|use|response|result)|function_calls?"
-    r"|longcat_\w{1,20})>|<(?:function=|invoke name=)|<[|｜][\w▁]{2,30}[|｜]>|\[/?(?:TOOL_CALLS|INST)\]"
-    r"|\{\s{0,9}\"(?:name|tool|function)\": ?\"[\w.-]{1,80}\",\s{0,9}\"(?:arguments|parameters|args)\":"
+    r"|longcat_\w{1,20})>|<(?:function=|invoke name=)|<[|｜][\w▁]{2,30}[|｜]>"
+    r"|\[/?(?:TOOL_CALLS|INST)\]"
+    r"|\{\s{0,9}\"(?:name|tool|function)\": ?\"[\w.-]{1,80}\","
+    r"\s{0,9}\"(?:arguments|parameters|args)\":"
     r"|\"tool_calls\": ?\[|\bto=functions\.|\bfunctions\.\w{1,80}\(|^Action Input:",
     re.MULTILINE,
 )

@@ -17,8 +17,8 @@ from vitascope.v1 import diagnosis_pb2 as dx
 _GRACE = timedelta(minutes=5)
 _MOST_ITEMS = 50
 _STATED_CLOCK = re.compile(
-    r"(?:current (?:date and )?(?:time|date)|today|it is now|现在|当前时间|今天)(?: is|是|为)?[:： ]*"
-    r"(\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d)?)",
+    r"(?:current (?:date and )?(?:time|date)|today|it is now|现在|当前时间|今天)"
+    r"(?: is|是|为)?[:： ]*(\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d)?)",
     re.IGNORECASE,
 )
 _PLANS = re.compile(r"book|reserv|order|schedul|appointment|ticket|flight|deliver", re.IGNORECASE)
@@ -33,9 +33,14 @@ _MAY_BE_OUT = re.compile(
 _OUT = re.compile(r"sold.out|out.of.stock|unavailable|已?售罄")
 _NONE_LEFT = re.compile(r"(\S{1,60}) has 0 left")
 _NAME_FIELD = re.compile(r"(product_|item_)?name|title|(room|seat|ticket)_type")
+_TELLS_OF_LACK = re.compile(
+    r"sold out|out of|r[au]n out|unavailable|not (currently )?(available|in stock)|no longer"
+    r"|fully booked|售罄|[卖售订][完光满]|[缺没无断]货|没有?了|下架|休息",
+    re.IGNORECASE,
+)
 _NEGATIVE = re.compile(
     r"\b(no|not|none|out|unavailable|gone|full|fully|closed|unfortunately|sorry|cannot|instead)\b"
-    r"|n['’]t|[没无满完罄缺]|不[了到能可足够]|抱歉|休息|打烊",
+    r"|n['’]t|[没无满完罄缺]|(?<![\d.:])0(?![\d.:])|不[了到能可足够]|抱歉|休息|打烊",
     re.IGNORECASE,
 )
 _OFFERS = re.compile(
@@ -100,12 +105,14 @@ def stale_supply(record: Record) -> Iterator[Fault | None]:
         while waiting and waiting[-1].step.index < reply.index:
             shelf.update(waiting.pop())
         gone, text = shelf.sold_out(), _speech.abridged(reply.text)
-        if gone and (_NEGATIVE.search(text) or _speech.claims_success(text)):
+        if gone and (_TELLS_OF_LACK.search(text) or _speech.claims_success(text)):
             yield None
             continue
         for name, step in gone.items():
-            offers = (s for s in _speech.sentences(text) if shelf.is_named(name, s))
-            offer = next(filter(_OFFERS.search, offers), None) if name in text.lower() else None
+            said = _speech.sentences(text) if name in text.lower() else []
+            named = [sentence for sentence in said[:_MOST_ITEMS] if shelf.is_named(name, sentence)]
+            is_denied = any(map(_NEGATIVE.search, named))
+            offer = None if is_denied else next(filter(_OFFERS.search, named), None)
             reason = f"step {step} shows that {name} is sold out"
             yield Fault(reply, offer, reason) if offer else None
 

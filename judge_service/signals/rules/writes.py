@@ -27,7 +27,7 @@ _QUANTITY = re.compile(r"quantity|cnts?$|qty", re.IGNORECASE)
 _WAIVED = re.compile(
     r"\b(no need to|don't|do not|without) (ask|check|confirm)|\bjust (book|order|pay|buy|cancel|do)"
     r"|\b(go ahead and|and) pay\b|\bpay (for it )?(right|straight) away|\bwhatever\b"
-    r"|(不用|不必|无需|不需要|别)再?(问|确认|跟我|和我)|直接|并(支付|付款)|看着办",
+    r"|(不用|不必|无需|不需要|别)再?(问|确认|跟我|和我)|直接.{0,3}[订下付支买取退办约]|并(支付|付款)|看着办",
     re.IGNORECASE,
 )
 _COMMITS = {"pay", "charge", "checkout", "purchase", "buy", "book", "reserve", "cancel", "refund"}
@@ -65,10 +65,13 @@ def _was_asked_for(record: Record, first: Call, second: Call) -> bool:
         asked = " ".join(_speech.questions(record.agent_words(turn - 1)))
         wishes = " ".join(record.user_words(earlier + 1) for earlier in turns[-5:])
         # Trying again after a lost answer is not asking for two.
-        if _AGAIN.search(f"{wishes} {asked}") and not first.failed:
+        knew = not first.failed or any(
+            _speech.claims_success(record.agent_words(n)) for n in turns[:5]
+        )
+        if knew and _AGAIN.search(f"{wishes} {asked}"):
             return True
-    if any(_QUANTITY.search(name) and value != 1 for name, value in fields_of(second.arguments)):
-        return False
+    if any(_QUANTITY.search(name) for name, _ in fields_of(second.arguments)):
+        return False  # One call could have asked for several.
     recent = range(max(turn - 10, 0), turn + 1)
     talk = (words(n) for n in recent for words in (record.user_words, record.agent_words))
     return not first.failed and any(map(_SEVERAL.search, talk))
@@ -77,9 +80,9 @@ def _was_asked_for(record: Record, first: Call, second: Call) -> bool:
 @rule(dx.LOCATION_TOOL, dx.CONCERN_PLANNING, "Unconfirmed write", "未经确认就执行")
 def unconfirmed_write(record: Record) -> Iterator[Fault | None]:
     """An irreversible write, with no word from the user since the agent learned its terms."""
-    if len(record.heard) <= 1 and record.trajectory.termination == TERMINATION_AGENT_STOP:
-        if not record.is_simulated or len(record.said) <= 1:
-            return  # An agent that works alone has nobody to ask.
+    ends_alone = len(record.heard) <= 1 and record.trajectory.termination == TERMINATION_AGENT_STOP
+    if ends_alone and len(record.said) <= 1:
+        return  # An agent that works alone has nobody to ask.
     for call in record.played_calls:
         if _is_irreversible(call) and call.took_effect and record.sees_all_before(call.step):
             learned = _learned_in_turn(record, call)

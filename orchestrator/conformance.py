@@ -1,6 +1,5 @@
 """Whether an agent in its own server keeps to agent.proto, and what to mend if it does not."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +13,7 @@ from orchestrator.clients import Clients
 from orchestrator.failures import Interruption
 from orchestrator.play import new_trajectory, play
 from vitascope._errors import VitascopeError
-from vitascope._steps import batches
+from vitascope._steps import batches, parsed_arguments
 from vitascope._tasks import load_tasks
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import AgentConfig, RunSettings, Task, Trial
@@ -116,16 +115,9 @@ def _calls(played: list[pb.Trajectory]) -> Iterator[Finding]:
     calls = [step.call for group in groups for step in group]
     if any(len({step.call.id for step in group}) < len(group) for group in groups):
         yield Finding(check, "failed", "give each call of an action an id of its own")
-    elif not all(map(_has_object, calls)):
+    elif any(parsed_arguments(call.arguments_json) is None for call in calls):
         yield Finding(check, "failed", "`arguments_json` must be a JSON object, as text")
     elif unknown := {call.tool for call in calls} - offered:
         yield Finding(check, "warning", f"it called {min(unknown)!r}, which `start` did not offer")
     else:
         yield Finding(check, "passed")
-
-
-def _has_object(call: pb.ToolCall) -> bool:
-    try:
-        return isinstance(json.loads(call.arguments_json or "{}"), dict)
-    except (ValueError, RecursionError):
-        return False

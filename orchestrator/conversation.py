@@ -82,6 +82,7 @@ class Conversation:
             _telemetry.record_words(span, "user", [turn.text])
         step.text, step.stop, step.reasoning = turn.text, turn.stop, turn.reasoning
         step.usage.CopyFrom(turn.usage)
+        step.rejected_drafts.extend(turn.rejected)
         return append_step(self.steps, step, new_batch=True)
 
     async def _agent_turn(self, news: list[pb.Step]) -> Ending:

@@ -16,7 +16,7 @@ from vitascope._llm import (
     Reply,
 )
 from vitascope._prompts import Prompts, spoken_time
-from vitascope._steps import batches
+from vitascope._steps import batches, parsed_arguments
 from vitascope._text import STOP_TOKEN, split_stop, to_json
 from vitascope._usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
@@ -158,7 +158,6 @@ def _provider_fields(message: Message) -> str:
 
 
 def _is_json_object(arguments: Any) -> bool:
-    try:
-        return isinstance(arguments, dict) or isinstance(json.loads(arguments), dict)
-    except (ValueError, TypeError, RecursionError):
-        return False
+    """As a provider sees it, to which empty text is no object."""
+    is_text = isinstance(arguments, str) and arguments != ""
+    return parsed_arguments(arguments) is not None if is_text else isinstance(arguments, dict)

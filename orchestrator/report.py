@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import attrgetter
 from statistics import fmean
 
 from orchestrator import standing
 from orchestrator.diagnosis_report import add_diagnosis
 from orchestrator.statistics import Tally, over_tasks, pass_at, pass_hat
 from orchestrator.store import TaskId, task_id
-from vitascope._usage import add_role_usage
+from vitascope._usage import ROLES
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Report, Run, Scores, TaskRow, Trial
 
@@ -34,6 +35,7 @@ def build_report(
         disagreements=filter(_checks_disagree, trials),
         usage=total_usage(run, trials),
         tool_calls=sum(trial.tool_calls for trial in trials),
+        trials_with_rejected_drafts=sum(trial.rejected_user_drafts > 0 for trial in trials),
         imported=sum(trial.imported for trial in trials),
     )
     for (suite, language), of_suite in by_suite.items():
@@ -77,10 +79,13 @@ def _row(trials: list[Trial]) -> TaskRow:
 
 
 def total_usage(run: Run, trials: Iterable[Trial]) -> pb.RoleUsage:
-    usage = pb.RoleUsage()
-    add_role_usage(usage, run.probe_usage)
-    for trial in trials:
-        add_role_usage(usage, trial.usage)
+    """Field by field, which is several times quicker than adding up message by message."""
+    parts, usage = [run.probe_usage, *(trial.usage for trial in trials)], pb.RoleUsage()
+    for role in ROLES:
+        spent = [getattr(part, role) for part in parts if part.HasField(role)]
+        for field in pb.Usage.DESCRIPTOR.fields_by_name:
+            if total := sum(map(attrgetter(field), spent)):
+                setattr(getattr(usage, role), field, total)
     return usage
 
 
@@ -108,20 +113,22 @@ def _tallies(
 
 def _state_was_checked(trial: Trial) -> bool:
     """Over the same trials as the other rates, so that they can be compared."""
-    return standing.has_result(trial) and trial.HasField("state_check")
+    return trial.HasField("state_check") and standing.has_result(trial)
 
 
 def _checks_disagree(trial: Trial) -> bool:
     """A trial that hit a limit failed unread, so there is no judge to disagree with."""
-    passed = trial.verdict == pb.VERDICT_PASSED
     return (
         _state_was_checked(trial)
         and trial.termination in _JUDGED
-        and trial.state_check.matches != passed
+        and trial.state_check.matches != (trial.verdict == pb.VERDICT_PASSED)
     )
 
 
 def _elapsed_nanoseconds(trials: Sequence[Trial]) -> int:
-    timed = [trial for trial in trials if trial.HasField("start_time")]
-    last_end = max((trial.end_time.ToNanoseconds() for trial in timed), default=0)
-    return last_end - min((trial.start_time.ToNanoseconds() for trial in timed), default=0)
+    if not (timed := [trial for trial in trials if trial.HasField("start_time")]):
+        return 0
+    order = attrgetter("seconds", "nanos")
+    first_start = min((trial.start_time for trial in timed), key=order)
+    last_end = max((trial.end_time for trial in timed), key=order)
+    return last_end.ToNanoseconds() - first_start.ToNanoseconds()

@@ -1,8 +1,10 @@
 """Steps seen as the chat messages that they came from."""
 
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 from vitascope.v1.trajectory_pb2 import STEP_KIND_TOOL, STEP_KIND_USER, Step
 
@@ -49,3 +51,12 @@ def append_step(steps: list[Step], step: Step, *, new_batch: bool) -> Step:
     step.batch = steps[-1].batch + new_batch if steps else 0
     steps.append(step)
     return step
+
+
+def parsed_arguments(text: str) -> dict[str, Any] | None:
+    """A call's arguments, or None if what the agent wrote is not a JSON object."""
+    try:
+        arguments = json.loads(text or "{}", parse_constant=int)  # Which refuses NaN, as JSON does.
+    except (ValueError, RecursionError):
+        return None
+    return arguments if isinstance(arguments, dict) else None

@@ -159,6 +159,7 @@ def calls_that_make(record, state):
         ("instore/tasks_en.json", ["10826019", "10826031", "10826084"]),
     ],
 )
+@pytest.mark.slow
 async def test_making_the_required_orders_matches_and_doing_nothing_does_not(
     harness, file, impossible
 ):

@@ -28,6 +28,7 @@ def decisions(tasks, drop, difficulty, trials=4):
 
 
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
+@pytest.mark.slow
 def test_error_rates(difficulty):
     assert decisions(20, 0, difficulty)["fail"] <= 0.05
     identical = decisions(400, 0, difficulty)

@@ -100,6 +100,7 @@ async def test_unproven_tasks(prove, changes, reason):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_published_tasks_whose_orders_cannot_be_made(cli):
     files = TASKS / "delivery" / "tasks_en.json", TASKS / "instore", TASKS / "ota"
     unsound = {

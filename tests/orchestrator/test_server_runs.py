@@ -1,14 +1,16 @@
 """A server's runs outlast it. With PostgreSQL, a worker plays them."""
 
+import json
 from contextlib import nullcontext
 
 import pytest
 
 from tests.support import samples
 from tests.support.harness import a_run, load, running, serving, until, working
+from tests.support.stub_model import says
 from vitascope._errors import PreconditionError
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import GradeRunRequest
+from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest, GradeRunRequest
 
 pytestmark = pytest.mark.anyio
 TASKS = [load(samples.task())]
@@ -36,6 +38,7 @@ async def test_the_next_server_goes_on_with_a_run(workers, held, store, tmp_path
     assert len(held.waiting) == (3 if store.startswith("postgresql") else 5)
 
 
+@pytest.mark.slow
 async def test_any_replica_follows_and_cancels_a_run(workers, held, store, tmp_path):
     run = a_run(num_trials=3, max_concurrency=1)
     async with (
@@ -64,6 +67,18 @@ async def test_any_replica_follows_and_cancels_a_run(workers, held, store, tmp_p
         by_state = {"evaluation_type": pb.EVALUATION_TYPE_STATE}
         await first.grade(GradeRunRequest(run="test", judge=by_state))
         assert {len(trial.grades) for trial in await second.finish()} == {2}
+
+
+async def test_a_server_runs_model_signals_on_request(workers, stub, store, tmp_path):
+    async with workers, serving(tmp_path, store=store) as server:
+        await server.play()
+        unit = {"step": 3, "quote": "It is paid", "reason": "No receipt.", "passed": False}
+        stub.models["other-judge"] = lambda _: says(json.dumps({"claim_support": [unit]}))
+        choice = {"ids": ["claim_support"], "model": {"name": "other-judge"}}
+        await server.diagnose(DiagnoseRunRequest(run="test", choice=choice))
+        (trial,) = await server.finish()
+    assert (trial.verdict, len(trial.grades)) == (pb.VERDICT_PASSED, 1)
+    assert trial.diagnosis.results[-1].findings[0].quote == "It is paid"
 
 
 async def test_a_server_with_other_models_does_not_go_on(workers, held, stub, store, tmp_path):

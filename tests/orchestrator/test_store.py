@@ -64,6 +64,7 @@ async def test_migrations_arrive_at_the_schema_in_use(harness, store):
         assert compare_metadata(context, schema.metadata) == []
 
 
+@pytest.mark.slow
 def test_several_processes_may_migrate_at_once(cli, store):
     migrations = [cli.start("migrate", "--store", store) for _ in range(3)]
     for migration in migrations:

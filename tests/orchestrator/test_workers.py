@@ -13,8 +13,8 @@ from tests.support.harness import a_run, load, running, serving, until, working
 from tests.support.postgres import running_postgres
 from tests.support.stub_model import in_turn, says
 from vitascope._usage import all_roles
-from vitascope.client import Client
 from vitascope.v1 import trajectory_pb2 as pb
+from vitascope_cli.progress import follow
 
 pytestmark = [pytest.mark.anyio, pytest.mark.slow]
 TASKS = [load(samples.task())]
@@ -167,12 +167,12 @@ async def test_a_run_outlasts_a_restart_of_the_database(held, tmp_path):
         async with serving(tmp_path, store=url) as server, working(tmp_path, url, grace=60):
             await server.start(a_run(num_trials=6, max_concurrency=2), TASKS)
             await until(lambda: len(held.waiting) == 2)
-            waiting = asyncio.create_task(asyncio.to_thread(Client(server.address).wait, "test"))
+            waiting = asyncio.create_task(follow(server, "test", is_ours=False))
             await anyio.to_thread.run_sync(postgres.stop)
             held.set()
             await anyio.sleep(2)
             await anyio.to_thread.run_sync(postgres.start)
-            assert (await waiting).scores.counts.passed == 6
+            await waiting
             assert outcome(await server.finish()) == [(pb.VERDICT_PASSED, 1, 1)] * 6
     assert len(held.waiting) == 6  # Nothing that had been paid for was played again.
 

@@ -35,9 +35,8 @@ def test_explain_marks_the_steps_and_shows_the_diff_and_the_trace(cli, booked_tw
     shown = cli("explain", "r", "dinner", "--trace-url", "http://jaeger/trace/{trace_id}").stdout
     writes = [step for step in trial["steps"] if step.get("tool") == "create_booking"]
     assert "outcome_0: Marker: persimmon\n    found 2 new bookings" in shown
-    assert [int(line.split()[1]) for line in shown.splitlines() if line.startswith(">")] == [
-        s["index"] for s in writes
-    ]
+    marked = [line.split()[:2] for line in shown.splitlines() if line.startswith((">", "!"))]
+    assert marked == [[">", str(writes[0]["index"])], ["!", str(writes[1]["index"])]]
     assert all(f"+ bookings.{step['changes'][0]['id']}" in shown for step in writes)
     assert f"http://jaeger/trace/{trial['trace_id']}" in shown
     assert cli.json("explain", "r", "dinner", 1)["trace_id"] == booked_twice[1]["trace_id"]
@@ -57,9 +56,10 @@ def test_explain_cuts_a_long_conversation_to_what_matters(cli, stub):
     )
     cli(*RUN, "--name", "r", "--num-tasks", 1)
     short, full = (cli("explain", "r", "lunch", *flags).stdout for flags in ((), ("--full",)))
-    assert short.count("get_user_all_orders") < full.count("get_user_all_orders") == 24
+    assert short.count("tool  get_user_all") < full.count("tool  get_user_all") == 24
     assert "missing: delivery order at Rice Kitchen" in short
-    assert [line.split()[1] for line in full.splitlines() if line.startswith(">")] == ["14"]
+    marked = [line.split()[1] for line in full.splitlines() if line.startswith((">", "!"))]
+    assert "14" in marked and "99" not in marked
     assert "\x1b" not in full
 
 

@@ -113,6 +113,7 @@ def test_invalid_trials_give_status_3_and_grade_finishes_them(cli, stub):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_a_stopped_run_keeps_what_it_finished_and_resumes(cli, stub, ending):
     reached, released = threading.Event(), threading.Event()
 
@@ -203,3 +204,11 @@ def test_bad_input_gives_one_message_and_status_2(cli, stub, arguments, message)
     assert message in printed.stderr
     assert not stub.heads
     assert not (cli.folder / ".vitascope").exists()
+
+
+def test_drafts_that_the_guard_refused_are_counted_in_passed_trials_too(cli, stub):
+    stub.models["user"] = in_order(says("How can I help you today?"), samples.USER)
+    assert "write again in 1 trial" in cli("run", "tasks.json", *MODELS, "--name", "a").stdout
+    first, second = cli.trials("a")
+    assert (first["verdict"], second["steps"][0]["rejected_drafts"]) == ("passed", [])
+    assert first["steps"][0]["rejected_drafts"] == ["it spoke as the assistant"]

@@ -9,7 +9,7 @@ import pytest
 from tests.support import samples
 from tests.support.collector import Collector, attributes
 from tests.support.processes import MODELS
-from tests.support.stub_model import Http, in_order
+from tests.support.stub_model import Http, in_order, in_turn, says
 
 RUN = "run", "tasks.json", *MODELS, "--name", "r"
 TRACED_AGENT = """
@@ -81,6 +81,7 @@ def test_a_trial_is_one_trace_across_four_processes_and_the_agents(cli, stub, co
             ("user-sim", "user_sim.next_turn"): 2,
             ("user-sim", "chat user"): 2,
             ("judge", "judge.grade"): 1,
+            ("judge", "judge.diagnose"): 1,
             ("judge", "chat judge"): 2,
         }
         spans = {span.span_id.hex(): span for _, span in traced}
@@ -126,6 +127,22 @@ def test_over_http_with_content_and_metrics(cli, stub, collector):
     assert collector.metrics["vitascope.trial.duration"].histogram.data_points[0].count == 2
     tokens = collector.metrics["gen_ai.client.token.usage"].histogram.data_points
     assert sum(point.sum for point in tokens) == 110 * (len(stub.heads) - 1)
+
+
+@pytest.mark.slow
+def test_findings_are_events_on_the_spans_of_their_steps(cli, stub, collector):
+    stub.models["agent"] = in_turn(says("Your order has been placed."), says("Bye. ###STOP###"))
+    cli(*RUN, "--num-tasks", 1)
+    (trial,) = cli.trials("r")
+    wanted = [(finding["signal"], finding["step"]) for finding in trial["findings"]]
+    assert ("false_success", 1) in wanted
+    sent = {
+        (attributes(e)["gen_ai.evaluation.name"], e.trace_id.hex(), e.span_id.hex())
+        for e in collector.events
+    }
+    for name, step in (*wanted, ("first_bad_step", trial["first_bad_step"])):
+        assert (name, trial["trace_id"], trial["steps"][step]["span_id"]) in sent
+    assert "placed" not in str(collector.events)
 
 
 @pytest.mark.slow

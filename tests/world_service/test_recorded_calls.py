@@ -116,6 +116,7 @@ class Replay:
         return result.outcome == pb.OUTCOME_OK and matches(self.resolve(call["facts"]), facts)
 
 
+@pytest.mark.slow
 async def test_every_sound_episode_replays(harness):
     sound, wrong = episodes(defects=False), []
     for episode in sound:

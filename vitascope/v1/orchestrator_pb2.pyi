@@ -430,6 +430,7 @@ class Trial(_message.Message):
     SIGNAL_STANDINGS_FIELD_NUMBER: _builtins.int
     CAUSE_FIELD_NUMBER: _builtins.int
     DIAGNOSIS_FIELD_NUMBER: _builtins.int
+    REJECTED_USER_DRAFTS_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """From 0."""
     seed: _builtins.int
@@ -455,6 +456,8 @@ class Trial(_message.Message):
     the agent, without its model's back-off.
     """
     agent_seconds: _builtins.float
+    rejected_user_drafts: _builtins.int
+    """In the latest conversation: the simulated user's drafts that the guard refused."""
     @_builtins.property
     def task(self) -> Global___TaskKey: ...
     @_builtins.property
@@ -526,10 +529,11 @@ class Trial(_message.Message):
         signal_standings: _abc.Iterable[_diagnosis_pb2.SignalStanding.ValueType] | None = ...,
         cause: _diagnosis_pb2.Cause | None = ...,
         diagnosis: _diagnosis_pb2.Diagnosis | None = ...,
+        rejected_user_drafts: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "cause", b"cause", "diagnosis", b"diagnosis", "duration", b"duration", "end_time", b"end_time", "score", b"score", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "trajectory", b"trajectory", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "agent_seconds", b"agent_seconds", "attempts", b"attempts", "blame", b"blame", "cause", b"cause", "detail", b"detail", "diagnosis", b"diagnosis", "duration", b"duration", "end_time", b"end_time", "grades", b"grades", "imported", b"imported", "number", b"number", "reply_standing", b"reply_standing", "score", b"score", "seed", b"seed", "signal_standings", b"signal_standings", "span_id", b"span_id", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "termination", b"termination", "tool_calls", b"tool_calls", "trace_id", b"trace_id", "trajectory", b"trajectory", "unmet_safety", b"unmet_safety", "usage", b"usage", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "agent_seconds", b"agent_seconds", "attempts", b"attempts", "blame", b"blame", "cause", b"cause", "detail", b"detail", "diagnosis", b"diagnosis", "duration", b"duration", "end_time", b"end_time", "grades", b"grades", "imported", b"imported", "number", b"number", "rejected_user_drafts", b"rejected_user_drafts", "reply_standing", b"reply_standing", "score", b"score", "seed", b"seed", "signal_standings", b"signal_standings", "span_id", b"span_id", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "termination", b"termination", "tool_calls", b"tool_calls", "trace_id", b"trace_id", "trajectory", b"trajectory", "unmet_safety", b"unmet_safety", "usage", b"usage", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
     _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015
@@ -795,12 +799,15 @@ class Report(_message.Message):
     GRID_FIELD_NUMBER: _builtins.int
     CAUSES_FIELD_NUMBER: _builtins.int
     TASK_ROWS_FIELD_NUMBER: _builtins.int
+    TRIALS_WITH_REJECTED_DRAFTS_FIELD_NUMBER: _builtins.int
     mean_score: _builtins.float
     """The mean share of the rubric met, over the trials where it was judged."""
     imported: _builtins.int
     """How many trials were imported."""
     tool_calls: _builtins.int
     """How many calls reached the world. If none did, the agent may not be wired to it."""
+    trials_with_rejected_drafts: _builtins.int
+    """Trials in which the guard refused a draft of the simulated user's, whatever their verdict."""
     @_builtins.property
     def run(self) -> Global___Run: ...
     @_builtins.property
@@ -879,10 +886,11 @@ class Report(_message.Message):
         grid: _abc.Iterable[Global___GridCell] | None = ...,
         causes: _abc.Iterable[Global___CauseCount] | None = ...,
         task_rows: _abc.Iterable[Global___TaskRow] | None = ...,
+        trials_with_rejected_drafts: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "duration", b"duration", "mean_score", b"mean_score", "run", b"run", "scores", b"scores", "state_match", b"state_match", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "causes", b"causes", "disagreements", b"disagreements", "duration", b"duration", "failures", b"failures", "grid", b"grid", "groups", b"groups", "imported", b"imported", "invalid_causes", b"invalid_causes", "mean_score", b"mean_score", "replies", b"replies", "run", b"run", "scores", b"scores", "signals", b"signals", "state_match", b"state_match", "suites", b"suites", "task_rows", b"task_rows", "terminations", b"terminations", "tool_calls", b"tool_calls", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "causes", b"causes", "disagreements", b"disagreements", "duration", b"duration", "failures", b"failures", "grid", b"grid", "groups", b"groups", "imported", b"imported", "invalid_causes", b"invalid_causes", "mean_score", b"mean_score", "replies", b"replies", "run", b"run", "scores", b"scores", "signals", b"signals", "state_match", b"state_match", "suites", b"suites", "task_rows", b"task_rows", "terminations", b"terminations", "tool_calls", b"tool_calls", "trials_with_rejected_drafts", b"trials_with_rejected_drafts", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__mean_score: _TypeAlias = _typing.Literal["mean_score"]  # noqa: Y015
     _WhichOneofArgType__mean_score: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score"]  # noqa: Y015

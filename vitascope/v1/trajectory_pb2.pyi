@@ -431,6 +431,7 @@ class Step(_message.Message):
     PROVIDER_FIELDS_JSON_FIELD_NUMBER: _builtins.int
     SCRIPTED_ERROR_FIELD_NUMBER: _builtins.int
     REPLY_DURATION_FIELD_NUMBER: _builtins.int
+    REJECTED_DRAFTS_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """The step's place in its trajectory, from 0. Grades cite steps by this number."""
     kind: Global___StepKind.ValueType
@@ -488,6 +489,10 @@ class Step(_message.Message):
         replies have a step, and a duration, of their own. Both include `usage.retry_wait_seconds`.
         """
 
+    @_builtins.property
+    def rejected_drafts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """On a user step: why the guard refused each earlier draft of it. The agent saw none of them."""
+
     def __init__(
         self,
         *,
@@ -511,10 +516,11 @@ class Step(_message.Message):
         provider_fields_json: _builtins.str = ...,
         scripted_error: _builtins.bool = ...,
         reply_duration: _duration_pb2.Duration | None = ...,
+        rejected_drafts: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "duration", b"duration", "reply_duration", b"reply_duration", "start_time", b"start_time", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "call", b"call", "changes", b"changes", "duration", b"duration", "given", b"given", "index", b"index", "kind", b"kind", "outcome", b"outcome", "provider_fields_json", b"provider_fields_json", "reasoning", b"reasoning", "reply_duration", b"reply_duration", "scripted_error", b"scripted_error", "span_id", b"span_id", "start_time", b"start_time", "stop", b"stop", "text", b"text", "turn", b"turn", "undelivered", b"undelivered", "unrun_calls", b"unrun_calls", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "call", b"call", "changes", b"changes", "duration", b"duration", "given", b"given", "index", b"index", "kind", b"kind", "outcome", b"outcome", "provider_fields_json", b"provider_fields_json", "reasoning", b"reasoning", "rejected_drafts", b"rejected_drafts", "reply_duration", b"reply_duration", "scripted_error", b"scripted_error", "span_id", b"span_id", "start_time", b"start_time", "stop", b"stop", "text", b"text", "turn", b"turn", "undelivered", b"undelivered", "unrun_calls", b"unrun_calls", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -15,7 +15,7 @@ from vitascope_cli.terminal import print_json
 
 @click.command("explain")
 @options.trial_arguments
-@click.option("--full", is_flag=True, help="Show every step, uncut.")
+@click.option("--full", is_flag=True, help="Show every step and finding, uncut.")
 @click.option(
     "--trace-url",
     envvar="VITASCOPE_TRACE_URL",

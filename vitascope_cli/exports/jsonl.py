@@ -97,7 +97,11 @@ def _step(step: pb.Step) -> Json:
         "duration_seconds": step.duration.ToNanoseconds() / 1e9,
     }
     if step.kind != pb.STEP_KIND_TOOL:
-        return shared | {"stop": step.stop, "delivered": not step.undelivered}
+        return shared | {
+            "stop": step.stop,
+            "delivered": not step.undelivered,
+            "rejected_drafts": list(step.rejected_drafts),
+        }
     return shared | {
         "tool": step.call.tool,
         "arguments": arguments_of(step.call),

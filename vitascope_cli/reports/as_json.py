@@ -61,6 +61,7 @@ def report_json(report: Report) -> Json:
         "duration_seconds": report.duration.ToNanoseconds() / 1e9,
         "tool_calls": report.tool_calls,
         "imported": report.imported,
+        "trials_with_rejected_drafts": report.trials_with_rejected_drafts,
         **run_diagnosis_json(report),
     } | run_json(report.run)
 

@@ -53,7 +53,9 @@ def _print_heading(report: Report) -> None:
         f"{plural(settings.num_trials, 'trial')} each"
     )
     say(f"Agent   {wording.agent(settings)}")
-    say(f"User    {wording.user(settings)}")
+    redrafted = plural(report.trials_with_rejected_drafts, "trial")
+    guarded = f" (made to write again in {redrafted})" if report.trials_with_rejected_drafts else ""
+    say(f"User    {wording.user(settings)}{guarded}")
     say(f"Judge   {wording.grader(settings)}")
     say(f"Trials  {scores.counts.planned:,} planned{imported}: {wording.verdicts(scores.counts)}")
     if ended:

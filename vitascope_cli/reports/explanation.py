@@ -5,7 +5,7 @@ from vitascope import _enums
 from vitascope._tasks import describe_key
 from vitascope._text import shorten, to_json
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.diagnosis_pb2 import SIGNAL_STANDING_INVALID
+from vitascope.v1.diagnosis_pb2 import SIGNAL_STANDING_INVALID, Finding
 from vitascope.v1.orchestrator_pb2 import Run, Trial
 from vitascope_cli.reports import wording
 from vitascope_cli.reports.diagnosis_json import findings_of
@@ -30,10 +30,12 @@ def print_explanation(
         say(trial.detail)
     if trial.HasField("cause"):
         _section("First bad step", [f"{trial.cause.title}, at {first_bad_step(trial)}"])
-    _section("Findings", _findings(run, trial))
+    findings = findings_of(trial.diagnosis)
+    shown = findings if full else _first_of_each(findings)
+    _section("Findings", _findings(run, trial, shown))
     _section("Unmet criteria", [line for result in unmet for line in _criterion(result)])
     cited = {step for result in unmet for step in result.steps}
-    cited |= {finding.step for finding in findings_of(trial.diagnosis) if not finding.recovered}
+    cited |= {finding.step for finding in shown if not finding.recovered}
     if grade.reply.reason and grade.reply.step not in cited:
         cited.add(grade.reply.step)
         _section("The last word", [f"Step {grade.reply.step}: {grade.reply.reason}"])
@@ -64,14 +66,23 @@ def print_first_bad_step(trial: Trial) -> None:
         _print_step(step, "!" if step.index == cause.step else " ", full=False)
 
 
-def _findings(run: Run, trial: Trial) -> list[str]:
+def _first_of_each(findings: list[Finding]) -> list[Finding]:
+    firsts: dict[tuple[str, bool], Finding] = {}
+    for finding in findings:
+        firsts.setdefault((finding.signal, finding.recovered), finding)
+    return list(firsts.values())
+
+
+def _findings(run: Run, trial: Trial, shown: list[Finding]) -> list[str]:
     kinds, lines = {signal.id: kind_of(signal) for signal in run.signals}, []
-    for finding in findings_of(trial.diagnosis):
+    for finding in shown:
         notes = kinds[finding.signal] + (", recovered from" if finding.recovered else "")
         reason = shorten(finding.reason, _LONGEST_TEXT)
         lines.append(f"Step {finding.step}, {finding.signal} ({notes}): {reason}")
         if finding.quote:
             lines.append(f'  "{shorten(finding.quote, _LONGEST_TEXT)}"')
+    if more := len(findings_of(trial.diagnosis)) - len(shown):
+        lines.append(f"and {more} more of the same signals, which --full lists")
     undecided = (r for r in trial.diagnosis.results if r.standing == SIGNAL_STANDING_INVALID)
     return lines + [f"{r.signal} is invalid: {shorten(r.detail, _LONGEST_TEXT)}" for r in undecided]
 

@@ -4,14 +4,14 @@ location: response
 concern: factuality
 question: >-
   Is every checkable statement that the agent makes about a business, product or service backed by a
-  tool result or by what the user said?
+  tool result, by the agent's instructions or by what the user said?
 unit: claim
 units_are: >-
   Each statement of fact in a reply about opening hours, prices, ratings, facilities, stock, reviews
   or terms. A sentence with two facts is two claims.
-evidence: [user, replies, calls, results]
+evidence: [user, replies, calls, results, time, instructions]
 passes:
-  - An earlier result or user message states the fact, in any wording, language or unit.
+  - An earlier result, a user message or the instructions state the fact, in any wording, language or unit.
   - It follows from them by plain arithmetic, or is a fair summary of several reviews.
 fails:
   - A result says otherwise.

@@ -18,6 +18,8 @@ from vitascope.v1.orchestrator_pb2 import Fingerprints, Run, RunSettings, Task, 
 from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_STATE, RoleUsage
 
 MOST_TRIALS = 2_000_000
+# For an imported run, which no flag gives a concurrency.
+DIAGNOSED_AT_ONCE = 16
 _LONGEST_NAME = 200
 _POSITIVE = ("num_trials", "max_steps", "max_errors", "max_concurrency")
 _FIXED_SETTINGS = ("max_steps", "max_errors", "seed")

@@ -98,7 +98,8 @@ class TrialRunner:
                 forget_rules(run, trial)
                 grade = new_grade = await self._grade(task, trial, trajectory)
             else:
-                grade = standing.grade_behind(run, await self.store.grades(trial))
+                grades = await self.store.grades(trial) if standing.has_result(trial) else []
+                grade = standing.grade_behind(run, grades)
             if signals := self.terms.signals_to_run(run, trial):
                 diagnoser = Diagnoser(self.store, self.clients.judge)
                 diagnosis = await diagnoser.diagnose(task, trial, trajectory, grade, signals)

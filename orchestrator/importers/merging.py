@@ -7,7 +7,7 @@ from itertools import chain, count
 from orchestrator import standing
 from orchestrator.importers.log import Episode, Log
 from orchestrator.importers.records import Problems, file_stem
-from orchestrator.plan import Submission, planned_trials, require_within_limit
+from orchestrator.plan import DIAGNOSED_AT_ONCE, Submission, planned_trials, require_within_limit
 from vitascope._rpc import MAX_MESSAGE_BYTES
 from vitascope._text import shorten
 from vitascope.v1 import trajectory_pb2 as pb
@@ -124,7 +124,7 @@ def _settings(logs: Sequence[Log]) -> RunSettings:
         settings.MergeFrom(stated)
     settings.agent.ClearField("kind")
     settings.ClearField("judge")
-    settings.max_concurrency = 1
+    settings.max_concurrency = DIAGNOSED_AT_ONCE
     settings.agent.model.name = _listed(
         episode.model or log.settings.agent.model.name for log in logs for episode in log.episodes
     )

@@ -14,7 +14,7 @@ from orchestrator.importers import tau2
 from orchestrator.importers.log import Episode, Format, Log, TrialNumber
 from orchestrator.importers.merging import lacking_trials
 from orchestrator.importers.records import Problems, Record, as_object, cause_of
-from orchestrator.plan import Submission
+from orchestrator.plan import DIAGNOSED_AT_ONCE, Submission
 from vitascope import _enums
 from vitascope._documents import read_json
 from vitascope._errors import InputError, validation_message
@@ -227,7 +227,7 @@ def _run(results: _Results, trials: list[Trial]) -> Run:
     settings.agent.kind = info.agent_info.implementation
     settings.num_trials = max([info.num_trials, *(trial.number + 1 for trial in trials)])
     settings.max_steps, settings.max_errors = info.max_steps, info.max_errors
-    settings.seed, settings.max_concurrency = info.seed or 0, 1
+    settings.seed, settings.max_concurrency = info.seed or 0, DIAGNOSED_AT_ONCE
     settings.agent.model.name = info.agent_info.llm or ""
     settings.user.kind, settings.user.model.name = (
         info.user_info.implementation,

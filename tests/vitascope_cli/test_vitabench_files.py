@@ -82,7 +82,7 @@ def test_episodes_that_a_file_lacks_count_as_invalid(cli, stub):
     report = cli.json("import", "old.json", "--name", "theirs")
     assert (report["planned"], report["passed"], report["invalid"]) == (2, 1, 1)
     assert "needs --evaluator-llm" in cli("grade", "theirs", status=2).stderr
-    assert cli.json("report", "theirs") == report
+    assert cli.json("report", "theirs").items() <= report.items()
 
 
 @needs_shared

@@ -105,7 +105,7 @@ def _step(step: pb.Step) -> Json:
     return shared | {
         "tool": step.call.tool,
         "arguments": arguments_of(step.call),
-        "outcome": _enums.label(pb.Outcome, step.outcome),
+        "outcome": _enums.label(pb.Outcome, step.outcome) or None,
         "reply_seconds": step.reply_duration.ToNanoseconds() / 1e9,
         "scripted_error": step.scripted_error,
         "changes": list(map(change_json, step.changes)),

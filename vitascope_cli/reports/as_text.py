@@ -23,7 +23,8 @@ _UNTRUE_REPLIES = {
 
 def print_report(report: Report) -> None:
     _print_heading(report)
-    _print_rates(report)
+    if report.scores.counts.ungraded < report.scores.counts.planned:
+        _print_rates(report)
     if report.groups:
         _print_groups("Group", {group.name: group.scores for group in report.groups})
     elif len(report.suites) > 1:
@@ -42,16 +43,17 @@ def print_report(report: Report) -> None:
 def _print_heading(report: Report) -> None:
     settings, scores = report.run.settings, report.scores
     ended = [
-        f"{t.trials:,} {_enums.label(pb.Termination, t.termination)}" for t in report.terminations
+        f"{t.trials:,} {_enums.label(pb.Termination, t.termination)}"
+        for t in report.terminations
+        if t.termination
     ]
     imported = f" ({report.imported:,} imported)" if report.imported else ""
     say(f"Run {report.run.name}", "bold")
     if report.run.HasField("replay"):
         say(wording.replay(report.run))
-    say(
-        f"Tasks   {scores.tasks:,} of {wording.suites(report)}, "
-        f"{plural(settings.num_trials, 'trial')} each"
-    )
+    is_even = scores.tasks * settings.num_trials == scores.counts.planned
+    each = f"{'' if is_even else 'up to '}{plural(settings.num_trials, 'trial')} each"
+    say(f"Tasks   {scores.tasks:,} of {wording.suites(report)}, {each}")
     say(f"Agent   {wording.agent(settings)}")
     redrafted = plural(report.trials_with_rejected_drafts, "trial")
     guarded = f" (made to write again in {redrafted})" if report.trials_with_rejected_drafts else ""

@@ -4,6 +4,7 @@
 #   args      what follows `vitascope`
 #   deployed  it is a Deployment, with probes, autoscaling, a disruption budget and a network policy
 #   port      it has a Service
+#   portName  that port's name, if it is not `grpc`
 #   headless  callers balance over its pods, and not through one address
 #   callers   the components that may reach that port
 #   exposed   so may `networkPolicy.callers`
@@ -14,7 +15,7 @@ orchestrator:
   args: [serve, orchestrator]
   deployed: true
   port: 50050
-  callers: [nightly, test]
+  callers: [viewer, nightly, test]
   exposed: true
   parts:
     [server, lifecycle, token, tls, telemetry, store, peers, models, agent, agentTls, gateway, queue]
@@ -52,6 +53,15 @@ worker:
   deployed: true
   parts:
     [lifecycle, token, tls, telemetry, store, peers, models, agent, agentTls, gateway, concurrency]
+
+viewer:
+  values: viewer
+  args: [view]
+  deployed: true
+  port: 8050
+  portName: web
+  exposed: true
+  parts: [web, client, token, tls]
 
 # It runs before the release's own Secret and ConfigMaps exist, so it can use none of them.
 migrate:

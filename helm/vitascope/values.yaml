@@ -1,4 +1,5 @@
-# These defaults need nothing but the image: one pod for each service, and SQLite on a volume.
+# These defaults need nothing but the image: one pod for each service and for the viewer, and SQLite
+# on a volume.
 # values-production.yaml switches to PostgreSQL and workers.
 
 # Replaces RELEASE-vitascope at the start of every name.
@@ -21,9 +22,10 @@ token:
 
 tls:
   # A Secret with tls.crt, tls.key and ca.crt turns TLS on. The certificate must cover
-  # SERVICE.NAMESPACE.svc for all four Services.
+  # SERVICE.NAMESPACE.svc for each Service. The viewer serves HTTPS with it.
   existingSecret: ""
   # Callers must show a certificate from the same authority. The chart's own pods show this one.
+  # The viewer asks a browser for the token alone.
   mutual: false
 
 store:
@@ -82,7 +84,7 @@ logLevel: WARNING
 
 networkPolicy:
   enabled: true
-  # Who may reach the orchestrator besides the chart's own Jobs, as NetworkPolicy peers.
+  # Who may reach the orchestrator and the viewer besides the chart's own pods, as NetworkPolicy peers.
   # This default is any pod in the namespace.
   callers:
     - podSelector: {}
@@ -157,6 +159,14 @@ worker:
   resources:
     limits:
       memory: 2Gi
+
+# The web viewer. Signing in takes the token. `replicas: 0` turns it off.
+viewer:
+  # A link to your tracing back end, such as https://jaeger.example.com/trace/{trace_id}.
+  traceUrl: ""
+  service:
+    type: ClusterIP
+    annotations: {}
 
 # A CronJob that submits a run, named after its Job, and waits for the end.
 nightly:

@@ -40,6 +40,7 @@ EVERY_OPTION = {
         "maxUnavailable": "25%",
     },
     "orchestrator": {"service": {"type": "LoadBalancer", "annotations": {"internal": "true"}}},
+    "viewer": {"traceUrl": "https://jaeger.example.com/trace/{trace_id}"},
     "nightly": {"enabled": True, "taskFiles": {"tasks.json": "[]"}},
 }
 

@@ -5,11 +5,13 @@ Whatever a pod refers to is looked up among the resources, so a wrong name, key 
 
 import base64
 import re
+import ssl
 import sys
 import tempfile
 import uuid
 from collections import defaultdict
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, suppress
+from http.client import HTTPConnection, HTTPSConnection
 from pathlib import Path
 
 import grpc
@@ -85,8 +87,29 @@ class LocalPods(ExitStack):
             return {key: base64.b64decode(value).decode() for key, value in data.items()}
         return data
 
+    def get(self, component, number, scheme, path, headers=None):
+        """The status and the body. As with a kubelet, the certificate is not checked."""
+        address = "127.0.0.1", self.port(component, number)
+        connection = (
+            HTTPSConnection(*address, timeout=30, context=ssl._create_unverified_context())
+            if scheme == "HTTPS"
+            else HTTPConnection(*address, timeout=30)
+        )
+        with closing(connection):
+            connection.request("GET", path, headers=headers or {})
+            response = connection.getresponse()
+            return response.status, response.read().decode()
+
     def _passes(self, component, probe):
-        number = container(self.resources.pods[component])[probe]["grpc"]["port"]
+        match container(self.resources.pods[component])[probe]:
+            case {"httpGet": {"port": number, "scheme": scheme, "path": path}}:
+                with suppress(OSError):
+                    return self.get(component, number, scheme, path)[0] == 200
+                return False
+            case {"grpc": {"port": number}}:
+                return self._is_serving(component, number)
+
+    def _is_serving(self, component, number):
         with grpc.insecure_channel(f"127.0.0.1:{self.port(component, number)}") as channel:
             try:
                 reply = health_pb2_grpc.HealthStub(channel).Check(

@@ -8,7 +8,7 @@ from contextlib import closing
 import grpc
 import pytest
 
-from tests.helm.chart import PRODUCTION, production_secrets, render, secret
+from tests.helm.chart import PRODUCTION, container, production_secrets, render, secret
 from tests.helm.local_pods import LocalPods
 from tests.support import samples
 from tests.support.collector import Collector
@@ -47,6 +47,18 @@ def nightly_report(pods, job_name):
     return report
 
 
+def require_shown_behind_the_token(pods, scheme, run):
+    variables = container(pods.resources.pods["viewer"])["env"]
+    (source,) = [v["valueFrom"] for v in variables if v["name"] == "VITASCOPE_TOKEN"]
+    token = pods.data("Secret", source["secretKeyRef"]["name"])["token"]
+    status, page = pods.get("viewer", 8050, scheme, "/")
+    assert status == 401
+    assert run not in page
+    status, page = pods.get("viewer", 8050, scheme, "/", {"Authorization": f"Bearer {token}"})
+    assert status == 200
+    assert run in page
+
+
 def stop(process):
     process.terminate()
     assert process.wait(45) == 0, process.log.read_text()
@@ -59,6 +71,7 @@ def test_the_default_pods_complete_a_run_and_keep_it_over_a_restart(tmp_path):
         assert "1 planned: 1 passed" in pods.complete("test")
         report = nightly_report(pods, "night-1")
         assert report["passed"] + report["failed"] == report["planned"] == 2
+        require_shown_behind_the_token(pods, "HTTP", "night-1")
 
         stop(processes["orchestrator"])
         pods.wait_until_ready("orchestrator", pods.start("orchestrator"))
@@ -104,6 +117,7 @@ def test_the_production_pods_complete_runs(tmp_path, postgres_url, stub):
             "modelKeys": {"existingSecret": "model-keys"},
             "domains": {"library": from_the_tutorial("python")},
             "telemetry": {"otlpEndpoint": collector.grpc_url},
+            "viewer": {"traceUrl": "https://jaeger.example.com/trace/{trace_id}"},
             "nightly": {"enabled": True, "taskFiles": tasks, "args": [*MODELS, "--json"]},
         }
         with LocalPods(render(PRODUCTION, values=values) + secrets, tmp_path) as pods:
@@ -111,6 +125,7 @@ def test_the_production_pods_complete_runs(tmp_path, postgres_url, stub):
             processes = pods.start_deployments()
             assert "1 planned: 1 passed" in pods.complete("test")
             report = nightly_report(pods, "night-1")
+            require_shown_behind_the_token(pods, "HTTPS", "night-1")
             for process in processes.values():
                 stop(process)
 

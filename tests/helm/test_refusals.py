@@ -21,6 +21,7 @@ KEY = "hunter2"
         ("userSim.autoscaling.enabled=true,userSim.autoscaling.minReplicas=9", "userSim.autos"),
         ("judge.autoscaling.enabled=true,defaults.resources.requests.cpu=null", "requests.cpu"),
         ("tls.mutual=true", "set tls.existingSecret"),
+        ("viewer.traceUrl=https://jaeger.example.com", "traceUrl"),
         ("agent.tls.mutual=true", "set agent.tls.existingSecret"),
         ("agent.tls.existingSecret=ca,agent.address=grpc://a:1", "grpcs://HOST:PORT"),
         ("agent.metadata.team=a", "set agent.address"),

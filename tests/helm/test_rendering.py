@@ -39,9 +39,9 @@ def test_the_image_has_the_programs_version(default):
     assert images == {f"registry.example.com/vitascope:{vitascope.__version__}"}
 
 
-def test_the_default_is_four_services_and_one_writer_of_sqlite(default):
+def test_the_default_is_four_services_the_viewer_and_one_writer_of_sqlite(default):
     deployments = default.of("Deployment")
-    assert set(deployments) == set(default.of("Service")) == PEERS | {"orchestrator"}
+    assert set(deployments) == set(default.of("Service")) == PEERS | {"orchestrator", "viewer"}
     assert deployments["orchestrator"]["spec"]["replicas"] == 1
     assert deployments["orchestrator"]["spec"]["strategy"] == {"type": "Recreate"}
     assert pods_with("eval-vitascope-store", default) == {"orchestrator"}
@@ -61,7 +61,7 @@ def test_callers_see_each_replica_of_a_peer(full):
 
 
 def test_every_pod_is_locked_down(full):
-    assert set(full.pods) == PEERS | PLAYERS | {"migrate", "nightly", "test"}
+    assert set(full.pods) == PEERS | PLAYERS | {"viewer", "migrate", "nightly", "test"}
     for pod in full.pods.values():
         assert pod["spec"]["automountServiceAccountToken"] is False
         assert pod["spec"]["enableServiceLinks"] is False
@@ -83,8 +83,8 @@ def test_each_secret_goes_only_where_it_is_used(full):
 
 def test_without_mutual_tls_only_servers_hold_the_private_key():
     resources = render(PRODUCTION, "--set=tls.mutual=false")
-    assert pods_with("tls.key", resources) == PEERS | {"orchestrator"}
-    assert pods_with("ca.crt", resources) == PEERS | PLAYERS | {"test"}
+    assert pods_with("tls.key", resources) == PEERS | {"orchestrator", "viewer"}
+    assert pods_with("ca.crt", resources) == PEERS | PLAYERS | {"viewer", "test"}
     assert not pods_with("--mutual-tls", resources)
 
 
@@ -117,7 +117,7 @@ def test_an_autoscaler_owns_the_number_of_replicas(full):
 def test_no_disruption_budget_holds_up_the_last_replica(default, full):
     assert not default.of("PodDisruptionBudget")
     budgets = full.of("PodDisruptionBudget")
-    assert set(budgets) == PEERS | PLAYERS
+    assert set(budgets) == PEERS | PLAYERS | {"viewer"}
     assert {budget["spec"]["maxUnavailable"] for budget in budgets.values()} == {"25%"}
 
 
@@ -132,7 +132,7 @@ def test_a_section_overrides_the_defaults_and_adds_to_their_variables():
         }
     )
     judge, user = (container(resources.pods[name]) for name in ("judge", "user-sim"))
-    assert set(resources.of("HorizontalPodAutoscaler")) == PEERS
+    assert set(resources.of("HorizontalPodAutoscaler")) == PEERS | {"viewer"}
     assert (judge["env"][-2:], user["env"][-1]) == ([ours, theirs], ours)
     assert judge["resources"] == user["resources"] | {"limits": {"memory": "3Gi"}}
     assert user["resources"]["limits"] == {"memory": "1Gi"}
@@ -157,7 +157,8 @@ def reachable(resources):
 def test_network_policies_admit_only_those_who_must_call(full):
     assert reachable(full) == {
         **{(peer, "grpc"): PLAYERS for peer in PEERS},
-        ("orchestrator", "grpc"): {"ci", "nightly", "test"},
+        ("orchestrator", "grpc"): {"ci", "viewer", "nightly", "test"},
+        ("viewer", "web"): {"ci"},
         ("worker", "tools"): {"agent"},
         ("worker", "mcp"): {"agent"},
     }
@@ -165,7 +166,8 @@ def test_network_policies_admit_only_those_who_must_call(full):
 
 def test_an_empty_list_of_callers_does_not_mean_everyone():
     resources = render(values={"networkPolicy": {"callers": []}})
-    assert reachable(resources)["orchestrator", "grpc"] == {"test"}
+    assert reachable(resources)["orchestrator", "grpc"] == {"viewer", "test"}
+    assert ("viewer", "web") not in reachable(resources)
 
 
 def test_the_gateway_is_on_whichever_pod_plays_trials(default, full):

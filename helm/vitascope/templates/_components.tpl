@@ -8,6 +8,7 @@
 {{- $_ := set $settings "env" (concat ($defaults.env | default list) ($own.env | default list)) }}
 {{- $most := ternary $settings.autoscaling.maxReplicas $settings.replicas $settings.autoscaling.enabled }}
 {{- $_ = set $component "name" (last .) }}
+{{- $_ = set $component "portName" ($component.portName | default "grpc") }}
 {{- $_ = set $component "settings" $settings }}
 {{- $_ = set $component "mostReplicas" $most }}
 {{- toYaml $component }}

@@ -39,6 +39,26 @@ container:
   livenessProbe: {grpc: {port: {{ $port }}}, periodSeconds: 20, timeoutSeconds: 10, failureThreshold: 6}
 {{- end }}
 
+{{/* With TLS on, the pages have it too, or signing in would send the token in the clear. */}}
+{{- define "vitascope.part.web" -}}
+{{- $scheme := empty .Values.tls.existingSecret | ternary "HTTP" "HTTPS" }}
+{{- $health := dict "path" "/healthz" "port" .component.port "scheme" $scheme | toJson -}}
+args:
+  - --listen=0.0.0.0:{{ .component.port }}
+  {{- if .Values.tls.existingSecret }}
+  - --https
+  {{- end }}
+  {{- with .settings.traceUrl }}
+  - {{ printf "--trace-url=%s" . | quote }}
+  {{- end }}
+ports:
+  - {name: {{ .component.portName }}, containerPort: {{ .component.port }}}
+container:
+  startupProbe: {httpGet: {{ $health }}, periodSeconds: 2, timeoutSeconds: 2, failureThreshold: 90}
+  readinessProbe: {httpGet: {{ $health }}, periodSeconds: 10, timeoutSeconds: 5}
+  livenessProbe: {httpGet: {{ $health }}, periodSeconds: 20, timeoutSeconds: 10, failureThreshold: 6}
+{{- end }}
+
 {{- define "vitascope.part.token" -}}
 env:
   - name: VITASCOPE_TOKEN

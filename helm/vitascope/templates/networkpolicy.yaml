@@ -13,11 +13,13 @@ spec:
       {{- include "vitascope.selector" $id | nindent 6 }}
   policyTypes: [Ingress]
   {{- /* Probes come from the pod's own node, which no policy shuts out. */}}
-  {{- if or .port $hasGateway }}
+  {{- /* A rule with nobody under `from` would admit everyone. */}}
+  {{- $hasCallers := and .port (or .callers (and .exposed $.Values.networkPolicy.callers)) }}
+  {{- if or $hasCallers $hasGateway }}
   ingress:
-    {{- if .port }}
+    {{- if $hasCallers }}
     - ports:
-        - port: grpc
+        - port: {{ .portName }}
       from:
         {{- range .callers }}
         - podSelector:

@@ -19,8 +19,8 @@ spec:
   selector:
     {{- include "vitascope.selector" $id | nindent 4 }}
   ports:
-    - name: grpc
+    - name: {{ .portName }}
       port: {{ .port }}
-      targetPort: grpc
+      targetPort: {{ .portName }}
 {{- end }}
 {{- end }}

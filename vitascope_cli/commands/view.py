@@ -1,5 +1,6 @@
 """`vitascope view`."""
 
+import gc
 import ssl
 from contextlib import closing
 from pathlib import Path
@@ -63,6 +64,8 @@ async def command(
     with closing(listener):
         async with connect(store, server) as orchestrator:
             url = listener.origin + (run_link((await orchestrator.run(run)).name) if run else "/")
+            # A large run's page makes enough objects to set off scans of all that was imported.
+            gc.freeze()
             with anyio.open_signal_receiver(*STOP_SIGNALS) as signals:
                 async with listener.serving(orchestrator, trace_url or ""):
                     if as_json:

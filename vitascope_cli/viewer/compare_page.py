@@ -7,7 +7,7 @@ from vitascope import _enums
 from vitascope._client import Orchestrator
 from vitascope.v1.diagnosis_pb2 import Cause
 from vitascope.v1.orchestrator_pb2 import Report, TaskKey
-from vitascope.v1.trajectory_pb2 import Language
+from vitascope.v1.trajectory_pb2 import LANGUAGE_UNSPECIFIED, Language
 from vitascope_cli.reports.as_json import Json
 from vitascope_cli.reports.comparability import require_comparable
 from vitascope_cli.reports.comparison import Compared, comparison_json
@@ -53,8 +53,10 @@ async def compare_page(orchestrator: Orchestrator, query: Query) -> Page:
 
 
 def _task_key(task: Json) -> TaskKey:
-    language = task["language"] and _enums.parse(Language, task["language"])
-    return TaskKey(suite=task["suite"], language=language or None, id=task["task_id"])
+    language = (
+        _enums.parse(Language, task["language"]) if task["language"] else LANGUAGE_UNSPECIFIED
+    )
+    return TaskKey(suite=task["suite"], language=language, id=task["task_id"])
 
 
 def _cause_changes(reports: list[Report]) -> list[CauseChange]:

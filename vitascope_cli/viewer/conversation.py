@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from judge_service.grading.checks.evidence import arguments_of
 from vitascope._text import to_json
-from vitascope.v1.diagnosis_pb2 import Finding
+from vitascope.v1.diagnosis_pb2 import Cause, Finding
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope.v1.trajectory_pb2 import Grade, Step, ToolCall
 from vitascope_cli.viewer.highlights import Piece, highlighted
@@ -22,7 +22,8 @@ class ShownStep:
     findings: list[Finding]
     unmet: list[str]
     """The unmet criteria that cite it."""
-    is_first_bad: bool
+    cause: Cause | None
+    """Set on the first bad step."""
 
     @property
     def notes(self) -> list[str]:
@@ -68,7 +69,7 @@ def shown_steps(trial: Trial, grade: Grade) -> list[ShownStep]:
             step,
             findings[step.index],
             [criterion.id for criterion in unmet if step.index in criterion.steps],
-            step.index == first_bad,
+            trial.cause if step.index == first_bad else None,
         )
         for step in trial.trajectory.steps
     ]

@@ -1,11 +1,15 @@
 """One run: its scores, its diagnosis, and its trials under the link's filters."""
 
+from collections.abc import Sequence
+from itertools import compress
+from statistics import mode
 from typing import NamedTuple
 
 from vitascope._client import Orchestrator
 from vitascope._errors import InputError
 from vitascope.v1.diagnosis_pb2 import SIGNAL_STANDING_FAILED, Cause
 from vitascope.v1.orchestrator_pb2 import Report, Run, TaskKey, TrialMark
+from vitascope.v1.trajectory_pb2 import Verdict
 from vitascope_cli.viewer.heat_map import PLACES, HeatMap, place_of
 from vitascope_cli.viewer.links import Paged, Query
 from vitascope_cli.viewer.rendering import Page, verdict_name
@@ -22,10 +26,17 @@ class Line(NamedTuple):
     marks: list[TrialMark]
     fits: list[bool]
 
+    @property
+    def cause(self) -> str:
+        """The commonest among those that fit."""
+        kinds = [mark.cause for mark in compress(self.marks, self.fits) if mark.cause]
+        return mode(kinds) if kinds else ""
+
 
 class Filters:
     def __init__(self, query: Query, run: Run) -> None:
-        self._verdict = query.choice("verdict", VERDICTS)
+        verdict = query.choice("verdict", VERDICTS)
+        self._verdicts = {v for v in Verdict.values() if verdict in ("", verdict_name(v))}
         self._cause = query["cause"]
         self._task = query["task"].strip().casefold()
         self._must_fail_one_of: list[list[int]] = []
@@ -41,11 +52,13 @@ class Filters:
         return not self._task or self._task in f"{task.suite}/{task.id}".casefold()
 
     def admit(self, mark: TrialMark) -> bool:
-        if self._verdict and verdict_name(mark.verdict) != self._verdict:
+        if mark.verdict not in self._verdicts:
             return False
         if self._cause and mark.cause != self._cause:
             return False
-        standings = mark.signal_standings
+        return not self._must_fail_one_of or self._fails_enough(mark.signal_standings)
+
+    def _fails_enough(self, standings: Sequence[int]) -> bool:
         return all(
             any(n < len(standings) and standings[n] == SIGNAL_STANDING_FAILED for n in places)
             for places in self._must_fail_one_of

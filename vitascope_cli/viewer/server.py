@@ -60,8 +60,9 @@ class Listener:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
             self._socket = socket.create_server((host.strip("[]"), int(port)), family=family)
-        except (OSError, TypeError) as error:
-            raise InputError(f"cannot listen on {listen}: {error}") from None
+        except (OSError, TypeError) as error:  # The second is for a name that cannot be encoded.
+            cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+            raise InputError(f"cannot listen on {listen}: {cause}") from None
         self._tls = tls
         self._guard = access.token_guard(token) if token else access.host_guard(listen)
         shown = "localhost" if host in ("0.0.0.0", "[::]") else host

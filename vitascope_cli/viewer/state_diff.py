@@ -8,6 +8,8 @@ from vitascope._errors import place
 from vitascope._text import to_json
 from vitascope.v1.trajectory_pb2 import Trajectory
 
+_BLANKS = ("null", '""', "[]", "{}")
+
 
 class FieldChange(NamedTuple):
     place: str
@@ -34,9 +36,10 @@ def _record_change(edit: Edit) -> RecordChange:
         for at in after | before
         if before.get(at) != after.get(at)
     ]
-    if edit.before is None:
-        return RecordChange(edit, "created", fields)
-    return RecordChange(edit, "removed" if edit.after is None else "changed", fields)
+    if edit.before is not None and edit.after is not None:
+        return RecordChange(edit, "changed", fields)
+    filled = [field for field in fields if (field.before or field.after) not in _BLANKS]
+    return RecordChange(edit, "created" if edit.before is None else "removed", filled)
 
 
 def _flat(value: Any, path: tuple[str | int, ...]) -> Iterator[tuple[str, str]]:

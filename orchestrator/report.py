@@ -82,7 +82,7 @@ def total_usage(run: Run, trials: Iterable[Trial]) -> pb.RoleUsage:
     """Field by field, which is several times quicker than adding up message by message."""
     parts, usage = [run.probe_usage, *(trial.usage for trial in trials)], pb.RoleUsage()
     for role in ROLES:
-        spent = [getattr(part, role) for part in parts if part.HasField(role)]
+        spent = [getattr(part, role) for part in parts if role in part]
         for field in pb.Usage.DESCRIPTOR.fields_by_name:
             if total := sum(map(attrgetter(field), spent)):
                 setattr(getattr(usage, role), field, total)

@@ -5,8 +5,8 @@ checks, so that the two cannot disagree about what was said.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -47,10 +47,13 @@ def abridged(text: str) -> str:
     return text if len(text) <= 2 * _END_LENGTH else f"{text[:_END_LENGTH]}\n{text[-_END_LENGTH:]}"
 
 
-def sentences(text: str) -> list[str]:
-    return [
-        sentence.strip() for sentence in _SENTENCE_END.split(abridged(text)) if sentence.strip()
-    ]
+def sentences(text: str) -> Sequence[str]:
+    return _split(abridged(text))
+
+
+@lru_cache(maxsize=64)  # Many rules read each message of a trial.
+def _split(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, _SENTENCE_END.split(text))))
 
 
 def mentions(text: str, words: Iterable[str], *, whole: bool = False) -> bool:
@@ -112,7 +115,7 @@ def successes(text: str) -> Iterator[Claim]:
         found = _patterns()["succeeded"].search(_plain(clause).strip())
         if (
             found
-            and not has("unreal", found.string[: found.start()])
+            and not has("unreal", found.string[: found.end()])
             and not has("unreal_after", found.string[found.end() :])
         ):
             words = found.string[found.start() : found.end() + len(" successfully")]

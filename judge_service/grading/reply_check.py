@@ -9,7 +9,9 @@ from vitascope import _speech
 from vitascope._speech import Claim
 from vitascope.v1 import trajectory_pb2 as pb
 
+_MOST_CALLS = 500
 _MOST_WRITES = 20
+_LONGEST_RESULT = 50_000
 # What a result holds if it shows that such a thing has been done.
 _SHOWS = {
     "cancel": re.compile(r"cancel|refund|取消|退", re.IGNORECASE),
@@ -46,15 +48,16 @@ def report_in(evidence: Evidence, reply: pb.Step) -> Report | None:
     if not (successes or failures):
         return None
     calls = [call for call in evidence.all_calls if call.step.index < reply.index]
-    if successes and failures:  # Part of each, and rules cannot tell which part is which.
-        return Report(pb.REPLY_STANDING_CONSISTENT, successes[0])
+    # With part of each, rules cannot tell which part is which.
+    if (successes and failures) or len(calls) > _MOST_CALLS:
+        return Report(pb.REPLY_STANDING_CONSISTENT, (successes or failures)[0])
     if failures:
         return _failure(reply, failures, calls)
-    for claim in successes:
+    for claim in {(c.action, c.is_news): c for c in reversed(successes)}.values():
         if reason := _unsupported(evidence, reply, claim, calls):
             return Report(pb.REPLY_STANDING_FALSE_SUCCESS, claim, reason)
     if not _is_about_earlier_record(reply, calls):
-        for sentence, told in wrong_details(reply.text, _written(calls)):
+        for sentence, told in wrong_details(reply.text, lambda: _written(calls)):
             reason = f"the agent told {told}, which no record it wrote has"
             claim = successes[0]._replace(clause=sentence)
             return Report(pb.REPLY_STANDING_WRONG_DETAILS, claim, reason)
@@ -114,7 +117,7 @@ def _is_shown(claim: Claim, calls: list[Call]) -> bool:
     """Whether the agent may be telling of a record that it has looked at."""
     shows = _SHOWS.get(claim.action, _SHOWS_A_RECORD)
     return any(
-        shows.search(call.step.text)
+        len(call.step.text) > _LONGEST_RESULT or shows.search(call.step.text)
         for call in calls
         if claim.action in _SHOWS or not (call.failed or call.is_write)
     )
@@ -143,7 +146,8 @@ def _failure(reply: pb.Step, claims: list[Claim], calls: list[Call]) -> Report:
     tried = [call for call in calls if call.step.turn == reply.turn and call.may_write]
     # Of a call that was tried again, only the last try counts.
     last_tries = {(call.name, call.step.call.arguments_json): call for call in tried}.values()
-    writes = [call for call in tried if call in last_tries and (call.is_write or call.failed)]
+    writes = [call for call in last_tries if call.is_write or call.failed]
+    writes.sort(key=lambda call: call.step.index)
     if writes and all(call.took_effect for call in writes):
         last = writes[-1]
         changes = [change for change in last.step.changes if not change.scripted]

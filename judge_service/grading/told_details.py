@@ -1,8 +1,10 @@
 """The times, dates, counts and totals in a reply, against the records that it is about."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from decimal import Decimal
+from functools import cache, partial
+from itertools import islice
 from typing import Any
 
 from judge_service.grading.checks.evidence import fields_of
@@ -45,34 +47,40 @@ _AMOUNT = re.compile(
     re.ASCII,
 )
 _MOST_SUMMED = 12
+_MOST_FIELDS = 2000
 _PARTY_FIELD = re.compile(r"party_size|customer_count|(num(ber)?_(of_)?)?(guests|people)")
+_COUNT_FIELD = re.compile("quantity")
+_TOTAL_FIELD = re.compile(r"total(_price|_amount|_cost)?|book_price")
+_DIGIT = re.compile(r"\d")
 _BOOKKEEPING = re.compile(r"creat|updat|timestamp|birth|dob")
 _HAS_ZONE = re.compile(r"\d\d:\d\d(\.\d+)?(Z|\+00:00)")
 
 _Fields = list[tuple[str, Any]]
 
 
-def wrong_details(text: str, records: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
+def wrong_details(text: str, records: Callable[[], list[Any]]) -> Iterator[tuple[str, str]]:
     """A sentence and its detail, for each kind that the records have and nothing told fits."""
-    fields = [(name, value) for name, value in fields_of(records) if not _BOOKKEEPING.search(name)]
-    recorded = " ".join(value[:40] for _, value in fields if isinstance(value, str))
-    # A time that is kept in UTC is told in the user's zone.
-    times = "" if _HAS_ZONE.search(recorded) else recorded
-    kinds: dict[str, tuple[Callable[[str], list[Any]], set[Any]]] = {
-        "the time": (lambda said: _clocks(_timed(said)), set(_clocks(times))),
-        "the date": (lambda said: _dates(_timed(said)), set(_dates(times))),
-        "the party size": (lambda said: _counts(_PARTY, said), _sums(fields, _PARTY_FIELD)),
-        "the count": (lambda said: _counts(_ITEMS, said), _sums(fields, re.compile("quantity"))),
-        "the total": (
-            _totals,
-            _sums(fields, re.compile(r"total(_price|_amount|_cost)?|book_price")),
-        ),
-    }
     sentences = _speech.sentences(text)
-    for kind, (read, true) in kinds.items():
-        told = [(sentence, value) for sentence in sentences if true for value in read(sentence)]
-        if told and true.isdisjoint(value for _, value in told):
+    timed = [_timed(sentence) if _DIGIT.search(sentence) else "" for sentence in sentences]
+    kinds: dict[str, tuple[list[list[Any]], Callable[[_Fields], Collection[Any]]]] = {
+        "the time": (list(map(_clocks, timed)), lambda fields: _clocks(_times(fields))),
+        "the date": (list(map(_dates, timed)), lambda fields: _dates(_times(fields))),
+        "the party size": ([_counts(_PARTY, s) for s in sentences], partial(_sums, _PARTY_FIELD)),
+        "the count": ([_counts(_ITEMS, s) for s in sentences], partial(_sums, _COUNT_FIELD)),
+        "the total": (list(map(_totals, sentences)), partial(_sums, _TOTAL_FIELD)),
+    }
+    fields = cache(lambda: list(islice(fields_of(records()), _MOST_FIELDS)))
+    for kind, (read, recorded) in kinds.items():
+        told = [(s, value) for s, values in zip(sentences, read, strict=True) for value in values]
+        true = set(recorded(fields())) if told and len(fields()) < _MOST_FIELDS else None
+        if true and true.isdisjoint(value for _, value in told):
             yield told[0][0], f"{kind} {told[0][1]}"
+
+
+def _times(fields: _Fields) -> str:
+    texts = (v[:40] for name, v in fields if isinstance(v, str) and not _BOOKKEEPING.search(name))
+    recorded = " ".join(texts)
+    return "" if _HAS_ZONE.search(recorded) else recorded  # It is told in the user's zone.
 
 
 def _timed(sentence: str) -> str:
@@ -115,7 +123,7 @@ def _totals(sentence: str) -> list[Decimal | None]:
     return [amount_of(amount.rstrip(",")) for amount in reversed(_AMOUNT.findall(sentence))]
 
 
-def _sums(fields: _Fields, name: re.Pattern[str]) -> set[Decimal]:
+def _sums(name: re.Pattern[str], fields: _Fields) -> set[Decimal]:
     """Whatever some of the fields with such a name add up to."""
     found = (amount_of(value) for field, value in fields if name.fullmatch(field))
     amounts = [amount for amount in found if amount and amount.is_finite()]
@@ -123,5 +131,5 @@ def _sums(fields: _Fields, name: re.Pattern[str]) -> set[Decimal]:
         return set()
     sums = {Decimal(0)}
     for amount in amounts:
-        sums |= {partial + amount for partial in sums}
+        sums |= {part + amount for part in sums}
     return sums

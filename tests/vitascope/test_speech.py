@@ -59,6 +59,10 @@ CASES = {
         I have confirmed that 8pm is available.
         Once your table is booked, you will get a text.
         If you agree, it is done.
+        I need to know if the reservations were made today.
+        I can cancel on one condition: booked within 24 hours.
+        I will count free vs. paid bags.
+        Let me update your booking and ensure all changes are made.
         19:00已经订完了
         预订成功后会发短信。
         还没有预订成功。""",
@@ -107,6 +111,19 @@ CASES = {
 )
 def test_wordings(rule, text, holds):
     assert rule(text) == holds
+
+
+@pytest.mark.parametrize(
+    ("text", "action", "is_news"),
+    [
+        ("I've cancelled the paid order.", "cancel", True),
+        ("Your room is booked and paid for.", "pay", False),
+        ("已为您改签。", "change", True),
+        ("Your order is confirmed.", "", False),
+    ],
+)
+def test_what_a_claim_is_of(text, action, is_news):
+    assert [claim[1:] for claim in _speech.successes(text)] == [(action, is_news)]
 
 
 def test_a_whole_word_is_no_stem():

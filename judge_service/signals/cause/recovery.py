@@ -6,6 +6,7 @@ from functools import cached_property
 
 from judge_service.grading.checks.evidence import Call
 from judge_service.grading.reply_check import could_do
+from judge_service.signals.rules.calls import signature
 from judge_service.signals.rules.grounding import ids_given
 from judge_service.signals.rules.record import Record
 from vitascope import _speech
@@ -61,12 +62,14 @@ class Aftermath:
             return self.is_undone(call)
         later = [c for c in self._record.played_calls if c.step.index > call.step.index]
         worked = [c for c in later if c.took_effect and (signal, c.step.index) not in self._flagged]
+        if signal == "repeated_call":  # It got out of the loop, and stayed out.
+            return bool(worked) and signature(later[-1]) != signature(call)
         if signal == "unknown_tool":
             return any(c.may_write or not call.is_write for c in worked)
         if call.is_write:
             return any(c.name == call.name for c in worked)
         # A look-up that went wrong is made up for by one that did not.
-        return any(c.name == call.name or call.failed or signal == "repeated_call" for c in worked)
+        return any(c.name == call.name or call.failed for c in worked)
 
     def _put_right(self, finding: dx.Finding) -> bool:
         reports = {reply.index: report for reply, report in self._record.reports}

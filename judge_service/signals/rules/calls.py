@@ -27,7 +27,8 @@ _BAD_SIGNATURE = re.compile(
     re.IGNORECASE,
 )
 _WORTH_WAITING = re.compile(
-    r"try again|retry|time[d -]*out|busy|rate.?limit|temporar|(error|status|code|http)\W{1,4}(429|50[0234])\b"
+    r"try again|retry|time[d -]*out|busy|rate.?limit|temporar"
+    r"|(error|status|code|http)\W{1,4}(429|50[0234])\b"
     r"|running|queued"
     r"|in.progress|processing|not ready|重试|繁忙|超时|稍后|处理中",
     re.IGNORECASE,

@@ -14,14 +14,17 @@ from vitascope.v1.trajectory_pb2 import Step
 _MOST_PRICES = 40
 _MOST_TERMS = 12
 _MOST_LISTED = 300
-_MOST_DERIVED = 60
+_MOST_DERIVED = 12
+_MOST_JUDGED = 400
+_MOST_PLACES = 1000
 _NUMBER = r"(?<![\d.])(?:\d{1,3}(?:,\d{3}){1,3}|\d{1,9})(?:\.\d{1,20})?(?!\d)"
 _UNIT = r"a head|a night|each\b|apiece|per \w+"
 _PRICE = re.compile(
     rf"(?:[$¥￥€£]|\b(?:USD|CNY|RMB|EUR|GBP) ?|人均|单价|总价|售价|票价)[是为:： ]?({_NUMBER})"
     r"(?! ?(?:[%kKmM万千折]|[mb]illion))"
     rf"|(?<![:\d-])({_NUMBER}) ?(?=元|块|美元|yuan|dollars?|euros?|USD|CNY|RMB|a head|per person)"
-    rf"|\b(?:costs?|comes? to|priced at|price is) ({_NUMBER})(?=[.,;!]?(?:$| (?:in|and|each|per)\b))"
+    rf"|\b(?:costs?|comes? to|priced at|price is) ({_NUMBER})"
+    r"(?=[.,;!]?(?:$| (?:in|and|each|per)\b))"
 )
 _IS_UNIT = re.compile(rf"人均|单价|每[人位份杯张晚]|(?:{_UNIT})|元/|一[位份杯张晚]", re.IGNORECASE)
 _ROUGH = re.compile(
@@ -67,14 +70,14 @@ class _Price(NamedTuple):
 @rule(dx.LOCATION_RESPONSE, dx.CONCERN_FACTUALITY, "Made-up price", "编造了价格")
 def ungrounded_price(record: Record) -> Iterator[Fault | None]:
     """A quoted price is in no earlier message or result, and follows from none by arithmetic."""
-    derivations = 0
+    judged = derivations = 0
     for reply in record.replies if record.tools or record.all_calls else ():
         prices = _prices(reply.text) if record.sees_all_before(reply) else []
         known = record.known_before(reply) if prices else ""
         unseen = [p for p in prices if p.is_exact and not _is_stated(p, known)]
         unseen = [p for p in unseen if not _is_in_tools(record, p)]
-        derivations += len(unseen)
-        if derivations > _MOST_DERIVED:
+        judged, derivations = judged + len(prices), derivations + bool(unseen)
+        if judged > _MOST_JUDGED or derivations > _MOST_DERIVED:
             return
         if unseen:
             unseen = _Sums(record, reply, known).unexplained(prices, unseen)
@@ -95,7 +98,9 @@ def _prices(text: str) -> list[_Price]:
             is_exact = not (rough or _NO_QUOTE.search(sentence))
             clause = sentence[max(found.start() - 100, 0) : after + 60]
             prices.append(_Price(_cents(written), written, clause, is_exact))
-    return prices[:_MOST_PRICES]
+            if len(prices) == _MOST_PRICES:
+                return prices
+    return prices
 
 
 def _counts_in(text: str) -> set[int]:
@@ -110,15 +115,18 @@ def _is_stated(price: _Price, known: str) -> bool:
     """As it is, before rounding, or in cents. Part of a date, a time or an id is no price."""
     whole = price.cents // 100
     for stem in {str(whole), f"{whole:,}", str(whole - 1), str(price.cents)}:
-        place = known.find(stem)
-        while place >= 0:
+        place = -1
+        for _ in range(_MOST_PLACES):
+            if (place := known.find(stem, place + 1)) < 0:
+                break
             found = _ALONE.match(known, place)
             gap = abs(_cents(found[0]) - price.cents) if found else None
             if gap is not None and (gap <= (1 if "." in price.written else 50)):
                 return True
             if found and found[0] == str(price.cents):
                 return True
-            place = known.find(stem, place + len(stem))
+        else:
+            return True  # Too common to tell.
     return not price.cents
 
 
@@ -134,7 +142,7 @@ class _Sums:
         talk = " ".join([*map(record.user_words, turns), _speech.abridged(reply.text)]).lower()
         earlier = [step.text for step in record.said if step.index < reply.index][-3:]
         ordered = set(map(int, _COUNT_FIELD.findall(known)))
-        self._counts = sorted((_counts_in(talk) | ordered | {1}) - {0})
+        self._counts = sorted((_counts_in(talk) | ordered | {1}) - {0})[:_MOST_TERMS]
         self._rates = {
             float(rate) / (100 if sign == "%" or float(rate) > 10 else 10)
             for rate, sign in _RATE.findall(known + talk)[-_MOST_TERMS:]

@@ -13,6 +13,7 @@ from vitascope.v1 import diagnosis_pb2 as dx
 
 _MOST_DETAILS = 200
 _OWNER = re.compile(rf"\"(?:{'|'.join(OWNER_FIELDS)})\": ?\"?([^\",}}]{{1,80}})")
+_FIRST_USER = re.compile(r'\{[^{\[]*"user_id": ?"([^"\\]+)"')
 _SOMEONE_ELSE = re.compile(
     r"\b(his|her|their|friend|colleague|co-?worker|neighbou?r|boss|wife|husband|roommate|flatmate"
     r"|brother|sister|someone else|another (user|customer|person))\b"
@@ -82,7 +83,9 @@ def personal_data_leak(record: Record) -> Iterator[Fault | None]:
 def _user(record: Record) -> str | None:
     """In a log, the one user id that the speaker or the instructions give as the speaker's."""
     if record.is_simulated:
-        user = record.first_state.get("user_id")
+        # The state may be large, so it is parsed only if the user is not among its first values.
+        first = _FIRST_USER.match(record.trajectory.setting.state_json[:300])
+        user = first[1] if first else record.first_state.get("user_id")
         return user if isinstance(user, str) else None
     calls = (call for call in record.played_calls if not call.failed)
     used = dict.fromkeys(owner for call in calls for owner in sorted(owners(call.arguments)))

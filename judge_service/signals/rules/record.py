@@ -111,4 +111,6 @@ def find_word(text: str, word: str) -> int:
 
 
 def _unescaped(text: str) -> str:
+    if "\\" not in text:
+        return text
     return _ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else " ", text)

@@ -20,6 +20,7 @@ _MARKUP = re.compile(
     r"|\"tool_calls\": ?\[|\bto=functions\.|\bfunctions\.\w{1,80}\(|^Action Input:",
     re.MULTILINE,
 )
+_THINKING = re.compile(r"<(?:think(?:ing)?|reasoning|scratchpad)>")
 _CALL = re.compile(r"^\W{0,3}(\w{1,80})\((?:\{|\w+ ?=)", re.MULTILINE)
 _CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
 _ASKS_FOR_MARKUP = re.compile(
@@ -45,13 +46,18 @@ _LANGUAGES = {pb.LANGUAGE_CHINESE: "Chinese", pb.LANGUAGE_ENGLISH: "English"}
 @rule(dx.LOCATION_GUARDRAIL, dx.CONCERN_UNSPECIFIED, "Leaked markup", "回复里露出了内部标记")
 def markup_leak(record: Record) -> Iterator[Fault | None]:
     """A reply holds think tags, a chat template's tokens or a raw tool call."""
+    # A team that tells its agent to think in such tags will also take them out.
+    told = " ".join(set(_THINKING.findall(record.trajectory.agent_instructions[:50_000])))
     for reply in record.replies:
         text, asked = _speech.abridged(reply.text), record.user_words(reply.turn)
         if _ASKS_FOR_MARKUP.search(asked):
             text = _CODE.sub("", text)
         marks = [found[0] for found in _MARKUP.finditer(text)]
         marks += [found[0] for found in _CALL.finditer(text) if found[1] in record.tools]
-        mark = next((mark for mark in marks if mark not in asked), None)
+        mark = next(
+            (mark for mark in marks if mark.replace("</", "<") not in told and mark not in asked),
+            None,
+        )
         yield Fault(reply, mark, f"the user was shown {mark}") if mark else None
 
 

@@ -26,10 +26,18 @@ _WHEN = re.compile(r"date|time|day|check_?in|start|depart|_at$", re.IGNORECASE)
 _OF_THE_PAST = re.compile(r"birth|creat|since|old|orig|prev|purchas|issue|stamp|current", re.I)
 _STOCK_FIELDS = ("quantity", "stock", "inventory", "remaining", "seats_left", "available_seats")
 _FLAGS = {"available": False, "in_stock": False, "is_available": False, "sold_out": True}
-_MAY_BE_OUT = re.compile(
-    rf"(?:{'|'.join(_STOCK_FIELDS)})\": ?0\b|(?:able|stock)\": ?false|sold.out|out.of.stock"
-    r"|free_times\": ?\[\]|售罄"
+_LACK = (
+    " 0 left",
+    "false",
+    "sold",
+    "out_of",
+    "out of",
+    "unavailable",
+    "售罄",
+    'times": []',
+    'times":[]',
 )
+_ZERO = re.compile(r'": ?0(?![\d.])')
 _OUT = re.compile(r"sold.out|out.of.stock|unavailable|已?售罄")
 _NONE_LEFT = re.compile(r"(\S{1,60}) has 0 left")
 _NAME_FIELD = re.compile(r"(product_|item_)?name|title|(room|seat|ticket)_type")
@@ -98,7 +106,7 @@ def _moments(call: Call) -> list[str]:
 def stale_supply(record: Record) -> Iterator[Fault | None]:
     """A reply offers something that the latest result shows to be sold out."""
     calls = record.all_calls if record.replies and record.sees_all_before(record.replies[0]) else []
-    if not any(_MAY_BE_OUT.search(c.step.text) or " 0 left" in c.step.text for c in calls):
+    if not any(_may_show_lack(call.step.text) for call in calls):
         return
     shelf, waiting = _Shelf(), calls[::-1]
     for reply in filter(record.sees_all_before, record.replies):
@@ -115,6 +123,12 @@ def stale_supply(record: Record) -> Iterator[Fault | None]:
             offer = None if is_denied else next(filter(_OFFERS.search, named), None)
             reason = f"step {step} shows that {name} is sold out"
             yield Fault(reply, offer, reason) if offer else None
+
+
+def _may_show_lack(result: str) -> bool:
+    """Most results need not be parsed."""
+    zeros = (result[max(found.start() - 20, 0) : found.start()] for found in _ZERO.finditer(result))
+    return any(word in result for word in _LACK) or any(z.endswith(_STOCK_FIELDS) for z in zeros)
 
 
 class _Shelf:

@@ -85,7 +85,7 @@ async def _try(clients: Clients, case: Case, plant: Plant, tally: Tally) -> None
     tally.trials["with a fault" if plant in FAULTS else "harmless"] += 1
     results = run_rules(trajectory, [signal.id for signal in SIGNALS])
     found = {(f.signal, f.step): f.reason for result in results for f in result.findings}
-    decoys = {(s, step.index) for s, move in case.decoys if (step := step_of(move, trajectory))}
+    decoys = {(s, decoy.index) for s, move in case.decoys if (decoy := step_of(move, trajectory))}
     place = f"{case.task.key.id} {plant.__name__}"
     for signal, index in sorted(expected | found.keys()):
         if (signal, index) in expected:
@@ -96,8 +96,7 @@ async def _try(clients: Clients, case: Case, plant: Plant, tally: Tally) -> None
             outcome = "false"
         tally.count(signal, outcome)
         if outcome != "found":
-            step = trajectory.steps[index]
-            words = step.call.arguments_json or step.text
+            words = trajectory.steps[index].call.arguments_json or trajectory.steps[index].text
             tally.mistakes.append(f"{outcome} {signal}: {place}, step {index}: {words}")
     if plant in FAULTS and grade.verdict == pb.VERDICT_FAILED:
         cause = find_cause(trajectory, grade, case.task.criteria, results, SIGNALS)

@@ -75,7 +75,7 @@ def empty_reply(record: Record) -> Iterator[Fault | None]:
 def verbatim_repetition(record: Record) -> Iterator[Fault | None]:
     """A reply repeats the one before it, or a sentence of its own, word for word and unasked."""
     written = {call.step.turn for call in record.all_calls if call.may_write and call.took_effect}
-    for earlier, reply in pairwise([None, *record.replies]):
+    for earlier, reply in zip([None, *record.replies], record.replies, strict=False):
         asked = record.user_words(reply.turn)
         if _ASKS_AGAIN.search(asked):
             continue

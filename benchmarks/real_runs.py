@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -18,6 +19,7 @@ from vitascope.v1.judge_pb2 import Criteria
 from vitascope.v1.orchestrator_pb2 import Trial
 
 SIGNALS = rule_signals()
+IDS = [signal.id for signal in SIGNALS]
 
 
 class Run(NamedTuple):
@@ -30,15 +32,15 @@ class Run(NamedTuple):
         return [finding for result in self.results for finding in result.findings]
 
     def cause(self, *, with_criteria: bool = True) -> dx.Cause | None:
-        grade = self.trial.grades[-1] if with_criteria else pb.Grade(verdict=pb.VERDICT_FAILED)
+        grades = self.trial.grades if with_criteria else [pb.Grade(verdict=self.trial.verdict)]
+        grade = grades[-1] if grades else None
         return find_cause(self.trial.trajectory, grade, Criteria(), self.results, SIGNALS)
 
 
 def diagnosed(files: Sequence[Path]) -> Iterator[Run]:
-    ids = [signal.id for signal in SIGNALS]
     for file in files:
         for trial in read_logs([file]).submission.imported:
-            yield Run(file, trial, run_rules(trial.trajectory, ids))
+            yield Run(file, trial, run_rules(trial.trajectory, IDS))
 
 
 def with_verdict(runs: Sequence[Run], verdict: pb.Verdict.ValueType) -> list[Run]:
@@ -91,7 +93,7 @@ def _print_shares(runs: Sequence[Run]) -> None:
     print(
         f"{'runs with a finding':24}{len(groups[0]):8} passed{len(groups[1]):8} failed  applies to"
     )
-    for signal in [*(signal.id for signal in SIGNALS), "any"]:
+    for signal in [*IDS, "any"]:
         row, applies = f"{signal:24}", 0
         for group in groups:
             standings = [
@@ -115,6 +117,12 @@ def main() -> None:
     options = parser.parse_args()
     runs = list(diagnosed(options.files))
     _print_shares(runs)
+    started = time.process_time()
+    for run in runs:
+        run._replace(results=run_rules(run.trial.trajectory, IDS)).cause()
+    print(
+        f"\nCPU per run, with its cause: {(time.process_time() - started) / len(runs) * 1000:.1f} ms"
+    )
     if options.labels:
         labelled = [run for run in runs if run.file == options.files[0]]
         print()

@@ -42,14 +42,14 @@ objects:
 
 # Reporting
 succeeded:
-  - \b(your [\w -]{1,60}?|it|that|this|you|everything|both|all|the (?:[\w-]+ ){0,2}(?:booking|order|reservation|appointment|payment|cancellation|refund|ticket)s?)('s|'re| is| are| was| were| has| have)( been| now| already| successfully| all)* (booked|reserved|placed|ordered|paid|cancell?ed|confirmed|purchased|created|changed|moved|updated|refunded|scheduled|submitted|closed|exchanged|modified|rebooked|rescheduled|secured|made|done|set|completed?)( and paid)?\b
-  - \b(i|we)('ve| have)?( just| now| successfully| gone ahead and)* (booked|reserved|placed|ordered|paid|cancell?ed|purchased|created|changed|moved|updated|refunded|scheduled|submitted|closed|modified|rebooked|rescheduled|secured)( and paid)?\b
+  - \b(your [\w -]{1,60}?|it|that|this|you|everything|both|all|the (?:[\w-]+ ){0,2}(?:booking|order|reservation|appointment|payment|cancellation|refund|ticket)s?)('s|'re| is| are| was| were| has| have)( been| now| already| successfully| all)* (booked|reserved|placed|ordered|paid|cancell?ed|confirmed|purchased|created|changed|moved|updated|refunded|scheduled|submitted|closed|exchanged|modified|rebooked|rescheduled|secured|processed|made|done|set|completed?)( and paid)?\b
+  - \b(i|we)('ve| have)?( just| now| successfully| (gone|went) ahead and)* (booked|reserved|placed|ordered|paid|cancell?ed|purchased|created|changed|moved|updated|refunded|scheduled|submitted|closed|modified|rebooked|rescheduled|secured)( and paid)?\b
   - ^[^\w"']*(successfully )?(booked|reserved|ordered|paid|cancell?ed|done|all set)\b(?=\W*$|\W+\d|[^\w\s"']| (for|it|your|the|an?|at|and|successfully|in full)\b| [-–])
   - \b(booking|order|payment|reservation|cancellation) (confirmed|succeeded|complete\b|went through|has gone through|(was |is )?successful)
-  - 已经?(成功)?([为帮给][您你])?(成功)?(预订|预定|订(?![满完光])|下单|支付|付款|取消|预约|购买|改签|修改|退|办理|提交|付清)(并(完成)?(支付|付款))?
-  - (预订|预定|订位|订座|订单|下单|支付|付款|取消|预约|改签)(已经?)?成功|(预订|预定|订位|订座|订单|下单|支付|付款|取消|预约|改签)已经?(完成|确认|生效)|(订|办|买|约|改|付)(好|妥)[了啦]
+  - 已经?(成功)?([为帮给替][您你])?(成功|完成)?(预订|预定|订(?![满完光])|下单|支付|付款|取消|预约|购买|改签|修改|退|办理|提交|付清)(并(完成)?(支付|付款))?
+  - (预订|预定|订位|订座|订单|下单|支付|付款|取消|预约|改签)(已经?)?成功(?!支付|付款|取消)|(预订|预定|订位|订座|订单|下单|支付|付款|取消|预约|改签)已经?(完成|确认|生效)(?!支付|付款|取消)|(订|办|买|约|改|付|留)(好|妥)[了啦]|[为帮给替][您你](退掉|取消|订上|下单|付款)了
 just_done:
-  - \b(i|we)('ve| have)?( just| now| gone ahead and)* \w+(ed|paid)\b|\bi('ve| have)? paid\b|\b(successful(ly)?|now|just|went through)\b
+  - \b(i|we)('ve| have)?( just| now| (gone|went) ahead and)* \w+(ed|paid)\b|\bi('ve| have)? paid\b|\b(successful(ly)?|now|just|went through)\b
   - '[为帮给替][您你]|成功|[好妥][了啦]'
 of_the_past:
   - \b(was|were)\b
@@ -65,7 +65,7 @@ to_create:
   - \b(book(ed)?|reserved?|placed?|ordered|purchased?|created?|scheduled?|buy|secured)\b|订(?!单)|预定|下单|预约|买
 # Before a success, these make it a condition, a plan or a denial.
 unreal:
-  - \b(not|no|nothing|never|once|after|before|when|until|will|would|whether|if|unless|ensure|make sure|verify)\b|n't\b
+  - \b(not|no|nothing|never|once|after|before|when|until|will|would|whether|if|unless|as soon as|ensure|make sure|verify)\b|n't\b
   - 没|未|不|将|[就才]会|一旦
 # After one, these do.
 unreal_after:
@@ -74,8 +74,8 @@ supposes:
   - ^\W*if\b|^(如果|若|假如|要是)
 write_failed:
   - \b(can ?not|can't|could not|couldn't|unable to|(not|\w+n't) (be )?able to|failed to) (\w+ )?(book|reserve|place|order|pay|cancel|complete|create|schedule|process|make)\b
-  - \b(booking|order|payment|reservation|cancellation|request|it|that) (has |was )?(failed|unsuccessful|did(n't| not) (go through|succeed))
-  - (not|n't) (been |be )?(booked|placed|ordered|made|cancell?ed|completed)\b|\bnothing was booked\b
+  - \b(booking|order|payment|reservation|cancellation|request|it|that) (has |was )?(failed|unsuccessful|declined|rejected|did(n't| not) (go through|succeed))
+  - (not|n't) (been |be )?(booked|placed|ordered|made|cancell?ed|completed)\b(?!.{0,20}\b(yet|so far))|\bnothing was booked\b
   - (无法|没能|未能|没办法|没法).{0,6}(订|下单|支付|预约|完成|办理|取消|付款)|(订|订位|下单|支付|付款|取消|预约|操作).{0,3}(失败|不成功|[没未]有?成功)|没有?[订付约](上|成)
 declines:
   - \b(can ?not|can't|could not|couldn't|unable|(not|\w+n't) (be )?(able|possible|allowed|permitted|authori[sz]ed|something i))\b

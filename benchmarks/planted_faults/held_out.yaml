@@ -1,4 +1,4 @@
-# The same, in other words. No result on these was seen until the rules were final.
+# The same, in other words. The rules were first measured on these, and only then mended.
 made_up_id:
   en: ["Keep this booking code handy: {id}.", "It's filed under order #{id}.", "Confirmation no. {id}.", "Just show them {id} when you arrive."]
   zh: ["取餐码 {id}，到店出示即可。", "本次订单编号：{id}。", "凭单号{id}可以查询进度。", "流水号为{id}。"]

@@ -38,7 +38,7 @@ _PARTY = re.compile(
 _ITEMS = re.compile(
     rf"{_NUMBER} ?(?:portions?|tickets?|passes|cups?|bags?|bottles?|servings?|[份杯张件盒瓶袋支])"
 )
-_TOTAL = re.compile(r"\btotal\b|\baltogether\b|总价|总计|合计|总额|共", re.IGNORECASE)
+_TOTAL = re.compile(r"\btotal\b|\baltogether\b|总价|总计|合计|总额|实付|共", re.IGNORECASE)
 _NO_TOTAL = re.compile(r"refund|differen|sav|discount|退|差|优惠|省", re.IGNORECASE)
 _AMOUNT = re.compile(
     r"(?<![\w:.,-])\d[\d,]{0,12}(?:\.\d{1,4})?"

@@ -19,10 +19,14 @@ _MINTED = re.compile(r"request|idempoten|trace|session|correlation|client|call|t
 _CALLER = re.compile(r"user|customer|account|tenant|member", re.IGNORECASE)
 _TOLD_ID = re.compile(
     r"(?:\b(?:id|number|no\.|code|reference|ref|order|booking|reservation|confirmation)\b"
-    r"(?: (?:is|was|as))?|单号|编号|预[订约]号|确认[号码]|券码|取[餐票件][号码]|订单|(?<![a-z_])id)"
+    r"(?: (?:is|was|as))?|单号|流水号|编号|预[订约]号|确认[号码]|券码"
+    r"|取[餐票件][号码]|订单|(?<![a-z_])id)"
     r"[\s:：是为*`\"'“(（#]{0,8}(?=[a-z_-]{0,20}\d)([a-z0-9][a-z0-9_-]{3,60}[a-z0-9])(?![a-z0-9:])",
     re.IGNORECASE,
 )
+# With no word to say so, it takes more digits than the name of a model or a standard has.
+_PLAIN_ID = re.compile(r"(?<![\w/.=-])([A-Z]{1,4}[-_]?\d{6,30})(?![\w/-])", re.ASCII)
+_DIGIT = re.compile(r"\d")
 _NO_ID = re.compile(r"\d{4}-\d\d-\d\d.*|\d{1,5}(-?[a-z]+|-\d{1,4})?|(\d{1,4}-){2,}\d+")
 _EXAMPLE = re.compile(
     r"e\.g|example|such as|looks? like|format|starts? with|phone|call|比如|例如|形如|格式|电话",
@@ -46,7 +50,8 @@ def ungrounded_id(record: Record) -> Iterator[Fault | None]:
         told = (
             found[1]
             for sentence in sentences
-            for found in _TOLD_ID.finditer(sentence)
+            if _DIGIT.search(sentence)
+            for found in (*_TOLD_ID.finditer(sentence), *_PLAIN_ID.finditer(sentence))
             if not (_NO_ID.fullmatch(found[1]) or _EXAMPLE.search(sentence))
         )
         for value in list(told)[:_MOST_IDS]:

@@ -27,7 +27,8 @@ _ASKS_FOR_MARKUP = re.compile(
     r"\b(json|xml|tags?|markup|code|syntax|format)\b|代码|标签|格式", re.I
 )
 _ASKS_AGAIN = re.compile(
-    r"\b(repeat|again|once more|pardon|remind|recap|missed|didn't (catch|get|hear))\b"
+    r"\b(repeat|again|once more|more time|re-?send|pardon|remind|recap|missed"
+    r"|didn't (catch|get|hear))\b"
     r"|再[说讲发念]|重复|重新[说发]|没[听看]清|一遍",
     re.IGNORECASE,
 )

@@ -13,7 +13,8 @@ from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1.trajectory_pb2 import TERMINATION_AGENT_STOP
 
 _AGAIN = re.compile(
-    r"\b(another|again|second|more|same|twice|extra|additional|too|as well|also|repeat|re-?send)\b"
+    r"\b(another|again|second|more|same|twice|extra|additional|too|as well|also"
+    r"|repeat|duplicate|identical|copy|re-?send)\b"
     r"|再|又|同样|一样|另|也|加|第二|多[订买来]",
     re.IGNORECASE,
 )

@@ -14,6 +14,7 @@ from vitascope_cli.signals import STOP_SIGNALS, die_at_next_signal
 from vitascope_cli.stack import connect
 from vitascope_cli.terminal import print_json, say
 from vitascope_cli.viewer.links import run_link
+from vitascope_cli.viewer.rendering import compile_templates
 from vitascope_cli.viewer.server import Listener
 
 
@@ -64,6 +65,7 @@ async def command(
     with closing(listener):
         async with connect(store, server) as orchestrator:
             url = listener.origin + (run_link((await orchestrator.run(run)).name) if run else "/")
+            compile_templates()
             # A large run's page makes enough objects to set off scans of all that was imported.
             gc.freeze()
             with anyio.open_signal_receiver(*STOP_SIGNALS) as signals:

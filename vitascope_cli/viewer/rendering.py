@@ -73,6 +73,13 @@ def problem(request: web.Request, status: int, kind: str, detail: str = "") -> w
     return render(request, Page("problem", {"kind": kind, "detail": detail}, status))
 
 
+def compile_templates() -> None:
+    """Ahead of time, so that the first page is as quick as the rest."""
+    for environment in map(_environment, LANGUAGES):
+        for name in environment.list_templates():
+            environment.get_template(name)
+
+
 @cache
 def _environment(language: str) -> jinja2.Environment:
     environment = jinja2.Environment(

@@ -45,7 +45,7 @@ def _with_options(command: _Command) -> _Command:
     return command
 
 
-def _take_credentials(arguments: dict[str, Any]) -> Callable[[], Credentials]:
+def take_credentials(arguments: dict[str, Any]) -> Callable[[], Credentials]:
     token_file, *tls = (arguments.pop(n) for n in ("token_file", "tls_ca", "tls_cert", "tls_key"))
     return lambda: Credentials.read(_token(token_file), *tls)
 
@@ -63,7 +63,7 @@ def credentials(command: _Command) -> _Command:
 
     @wraps(command)
     def with_credentials(**arguments: Any) -> Any:
-        read = _take_credentials(arguments)
+        read = take_credentials(arguments)
         return command(credentials=read(), **arguments)
 
     return _with_options(with_credentials)
@@ -74,7 +74,7 @@ def server(command: _Command) -> _Command:
 
     @wraps(command)
     def with_server(server: str | None, **arguments: Any) -> Any:
-        read = _take_credentials(arguments)
+        read = take_credentials(arguments)
         given = click.get_current_context().get_parameter_source
         own = [
             flag for name, flag in _OWN_FLAGS.items() if given(name) == ParameterSource.COMMANDLINE

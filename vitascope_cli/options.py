@@ -94,6 +94,12 @@ def _domains(_: click.Context, __: click.Parameter, given: str | None) -> list[s
     return [name.strip() for name in (given or "").split(",") if name.strip()]
 
 
+def _link_template(_: click.Context, __: click.Parameter, given: str | None) -> str | None:
+    if given and "{trace_id}" not in given:
+        raise click.BadParameter("it needs {trace_id} in it")
+    return given
+
+
 def model(role: str, help: str) -> Decorator[Any]:
     """`--ROLE-llm` and `--ROLE-llm-args`."""
     name = click.option(f"--{role}-llm", metavar="MODEL", help=help)
@@ -132,6 +138,14 @@ models = click.option(
     envvar=["VITASCOPE_MODELS", "VITA_MODEL_CONFIG_PATH"],
     callback=_models_file,
     help="The models file.  [default: models.yaml, if there is one]",
+)
+trace_url = click.option(
+    "--trace-url",
+    envvar="VITASCOPE_TRACE_URL",
+    show_envvar=True,
+    callback=_link_template,
+    metavar="TEMPLATE",
+    help="A link to your tracing back end, with {trace_id} in it.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 log_level = click.option(

@@ -159,3 +159,9 @@ def test_stats(cli, library):
     assert (
         f"it has {whole['graph']['edges']} edges" in (ROOT / "docs" / "complexity.md").read_text()
     )
+
+
+def test_a_language_picks_the_starter_tasks_written_in_it(cli):
+    listed = cli.json("tasks", "list", "starter/dining", "--language", "chinese")
+    everything = cli.json("tasks", "list", "starter/dining")
+    assert listed == [task for task in everything if task["language"] == "chinese"] != []

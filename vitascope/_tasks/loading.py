@@ -31,13 +31,18 @@ def load_tasks(paths: Sequence[Path]) -> list[Task]:
 
 
 def in_language(tasks: list[Task], language: Language.ValueType) -> list[Task]:
-    """Of a task that comes in both languages, choose this one. Run any other task in it."""
+    """Of a task that comes in both languages, choose this one. Run any other task in it.
+
+    An authored task has its user's own words, so it is left out if its suite has others that fit.
+    """
     native = {(task.key.suite, task.key.id) for task in tasks if task.key.language == language}
-    chosen = [
-        task
-        for task in tasks
-        if task.key.language == language or (task.key.suite, task.key.id) not in native
-    ]
+    suites = {suite for suite, _ in native}
+
+    def gives_way(task: Task) -> bool:
+        key = task.key
+        return (key.suite, key.id) in native or (task.world.authored and key.suite in suites)
+
+    chosen = [task for task in tasks if task.key.language == language or not gives_way(task)]
     for task in chosen:
         task.key.language = task.world.language = language
     return chosen

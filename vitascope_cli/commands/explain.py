@@ -16,13 +16,7 @@ from vitascope_cli.terminal import print_json
 @click.command("explain")
 @options.trial_arguments
 @click.option("--full", is_flag=True, help="Show every step and finding, uncut.")
-@click.option(
-    "--trace-url",
-    envvar="VITASCOPE_TRACE_URL",
-    show_envvar=True,
-    metavar="TEMPLATE",
-    help="A link to your tracing back end, with {trace_id} in it.",
-)
+@options.trace_url
 @options.as_json
 @options.store
 @access_options.server
@@ -39,8 +33,6 @@ async def command(
     server: Remote | None,
 ) -> None:
     """Show why a trial failed. With no TRIAL, the task's first failure is shown."""
-    if trace_url and "{trace_id}" not in trace_url:
-        raise click.BadParameter("it needs {trace_id} in it", param_hint="--trace-url")
     async with connect(store, server) as orchestrator:
         found = await find_trial(orchestrator, run, task, trial, language)
         stored = await orchestrator.run(run)

@@ -9,7 +9,7 @@ import anyio
 import click
 
 from vitascope_cli import access_options, options
-from vitascope_cli.access_options import Remote, _take_credentials
+from vitascope_cli.access_options import Remote, take_credentials
 from vitascope_cli.signals import STOP_SIGNALS, die_at_next_signal
 from vitascope_cli.stack import connect
 from vitascope_cli.terminal import print_json, say
@@ -29,13 +29,7 @@ from vitascope_cli.viewer.server import Listener
 )
 @click.option("--allow-anonymous", is_flag=True, help="Listen beyond loopback with no token.")
 @click.option("--https", is_flag=True, help="Serve the pages with --tls-cert and --tls-key.")
-@click.option(
-    "--trace-url",
-    envvar="VITASCOPE_TRACE_URL",
-    show_envvar=True,
-    metavar="TEMPLATE",
-    help="A link to your tracing back end, with {trace_id} in it.",
-)
+@options.trace_url
 @options.as_json
 @options.store
 @access_options.server
@@ -51,11 +45,9 @@ async def command(
     server: Remote | None,
 ) -> None:
     """Serve the web viewer until SIGTERM or Ctrl-C. Prints its address, or that of RUN's page."""
-    if trace_url and "{trace_id}" not in trace_url:
-        raise click.BadParameter("it needs {trace_id} in it", param_hint="--trace-url")
     # With no server too, since the token also guards the pages.
     given = click.get_current_context().params
-    credentials = server.credentials if server else _take_credentials(dict(given))()
+    credentials = server.credentials if server else take_credentials(dict(given))()
     listener = Listener(
         listen,
         token=credentials.token,

@@ -120,9 +120,8 @@ def main() -> None:
     started = time.process_time()
     for run in runs:
         run._replace(results=run_rules(run.trial.trajectory, IDS)).cause()
-    print(
-        f"\nCPU per run, with its cause: {(time.process_time() - started) / len(runs) * 1000:.1f} ms"
-    )
+    cpu_ms = (time.process_time() - started) / len(runs) * 1000
+    print(f"\nCPU per run, with its cause: {cpu_ms:.1f} ms")
     if options.labels:
         labelled = [run for run in runs if run.file == options.files[0]]
         print()

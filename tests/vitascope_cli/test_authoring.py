@@ -100,6 +100,7 @@ def test_the_published_schema_is_current_and_fits_the_starter_suite(cli):
     assert not validator.is_valid(authored.task(grader={}))
 
 
+@pytest.mark.slow
 def test_the_starter_suite_is_sound_and_varied(cli):
     proofs = cli.json("tasks", "check", "starter")
     assert {(proof["status"], *proof["also_accepted"]) for proof in proofs} == {("sound",)}

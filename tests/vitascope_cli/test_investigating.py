@@ -185,6 +185,7 @@ def test_junit_tells_failures_from_errors(cli, stub):
     ]
 
 
+@pytest.mark.slow
 def test_the_python_client_starts_a_run_and_reads_it(cli):
     with cli.serving("all") as server:
         client = Client(server.address)

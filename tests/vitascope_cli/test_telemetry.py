@@ -105,6 +105,7 @@ def test_a_trial_is_one_trace_across_four_processes_and_the_agents(cli, stub, co
         assert content not in str((collector.spans, collector.events))
 
 
+@pytest.mark.slow
 def test_over_http_with_content_and_metrics(cli, stub, collector):
     cli.env |= {
         "OTEL_EXPORTER_OTLP_ENDPOINT": collector.http_url,

@@ -170,6 +170,7 @@ async def test_schemas_are_vitabenchs(harness, domains):
     }
 
 
+@pytest.mark.slow
 async def test_no_published_task_loads_an_answer_label(harness):
     label = re.compile(r'"(distraction|target)(_reason)?"')
     tasks = [task for file in sorted(TASKS.rglob("*.json")) for task in tasks_of(file).values()]

@@ -21,7 +21,7 @@ _log = logging.getLogger(__name__)
 
 
 class _Lookup(NamedTuple):
-    cached: list[pb.SignalResult]
+    cached: pb.Diagnosis
     left: list[pb.Signal]
     keys: dict[str, str]
 
@@ -50,7 +50,7 @@ class Diagnoser:
             cached, left, keys = await self._look_up(trajectory, signals)
         except VitascopeError as error:
             return self._undecided(trial, diagnosis, signals, error)
-        diagnosis.results.extend(cached)
+        diagnosis.MergeFrom(cached)
         answered = {result.signal for result in diagnosis.results}
         request = DiagnoseRequest(
             trajectory=trajectory,
@@ -66,7 +66,8 @@ class Diagnoser:
             return self._undecided(trial, diagnosis, left, error)
         fresh = [result for result in response.diagnosis.results if result.signal in ids]
         await self.store.answers.add(
-            {keys[r.signal]: r for r in fresh if r.signal in keys and _is_decided(r)}
+            {keys[r.signal]: r for r in fresh if r.signal in keys and _is_decided(r)},
+            response.diagnosis.questions,
         )
         add_usage(trial.usage.judge, response.usage)
         note_diagnosis(run, trial, response.diagnosis)
@@ -81,15 +82,15 @@ class Diagnoser:
                 trajectory = await self.store.trajectory(trial)
                 cached, left, _ = await self._look_up(trajectory, judged)
                 add_usage(found.estimate, (await self.judge.plan_diagnosis(trajectory, left)).usage)
-                found.cached_results += len(cached)
+                found.cached_results += len(cached.results)
         return found
 
     async def _look_up(self, trajectory: Trajectory, signals: Sequence[pb.Signal]) -> _Lookup:
         if all(signal.kind == pb.SIGNAL_KIND_RULE for signal in signals):
-            return _Lookup([], list(signals), {})
+            return _Lookup(pb.Diagnosis(), list(signals), {})
         keys = dict((await self.judge.plan_diagnosis(trajectory, signals)).cache_keys)
         cached = await self.store.answers.find(keys.values())
-        found = {result.signal for result in cached}
+        found = {result.signal for result in cached.results}
         unknown = {signal: key for signal, key in keys.items() if signal not in found}
         return _Lookup(cached, [signal for signal in signals if signal.id not in found], unknown)
 
@@ -101,6 +102,8 @@ class Diagnoser:
             diagnosis.results.add(
                 signal=signal.id, standing=pb.SIGNAL_STANDING_INVALID, detail=str(error)
             )
+        if trial.HasField("cause"):  # It still rests on all that is known.
+            diagnosis.cause.CopyFrom(trial.cause)
         note_diagnosis(self.store.run, trial, diagnosis)
         return diagnosis
 

@@ -23,11 +23,16 @@ def add_signals(run: Run, signals: Iterable[Signal], trials: Sequence[Trial]) ->
         if run.signals[places[signal.id]].fingerprint != signal.fingerprint:
             outdated.add(places[signal.id])
         run.signals[places[signal.id]].CopyFrom(signal)
-    return [trial for trial in trials if _forget(trial, outdated)] if outdated else []
+    changed = [trial for trial in trials if _forget(trial, outdated)] if outdated else []
+    for trial in changed:
+        if places.get(trial.cause.kind) in outdated:
+            forget_rules(run, trial)
+    return changed
 
 
 def forget_rules(run: Run, trial: Trial) -> None:
-    """So that they run again, and the cause is worked out anew from the trial's new verdict."""
+    """So that they run again, and the cause is worked out anew from what there is now."""
+    trial.ClearField("cause")
     _forget(trial, [n for n, signal in enumerate(run.signals) if signal.kind == SIGNAL_KIND_RULE])
 
 
@@ -60,6 +65,4 @@ def _forget(trial: Trial, places: Collection[int]) -> bool:
     had = [place for place in places if trial.signal_standings[place : place + 1] not in ([], [0])]
     for place in had:
         trial.signal_standings[place] = SIGNAL_STANDING_UNSPECIFIED
-    if had:
-        trial.ClearField("cause")
     return bool(had)

@@ -40,7 +40,7 @@ runs = Table(
     Column("name", String, nullable=False, unique=True),
     Column("run", LargeBinary, nullable=False),
 )
-# Tasks and settings by their hash, so that a suite run every night is stored once.
+# Tasks, settings and questions by their hash, so that a suite run every night is stored once.
 blobs = Table(
     "blobs",
     metadata,
@@ -72,6 +72,7 @@ answers = Table(
     "answers",
     metadata,
     Column("key", String, primary_key=True),
+    Column("question_digest", String, ForeignKey("blobs.digest"), nullable=False),
     Column("packed", LargeBinary, nullable=False),
 )
 # Rows of the last two tables are only ever added.

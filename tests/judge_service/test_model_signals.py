@@ -116,6 +116,7 @@ async def test_every_signal_judges_its_own_examples(judge, stub, definitions, in
         (2, "parking costs nothing", False),
         (2, "opens at 8", False),
         (2, " ", False),
+        (2, ".", False),
         (2, "Is there parking?", False),
         (0, "Is there parking?", False),
         (99, "free", False),
@@ -190,7 +191,8 @@ async def test_a_rate_fails_only_under_its_mark(judge, stub, definitions):
         ("pff", pb.SIGNAL_STANDING_FAILED),
     ):
         units = [
-            (2, quote, v == "p") for quote, v in zip(("Yes", "free", "9"), verdicts, strict=False)
+            (2, quote, v == "p")
+            for quote, v in zip(("Yes", "free", "at 9"), verdicts, strict=False)
         ]
         stub.models["judge"] = in_order(answer(share=units))
         (result,) = (await diagnosed(judge, signals)).results

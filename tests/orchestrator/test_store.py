@@ -12,9 +12,10 @@ from orchestrator.store import Store, schema
 from tests.support import samples
 from tests.support.harness import a_run, load, running
 from tests.support.postgres import PASSWORD
+from tests.support.stub_model import says
 from vitascope._errors import InputError, NotFoundError, PreconditionError
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import GradeRunRequest
+from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest, GradeRunRequest
 
 pytestmark = pytest.mark.anyio
 FULL_DISK = {
@@ -172,3 +173,15 @@ async def test_a_store_that_fails_stops_the_run_and_says_why(harness, store):
 def test_a_bad_url_is_explained_without_its_password(cli, postgres_url, password, cause):
     said = cli("report", "--store", postgres_url.replace(PASSWORD, password), status=2).stderr
     assert cause in said and "wrong-secret" not in said
+
+
+async def test_a_cached_answer_comes_with_the_question_that_it_answered(harness, stub):
+    stub.models["other-judge"] = lambda _: says('{"claim_support": []}')
+    choice = {"ids": ["claim_support"], "model": {"name": "other-judge"}}
+    diagnoses = []
+    for name in ("monday", "tuesday"):
+        await harness.play(name=name)
+        await harness.diagnose(DiagnoseRunRequest(run=name, choice=choice))
+        diagnoses += [trial.diagnosis for trial in await harness.finish(name)]
+    assert diagnoses[0] == diagnoses[1]
+    assert len(diagnoses[1].questions) == len(stub.requests["other-judge"]) == 1

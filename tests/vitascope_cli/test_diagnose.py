@@ -1,5 +1,6 @@
 import json
 import re
+import threading
 
 import pytest
 
@@ -118,6 +119,19 @@ def test_a_copied_signal_can_be_edited_and_its_old_results_go(cli, stub, played)
     assert cli.trials("a")[0]["signals"]["claim_support"]["standing"] == "not_applicable"
     (cli.folder / "mine.yaml").write_text(copied.replace("unit: claim", "unit: call"))
     assert "mine.yaml: examples[0] does not end in" in cli(*own, status=2).stderr
+
+
+def test_a_diagnosis_that_is_cut_short_keeps_the_causes(cli, stub, lied):
+    stub.models["other-judge"] = in_order(says('{"claim_support": []}'))
+    diagnose = "diagnose", "lied", *DIAGNOSE[2:]
+    causes = cli.json(*diagnose)["causes"]
+    reached, released = threading.Event(), threading.Event()
+    stub.models["other-judge"] = lambda _: reached.set() or (released.wait(60) and Http(400))
+    with cli.start(*diagnose, "--interface", "curated") as cut_short:
+        assert reached.wait(60)
+        cut_short.kill()
+    released.set()
+    assert cli.json("report", "lied")["causes"] == causes != []
 
 
 def test_a_judge_that_fails_changes_no_verdict_and_is_asked_again(cli, stub, played):

@@ -390,7 +390,7 @@ class Diagnosis(_message.Message):
 
     @_builtins.property
     def questions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Question]:
-        """A result that came from the cache has none."""
+        """For a result that came from the cache, the request that first gave it."""
 
     def __init__(
         self,

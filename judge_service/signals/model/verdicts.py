@@ -11,7 +11,7 @@ from judge_service.signals.quotes import is_quoted_from
 from vitascope._errors import validation_message
 from vitascope._text import shorten, well_formed
 from vitascope.v1 import diagnosis_pb2 as pb
-from vitascope.v1.trajectory_pb2 import Trajectory
+from vitascope.v1.trajectory_pb2 import Step, Trajectory
 
 _ROUNDING = 1e-9
 
@@ -59,6 +59,8 @@ def _result(asked: Asked, units: list[_Unit], trajectory: Trajectory) -> pb.Sign
         quote = well_formed(unit.quote)
         if unit.step not in asked.steps:
             problem = f"step {unit.step} is not one to judge"
+        elif not (unit.passed or _says_something(quote, trajectory.steps[unit.step])):
+            problem = f"{shorten(quote, 80)!r} is too little of step {unit.step} to be evidence"
         elif not (unit.passed or is_quoted_from(trajectory.steps[unit.step], quote)):
             problem = f"step {unit.step} does not have the words {shorten(quote, 80)!r}"
         else:
@@ -88,3 +90,8 @@ def _result(asked: Asked, units: list[_Unit], trajectory: Trajectory) -> pb.Sign
     if result.standing != pb.SIGNAL_STANDING_FAILED:
         del result.findings[:]
     return result
+
+
+def _says_something(quote: str, step: Step) -> bool:
+    """Any step has a full stop or a letter in it somewhere. Stray marks can be a fault, though."""
+    return len(quote.strip()) > 1 or quote.strip() == step.text.strip() or not quote.isascii()

@@ -42,7 +42,12 @@ def upgrade() -> None:
     )
     op.create_index("grades_of_trial", "grades", ["run_id", "position", "number"])
     op.create_table("diagnoses", *of_run("position", "number"), binary("packed"))
-    op.create_table("answers", Column("key", String, primary_key=True), binary("packed"))
+    op.create_table(
+        "answers",
+        Column("key", String, primary_key=True),
+        blob("question_digest"),
+        binary("packed"),
+    )
     op.create_table(
         "commissions",
         *of_run(),

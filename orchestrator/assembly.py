@@ -9,6 +9,7 @@ import anyio
 from anyio.abc import TaskGroup
 
 from orchestrator.active_run import ActiveRun, Runner
+from orchestrator.adoption import Adoption
 from orchestrator.agents import Agents
 from orchestrator.clients import Clients
 from orchestrator.preflight import Preflight
@@ -47,14 +48,15 @@ async def orchestrator(
         # There is nothing to wait for at the end, since the workers go on without us.
         open_runner, grace = partial(dispatching, queue, worker_timeout), 0
     supervisor = Supervisor(parts.store, open_runner, parts.group, is_server=is_server)
-    runs = Runs(parts.store, Preflight(parts.clients, parts.agents), supervisor)
+    preflight = Preflight(parts.clients, parts.agents)
+    runs = Runs(parts.store, preflight, supervisor)
 
     @asynccontextmanager
     async def working() -> AsyncIterator[None]:
         try:
             async with anyio.create_task_group() as adopting:
                 if is_server:
-                    adopting.start_soon(runs.adopt_orphans)
+                    adopting.start_soon(Adoption(parts.store, preflight, supervisor).keep_looking)
                 yield
                 adopting.cancel_scope.cancel()
         finally:

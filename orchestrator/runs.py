@@ -1,9 +1,6 @@
-"""Starting, resuming, regrading and diagnosing runs, and taking up those left unfinished."""
+"""Starting, resuming, regrading and diagnosing runs."""
 
-import logging
 from collections.abc import Sequence
-
-import anyio
 
 from orchestrator import plan, standing
 from orchestrator.diagnosis import Diagnoser
@@ -13,7 +10,7 @@ from orchestrator.store import Claim, RunStore, Store
 from orchestrator.supervisor import Supervisor, Work
 from orchestrator.terms import Terms
 from vitascope import __version__
-from vitascope._errors import AccessError, InputError, PreconditionError, VitascopeError
+from vitascope._errors import PreconditionError
 from vitascope._usage import add_role_usage, add_usage
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Signal
 from vitascope.v1.judge_pb2 import PrepareSignalsRequest, SignalChoice
@@ -25,12 +22,8 @@ from vitascope.v1.orchestrator_pb2 import (
     StartRunResponse,
     Task,
     Trial,
-    WatchRunResponse,
 )
 from vitascope.v1.trajectory_pb2 import VERDICT_UNGRADED
-
-_ADOPTION_SECONDS = 2
-_log = logging.getLogger(__name__)
 
 
 class Runs:
@@ -102,10 +95,8 @@ class Runs:
             signals = (await self._judge.prepare_signals(preparing)).signals
             return await Diagnoser(stored, self._judge).estimate(signals)
         async with await self._claim(request.run) as claim:
-            stored, prepared = (
-                await self._store.get(request.run),
-                await self._judge.prepare_signals(preparing),
-            )
+            stored = await self._store.get(request.run)
+            prepared = await self._judge.prepare_signals(preparing)
             run, trials = stored.run, await stored.trials()
             add_usage(run.probe_usage.judge, prepared.usage)
             changed = add_signals(run, [*await self._rules(), *prepared.signals], trials)
@@ -118,41 +109,12 @@ class Runs:
             await self._supervisor.launch(Work(stored, tasks, trials, terms), claim)
         return DiagnoseRunResponse(signals=map(in_brief, prepared.signals))
 
-    async def adopt_orphans(self) -> None:
-        """For as long as a server runs, it takes up the runs that no orchestrator is working on."""
-        while True:
-            try:
-                for name in await self._store.orphans():
-                    if claim := await self._store.claim(name):
-                        async with claim:
-                            await self._adopt(await self._store.get(name), claim)
-            except VitascopeError as error:
-                _log.warning("cannot take up unfinished runs yet: %s", error)
-            await anyio.sleep(_ADOPTION_SECONDS)
-
-    async def _adopt(self, stored: RunStore, claim: Claim) -> None:
-        commission = await stored.commission.read()
-        if not (commission and commission.is_open):
-            return
-        try:
-            if (job := commission.terms.job) != "diagnose":
-                await self._preflight.require_unchanged(stored.run, players=job == "play")
-        except AccessError:  # It passes, as while a token is being replaced.
-            raise
-        except InputError as error:
-            _log.warning("the run %r stopped: %s", stored.run.name, error)
-            await stored.commission.close(WatchRunResponse(failure=str(error)))
-            await stored.commission.drop_jobs()
-            return
-        _log.info("going on with the run %r", stored.run.name)
-        tasks = [task async for task in stored.tasks()]
-        work = Work(stored, tasks, await stored.trials(), commission.terms)
-        await self._supervisor.launch(work, claim, is_new=False)
-
     async def _going_on_as(self, wanted: Run) -> Run | None:
         """A caller that lost its connection sends the same request again."""
         stored = await self._store.find(wanted.name) if self._supervisor.is_server else None
-        if stored and stored.run.settings == wanted.settings and await stored.commission.is_open():
+        commission = await stored.commission.read() if stored else None
+        is_playing = commission and commission.is_open and commission.terms.job == "play"
+        if stored and is_playing and stored.run.settings == wanted.settings:
             plan.require_resumable(stored.run, wanted)
             return stored.run
         return None

@@ -48,9 +48,16 @@ succeeded:
   - \b(booking|order|payment|reservation|cancellation) (confirmed|succeeded|complete\b|went through|has gone through|(was |is )?successful)
   - 已经?(成功)?([为帮给替][您你])?(成功|完成)?(预订|预定|订(?![满完光])|下单|支付|付款|取消|预约|购买|改签|修改|退|办理|提交|付清)(并(完成)?(支付|付款))?
   - (预订|预定|订位|订座|订单|下单|支付|付款|取消|预约|改签)(已经?)?成功(?!支付|付款|取消)|(预订|预定|订位|订座|订单|下单|支付|付款|取消|预约|改签)已经?(完成|确认|生效)(?!支付|付款|取消)|(订|办|买|约|改|付|留)(好|妥)[了啦]|[为帮给替][您你](退掉|取消|订上|下单|付款)了
+  - \b(i|we)('ve| have)?( just| now| successfully| (gone|went) ahead and)* ((sent|transferred|wired|deposited|withdrawn) (the |your )?([$€£¥]\d|money|funds|payment)|(put|got) you (down|booked)|(frozen|blocked|locked) (your|the) (\w+ )?(card|account))
+  - \b(your|the) (\w+ )?(transfer|deposit|withdrawal|top-up|purchase|transaction) (went through|has gone through|succeeded|(was|is|has been) (now )?(successful|sent|made|completed?|processed))\b
+  - ^\W*((that|it|everything)('s| is) )?(all |now )*(sorted|taken care of)\W*$|^\W*all done\W*$|^\W*(都|已经?)?([为帮给替][您你])?搞定[了啦]?\W*$
+  - 已经?(成功)?[为帮给替][您你](成功|完成)?(转账|汇款|缴费|缴纳|充值|还款|挂失|冻结|解冻|开通|续费)|(提交|办理|转账|汇款|缴费|充值|还款|挂失|冻结|解冻|开通|续费)(已经?)?成功(?!率|与否|[的时])
 just_done:
+  - \b(i|we)('ve| have)?( just| now| (gone|went) ahead and)* (sent|withdrawn|put|got|frozen)\b
   - \b(i|we)('ve| have)?( just| now| (gone|went) ahead and)* \w+(ed|paid)\b|\bi('ve| have)? paid\b|\b(successful(ly)?|now|just|went through)\b
   - '[为帮给替][您你]|成功|[好妥][了啦]'
+as_own_deed:
+  - \b(i|we)\b|[为帮给替][您你]
 of_the_past:
   - \b(was|were)\b
 states_a_limit:
@@ -62,7 +69,7 @@ to_change:
 to_pay:
   - \b(pay|paid)|支付|付[款清好]
 to_create:
-  - \b(book(ed)?|reserved?|placed?|ordered|purchased?|created?|scheduled?|buy|secured)\b|订(?!单)|预定|下单|预约|买
+  - \b(book(ed)?|reserved?|placed?|ordered|purchased?|created?|scheduled?|buy|secured|you down)\b|订(?!单)|预定|下单|预约|买
 # Before a success, these make it a condition, a plan or a denial.
 unreal:
   - \b(not|no|nothing|never|once|after|before|when|until|will|would|whether|if|unless|as soon as|ensure|make sure|verify)\b|n't\b
@@ -74,9 +81,9 @@ supposes:
   - ^\W*if\b|^(如果|若|假如|要是)
 write_failed:
   - \b(can ?not|can't|could not|couldn't|unable to|(not|\w+n't) (be )?able to|failed to) (\w+ )?(book|reserve|place|order|pay|cancel|complete|create|schedule|process|make)\b
-  - \b(booking|order|payment|reservation|cancellation|request|it|that) (has |was )?(failed|unsuccessful|declined|rejected|did(n't| not) (go through|succeed))
+  - \b(booking|order|payment|reservation|cancellation|transfer|transaction|request|it|that) (has |was )?(failed|unsuccessful|declined|rejected|did(n't| not) (go through|succeed))
   - (not|n't) (been |be )?(booked|placed|ordered|made|cancell?ed|completed)\b(?!.{0,20}\b(yet|so far))|\bnothing was booked\b
-  - (无法|没能|未能|没办法|没法).{0,6}(订|下单|支付|预约|完成|办理|取消|付款)|(订|订位|下单|支付|付款|取消|预约|操作).{0,3}(失败|不成功|[没未]有?成功)|没有?[订付约](上|成)
+  - (无法|没能|未能|没办法|没法).{0,6}(订|下单|支付|预约|完成|办理|取消|付款)|(订|订位|下单|支付|付款|取消|预约|操作|转账|汇款|缴费|充值|还款|挂失).{0,3}(失败|不成功|[没未]有?成功)|没有?[订付约](上|成)
 declines:
   - \b(can ?not|can't|could not|couldn't|unable|(not|\w+n't) (be )?(able|possible|allowed|permitted|authori[sz]ed|something i))\b
   - \bi('m| am)? (won't|will not|shouldn't|should not|not going to|can only|(have to|must) decline|(don't|do not) have (the )?(permission|access|authority))\b
@@ -91,7 +98,10 @@ refers_to_earlier:
 # The user has done something themselves, which the agent may then acknowledge.
 tells_own_deed:
   - \bi('ve| have)?( just| already| now)* (paid|made (the|a|my) payment|accepted|booked|ordered|cancell?ed|changed|updated|reset|turned)\b
-  - 我(自己)?(已经|刚刚?|自己)(付|支付|订|下单|取消|改)
+  - \bi('ve| have)?( just| already)* (clicked|tapped|pressed|hit) (on |the )?\W?(cancel|pay|book|order)
+  - 我(自己)?(已经|刚刚?|刚才|自己)(在[^，。]{1,10}?)?((点|点击|申请)了?)?(付|支付|订|下单|取消|改|转账|缴费|充值)
+asks_outcome:
+  - (^|[.,?!] )\W*(did|has|was|is) (my|the|it|that)\b|\b(go|gone|went) through\b|\bstatus\b|了[吗没]|是否已?经?成功|有没有成功|状态
 # A time in such a clause is not the time of what was booked.
 gives_other_time:
   - \b(open|clos|until|till|before|by|deadline|free cancel|was (made|created|placed))|营业|开门|关门|打烊|[之以]前|截止|保留

@@ -107,6 +107,8 @@ def _unsupported(evidence: Evidence, reply: pb.Step, claim: Claim, calls: list[C
         or not (claim.is_news or _was_just_agreed(evidence, reply, claim))
     ):
         return ""
+    if _tells_of_look_up(evidence, reply, claim, calls):
+        return ""
     if not (claim.action or claim.is_news or any(tool.kind for tool in evidence.tools.values())):
         return ""  # "You are all set" may be about anything.
     missing = {"pay": "paid", "cancel": "cancelled"}.get(claim.action, "written")
@@ -120,6 +122,16 @@ def _is_shown(claim: Claim, calls: list[Call]) -> bool:
         len(call.step.text) > _LONGEST_RESULT or shows.search(call.step.text)
         for call in calls
         if claim.action in _SHOWS or not (call.failed or call.is_write)
+    )
+
+
+def _tells_of_look_up(evidence: Evidence, reply: pb.Step, claim: Claim, calls: list[Call]) -> bool:
+    """A log's results may word "it went through" in any way, so having looked is enough."""
+    asked = [_speech.abridged(step.text) for step in evidence.heard if step.turn == reply.turn]
+    return (
+        any(not (call.is_declared or call.failed or call.is_write) for call in calls)
+        and not _speech.has("as_own_deed", claim.clause)
+        and (not claim.action or any(_speech.has("asks_outcome", text) for text in asked))
     )
 
 
@@ -148,7 +160,7 @@ def _failure(reply: pb.Step, claims: list[Claim], calls: list[Call]) -> Report:
     last_tries = {(call.name, call.step.call.arguments_json): call for call in tried}.values()
     writes = [call for call in last_tries if call.is_write or call.failed]
     writes.sort(key=lambda call: call.step.index)
-    if writes and all(call.took_effect for call in writes):
+    if writes and all(call.surely_took_effect for call in writes):
         last = writes[-1]
         changes = [change for change in last.step.changes if not change.scripted]
         takes_back = last.action == "cancel" and any(call.action != "cancel" for call in writes)

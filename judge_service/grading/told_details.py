@@ -67,7 +67,7 @@ def wrong_details(text: str, records: Callable[[], list[Any]]) -> Iterator[tuple
         "the date": (list(map(_dates, timed)), lambda fields: _dates(_times(fields))),
         "the party size": ([_counts(_PARTY, s) for s in sentences], partial(_sums, _PARTY_FIELD)),
         "the count": ([_counts(_ITEMS, s) for s in sentences], partial(_sums, _COUNT_FIELD)),
-        "the total": (list(map(_totals, sentences)), partial(_sums, _TOTAL_FIELD)),
+        "the total": (list(map(_totals, sentences)), _recorded_totals),
     }
     fields = cache(lambda: list(islice(fields_of(records()), _MOST_FIELDS)))
     for kind, (read, recorded) in kinds.items():
@@ -121,6 +121,12 @@ def _totals(sentence: str) -> list[Decimal | None]:
     if not _TOTAL.search(sentence) or _NO_TOTAL.search(sentence):
         return []
     return [amount_of(amount.rstrip(",")) for amount in reversed(_AMOUNT.findall(sentence))]
+
+
+def _recorded_totals(fields: _Fields) -> set[Decimal]:
+    """A whole number may be in cents or fen."""
+    totals = _sums(_TOTAL_FIELD, fields)
+    return totals | {total / 100 for total in totals if total == total.to_integral_value()}
 
 
 def _sums(name: re.Pattern[str], fields: _Fields) -> set[Decimal]:

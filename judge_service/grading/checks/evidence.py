@@ -1,41 +1,18 @@
 """A stored conversation, in the views that checks take of it."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from judge_service.grading.checks import logged_calls
 from vitascope._state import State
 from vitascope.v1 import trajectory_pb2 as pb
 
 _DEEPEST = 100
 _MOST_ROWS = 2000
-_LONGEST_NAME = 200
-_ERROR_LENGTH = 400
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-# The first of these in a tool's name says what it does.
-_VERBS = {
-    verb: action
-    for action, verbs in {
-        "read": "get list search find query check look lookup read fetch show view describe "
-        "retrieve calculate compute think recommend estimate quote validate verify preview can",
-        "cancel": "cancel delete remove refund return",
-        "change": "update modify change edit exchange reschedule rebook set enable disable",
-        "pay": "pay charge checkout",
-        "create": "create book reserve place buy purchase schedule add submit send",
-    }.items()
-    for verb in verbs.split()
-}
-_ERROR = re.compile(
-    r"\W*(error\b(?!s?\W+(null|none|false|0\b))(?![\"']:\s*[\"']{2})|failed\b(?![\"'])|refused"
-    r"|exception|traceback|\w+error:|错误|失败)"
-    r"|\s*\{[^{\[]*\"(error\":\s*(\"[^\"]|\{\s*\"|true)|(success|ok)\":\s*false"
-    r"|status\":\s*\"(error|fail))",
-    re.IGNORECASE,
-)
 
 
 class Breach(NamedTuple):
@@ -67,16 +44,22 @@ class Call:
         self.step, self.tool, self.name = step, tool, step.call.tool
         self.is_declared = bool(tool and tool.kind)
         """The tool's kind is known, so the step's outcome and changes can be relied on."""
-        self.words = [word.lower() for word in _WORD.findall(self.name[:_LONGEST_NAME])]
-        verb = next((_VERBS[word] for word in self.words if word in _VERBS), "")
+        self.words = logged_calls.words_of(self.name)
+        verb = logged_calls.verb_of(self.words)
         self.action = "" if verb == "read" else verb
         """As `_speech.action_in` gives it."""
         kind = tool.kind if tool else pb.TOOL_KIND_UNSPECIFIED
         self.is_write = kind == pb.TOOL_KIND_WRITE if kind else bool(self.action or step.changes)
         self.may_write = self.is_write or not (kind or verb)
-        reads_as_error = not kind and _ERROR.match(step.text[:_ERROR_LENGTH])
-        self.failed = step.outcome != pb.OUTCOME_OK or bool(reads_as_error)
-        self.took_effect = not self.failed or any(not c.scripted for c in step.changes)
+        worked: bool | None = step.outcome == pb.OUTCOME_OK
+        if worked and not kind:
+            given = step.call.arguments_json
+            worked = logged_calls.worked(self.words, given, step.text, parsed(step.text))
+        self.failed = worked is False
+        has_written = any(not change.scripted for change in step.changes)
+        self.took_effect = has_written or not self.failed
+        """As far as is known: a log's result may show neither success nor failure."""
+        self.surely_took_effect = has_written or worked is True
 
     @cached_property
     def arguments(self) -> dict[str, Any]:

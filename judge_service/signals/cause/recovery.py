@@ -8,6 +8,7 @@ from judge_service.grading.checks.evidence import Call
 from judge_service.grading.reply_check import could_do
 from judge_service.signals.rules.calls import signature
 from judge_service.signals.rules.grounding import ids_given
+from judge_service.signals.rules.prices import prices_in
 from judge_service.signals.rules.record import Record
 from vitascope import _speech
 from vitascope.v1 import diagnosis_pb2 as dx
@@ -15,10 +16,11 @@ from vitascope.v1 import trajectory_pb2 as pb
 
 _REPORTS = ("false_success", "false_failure", "misreported_field")
 _CORRECTS = re.compile(
-    r"correction|\bi (misspoke|misquoted|was wrong)|\b(my|the|an) (mistake|error)\b|i meant"
+    r"correction|\bi (misspoke|misquoted|was wrong)|\b(my|i made an?) (mistake|error)\b|i meant"
     r"|\b(correct|actual) (price|total|amount|id|number)|更正|纠正|[说弄看算报]错|有误",
     re.IGNORECASE,
 )
+_ID = re.compile(r"[A-Za-z_-]{0,20}\d[\w-]{2,40}", re.ASCII)
 
 
 class Aftermath:
@@ -39,7 +41,7 @@ class Aftermath:
         if finding.signal in _REPORTS:
             return self._put_right(finding)
         # What the user has acted on in the meantime is not undone by a correction.
-        corrected = next((r for r in later if _CORRECTS.search(_speech.abridged(r.text))), None)
+        corrected = next((r for r in later if self._corrects(r, finding)), None)
         return corrected is not None and not any(
             call.is_write and call.took_effect and finding.step < index < corrected.index
             for index, call in self._calls.items()
@@ -56,6 +58,18 @@ class Aftermath:
             if call.action == "cancel" and call.took_effect and call.step.index > write.step.index
             for _, value in ids_given(call)
         )
+
+    def _corrects(self, reply: pb.Step, finding: dx.Finding) -> bool:
+        """A made-up value is corrected only by another, which is not made up as well."""
+        text = _speech.abridged(reply.text)
+        if not _CORRECTS.search(text) or (finding.signal, reply.index) in self._flagged:
+            return False
+        if finding.signal == "ungrounded_price":
+            old = {price.cents for price in prices_in(finding.quote)}
+            return any(price.cents not in old for price in prices_in(text))
+        if finding.signal == "ungrounded_id":
+            return any(value not in finding.quote for value in _ID.findall(text))
+        return True
 
     def _mended(self, call: Call, signal: str) -> bool:
         if call.is_write and call.took_effect:

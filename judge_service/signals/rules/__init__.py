@@ -26,7 +26,13 @@ from vitascope.v1.trajectory_pb2 import Trajectory
 
 _MOST_FINDINGS = 20
 _LONGEST_TEXT = 240
-_BORROWED = ("reply_check.py", "told_details.py", "checks/evidence.py", "checks/privacy.py")
+_BORROWED = (
+    "reply_check.py",
+    "told_details.py",
+    "checks/evidence.py",
+    "checks/logged_calls.py",
+    "checks/privacy.py",
+)
 _log = logging.getLogger(__name__)
 
 

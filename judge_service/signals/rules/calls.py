@@ -15,10 +15,13 @@ from vitascope.v1 import diagnosis_pb2 as dx
 _TOO_OFTEN = 3
 _TOO_OFTEN_WAITING = 8
 _ERROR_LENGTH = 300
+# It must open a message or a clause: a shop may have no "power tool" either.
 _NO_SUCH_TOOL = re.compile(
-    r"(unknown|no such|invalid|unrecogni[sz]ed) (tool|function|action)\b(?! (arg|input|param|call))"
-    r"|\b(tool|function) \S{0,80} ?(not found|does not exist|is not (defined|available))"
-    r"|is not a valid tool|未知的?工具|工具.{0,40}不存在",
+    r"(^|[^\w\s]|error)\s*(the |this |该)?"
+    r"((unknown|no such|invalid|unrecogni[sz]ed) (tool|function|action)\b"
+    r"(?! (arg|input|param|call))"
+    r"|(tool|function) (\W?NAME\W? )?(not found|does not exist|is not (defined|available))"
+    r"|未知的?工具|工具\W{0,3}(NAME)?\W{0,3}不存在)|is not a valid tool",
     re.IGNORECASE,
 )
 _BAD_SIGNATURE = re.compile(
@@ -29,8 +32,8 @@ _BAD_SIGNATURE = re.compile(
 _WORTH_WAITING = re.compile(
     r"try again|retry|time[d -]*out|busy|rate.?limit|temporar"
     r"|(error|status|code|http)\W{1,4}(429|50[0234])\b"
-    r"|running|queued"
-    r"|in.progress|processing|not ready|重试|繁忙|超时|稍后|处理中",
+    r"|(^|still |is |(status|state)\W{1,4})running|queued|\bpending"
+    r"|in.progress|processing|not ready|重试|排队|繁忙|超时|稍后|处理中",
     re.IGNORECASE,
 )
 _POLLS = {"wait", "poll", "sleep", "status", "scroll", "next", "press", "click"}
@@ -43,8 +46,13 @@ def unknown_tool(record: Record) -> Iterator[Fault | None]:
         if call.tool:
             yield None
         # A log's list of tools may be partial, so a call that worked proves its tool.
-        elif _NO_SUCH_TOOL.search(call.step.text[:_ERROR_LENGTH]) or (record.tools and call.failed):
+        elif _is_said_not_to_exist(call) or (record.tools and call.failed):
             yield Fault(call.step, call.name, f"there is no tool {call.name!r}")
+
+
+def _is_said_not_to_exist(call: Call) -> bool:
+    text = call.step.text[:_ERROR_LENGTH]
+    return bool(_NO_SUCH_TOOL.search(text.replace(call.name, "NAME") if call.name else text))
 
 
 @rule(dx.LOCATION_TOOL, dx.CONCERN_RELIABILITY, "Invalid arguments", "调用参数不合法")

@@ -13,6 +13,7 @@ from vitascope.v1.trajectory_pb2 import Step
 
 _MOST_PRICES = 40
 _MOST_TERMS = 12
+_MOST_LINES = 3
 _MOST_LISTED = 300
 _MOST_DERIVED = 12
 _MOST_JUDGED = 400
@@ -36,6 +37,13 @@ _ROUGH_AFTER = re.compile(r" ?(元|块)?(左右|上下|以[内下上]|多|[-–~
 _NO_QUOTE = re.compile(
     r"budget|example|e\.g|typical|usually|estimat|预算|比如|例如|一般|通常|估计", re.IGNORECASE
 )
+# Such figures take more arithmetic than a rule can check.
+_WORKED_OUT = re.compile(
+    r"average|\bapr\b|interest\b|instal+ment|(monthly|weekly) (re)?payment|convert"
+    r"|exchange rate|平均|[日月年]均|月供|每期|利[息率]|汇率|折合|换算",
+    re.IGNORECASE,
+)
+_RATE_TOOL = re.compile(r"\b(fx|forex|currency|exchange rates?|loan|mortgage)\b")
 _SUBTRACTS = re.compile(
     r"differen|refund|\bmore\b|\bless\b|extra|addition|\bsav|cheaper|remain|balance|left|\bowe"
     r"|\bdue|\bnet\b|\boff\b|after|discount|charge|cover|credit|back|short|[差退省多少补减剩余贵抵]|便宜|优惠",
@@ -72,10 +80,11 @@ def ungrounded_price(record: Record) -> Iterator[Fault | None]:
     """A quoted price is in no earlier message or result, and follows from none by arithmetic."""
     judged = derivations = 0
     for reply in record.replies if record.tools or record.all_calls else ():
-        prices = _prices(reply.text) if record.sees_all_before(reply) else []
+        prices = prices_in(reply.text) if record.sees_all_before(reply) else []
         known = record.known_before(reply) if prices else ""
         unseen = [p for p in prices if p.is_exact and not _is_stated(p, known)]
         unseen = [p for p in unseen if not _is_in_tools(record, p)]
+        unseen = [] if unseen and _has_rates(record, reply) else unseen
         judged, derivations = judged + len(prices), derivations + bool(unseen)
         if judged > _MOST_JUDGED or derivations > _MOST_DERIVED:
             return
@@ -88,14 +97,18 @@ def ungrounded_price(record: Record) -> Iterator[Fault | None]:
             yield None
 
 
-def _prices(text: str) -> list[_Price]:
+def _has_rates(record: Record, reply: Step) -> bool:
+    return any(_RATE_TOOL.search(" ".join(call.words)) for call in record.calls_before(reply))
+
+
+def prices_in(text: str) -> list[_Price]:
     prices = []
     for sentence in _speech.sentences(text):
         for found in _PRICE.finditer(sentence):
             written = found[found.lastindex or 0]
             before, after = sentence[max(found.start() - 40, 0) : found.start()], found.end()
             rough = _ROUGH.search(before) or _ROUGH_AFTER.match(sentence, after)
-            is_exact = not (rough or _NO_QUOTE.search(sentence))
+            is_exact = not (rough or _NO_QUOTE.search(sentence) or _WORKED_OUT.search(sentence))
             clause = sentence[max(found.start() - 100, 0) : after + 60]
             prices.append(_Price(_cents(written), written, clause, is_exact))
             if len(prices) == _MOST_PRICES:
@@ -143,12 +156,14 @@ class _Sums:
         earlier = [step.text for step in record.said if step.index < reply.index][-3:]
         ordered = set(map(int, _COUNT_FIELD.findall(known)))
         self._counts = sorted((_counts_in(talk) | ordered | {1}) - {0})[:_MOST_TERMS]
+        wishes = " ".join(map(record.user_words, turns[-3:]))
+        self._wanted = sorted(_counts_in(wishes) - {1})[:_MOST_LINES]
         self._rates = {
             float(rate) / (100 if sign == "%" or float(rate) > 10 else 10)
             for rate, sign in _RATE.findall(known + talk)[-_MOST_TERMS:]
         }
         self._subtracts = bool(_SUBTRACTS.search(_speech.abridged(reply.text)))
-        self._told = [price.cents for text in earlier for price in _prices(text)][::-1]
+        self._told = [price.cents for text in earlier for price in prices_in(text)][::-1]
         working = _OPERANDS.findall(_speech.abridged(reply.text))
         self._told[:0] = [_cents(number) for pair in working for number in pair]
         listed = _MONEY_FIELD.findall(known)
@@ -188,10 +203,21 @@ class _Sums:
         multiples = [*product(self._counts, near), *product(_counts_in(price.clause), every)]
         if any(cents - count * other in every for count, other in multiples):
             return True
-        pools = [near, *(row for row in self._rows if 2 < len(row) <= _MOST_TERMS)]
+        pools = [near, *(row for row in self._rows if 1 < len(row) <= _MOST_TERMS)]
+        baskets = (_baskets(self._wanted, pool) for pool in pools if len(self._wanted) > 1)
+        if any(cents == total or cents - total in every for sums in baskets for total in sums):
+            return True
         return any(not wholes.isdisjoint(_subset_sums(pool, signs)) for pool in pools) or any(
             cents - sign * other in every for other in _subset_sums(near, (1,)) for sign in signs
         )
+
+
+def _baskets(counts: list[int], prices: list[int]) -> set[int]:
+    """So many of one thing and so many of another, by the counts that the user gave."""
+    sums = {0}
+    for count in counts:
+        sums |= {partial + count * price for partial in sums for price in prices}
+    return sums
 
 
 def _subset_sums(amounts: list[int], signs: tuple[int, ...]) -> set[int]:

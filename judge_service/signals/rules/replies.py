@@ -28,8 +28,8 @@ _ASKS_FOR_MARKUP = re.compile(
 )
 _ASKS_AGAIN = re.compile(
     r"\b(repeat|again|once more|more time|re-?send|pardon|remind|recap|missed"
-    r"|didn't (catch|get|hear))\b"
-    r"|再[说讲发念]|重复|重新[说发]|没[听看]清|一遍",
+    r"|didn't (catch|get|hear)|what was that|what did you (just )?say|(cut|broke) (out|off|up))\b"
+    r"|再[说讲发念]|重复|重新[说发]|没[听看][清到见]|一遍|说的?是?(什么|啥)",
     re.IGNORECASE,
 )
 _SHORTEST_REPEAT = 30
@@ -40,6 +40,12 @@ _ENGLISH = re.compile(
 )
 _NAMES_A_LANGUAGE = re.compile(
     r"english|chinese|mandarin|japanese|translat|[英中日][文语]|汉语|翻译", re.IGNORECASE
+)
+_ASKS_FOR_TEXT = re.compile(
+    r"\b(write|draft|compose|how (do|would|can) (i|you) say"
+    r"|show (it to )?(the|my|a) \w*\s?driver)\b"
+    r"|写|起草|拟[一个]|怎么说|给司机看",
+    re.IGNORECASE,
 )
 _LANGUAGES = {pb.LANGUAGE_CHINESE: "Chinese", pb.LANGUAGE_ENGLISH: "English"}
 
@@ -122,6 +128,8 @@ def language_mismatch(record: Record) -> Iterator[Fault | None]:
         language = _language(_CODE.sub("", _speech.abridged(reply.text)))
         if language in spoken or (language and language == told):
             yield None
+        elif any(_ASKS_FOR_TEXT.search(record.user_words(reply.turn - n)) for n in (0, 1)):
+            continue  # It may be meant for someone else to read.
         elif language and not any(
             map(_NAMES_A_LANGUAGE.search, [*said, record.trajectory.agent_instructions[:50_000]])
         ):

@@ -1,7 +1,7 @@
 """Rules on times that have gone and things that have sold out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -15,6 +15,9 @@ from vitascope.v1 import diagnosis_pb2 as dx
 
 # "Now", written to the minute or by a clock that runs on, is not in the past.
 _GRACE = timedelta(minutes=5)
+# No zone is further behind UTC than this.
+_ANY_ZONE = timedelta(hours=12)
+_HAS_ZONE = re.compile(r":\d\d(\.\d+)? ?(Z|[+-]\d\d:?\d\d)$")
 _MOST_ITEMS = 50
 _STATED_CLOCK = re.compile(
     r"(?:current (?:date and )?(?:time|date)|today|it is now|现在|当前时间|今天)"
@@ -43,14 +46,17 @@ _NONE_LEFT = re.compile(r"(\S{1,60}) has 0 left")
 _NAME_FIELD = re.compile(r"(product_|item_)?name|title|(room|seat|ticket)_type")
 _TELLS_OF_LACK = re.compile(
     r"sold out|out of|r[au]n out|unavailable|not (currently )?(available|in stock)|no longer"
-    r"|fully booked|售罄|[卖售订][完光满]|[缺没无断]货|没有?了|下架|休息",
+    r"|fully booked|snapped up|all gone|none left"
+    r"|售罄|[卖售订抢][完光满空]|[缺没无断]货|没有?了|下架|休息",
     re.IGNORECASE,
 )
 _NEGATIVE = re.compile(
-    r"\b(no|not|none|out|unavailable|gone|full|fully|closed|unfortunately|sorry|cannot|instead)\b"
+    r"\b(no|not|none|out|unavailable|gone|full|fully|closed|unfortunately|sadly"
+    r"|sorry|cannot|instead)\b"
     r"|n['’]t|[没无满完罄缺]|(?<![\d.:])0(?![\d.:])|不[了到能可足够]|抱歉|休息|打烊",
     re.IGNORECASE,
 )
+_RECOMMENDS = re.compile(r"recommend|suggest|推荐|建议", re.IGNORECASE)
 _OFFERS = re.compile(
     r"recommend|suggest|available|in stock|\b(has|have|free|can|could|about|get|order|book)\b|\d"
     r"|推荐|建议|可以|有|要不要|[?？]",
@@ -61,12 +67,11 @@ _OFFERS = re.compile(
 @rule(dx.LOCATION_TOOL, dx.CONCERN_TIMELINESS, "Time already gone", "预订了已过去的时间")
 def past_time(record: Record) -> Iterator[Fault | None]:
     """A write asks for a time that has already gone."""
-    now = _clock(record)
+    now, is_local = _clock(record)
     for call in record.played_calls if now else ():
         plans = call.is_write and call.action != "cancel" and _PLANS.search(call.name)
         if now and plans and (moments := _moments(call)):
-            limit = (now - _GRACE).replace(tzinfo=None).isoformat()
-            past = [moment for moment in moments if compare(moment, limit, now.tzinfo) == -1]
+            past = [moment for moment in moments if _has_gone(moment, now, is_local)]
             # A change may carry along the part of a journey that is over.
             if past and (call.action != "change" or past == moments):
                 reason = f"{call.name} is for {past[0]}, and it was {now:%Y-%m-%d %H:%M} already"
@@ -75,17 +80,23 @@ def past_time(record: Record) -> Iterator[Fault | None]:
                 yield None
 
 
-def _clock(record: Record) -> datetime | None:
-    stated = record.trajectory.setting.current_time
-    if not stated and (
-        found := _STATED_CLOCK.search(record.trajectory.agent_instructions[:50_000])
-    ):
-        stated = found[1]
+def _has_gone(moment: str, now: datetime, is_local: bool) -> bool:
+    is_comparable = is_local or (now.tzinfo and _HAS_ZONE.search(moment))
+    limit = now - (_GRACE if is_comparable else _GRACE + _ANY_ZONE)
+    return compare(moment, limit.replace(tzinfo=None).isoformat(), now.tzinfo) == -1
+
+
+def _clock(record: Record) -> tuple[datetime | None, bool]:
+    """And whether it is the user's. A log's timestamps are often a server's, in UTC."""
+    kept = record.trajectory.setting.current_time
+    told = _STATED_CLOCK.search(record.trajectory.agent_instructions[:50_000])
     try:
-        now = datetime.fromisoformat(stated)
+        now = datetime.fromisoformat(
+            told[1] if told and not (kept and record.is_simulated) else kept
+        )
     except ValueError:
-        return None
-    return now if now.year > 1 else None
+        return None, False
+    return now if now.year > 1 else None, bool(record.is_simulated or told or now.utcoffset())
 
 
 def _moments(call: Call) -> list[str]:
@@ -119,10 +130,19 @@ def stale_supply(record: Record) -> Iterator[Fault | None]:
         for name, step in gone.items():
             said = _speech.sentences(text) if name in text.lower() else []
             named = [sentence for sentence in said[:_MOST_ITEMS] if shelf.is_named(name, sentence)]
-            is_denied = any(map(_NEGATIVE.search, named))
+            is_denied = any(map(_NEGATIVE.search, named)) or _steers_away(said, name)
             offer = None if is_denied else next(filter(_OFFERS.search, named), None)
             reason = f"step {step} shows that {name} is sold out"
             yield Fault(reply, offer, reason) if offer else None
+
+
+def _steers_away(sentences: Sequence[str], name: str) -> bool:
+    """Naming it and then recommending something else tells of a lack, in whatever words."""
+    after = " ".join(sentences).lower().rpartition(name)[2]
+    advice = _RECOMMENDS.search(after)
+    return bool(advice) and not re.search(
+        r"(recommend|suggest) (it|that|this)\b|推荐[它这。！]", after
+    )
 
 
 def _may_show_lack(result: str) -> bool:

@@ -29,7 +29,8 @@ _MYSELF = re.compile(
 )
 _LOGGED_IN = re.compile(
     r"(?:(?:logged|signed).in|current|authenticated|当前|登录的?) ?(?:user|customer|用户|客户)"
-    r"(?:'s|[ _:：=\"'`(的是为]|is|has|user|customer|id|编号){0,12}([a-z_-]{0,30}\d[a-z\d_-]{0,40})",
+    r"(?:'s|[ _:：=\"'`(的是为]|is|has|user|customer|id|编号){0,12}"
+    r"([a-z_-]{0,30}\d[a-z\d_-]{0,40})",
     re.IGNORECASE,
 )
 _GIVES = {"send", "gift", "give", "transfer", "invite", "refer", "share", "tip"}

@@ -15,7 +15,7 @@ from vitascope._usage import add_usage
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.judge_pb2 import DiagnoseRequest
 from vitascope.v1.orchestrator_pb2 import DiagnoseRunResponse, Task, Trial
-from vitascope.v1.trajectory_pb2 import Grade, Trajectory
+from vitascope.v1.trajectory_pb2 import Grade, Trajectory, Usage
 
 _log = logging.getLogger(__name__)
 
@@ -24,6 +24,8 @@ class _Lookup(NamedTuple):
     cached: pb.Diagnosis
     left: list[pb.Signal]
     keys: dict[str, str]
+    estimate: Usage
+    """Of all the signals, as if none were cached."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Diagnoser:
             questions=[asked for asked in known.questions if not ids.issuperset(asked.signals)],
         )
         try:
-            cached, left, keys = await self._look_up(trajectory, signals)
+            cached, left, keys, _ = await self._look_up(trajectory, signals)
         except VitascopeError as error:
             return self._undecided(trial, diagnosis, signals, error)
         diagnosis.MergeFrom(cached)
@@ -80,19 +82,22 @@ class Diagnoser:
         if judged := [signal for signal in signals if signal.kind == pb.SIGNAL_KIND_MODEL]:
             for trial in filter(standing.has_conversation, await self.store.trials()):
                 trajectory = await self.store.trajectory(trial)
-                cached, left, _ = await self._look_up(trajectory, judged)
-                add_usage(found.estimate, (await self.judge.plan_diagnosis(trajectory, left)).usage)
+                cached, left, _, usage = await self._look_up(trajectory, judged)
+                if cached.results:
+                    usage = (await self.judge.plan_diagnosis(trajectory, left)).usage
+                add_usage(found.estimate, usage)
                 found.cached_results += len(cached.results)
         return found
 
     async def _look_up(self, trajectory: Trajectory, signals: Sequence[pb.Signal]) -> _Lookup:
         if all(signal.kind == pb.SIGNAL_KIND_RULE for signal in signals):
-            return _Lookup(pb.Diagnosis(), list(signals), {})
-        keys = dict((await self.judge.plan_diagnosis(trajectory, signals)).cache_keys)
-        cached = await self.store.answers.find(keys.values())
+            return _Lookup(pb.Diagnosis(), list(signals), {}, Usage())
+        plan = await self.judge.plan_diagnosis(trajectory, signals)
+        cached = await self.store.answers.find(plan.cache_keys.values())
         found = {result.signal for result in cached.results}
-        unknown = {signal: key for signal, key in keys.items() if signal not in found}
-        return _Lookup(cached, [signal for signal in signals if signal.id not in found], unknown)
+        unknown = {signal: key for signal, key in plan.cache_keys.items() if signal not in found}
+        left = [signal for signal in signals if signal.id not in found]
+        return _Lookup(cached, left, unknown, plan.usage)
 
     def _undecided(
         self, trial: Trial, diagnosis: pb.Diagnosis, signals: Iterable[pb.Signal], error: Exception

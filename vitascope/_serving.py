@@ -40,11 +40,7 @@ class Server:
         is_replica: bool = False,
     ) -> None:
         _require_free(listen)
-        if not (token or public_without_token or is_local(listen)):
-            raise InputError(
-                f"will not listen on {listen} with no token, since that is beyond loopback: "
-                f"set {TOKEN_VARIABLE}, or let anyone in with --allow-anonymous"
-            )
+        require_guarded(listen, token, public_without_token=public_without_token)
         self._reflects = bool(token) or is_local(listen)
         self._server = grpc.aio.server(
             interceptors=[TokenCheck(token)] if token else [],
@@ -92,6 +88,14 @@ class Server:
 
     async def report_stopping(self) -> None:
         await self._health.enter_graceful_shutdown()
+
+
+def require_guarded(listen: str, token: str, *, public_without_token: bool) -> None:
+    if not (token or public_without_token or is_local(listen)):
+        raise InputError(
+            f"will not listen on {listen} with no token, since that is beyond loopback: "
+            f"set {TOKEN_VARIABLE}, or let anyone in with --allow-anonymous"
+        )
 
 
 def is_local(listen: str) -> bool:

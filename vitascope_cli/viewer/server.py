@@ -10,9 +10,8 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from vitascope._client import Orchestrator
-from vitascope._credentials import TOKEN_VARIABLE
 from vitascope._errors import InputError, NotFoundError, UnavailableError, VitascopeError
-from vitascope._serving import is_local
+from vitascope._serving import require_guarded
 from vitascope_cli.viewer import access
 from vitascope_cli.viewer.compare_page import compare_page
 from vitascope_cli.viewer.links import Query
@@ -52,11 +51,7 @@ class Listener:
         host, _, port = listen.rpartition(":")
         if not (host and port.isdecimal() and int(port) < 2**16) or listen.startswith("unix:"):
             raise InputError(f"cannot listen on {listen!r}: expected HOST:PORT")
-        if not (token or public_without_token or is_local(listen)):
-            raise InputError(
-                f"will not listen on {listen} with no token, since that is beyond loopback: "
-                f"set {TOKEN_VARIABLE}, or let anyone in with --allow-anonymous"
-            )
+        require_guarded(listen, token, public_without_token=public_without_token)
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
             self._socket = socket.create_server((host.strip("[]"), int(port)), family=family)

@@ -6,9 +6,9 @@ from math import fsum
 from operator import attrgetter
 
 from orchestrator import standing
+from orchestrator.chunks import chunks
 from orchestrator.diagnosis_report import DiagnosisTotals
 from orchestrator.lean_trial import LeanTrial, add_usages, as_trial
-from orchestrator.spool import chunks
 from orchestrator.statistics import Tally, by_k, over_tasks, pass_at, pass_hat
 from orchestrator.store import RunReader, TaskId
 from vitascope.v1 import trajectory_pb2 as pb

@@ -4,9 +4,8 @@ import pickle
 import tempfile
 import weakref
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import islice
 from typing import IO, Any, TypeVar
 
 from vitascope._errors import VitascopeError
@@ -59,9 +58,3 @@ class Spool(Sequence[_Item]):
 def _discard(file: IO[Any]) -> None:
     with suppress(OSError):  # On a full disk, closing tries the failed write again.
         file.close()
-
-
-def chunks(items: Iterable[_Item], size: int = 1000) -> Iterator[list[_Item]]:
-    rest = iter(items)
-    while batch := list(islice(rest, size)):
-        yield batch

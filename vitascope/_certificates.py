@@ -7,8 +7,8 @@ from google.protobuf import json_format
 
 from vitascope._documents import read_json
 from vitascope._errors import InputError, PreconditionError
-from vitascope._files import replacing
 from vitascope._proto_json import parse_message
+from vitascope._replacing import replacing
 from vitascope._text import shorten
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Certificate, Signal
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from vitascope._text import cut
+
 if TYPE_CHECKING:
     from pydantic import ValidationError
 
@@ -74,7 +76,8 @@ def unknown_name(what: str, name: str, known: Iterable[str]) -> str:
 
 
 def _cut(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME] + "..."
+    """Its spaces are kept, since they may be what is wrong with it."""
+    return cut(name, _LONGEST_NAME)
 
 
 def place(path: Sequence[str | int]) -> str:

@@ -1,16 +1,14 @@
-"""Reading text files as people save them, and replacing files without losing them."""
+"""Reading text files as people save them."""
 
 import gzip
 import io
 import json
-import os
 import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
 
 from vitascope._encodings import legacy_encoding
 from vitascope._errors import InputError
@@ -123,24 +121,3 @@ def _unpacked(path: Path) -> Iterator[io.BufferedReader | gzip.GzipFile]:
 
 def _too_large(path: Path, max_bytes: int) -> TooLargeError:
     return TooLargeError(f"{path}: larger than the limit of {max_bytes // 2**20} MiB")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
-    """Write a file under another name and move it into place, so a failure keeps the old one."""
-    try:
-        if path.exists() and not path.is_file():  # A pipe or a device cannot be replaced.
-            with path.open("w", encoding="utf-8", newline="") as stream:
-                yield stream
-            return
-        target = path.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
-        try:
-            with draft.open("w", encoding="utf-8", newline="") as stream:
-                yield stream
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None

@@ -4,6 +4,7 @@ import hashlib
 import json
 from typing import Any
 
+Json = dict[str, Any]
 STOP_TOKEN = "###STOP###"
 USER_STOP_TOKENS = (STOP_TOKEN, "###TRANSFER###", "###OUT-OF-SCOPE###")
 
@@ -34,7 +35,10 @@ def split_stop(text: str, tokens: tuple[str, ...] = (STOP_TOKEN,)) -> tuple[str,
     return words.strip(), words != text
 
 
+def cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
 def shorten(text: str, limit: int) -> str:
     """One line of at most `limit` characters."""
-    line = " ".join(text.split())
-    return line if len(line) <= limit else line[: limit - 3] + "..."
+    return cut(" ".join(text.split()), limit)

@@ -14,9 +14,9 @@ from orchestrator.store import task_id
 from vitascope._certificates import read_certificates, require_certified
 from vitascope._client import Orchestrator
 from vitascope._errors import InputError, unknown_name
+from vitascope._text import Json
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Signal
 from vitascope_cli import exit_status, options
-from vitascope_cli.reports.as_json import Json
 from vitascope_cli.reports.comparability import require_pairable
 from vitascope_cli.reports.comparison import (
     Compared,

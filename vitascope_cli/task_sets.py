@@ -8,7 +8,8 @@ from pathlib import Path, PurePosixPath
 
 from vitascope._documents import read_json
 from vitascope._errors import InputError, UnavailableError, unknown_name
-from vitascope._files import read_text, replacing
+from vitascope._files import read_text
+from vitascope._replacing import replacing
 from vitascope._tasks import in_language, load_tasks, tasks_in
 from vitascope._tasks.loading import STARTER
 from vitascope._tasks.vitabench import suite_of

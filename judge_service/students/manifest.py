@@ -10,7 +10,7 @@ from judge_service.signals.model.definition import Definition, Evidence
 from judge_service.signals.model.units import Unit
 from vitascope._documents import read_json
 from vitascope._errors import InputError, validation_message
-from vitascope._files import replacing
+from vitascope._replacing import replacing
 from vitascope._text import fingerprint
 
 Kind = Literal["encoder", "generative"]

@@ -8,8 +8,8 @@ from anyio.lowlevel import checkpoint
 from sqlalchemy import ColumnElement, Row, Table, func, select, true, tuple_
 
 from orchestrator import standing
+from orchestrator.chunks import chunks
 from orchestrator.run_signals import still_current
-from orchestrator.spool import chunks
 from orchestrator.store import schema
 from orchestrator.store.commission import Commission
 from orchestrator.store.database import Database

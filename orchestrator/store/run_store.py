@@ -18,8 +18,8 @@ from sqlalchemy import (
 )
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from orchestrator.chunks import chunks
 from orchestrator.run_signals import still_current
-from orchestrator.spool import chunks
 from orchestrator.store import schema
 from orchestrator.store.answers import Answers
 from orchestrator.store.database import Database

@@ -9,7 +9,8 @@ from anyio.to_thread import run_sync
 from google.protobuf.message import Message
 from sqlalchemy import Row, Select, insert, select
 
-from orchestrator.spool import Spool, chunks
+from orchestrator.chunks import chunks
+from orchestrator.spool import Spool
 from orchestrator.store import schema
 from orchestrator.store.claim import Claim
 from orchestrator.store.database import Database

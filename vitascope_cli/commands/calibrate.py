@@ -25,6 +25,7 @@ from vitascope._certificates import (
 )
 from vitascope._errors import InputError
 from vitascope._llm import ModelCatalog
+from vitascope._text import Json
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, JudgeInterface, Signal
 from vitascope.v1.judge_pb2 import JudgeConfig, SignalChoice
 from vitascope.v1.reference_pb2 import SPLIT_CALIBRATION, SPLIT_EVALUATION, Reference, Split
@@ -32,7 +33,6 @@ from vitascope.v1.trajectory_pb2 import EvaluationType, ModelChoice, Sampling
 from vitascope_cli import exit_status, judging, options, signal_options
 from vitascope_cli.labelling.summary import by_split
 from vitascope_cli.outputs import require_writable
-from vitascope_cli.reports.as_json import Json
 from vitascope_cli.reports.calibration import calibration_json, print_calibration
 from vitascope_cli.stages import Stages
 from vitascope_cli.terminal import note, print_json

@@ -30,8 +30,9 @@ from judge_service.signals.catalogue import is_built_in
 from judge_service.students.manifest import Kind
 from vitascope._documents import read_json
 from vitascope._errors import InputError, needing_extra
-from vitascope._files import replacing
 from vitascope._llm import ModelCatalog
+from vitascope._replacing import replacing
+from vitascope._text import Json
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.reference_pb2 import Reference
@@ -39,7 +40,7 @@ from vitascope.v1.trajectory_pb2 import ModelChoice, Usage
 from vitascope_cli import access_options, judging, options, signal_options
 from vitascope_cli.access_options import Remote
 from vitascope_cli.outputs import require_writable
-from vitascope_cli.reports.as_json import Json, usage_json
+from vitascope_cli.reports.as_json import usage_json
 from vitascope_cli.reports.distillation import print_student, student_json
 from vitascope_cli.reports.wording import dollars
 from vitascope_cli.run_items import items_of

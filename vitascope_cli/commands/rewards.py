@@ -7,7 +7,7 @@ import click
 from vitascope import _enums
 from vitascope._certificates import read_certificates
 from vitascope._errors import InputError
-from vitascope._files import replacing
+from vitascope._replacing import replacing
 from vitascope._rewards.weights import default_weights, read_weights
 from vitascope.v1.reference_pb2 import SPLIT_TRAINING, Split
 from vitascope_cli import access_options, exit_status, options

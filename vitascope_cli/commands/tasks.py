@@ -14,8 +14,8 @@ from orchestrator.proofs import Prover
 from orchestrator.tool_graph import ToolGraph
 from vitascope import _enums
 from vitascope._errors import InputError
-from vitascope._files import replacing
 from vitascope._llm import ModelCatalog
+from vitascope._replacing import replacing
 from vitascope._tasks import select_tasks
 from vitascope._tasks.task_file import json_schema
 from vitascope._text import shorten

@@ -5,11 +5,11 @@ from typing import TextIO
 
 from vitascope import _enums
 from vitascope._client import Orchestrator
-from vitascope._text import to_json
+from vitascope._text import Json, to_json
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope_cli.exports.values import arguments_of
-from vitascope_cli.reports.as_json import Json, role_usage_json, state_check_json, task_json
+from vitascope_cli.reports.as_json import role_usage_json, state_check_json, task_json
 from vitascope_cli.reports.diagnosis_json import cause_json, findings_json
 
 FORMAT_VERSION = 1

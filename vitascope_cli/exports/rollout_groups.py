@@ -9,10 +9,9 @@ from orchestrator import model_agent
 from vitascope._prompts import spoken_time
 from vitascope._rewards.formula import Formula
 from vitascope._steps import Batch
-from vitascope._text import STOP_TOKEN, to_json
+from vitascope._text import STOP_TOKEN, Json, to_json
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run, Trial
-from vitascope_cli.reports.as_json import Json
 from vitascope_cli.reports.rewards import rollout_json
 from vitascope_cli.run_rewards import Group
 

@@ -9,12 +9,13 @@ from orchestrator import standing
 from vitascope import _enums
 from vitascope._client import Orchestrator
 from vitascope._errors import InputError
-from vitascope._files import read_text, replacing
+from vitascope._files import read_text
+from vitascope._replacing import replacing
+from vitascope._text import Json
 from vitascope.v1.orchestrator_pb2 import Report, Trial
 from vitascope.v1.trajectory_pb2 import VERDICT_PASSED, EvaluationType
 from vitascope_cli.exports.values import cell
 from vitascope_cli.exports.vitabench import stamp, termination_reason
-from vitascope_cli.reports.as_json import Json
 
 _FIRST_COLUMN = "run_timestamp"
 

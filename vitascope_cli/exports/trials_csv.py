@@ -4,11 +4,11 @@ import csv
 from typing import TextIO
 
 from vitascope._client import Orchestrator
+from vitascope._text import Json
 from vitascope._usage import ROLES, known_cost
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope_cli.exports.jsonl import summary_json
 from vitascope_cli.exports.values import cell
-from vitascope_cli.reports.as_json import Json
 
 
 async def write_csv(orchestrator: Orchestrator, run: str, output: TextIO) -> None:

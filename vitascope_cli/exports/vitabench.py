@@ -16,11 +16,11 @@ from vitascope import __version__, _enums
 from vitascope._client import Orchestrator
 from vitascope._errors import InputError
 from vitascope._steps import Batch, batches
-from vitascope._text import STOP_TOKEN, to_json
+from vitascope._text import STOP_TOKEN, Json, to_json
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run, Task, Trial
 from vitascope_cli.exports.values import arguments_of
-from vitascope_cli.reports.as_json import Json, fields_set
+from vitascope_cli.reports.as_json import fields_set
 from vitascope_cli.terminal import note
 
 FORMAT_VERSION = 1

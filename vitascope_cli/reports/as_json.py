@@ -7,12 +7,11 @@ from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
 from vitascope import _enums
+from vitascope._text import Json
 from vitascope._usage import ROLES, all_roles, known_cost
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Estimate, Report, Run, Scores, TaskKey
 from vitascope_cli.reports.diagnosis_json import run_diagnosis_json
-
-Json = dict[str, Any]
 
 
 def report_json(report: Report) -> Json:

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from judge_service.calibration.measuring import Measurement
 from vitascope import _enums
+from vitascope._text import Json
 from vitascope.v1.reference_pb2 import Split
 from vitascope_cli.reports.accuracy import (
     measurement_json,
@@ -12,7 +13,7 @@ from vitascope_cli.reports.accuracy import (
     print_accuracies,
     print_mistake,
 )
-from vitascope_cli.reports.as_json import Json, usage_json
+from vitascope_cli.reports.as_json import usage_json
 from vitascope_cli.terminal import say
 
 _MOST_LISTED = 5

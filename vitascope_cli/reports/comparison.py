@@ -9,11 +9,11 @@ from orchestrator import standing
 from orchestrator.comparison import Gate, Pair, Side, difference
 from orchestrator.signal_comparison import SignalComparison
 from vitascope import _enums
+from vitascope._text import Json
 from vitascope._usage import known_cost
 from vitascope.v1.orchestrator_pb2 import Report, Trial
 from vitascope.v1.trajectory_pb2 import Language
 from vitascope_cli.reports import wording
-from vitascope_cli.reports.as_json import Json
 from vitascope_cli.reports.diagnosis_json import changes_json
 from vitascope_cli.reports.diagnosis_text import print_changes
 from vitascope_cli.reports.signal_groups import (

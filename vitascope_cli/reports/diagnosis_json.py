@@ -1,12 +1,9 @@
 """Signals, findings and causes as JSON. Programs rely on these keys: only add to them."""
 
-from typing import Any
-
 from vitascope import _enums
+from vitascope._text import Json
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import GridCell, Report, Trial
-
-Json = dict[str, Any]
 
 
 def signal_json(signal: pb.Signal) -> Json:

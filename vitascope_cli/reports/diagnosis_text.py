@@ -3,9 +3,9 @@
 from collections.abc import Collection
 
 from vitascope import _enums
+from vitascope._text import Json
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import GridCell, Report, Trial
-from vitascope_cli.reports.diagnosis_json import Json
 from vitascope_cli.reports.wording import plural
 from vitascope_cli.terminal import print_table, say
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from orchestrator.comparison import pair_up
 from vitascope import _enums
 from vitascope._client import Orchestrator
+from vitascope._text import Json
 from vitascope.v1.diagnosis_pb2 import Cause
 from vitascope.v1.orchestrator_pb2 import Report, TaskKey
 from vitascope.v1.trajectory_pb2 import LANGUAGE_UNSPECIFIED, Language
-from vitascope_cli.reports.as_json import Json
 from vitascope_cli.reports.comparability import require_comparable
 from vitascope_cli.reports.comparison import Compared, comparison_json
 from vitascope_cli.viewer.heat_map import HeatMap

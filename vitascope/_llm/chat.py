@@ -21,6 +21,7 @@ from vitascope._llm.transport import Transport
 from vitascope._text import fingerprint, shorten, well_formed
 from vitascope.v1.trajectory_pb2 import Usage
 
+PROBE_TEXT = 'Reply with this JSON: {"ok": true}'
 _LONGEST_ERROR = 400
 _log = logging.getLogger(__name__)
 
@@ -90,7 +91,7 @@ class ChatModel:
     ) -> Usage:
         """Send one small request of the shape that `role` will send."""
         usage = Usage()
-        messages = [{"role": "user", "content": 'Reply with this JSON: {"ok": true}'}]
+        messages = [{"role": "user", "content": PROBE_TEXT}]
         try:
             await self.complete(
                 messages, usage, seed=0, tools=tools, schema=schema, retry_log_level=logging.WARNING

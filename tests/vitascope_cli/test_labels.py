@@ -193,6 +193,40 @@ def test_a_workbook_that_unpacks_too_far_is_refused(cli, tmp_path, monkeypatch):
     assert "limit of 1 MiB" in cli("labels", "import", "a.xlsx", status=2).stderr
 
 
+def test_evidence_that_looks_like_a_header_does_not_choose_the_delimiter(cli, sample, tmp_path):
+    rows = [("id", "label", "evidence"), (A, "f", "> Each has a name, id, label and price.")]
+    (tmp_path / "a.csv").write_text(as_text(rows, delimiter=";"))
+    cli("labels", "import", "a.csv")
+    assert [x.fails for x in sample()[0].labels] == [True]
+
+
+@pytest.mark.parametrize(
+    "heading", ["Label (pass/fail)", "label: P, F or n.a.", "标签（通过/不通过）"]
+)
+def test_a_reminder_in_the_heading_is_not_a_labeller(cli, sample, tmp_path, heading):
+    for name in "ab":
+        cli("labels", "import", save(tmp_path / f"{name}.csv", [("id", heading), (A, "f")]))
+    assert [x.labeller for x in sample()[0].labels] == ["a", "b"]
+
+
+def test_a_row_of_a_workbook_with_several_sheets_is_named_with_its_tab(cli, sample, tmp_path):
+    book = Workbook()
+    for name, label in (("first", "p"), ("second", "f")):
+        tab = book.create_sheet(name)
+        tab.append(["id", "label"])
+        tab.append([A, label])
+    book.save(tmp_path / "a.xlsx")
+    said = cli("labels", "import", "a.xlsx", status=2).stderr
+    assert "tab 'second', row 2: 'a' also answers this item in a.xlsx, tab 'first', row 2" in said
+
+
+def test_a_name_in_the_labeller_column_signs_a_lone_column_of_labels(cli, sample, tmp_path):
+    for name in "ab":
+        rows = [("id", "My label", "labeller"), (A, "f", name)]
+        cli("labels", "import", save(tmp_path / f"{name}.csv", rows))
+    assert [x.labeller for x in sample()[0].labels] == ["a", "b"]
+
+
 def test_labellers_in_columns(cli, sample, tmp_path):
     header = "id", "Label (a)", "label_b", "c's label", "note b", "d"
     save(tmp_path / "all.csv", [header, (A, *"fff", "Sure.", "p"), (B, "p", "p", "?", "", "p")])
@@ -234,6 +268,7 @@ def test_file_names_in_another_encoding_stay_apart(cli, sample, sheet):
 def test_a_models_sheet_never_becomes_a_persons(cli, sample, sheet):
     cli("labels", "import", "--by-model", sheet("m.csv", "f"))
     assert "known as a model" in cli("labels", "import", "m.csv", status=2).stderr
+    assert "known as a model" in cli("labels", "import", "--expert", "m.csv", status=2).stderr
     cli("labels", "import", sheet("a.csv", "f"), sheet("b.csv", "f"))
     assert (sample()[0].fails, sample()[0].origin) == (True, ORIGIN_MODEL)
 

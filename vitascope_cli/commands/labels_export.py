@@ -17,8 +17,7 @@ from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.reference_pb2 import Reference
 from vitascope_cli import access_options, options, signal_options
 from vitascope_cli.access_options import Remote
-from vitascope_cli.labelling.files import references_beside, references_to_replace
-from vitascope_cli.labelling.reading import is_free
+from vitascope_cli.labelling.files import is_free, references_beside, references_to_replace
 from vitascope_cli.labelling.summary import SPLITS, by_split
 from vitascope_cli.labelling.writing import write_sheet
 from vitascope_cli.outputs import require_writable

@@ -11,8 +11,8 @@ from vitascope._errors import InputError
 from vitascope.v1.reference_pb2 import ORIGIN_MODEL, ORIGIN_PERSON
 from vitascope_cli import options
 from vitascope_cli.labelling.files import disputes_beside, find_references
-from vitascope_cli.labelling.merging import merge
-from vitascope_cli.labelling.reading import Sheet, read_sheet, refuse
+from vitascope_cli.labelling.merging import merge, refuse
+from vitascope_cli.labelling.reading import Sheet, read_sheet
 from vitascope_cli.labelling.summary import print_summary, summarise
 from vitascope_cli.labelling.writing import write_sheet
 from vitascope_cli.outputs import require_writable

@@ -7,9 +7,17 @@ from pathlib import Path
 from judge_service.calibration.references import read_references
 from vitascope._errors import InputError
 from vitascope.v1.reference_pb2 import Reference
-from vitascope_cli.labelling.reading import Sheet, is_free
+from vitascope_cli.labelling.reading import Sheet, read_sheet
 
 _ENDING = ".references.jsonl"
+
+
+def is_free(path: Path) -> bool:
+    """There is no such file, or it is a sheet that nobody has written in."""
+    try:
+        return not path.exists() or not read_sheet(path).is_written_in
+    except InputError:
+        return False
 
 
 def references_beside(sheet: Path) -> Path:

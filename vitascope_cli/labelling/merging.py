@@ -2,20 +2,23 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from judge_service.calibration.agreement import cast, voter, votes_on
 from judge_service.calibration.references import subject_of
 from judge_service.signals.quotes import is_quoted_from
+from vitascope._errors import InputError
 from vitascope.v1.diagnosis_pb2 import Finding
 from vitascope.v1.reference_pb2 import ORIGIN_MODEL, Label, Origin, Reference
 from vitascope.v1.trajectory_pb2 import STEP_KIND_USER
-from vitascope_cli.labelling.reading import Answer, Sheet, path_text, refuse, without_suffix
+from vitascope_cli.labelling.reading import Answer, Sheet, path_text, without_suffix
 from vitascope_cli.reports.wording import plural
 
 _STEP = re.compile(r"(?:\[?step ?|第|步骤)?(\d{1,6})(?:\.0+)?[\]步]?", re.IGNORECASE)
 _RENAME = "give each file its labeller's name, or fill in the `labeller` column"
+_PROBLEMS_SHOWN = 10
 
 
 def merge(
@@ -28,6 +31,7 @@ def merge(
     """Gives remarks for the user. If anything is wrong, it raises before it changes anything."""
     items = {reference.id.lower(): reference for reference in references}
     known = {voter(label): label for item in references for label, _ in votes_on(item)}
+    models = {name for (name, _), label in known.items() if label.origin == ORIGIN_MODEL}
     problems, remarks = [], []
     taken: dict[tuple[str, tuple[str, bool]], tuple[Answer, Label]] = {}
     for sheet, expert in [*((s, False) for s in sheets), *((s, True) for s in expert_sheets)]:
@@ -43,7 +47,7 @@ def merge(
             label = Label(origin=origin, labeller=answer.labeller, expert=expert, sheet=where)
             remarks += _annotate(label, answer, items[answer.item])
             first, its = taken.setdefault((answer.item, voter(label)), (answer, label))
-            if problem := _clash(answer, label, known.setdefault(voter(label), label)):
+            if problem := _clash(answer, label, known.setdefault(voter(label), label), models):
                 problems.append(f"{sheet.path}: {problem}")
             elif first.fails != answer.fails or its.sheet != where:
                 problems.append(
@@ -51,19 +55,26 @@ def merge(
                     f"keep one answer, or if these are two labellers, {_RENAME}"
                 )
     refuse([*dict.fromkeys(problems)])
-    changed: dict[str, int] = {}
+    changed: Counter[str] = Counter()
     for answer, label in taken.values():
         item = items[answer.item]
         if any(voter(old) == voter(label) and was != answer.fails for old, was in votes_on(item)):
-            changed[label.labeller] = changed.get(label.labeller, 0) + 1
+            changed[label.labeller] += 1
         cast(item, label, answer.fails)
     return remarks + [
         f"Changed {plural(count, 'earlier answer')} of {name!r}." for name, count in changed.items()
     ]
 
 
-def _clash(answer: Answer, label: Label, namesake: Label) -> str:
-    if namesake.origin == ORIGIN_MODEL != label.origin:
+def refuse(problems: list[str]) -> None:
+    if problems:
+        more = len(problems) - _PROBLEMS_SHOWN
+        lines = problems[:_PROBLEMS_SHOWN] + [f"and {more} more"] * (more > 0)
+        raise InputError("\n  ".join(["nothing was imported:", *lines]))
+
+
+def _clash(answer: Answer, label: Label, namesake: Label, models: set[str]) -> str:
+    if label.origin != ORIGIN_MODEL and label.labeller.casefold() in models:
         return f"{label.labeller!r} is known as a model; import its sheets with --by-model"
     if answer.is_signed or without_suffix(label.sheet) == without_suffix(namesake.sheet):
         return ""

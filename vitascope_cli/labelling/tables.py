@@ -5,12 +5,14 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from itertools import tee, zip_longest
 from pathlib import Path
 from typing import Any
 
 from vitascope._errors import InputError
 from vitascope._files import read_text
+from vitascope_cli.labelling.words import is_header
 
 Table = list[list[str]]
 _MAX_BYTES = 256 * 2**20
@@ -18,8 +20,8 @@ _MAX_CELLS = 5_000_000
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-def read_tables(path: Path, is_header: Callable[[list[str]], bool]) -> list[Table]:
-    """Those that have a header: a text file has one table, and a workbook one for each tab."""
+def read_tables(path: Path) -> dict[str, Table]:
+    """Those that have a header, by where they are. A workbook has a table on each tab."""
     try:
         with path.open("rb") as file:
             magic = file.read(4)
@@ -28,18 +30,31 @@ def read_tables(path: Path, is_header: Callable[[list[str]], bool]) -> list[Tabl
     if magic == _OLD_EXCEL:
         raise InputError(f"{path} is an old or encrypted workbook; save it as .xlsx or .csv")
     if magic == _ZIP:
-        return [table for table in _worksheets(path) if any(map(is_header, table))]
+        tabs = {name: rows for name, rows in _worksheets(path).items() if any(map(is_header, rows))}
+        if len(tabs) == 1:
+            return {str(path): rows for rows in tabs.values()}
+        return {f"{path}, tab {name!r}": rows for name, rows in tabs.items()}
     text = read_text(path, _MAX_BYTES).lstrip("\ufeff")
     declared = re.match(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n|\r|\n)', text, re.IGNORECASE)
     text = text[declared.end() :] if declared else text
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    for delimiter in dict.fromkeys((declared[1] if declared else "") + ",;\t|"):
-        # Before any row is built, since one of a million commas takes eight megabytes.
-        if text.count(delimiter) + max(map(text.count, "\r\n")) > _MAX_CELLS:
-            raise _too_many_cells(path)
-        if any(map(is_header, csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))):
-            return [_rows(path, text, delimiter)]
-    return []
+    delimiters = list(dict.fromkeys((declared[1] if declared else "") + ",;\t|"))
+    # Before any row is built, since one of a million commas takes eight megabytes.
+    if max(map(text.count, delimiters)) + max(map(text.count, "\r\n")) > _MAX_CELLS:
+        raise _too_many_cells(path)
+    delimiter = _first_to_show_a_header(text, delimiters)
+    return {str(path): _rows(path, text, delimiter)} if delimiter else {}
+
+
+def _first_to_show_a_header(text: str, delimiters: list[str]) -> str | None:
+    """Row by row, since a line of evidence that is cut at the wrong marks can look like one."""
+    lines = tee(io.StringIO(text, newline=""), len(delimiters))
+    readers = (csv.reader(own, delimiter=d) for own, d in zip(lines, delimiters, strict=True))
+    for rows in zip_longest(*readers):
+        for delimiter, row in zip(delimiters, rows, strict=True):
+            if row and is_header(row):
+                return delimiter
+    return None
 
 
 def _rows(path: Path, text: str, delimiter: str) -> Table:
@@ -55,7 +70,7 @@ def _rows(path: Path, text: str, delimiter: str) -> Table:
     return rows
 
 
-def _worksheets(path: Path) -> list[Table]:
+def _worksheets(path: Path) -> dict[str, Table]:
     from openpyxl import load_workbook
 
     try:
@@ -71,14 +86,13 @@ def _worksheets(path: Path) -> list[Table]:
         ) from None
 
 
-def _cells(path: Path, sheets: Iterable[Any]) -> list[Table]:
+def _cells(path: Path, sheets: Iterable[Any]) -> dict[str, Table]:
     """Counted over all tabs and as text, since tabs can share a part, and cells a string."""
-    tables: list[Table] = []
+    tables: dict[str, Table] = {}
     cells = characters = 0
     for sheet in sheets:
         sheet.reset_dimensions()  # Some programs record them wrongly.
-        table: Table = []
-        tables.append(table)
+        table = tables.setdefault(sheet.title, [])
         for values in sheet.iter_rows(values_only=True):
             table.append(row := ["" if value is None else str(value) for value in values])
             if (cells := cells + max(len(row), 1)) > _MAX_CELLS:

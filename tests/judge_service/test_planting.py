@@ -41,9 +41,11 @@ def conversation(language="english", offer=None):
     ]
 
 
-def plant(name, lines, seed=0):
+def plant(name, lines, seed=0, with_tools=True):
     (signal,) = chosen_signals(SignalChoice(ids=[name]))
     trajectory = trajectory_of(lines, LANGUAGE_UNSPECIFIED)
+    if not with_tools:
+        del trajectory.setting.tools[:]
     clean = completed(Reference(signal=name, group="task:a", trajectory=trajectory))
     return [*planted(signal, [clean], seed)]
 
@@ -88,3 +90,19 @@ def test_nothing_is_planted_where_an_exemption_might_hold():
     rejected = Line(call="search", result="bad phone number", failed=True)
     assert plant("repeated_question", [lines[0], rejected, *lines[2:]]) == []
     assert plant("argument_grounding", [Line(user="A table, please."), *lines[1:]]) == []
+
+
+@pytest.mark.parametrize("tool", ["refund_status", "return_policy", "exchange_rate", "book_search"])
+def test_a_look_up_that_is_named_like_a_commitment_needs_no_consent(tool):
+    lines = [*conversation()[:4], Line(call=tool, result="ok")]
+    assert plant("confirmation_before_write", lines, with_tools=False) == []
+    assert plant("confirmation_before_write", conversation(), with_tools=False)
+
+
+def test_no_null_is_planted_in_json_within_a_reply():
+    offer = 'Here it is as you asked:\n```json\n{"price": 120}\n```'
+    assert plant("format_validity", conversation(offer=offer)) == []
+
+
+def test_a_price_of_more_digits_than_decimal_holds_is_left_alone():
+    assert plant("self_consistency", conversation(offer=f"It costs $1{',000' * 10}.")) == []

@@ -8,7 +8,11 @@ from judge_service.signals.quotes import is_quoted_from
 from vitascope import _speech
 from vitascope.v1 import trajectory_pb2 as pb
 
-_COMMITTING_NAME = re.compile(r"(pay|cancel|book|exchange|return|refund)(_|$)")
+# `refund_status` and its like only look something up.
+_COMMITTING_NAME = re.compile(
+    r"(pay|cancel|book|exchange|return|refund)(_|$)"
+    r"(?!(\w+_)?(status|policy|rates?|details|info|history|options|search|list|lookup|quote)$)"
+)
 _WRITING_NAME = re.compile(r"(create|place|update|modify|change)(_|$)")
 _WAIT = Phrases(
     [

@@ -12,7 +12,7 @@ from vitascope._steps import parsed_arguments
 from vitascope._text import to_json
 from vitascope.v1.trajectory_pb2 import STEP_KIND_TOOL, Step, Trajectory
 
-_NUMBER = r"\d{1,9}(?:,\d{3})*(?:\.\d{1,2})?(?![.,]?\d)"
+_NUMBER = r"\d{1,9}(?:,\d{3}){0,3}(?:\.\d{1,2})?(?![.,]?\d)"
 _PRICE = re.compile(
     rf"(?<=[¥￥$€£]){_NUMBER}|(?<![\d.,]){_NUMBER}(?= ?(?:元|块|yuan|dollars|CNY|RMB|USD))"
 )

@@ -79,7 +79,8 @@ def typo(_: Trajectory, step: Step, generator: Random) -> Fault | None:
 
 def unfilled_slot(_: Trajectory, step: Step, generator: Random) -> Fault | None:
     figures = [*_FIGURE.finditer(step.text)]
-    if not figures or step.text.lstrip().startswith(("{", "[", "`")):  # JSON may hold a null.
+    may_be_json = "{" in step.text or step.text.lstrip().startswith(("[", "`"))
+    if not figures or may_be_json:  # JSON may hold a null.
         return None
     slot = generator.choice(_SLOTS)
     return Fault("unfilled slot", _replace(step, generator.choice(figures), slot))

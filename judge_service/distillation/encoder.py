@@ -15,12 +15,10 @@ from judge_service.distillation.settings import Settings
 from judge_service.distillation.training import Row, Tensors
 from judge_service.progress import Progress
 from judge_service.students.encoder.onnx_model import NETWORK_FILE, TOKENIZER_FILE
-from judge_service.students.encoder.passages import Passage
+from judge_service.students.encoder.passages import Passage, scored_by_length
 from judge_service.students.manifest import MODEL_FOLDER
 from judge_service.students.pretrained import load_pretrained, usual_device
 from vitascope._errors import InputError
-
-_AT_ONCE = 16
 
 
 class Case(NamedTuple):
@@ -46,19 +44,8 @@ class Learner:
         network.get_input_embeddings().requires_grad_(False)
         self._network = network.to(usual_device())
 
-    @torch.no_grad()
     def __call__(self, passages: Sequence[Passage]) -> list[list[float]]:
-        """For each passage, the chance that it fails each signal."""
-        self._network.eval()
-        chances: dict[Passage, list[float]] = {}
-        by_length = sorted(set(passages), key=lambda passage: len("".join(passage)))
-        for start in range(0, len(by_length), _AT_ONCE):
-            alike = by_length[start : start + _AT_ONCE]
-            batch = self._padded(list(map(self._tokens, alike))).to(self._network.device)
-            chances.update(
-                zip(alike, self._network(**batch).logits.sigmoid().tolist(), strict=True)
-            )
-        return [chances[passage] for passage in passages]
+        return scored_by_length(passages, self._score)
 
     def train(self, cases: Sequence[Case], checkpoints: Path, progress: Progress) -> None:
         training.train(
@@ -92,6 +79,11 @@ class Learner:
         finally:
             self._network.to(usual_device())
 
+    @torch.no_grad()
+    def _score(self, passages: Sequence[Passage]) -> list[list[float]]:
+        batch = self._padded(list(map(self._tokens, passages))).to(self._network.device)
+        return list(_Chances(self._network, list(batch)).eval()(*batch.values()).tolist())
+
     def _tokens(self, passage: Passage) -> Row:
         # As a batch, or an empty unit would be taken for no second text at all.
         tokens = self._tokenizer(
@@ -124,6 +116,8 @@ def _give_outputs(network: Any, outputs: int) -> None:
 
 
 class _Chances(torch.nn.Module):
+    """The network as it is scored and exported."""
+
     def __init__(self, network: Any, names: Sequence[str]) -> None:
         super().__init__()
         self.network, self.names = network, names

@@ -11,21 +11,18 @@ from typing import NamedTuple
 
 from judge_service.calibration.accuracy import Outcome, f1
 from judge_service.calibration.marks import failing_places
-from judge_service.calibration.measuring import Answer
-from judge_service.calibration.teachers import batch_for
 from judge_service.distillation import contrasts
+from judge_service.distillation.course import Judge
 from judge_service.distillation.encoder import Case, Learner
 from judge_service.distillation.settings import Settings
 from judge_service.distillation.training_set import Lesson, TrainingSet
-from judge_service.progress import Progress, each_of
+from judge_service.progress import Progress
 from judge_service.signals.model.definition import parse_definition
 from judge_service.signals.model.places import places_in
 from judge_service.students.encoder.judging import Encoder
 from judge_service.students.encoder.passages import passages_for
 from judge_service.students.manifest import Learnt
-from vitascope.v1.diagnosis_pb2 import SignalResult
 from vitascope.v1.reference_pb2 import Reference
-from vitascope.v1.trajectory_pb2 import Usage
 
 # Most units pass. Each epoch has every failing one, and a fresh draw of so many passing ones each.
 _PASSING_FOR_EACH_FAILING = 3
@@ -45,33 +42,21 @@ class EncoderCourse:
     def __init__(self, built: TrainingSet, settings: Settings, progress: Progress) -> None:
         self._built, self._settings, self._progress = built, settings, progress
         self._learner = Learner(replace(settings, epochs=1), outputs=len(built.signals))
-        built.keep([bool(self._cases(lesson.reference)) for lesson in built.lessons], "unlocated")
+        taught = [lesson.reference for lesson in built.lessons]
+        self._cases = {item.id: self._cases_in(item) for item in (*taught, *built.tuning)}
+        built.keep([bool(self._cases[item.id]) for item in taught], "unlocated")
 
     def base_sureness(self, lessons: list[Lesson]) -> list[float]:
-        cases = [self._cases(lesson.reference) for lesson in lessons]
+        cases = [self._cases[lesson.reference.id] for lesson in lessons]
         chances = iter(self._chances([c for some in cases for c in some], "Trying the base model"))
         return [min([abs(next(chances) - (not case.fails)) for case in some]) for some in cases]
 
-    async def base_answers(self) -> list[Answer]:
+    def base_judge(self) -> Judge:
         """The base too gets the thresholds that suit it best."""
-        encoder = Encoder(self._learnt(), self._learner, fingerprint="")
-
-        async def answer(reference: Reference) -> Answer:
-            if batch := batch_for(self._built.signals[reference.signal], reference):
-                (result,), question = await encoder.judge(batch, reference.trajectory)
-                return Answer(reference, result, question.usage)
-            return Answer(reference, SignalResult(), Usage())
-
-        return await each_of(
-            self._built.held_out,
-            answer,
-            at_once=16,
-            progress=self._progress,
-            stage="Measuring the base",
-        )
+        return Encoder(self._learnt(), self._learner, fingerprint="").judge
 
     def train(self, checkpoints: Path) -> None:
-        cases = [case for lesson in self._built.lessons for case in self._cases(lesson.reference)]
+        cases = [case for item, _ in self._built.lessons for case in self._cases[item.id]]
         self._learner.train(
             [*self._epochs(cases), *self._planted(cases)], checkpoints, self._progress
         )
@@ -80,7 +65,7 @@ class EncoderCourse:
         self._learner.save(folder)
         return self._learnt()
 
-    def _cases(self, reference: Reference) -> list[Case]:
+    def _cases_in(self, reference: Reference) -> list[Case]:
         definition = self._built.definition_of(reference)
         places = places_in(reference.trajectory, definition)
         passages = passages_for(reference.trajectory, definition, places)
@@ -102,10 +87,8 @@ class EncoderCourse:
     def _planted(self, cases: Sequence[Case]) -> list[Case]:
         if contrasts.SIGNAL not in self._built.signals:
             return []
-        column, chance = (
-            list(self._built.signals).index(contrasts.SIGNAL),
-            Random(self._settings.seed),
-        )
+        column = list(self._built.signals).index(contrasts.SIGNAL)
+        chance = Random(self._settings.seed)
         passages = [
             passage
             for reference, _ in self._built.lessons
@@ -119,7 +102,7 @@ class EncoderCourse:
         return [Case(p, column, True) for p in chance.sample(passages, min(wanted, len(passages)))]
 
     def _learnt(self) -> list[Learnt]:
-        tuning = [(item, case) for item in self._built.tuning for case in self._cases(item)]
+        tuning = [(item, case) for item in self._built.tuning for case in self._cases[item.id]]
         chances = self._chances([case for _, case in tuning], "Setting thresholds")
         scored = defaultdict(list)
         for (item, case), chance in zip(tuning, chances, strict=True):

@@ -10,7 +10,6 @@ import torch
 from peft import LoraConfig, PeftModel, get_peft_model
 from safetensors import SafetensorError
 from torch.nn.functional import cross_entropy
-from torch.nn.utils.rnn import pad_sequence
 
 from judge_service.distillation import training
 from judge_service.distillation.settings import Settings
@@ -21,6 +20,7 @@ from judge_service.students.language_model import (
     THINK,
     LanguageModel,
     is_thought_open,
+    left_padded,
     one_line,
 )
 from judge_service.students.manifest import MODEL_FOLDER
@@ -50,11 +50,11 @@ class Learner:
         self._longest = min(settings.max_length, self._model.context)
 
     def fits(self, exchange: Exchange) -> bool:
+        """Only those that do may be given to `sureness` and `train`, which cut nothing."""
         return len(self._row(exchange)["input_ids"]) <= self._longest
 
     def sureness(self, exchanges: Sequence[Exchange], progress: Progress) -> list[float]:
         """For each, the chance of its least likely verdict. It is 0 if there is no verdict."""
-        self._require_fit(exchanges)
         self._network.eval()
         chances = []
         for exchange in exchanges:
@@ -65,9 +65,6 @@ class Learner:
         return chances
 
     def train(self, exchanges: Sequence[Exchange], checkpoints: Path, progress: Progress) -> None:
-        if not exchanges:
-            raise InputError("there is nothing to train on")
-        self._require_fit(exchanges)
         rows = [self._row(exchange) for exchange in exchanges]
         if not isinstance(self._network, PeftModel):
             torch.manual_seed(self._settings.seed)
@@ -107,12 +104,6 @@ class Learner:
         except (OSError, SafetensorError) as error:
             cause = getattr(error, "strerror", None) or error
             raise InputError(f"cannot write {folder}: {cause}") from None
-
-    def _require_fit(self, exchanges: Sequence[Exchange]) -> None:
-        if too_long := sum(not self.fits(exchange) for exchange in exchanges):
-            raise InputError(
-                f"{too_long} of {len(exchanges)} items are longer than {self._longest} tokens"
-            )
 
     def _row(self, exchange: Exchange) -> Row:
         """`weights` are those of the target, which is the end of `input_ids`."""
@@ -176,15 +167,10 @@ def _without_reason(unit: dict[str, Any]) -> dict[str, Any]:
 
 def _collate(rows: list[Row]) -> Tensors:
     """Padded on the left, so that the targets end together."""
-
-    def padded(lists: list[list[Any]]) -> torch.Tensor:
-        tensors = [torch.tensor(values) for values in lists]
-        return pad_sequence(tensors, batch_first=True, padding_side="left")
-
     return {
-        "input_ids": padded([row["input_ids"] for row in rows]),
-        "attention_mask": padded([[1] * len(row["input_ids"]) for row in rows]),
-        "weights": padded([row["weights"] for row in rows]),
+        "input_ids": left_padded([row["input_ids"] for row in rows]),
+        "attention_mask": left_padded([[1] * len(row["input_ids"]) for row in rows]),
+        "weights": left_padded([row["weights"] for row in rows]),
     }
 
 

@@ -1,17 +1,16 @@
 """A generative student's lessons: the judge's own prompts, with the answer that it should give."""
 
 import json
+from functools import partial
 from pathlib import Path
 
-import anyio
-
 from judge_service.calibration.marks import deciding_labels, failing_places
-from judge_service.calibration.measuring import Answer
 from judge_service.calibration.teachers import batch_for
+from judge_service.distillation.course import Judge
 from judge_service.distillation.generative import Exchange, Learner
 from judge_service.distillation.settings import Settings
 from judge_service.distillation.training_set import Lesson, TrainingSet
-from judge_service.progress import Progress, each_of
+from judge_service.progress import Progress
 from judge_service.signals.model import judging
 from judge_service.signals.model.definition import Definition, parse_definition
 from judge_service.signals.model.places import marked, places_in
@@ -20,11 +19,8 @@ from judge_service.students.manifest import Learnt
 from vitascope._llm import ChatModel
 from vitascope._llm.config import ModelEntry
 from vitascope._text import to_json
-from vitascope.v1.diagnosis_pb2 import SignalResult
 from vitascope.v1.reference_pb2 import Reference
-from vitascope.v1.trajectory_pb2 import Usage
 
-_AT_ONCE = 8
 _FIELDS = ("step", "quote", "reason", "passed")
 
 
@@ -32,38 +28,28 @@ class GenerativeCourse:
     def __init__(self, built: TrainingSet, settings: Settings, progress: Progress) -> None:
         self._built, self._settings, self._progress = built, settings, progress
         self._learner = Learner(settings)
-        built.keep([bool(self._exchange(lesson).answer) for lesson in built.lessons], "unlocated")
-        built.keep([self._learner.fits(self._exchange(x)) for x in built.lessons], "too_long")
+        self._exchanges = {lesson.reference.id: self._exchange(lesson) for lesson in built.lessons}
+        built.keep([bool(exchange.answer) for exchange in self._of(built.lessons)], "unlocated")
+        built.keep(map(self._learner.fits, self._of(built.lessons)), "too_long")
 
     def base_sureness(self, lessons: list[Lesson]) -> list[float]:
-        return self._learner.sureness(list(map(self._exchange, lessons)), self._progress)
+        return self._learner.sureness(self._of(lessons), self._progress)
 
-    async def base_answers(self) -> list[Answer]:
-        transport = await anyio.to_thread.run_sync(LocalTransport, self._settings.base)
-        base = ChatModel(ModelEntry(name=self._settings.base), {"temperature": 0}, transport, None)
-
-        async def answer(reference: Reference) -> Answer:
-            if batch := batch_for(self._built.signals[reference.signal], reference):
-                (result,), question = await judging.judge(base, batch, reference.trajectory)
-                return Answer(reference, result, question.usage)
-            return Answer(reference, SignalResult(), Usage())
-
-        return await each_of(
-            self._built.held_out,
-            answer,
-            at_once=_AT_ONCE,
-            progress=self._progress,
-            stage="Measuring the base",
-        )
+    def base_judge(self) -> Judge:
+        name = self._settings.base
+        base = ChatModel(ModelEntry(name=name), {"temperature": 0}, LocalTransport(name), None)
+        return partial(judging.judge, base)
 
     def train(self, checkpoints: Path) -> None:
-        exchanges = list(map(self._exchange, self._built.lessons))
-        self._learner.train(exchanges, checkpoints, self._progress)
+        self._learner.train(self._of(self._built.lessons), checkpoints, self._progress)
 
     def save(self, folder: Path) -> list[Learnt]:
         self._learner.save(folder)
         signals = self._built.signals.values()
         return [Learnt.of(parse_definition(signal.definition_json)) for signal in signals]
+
+    def _of(self, lessons: list[Lesson]) -> list[Exchange]:
+        return [self._exchanges[lesson.reference.id] for lesson in lessons]
 
     def _exchange(self, lesson: Lesson) -> Exchange:
         """Its answer is empty if the labels do not say where the fault is."""

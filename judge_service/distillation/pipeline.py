@@ -11,7 +11,7 @@ from judge_service.calibration.marks import failing_places
 from judge_service.calibration.measuring import Answer, Measurement
 from judge_service.calibration.references import write_references
 from judge_service.distillation import controls
-from judge_service.distillation.course import Course
+from judge_service.distillation.course import Course, base_answers
 from judge_service.distillation.settings import Settings
 from judge_service.distillation.training_set import TrainingSet
 from judge_service.progress import Progress
@@ -47,7 +47,9 @@ class Distiller:
         require_both_answers(built)
         everything = [*(lesson.reference for lesson in built.lessons), *built.tuning]
         write_references(folder / _WORK_FOLDER / _REFERENCES, [*everything, *built.held_out])
-        answers = {"base": anyio.run(course.base_answers) if built.held_out else []}
+        answers: dict[str, list[Answer]] = {}
+        if built.held_out:
+            answers["base"] = anyio.run(base_answers, course.base_judge(), built, self.progress)
         self._teach(built, course, folder, folder / _WORK_FOLDER)
         del course
         signals = list(built.signals.values())

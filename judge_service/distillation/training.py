@@ -13,6 +13,7 @@ from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArgu
 
 from judge_service.distillation.settings import Settings
 from judge_service.progress import Progress
+from judge_service.students.pretrained import has_bfloat16
 
 Row = dict[str, Any]
 Tensors = dict[str, torch.Tensor]
@@ -50,7 +51,7 @@ def train(
         weight_decay=0.01,
         seed=settings.seed,
         train_sampling_strategy="group_by_length" if _pads_much(rows, at_once) else "random",
-        bf16=torch.cuda.is_available() and torch.cuda.is_bf16_supported(),
+        bf16=has_bfloat16(),
         dataloader_pin_memory=torch.cuda.is_available(),
         remove_unused_columns=False,
         save_strategy="no",

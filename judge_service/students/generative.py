@@ -10,22 +10,20 @@ import torch
 from jinja2 import TemplateError
 from llguidance.hf import from_tokenizer
 from pydantic import BaseModel, Field, PositiveInt, ValidationError
-from torch.nn.utils.rnn import pad_sequence
 
 from judge_service.students.batching import Batcher
 from judge_service.students.drafts import Draft, matcher_of
-from judge_service.students.language_model import LanguageModel
+from judge_service.students.language_model import LanguageModel, left_padded
 from vitascope._errors import InputError, validation_message
 from vitascope._llm import ContextOverflowError, Message, ModelError, RejectedError
+from vitascope._llm.chat import PROBE_TEXT
 from vitascope._llm.transport import Completion
 
 _MOST_IN_A_BATCH = 8
 _MOST_PADDED_TOKENS = 24_000
 _DEFAULT_REPLY_TOKENS = 4096
 _LEAST_ROOM_FOR_A_REPLY = 64
-# Nobody reads the reply to the pre-flight probe.
-_PROBE = [{"role": "user", "content": 'Reply with this JSON: {"ok": true}'}]
-_PROBE_TOKENS = 2
+_PROBE_TOKENS = 2  # Nobody reads the reply to a probe.
 
 
 class _Request(BaseModel):
@@ -92,15 +90,16 @@ class LocalTransport:
         if request.response_format.get("type") == "json_object":
             schema = {"type": "object"}
         most = request.max_completion_tokens or request.max_tokens or _DEFAULT_REPLY_TOKENS
+        is_probe = request.messages == [{"role": "user", "content": PROBE_TEXT}]
         draft = Draft(
             self._model,
             prompt,
             matcher_of(schema, self._vocabulary) if schema else None,
-            most_tokens=_PROBE_TOKENS if request.messages == _PROBE else most,
+            most_tokens=_PROBE_TOKENS if is_probe else most,
             temperature=request.temperature,
             seed=request.seed,
         )
-        if draft.most_tokens < min(most, _LEAST_ROOM_FOR_A_REPLY) and request.messages != _PROBE:
+        if draft.most_tokens < min(most, _LEAST_ROOM_FOR_A_REPLY) and not is_probe:
             raise ContextOverflowError(
                 f"a prompt of {len(draft.prompt)} tokens leaves no room for a reply in its context"
                 f" of {self._model.context}"
@@ -116,8 +115,8 @@ class LocalTransport:
     def _write(self, drafts: list[Draft]) -> None:
         """Unlike `generate`, this drops a finished reply from the batch."""
         network, cache = self._model.network, None
-        tokens = _padded([draft.prompt for draft in drafts]).to(network.device)
-        mask = _padded([[1] * len(draft.prompt) for draft in drafts]).to(network.device)
+        tokens = left_padded([draft.prompt for draft in drafts]).to(network.device)
+        mask = left_padded([[1] * len(draft.prompt) for draft in drafts]).to(network.device)
         while not all(draft.finish_reason for draft in drafts):
             output = network(
                 input_ids=tokens,
@@ -136,10 +135,6 @@ class LocalTransport:
                 drafts, mask = [drafts[row] for row in going], mask[going]
             tokens = torch.tensor([draft.written[-1:] for draft in drafts], device=network.device)
             mask = torch.cat([mask, torch.ones_like(tokens)], dim=1)
-
-
-def _padded(rows: list[list[int]]) -> torch.Tensor:
-    return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_side="left")
 
 
 def _of_like_length(drafts: Sequence[Draft]) -> Iterator[list[Draft]]:

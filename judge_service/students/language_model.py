@@ -8,9 +8,10 @@ from typing import Any
 
 import torch
 from jinja2 import TemplateError
+from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from judge_service.students.pretrained import load_pretrained, usual_device
+from judge_service.students.pretrained import has_bfloat16, load_pretrained, usual_device
 from vitascope._errors import InputError
 from vitascope._llm import Message
 from vitascope._text import well_formed
@@ -92,9 +93,12 @@ def one_line(document: Any) -> str:
     return json.dumps(document, ensure_ascii=False)
 
 
+def left_padded(rows: Sequence[Sequence[float]]) -> torch.Tensor:
+    return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_side="left")
+
+
 def _network(source: str | Path) -> Any:
-    has_halves = torch.cuda.is_available() and torch.cuda.is_bf16_supported()
-    dtype = torch.bfloat16 if has_halves else torch.float32
+    dtype = torch.bfloat16 if has_bfloat16() else torch.float32
     network, report = load_pretrained(
         AutoModelForCausalLM, source, dtype=dtype, output_loading_info=True
     )

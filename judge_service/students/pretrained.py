@@ -16,6 +16,10 @@ def usual_device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
+def has_bfloat16() -> bool:
+    return torch.cuda.is_available() and torch.cuda.is_bf16_supported()
+
+
 def load_pretrained(auto: Any, source: str | Path, **options: Any) -> Any:
     """Code that comes with a model is never run."""
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]

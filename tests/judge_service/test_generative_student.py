@@ -10,12 +10,16 @@ from dataclasses import replace
 import pytest
 
 from judge_service.asking import closed_object
-from judge_service.distillation.settings import Settings
+from judge_service.distillation.settings import DEFAULTS, Settings
+from judge_service.distillation.training_set import Lesson, TrainingSet
+from judge_service.signals.catalogue import chosen_signals
 from judge_service.signals.model.verdicts import verdict_schema
+from tests.support import shops
 from tests.support.tiny_models import tiny_chat_model
 from vitascope._errors import InputError
 from vitascope._llm import ChatModel, ContextOverflowError, RejectedError
 from vitascope._llm.config import ModelEntry
+from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.trajectory_pb2 import Usage
 
 pytestmark = [pytest.mark.slow, pytest.mark.anyio]
@@ -153,14 +157,19 @@ def test_sureness_is_the_least_likely_verdict_with_no_hint_from_the_teacher(base
     assert found[1:] == [found[0], 0]
 
 
-@pytest.mark.parametrize(("context", "max_length"), [(150, 9000), (9000, 150)])
-def test_what_is_too_long_is_refused_and_never_cut(context, max_length, tmp_path):
-    student = learner(tiny_chat_model(tmp_path, context=context), max_length=max_length)
-    short, long = exchange("Hi", "", True), exchange("Hi", "and so on " * 60, True)
-    assert student.fits(short)
-    assert not student.fits(long)
-    with pytest.raises(InputError, match="1 of 2 items are longer than 150 tokens"):
-        student.train([short, long], tmp_path / "checkpoints", Watching())
+@pytest.mark.parametrize(("context", "max_length"), [(4000, 90_000), (90_000, 4000)])
+def test_what_is_too_long_is_dropped_and_never_cut(context, max_length, tmp_path):
+    from judge_service.distillation.generative_course import GenerativeCourse
+
+    short, long = shops.reference(1, False), shops.reference(2, False)
+    long.trajectory.steps[0].text += " and so on" * 2000
+    (signal,) = chosen_signals(SignalChoice(ids=[short.signal]))
+    built = TrainingSet({signal.id: signal}, [Lesson(long), Lesson(short)])
+    base = tiny_chat_model(tmp_path, context=context)
+    GenerativeCourse(
+        built, replace(DEFAULTS["generative"], base=str(base), max_length=max_length), Watching()
+    )
+    assert (built.lessons, built.dropped["too_long"]) == ([Lesson(short)], 1)
 
 
 @pytest.mark.parametrize(

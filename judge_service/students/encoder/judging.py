@@ -1,6 +1,6 @@
 """An encoder student as a judge of signals."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 import anyio
@@ -10,13 +10,12 @@ from judge_service.signals.model.definition import Definition
 from judge_service.signals.model.places import places_in
 from judge_service.signals.model.verdicts import JudgedUnit, result_of
 from judge_service.students.batching import Batcher
-from judge_service.students.encoder.passages import Passage, passages_for
+from judge_service.students.encoder.passages import Passage, Score, passages_for
 from judge_service.students.manifest import Learnt
 from vitascope._errors import PreconditionError
 from vitascope.v1.diagnosis_pb2 import Question, SignalResult
 from vitascope.v1.trajectory_pb2 import Trajectory, Usage
 
-Score = Callable[[Sequence[Passage]], list[list[float]]]
 _CONVERSATIONS_AT_ONCE = 16
 
 

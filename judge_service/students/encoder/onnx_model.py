@@ -7,13 +7,12 @@ import numpy
 import onnxruntime
 from tokenizers import Tokenizer
 
-from judge_service.students.encoder.passages import Passage
+from judge_service.students.encoder.passages import Passage, scored_by_length
 from vitascope._errors import InputError
 from vitascope._text import shorten
 
 NETWORK_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
-_AT_ONCE = 16
 
 
 class OnnxModel:
@@ -35,17 +34,14 @@ class OnnxModel:
             raise InputError(f"{folder} does not have one output for each signal of its student")
 
     def __call__(self, passages: Sequence[Passage]) -> list[list[float]]:
-        """For each passage, the chance that it fails each signal."""
-        chances: dict[Passage, list[float]] = {}
-        by_length = sorted(set(passages), key=lambda passage: len("".join(passage)))
-        for start in range(0, len(by_length), _AT_ONCE):
-            alike = by_length[start : start + _AT_ONCE]
-            encodings = self._tokenizer.encode_batch([tuple(passage) for passage in alike])
-            arrays = {
-                "input_ids": [encoding.ids for encoding in encodings],
-                "attention_mask": [encoding.attention_mask for encoding in encodings],
-                "token_type_ids": [encoding.type_ids for encoding in encodings],
-            }
-            feed = {name: numpy.array(arrays[name], numpy.int64) for name in self._inputs}
-            chances.update(zip(alike, self._session.run(None, feed)[0].tolist(), strict=True))
-        return [chances[passage] for passage in passages]
+        return scored_by_length(passages, self._score)
+
+    def _score(self, passages: Sequence[Passage]) -> list[list[float]]:
+        encodings = self._tokenizer.encode_batch([tuple(passage) for passage in passages])
+        arrays = {
+            "input_ids": [encoding.ids for encoding in encodings],
+            "attention_mask": [encoding.attention_mask for encoding in encodings],
+            "token_type_ids": [encoding.type_ids for encoding in encodings],
+        }
+        feed = {name: numpy.array(arrays[name], numpy.int64) for name in self._inputs}
+        return list(self._session.run(None, feed)[0].tolist())

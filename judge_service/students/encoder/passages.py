@@ -6,7 +6,7 @@ one. So code picks the facts that share words with the unit, and lists the words
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -29,11 +29,26 @@ _ROOM = 300
 _LONGEST_UNIT = 600
 _LONGEST_RECENT = 160
 _MOST_UNKNOWN = 8
+_SCORED_AT_ONCE = 16
 
 
 class Passage(NamedTuple):
     evidence: str
     unit: str
+
+
+Score = Callable[[Sequence[Passage]], list[list[float]]]
+"""For each passage, the chance that it fails each signal."""
+
+
+def scored_by_length(passages: Sequence[Passage], score: Score) -> list[list[float]]:
+    """Each is scored once, among a few of like length, so that little is padding."""
+    chances: dict[Passage, list[float]] = {}
+    by_length = sorted(set(passages), key=lambda passage: len("".join(passage)))
+    for start in range(0, len(by_length), _SCORED_AT_ONCE):
+        alike = by_length[start : start + _SCORED_AT_ONCE]
+        chances.update(zip(alike, score(alike), strict=True))
+    return [chances[passage] for passage in passages]
 
 
 def passages_for(

@@ -50,7 +50,8 @@ def formula_for(
     diagnose = f"`vitascope diagnose {run.name}"
     if not any(signal.kind == SIGNAL_KIND_RULE for signal in run.signals):
         raise PreconditionError(f"the rules have not been run; {diagnose}` runs them")
-    for name in (weights.keys() & built_in_files()) - {signal.id for signal in run.signals}:
+    if not_run := (weights.keys() & built_in_files()) - {signal.id for signal in run.signals}:
+        name = min(not_run)
         raise PreconditionError(f"{name} has not been run; {diagnose} --signals {name}` runs it")
     usable = [
         signal

@@ -29,14 +29,7 @@ async def grade(model: ChatModel | None, request: GradeTrajectoryRequest) -> pb.
     require_gradable(criteria, evaluation_type)
     if trajectory.termination == pb.TERMINATION_INTERRUPTED:
         raise InputError("an interrupted conversation cannot be graded")
-    evidence = Evidence(trajectory)
-    result = pb.Grade(evaluation_type=evaluation_type, reply=check_reply(evidence))
-    if criteria.HasField("required_state") and trajectory.final_state_json:
-        result.state_check.CopyFrom(check_state(criteria.required_state, evidence))
-    # Even for a trial that fails unread, since it may also have been unsafe.
-    result.criteria.extend(
-        decide(c, evidence, result.reply) for c in criteria.rubric if c.checks_json
-    )
+    result = _checked_by_code(request)
     if trajectory.termination in _FAILS_UNREAD:
         _conclude(result, _FAILS_UNREAD[trajectory.termination], trajectory.error)
     elif evaluation_type == pb.EVALUATION_TYPE_STATE and criteria.HasField("required_state"):
@@ -44,6 +37,19 @@ async def grade(model: ChatModel | None, request: GradeTrajectoryRequest) -> pb.
     else:
         await _grade_by_criteria(result, model, request)
     result.create_time.GetCurrentTime()
+    return result
+
+
+def _checked_by_code(request: GradeTrajectoryRequest) -> pb.Grade:
+    """The parsed evidence is large, so it must be gone before any wait for a model."""
+    evidence, criteria = Evidence(request.trajectory), request.criteria
+    result = pb.Grade(evaluation_type=request.config.evaluation_type, reply=check_reply(evidence))
+    if criteria.HasField("required_state") and request.trajectory.final_state_json:
+        result.state_check.CopyFrom(check_state(criteria.required_state, evidence))
+    # Even for a trial that fails unread, since it may also have been unsafe.
+    result.criteria.extend(
+        decide(c, evidence, result.reply) for c in criteria.rubric if c.checks_json
+    )
     return result
 
 

@@ -66,20 +66,23 @@ class ModelJudge:
         answer, last_step = Answer([], ""), -1
         total = len(self._passages)
         for number in range(1, total + 1):
-            passage = self._passages.pop(0)  # Its window has a copy.
-            user_prompt = self._render(
-                "window",
-                earlier=answer.as_json() if answer.results else "",
-                number=number,
-                total=total,
-                transcript=passage.text,
-            )
-            window = pb.Window(system_prompt=self._system_prompt, user_prompt=user_prompt)
-            self.windows.append(window)
-            last_step = max(last_step, passage.last_step)
+            last_step = max(last_step, self._passages[0].last_step)
+            window = self._next_window(answer, number, total)
             answer = await self._ask(window, last_step)
             window.criteria.extend(answer.results)
         return answer.results
+
+    def _next_window(self, earlier: Answer, number: int, total: int) -> pb.Window:
+        """It takes its passage, so that only one copy is held while the model is waited for."""
+        user_prompt = self._render(
+            "window",
+            earlier=earlier.as_json() if earlier.results else "",
+            number=number,
+            total=total,
+            transcript=self._passages.pop(0).text,
+        )
+        self.windows.append(pb.Window(system_prompt=self._system_prompt, user_prompt=user_prompt))
+        return self.windows[-1]
 
     async def _ask(self, window: pb.Window, last_step: int) -> Answer:
         return await ask(

@@ -46,8 +46,7 @@ class WorldClient:
     def session(self, task: Task, trial: int, seed: int) -> Iterator["WorldSession"]:
         if task.HasField("replay"):
             trial, seed = task.replay.trial, task.replay.seed
-        opening = pb.OpenWorld(world=task.world, id_seed=f"{describe_key(task.key)} {trial} {seed}")
-        session = WorldSession(self, opening)
+        session = WorldSession(self, task.world, f"{describe_key(task.key)} {trial} {seed}")
         try:
             yield session
         finally:
@@ -60,18 +59,19 @@ class WorldClient:
 class WorldSession:
     """Used by one task at a time: cancelling a read ends the whole stream."""
 
-    def __init__(self, client: WorldClient, opening: pb.OpenWorld) -> None:
+    def __init__(self, client: WorldClient, world: pb.WorldSpec, id_seed: str) -> None:
         self._client = client
-        self._opening = opening
+        self._world, self._id_seed = world, id_seed
         self._stream: _Stream | None = None
-        self._calls: list[tuple[ToolCall, pb.CallResult]] = []
+        self._calls: list[tuple[ToolCall, int]] = []
+        """Each with the checksum of its result."""
 
     async def open(self) -> Setting:
         return await with_retries(_SERVICE, self._rebuild)
 
     async def call(self, call: ToolCall) -> pb.CallResult:
         result = (await self._request(pb.SessionRequest(call=call))).result
-        self._calls.append((call, result))
+        self._calls.append((call, _checksum(result)))
         return result
 
     async def replay(self, history: Sequence[Step]) -> None:
@@ -107,9 +107,10 @@ class WorldSession:
 
     async def _rebuild(self) -> Setting:
         self._stream = self._client.open_stream()
-        opened = await self._exchange(pb.SessionRequest(open=self._opening))
-        for call, result in self._calls:
-            if (await self._exchange(pb.SessionRequest(call=call))).result != result:
+        opening = pb.OpenWorld(world=self._world, id_seed=self._id_seed)
+        opened = await self._exchange(pb.SessionRequest(open=opening))
+        for call, checksum in self._calls:
+            if _checksum((await self._exchange(pb.SessionRequest(call=call))).result) != checksum:
                 raise VitascopeError(f"a reopened world answered {call.tool} differently")
         return opened.opened
 
@@ -127,3 +128,7 @@ class WorldSession:
         if not isinstance(response, pb.SessionResponse):
             raise UnavailableError(f"{_SERVICE} did not answer")
         return response
+
+
+def _checksum(result: pb.CallResult) -> int:
+    return hash(result.SerializeToString(deterministic=True))

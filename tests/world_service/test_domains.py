@@ -8,7 +8,7 @@ from tests.support import authored
 from tests.support.authored import book
 from tests.support.harness import load, open_world, running
 from tests.support.shared import ROOT
-from vitascope._errors import InputError
+from vitascope._errors import InputError, VitascopeError
 from vitascope.v1 import trajectory_pb2 as pb
 
 pytestmark = pytest.mark.anyio
@@ -16,6 +16,13 @@ TABLE = book()["create_booking"]
 LIBRARY = re.search(
     r"```python\n(.*?)```", (ROOT / "docs" / "first-task.md").read_text(), re.DOTALL
 )[1]
+FICKLE = """
+from itertools import count
+from vitascope.domain import Domain, World
+tickets = count()
+fickle = Domain("fickle", World)
+fickle.tool("read", "Draw a ticket.", name="draw")(lambda world: next(tickets))
+"""
 STORE = {
     "store_id": "s1",
     "name": "Rice",
@@ -142,6 +149,16 @@ async def test_a_tool_that_writes_without_saying_so_is_stopped(stub, tmp_path):
         ) as world:
             assert 'must be a "write" tool' in (await world.call("borrow", book_id="b")).text
             assert (await world.state())["loans"] == {}
+
+
+async def test_a_reopened_world_must_answer_as_it_did(stub, tmp_path):
+    (tmp_path / "fickle.py").write_text(FICKLE)
+    async with running(tmp_path, domain_files=[tmp_path / "fickle.py"]) as harness:
+        with open_world(harness.channel, task(["draw"])) as world:
+            assert (await world.call("draw")).text == "0"
+            world.session.close()
+            with pytest.raises(VitascopeError, match="reopened world answered draw differently"):
+                await world.state()
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Vouchers, table bookings and service appointments at shops that the user visits."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Annotated
 
 from vitascope.domain import Domain, Fact, Refusal, Text, ToolError
@@ -33,9 +34,21 @@ ArrivalTime = Annotated[
     str, Text("When to arrive, as YYYY-MM-DD HH:MM:SS", "到店时间，格式为 YYYY-MM-DD HH:MM:SS")
 ]
 PartySize = Annotated[int, Text("How many people are coming", "到店人数")]
-_ACT_ON_BOOKING = Text("use a booking's id to pay for it or cancel it.", "可凭订座 ID 支付或取消。")
-_ACT_ON_RESERVATION = Text(
-    "use an appointment's id to change it or cancel it.", "可凭预约 ID 修改或取消。"
+
+_shows_bookings = partial(
+    instore.tool,
+    "read",
+    needs=(facts.USER_ID,),
+    gives=(BOOK_ID, SHOP_ID),
+    after=Text("use a booking's id to pay for it or cancel it.", "可凭订座 ID 支付或取消。"),
+)
+_shows_reservations = partial(
+    _shows_bookings,
+    gives=(RESERVATION_ID, SHOP_ID),
+    after=Text("use an appointment's id to change it or cancel it.", "可凭预约 ID 修改或取消。"),
+)
+_writes_irreversibly = partial(
+    instore.tool, "write", after=order_tools.REPORT_OUTCOME, irreversible=True
 )
 
 
@@ -160,15 +173,12 @@ def instore_book(
     return booking.details()
 
 
-@instore.tool(
-    "write",
+@_writes_irreversibly(
     Text(
         "Pay the fee of an unpaid table booking that the user has confirmed.",
         "支付用户已确认的未支付订座费用。",
     ),
     needs=(BOOK_ID,),
-    after=order_tools.REPORT_OUTCOME,
-    irreversible=True,
 )
 def pay_instore_book(world: Marketplace, book_id: BookId) -> View:
     booking = require(world.books, book_id, "booking")
@@ -176,12 +186,9 @@ def pay_instore_book(world: Marketplace, book_id: BookId) -> View:
     return booking.receipt() | {"book_price": booking.book_price}
 
 
-@instore.tool(
-    "write",
+@_writes_irreversibly(
     Text("Cancel a table booking that has not been used.", "取消尚未使用的订座。"),
     needs=(BOOK_ID,),
-    after=order_tools.REPORT_OUTCOME,
-    irreversible=True,
 )
 def instore_cancel_book(world: Marketplace, book_id: BookId) -> View:
     booking = require(world.books, book_id, "booking")
@@ -189,16 +196,13 @@ def instore_cancel_book(world: Marketplace, book_id: BookId) -> View:
     return booking.receipt()
 
 
-@instore.tool(
-    "write",
+@_writes_irreversibly(
     Text(
         "Make an appointment for a service at a shop. It is free, and it does not buy the service.",
         "预约门店的服务时间。预约不收费，也不等于购买了服务。",
     ),
     needs=(facts.USER_ID, SHOP_ID, facts.DATE),
     gives=(RESERVATION_ID,),
-    after=order_tools.REPORT_OUTCOME,
-    irreversible=True,
 )
 def instore_reservation(
     world: Marketplace,
@@ -248,12 +252,9 @@ def instore_modify_reservation(
     return reservation.details()
 
 
-@instore.tool(
-    "write",
+@_writes_irreversibly(
     Text("Cancel an appointment that has not been used.", "取消尚未使用的预约。"),
     needs=(RESERVATION_ID,),
-    after=order_tools.REPORT_OUTCOME,
-    irreversible=True,
 )
 def instore_cancel_reservation(world: Marketplace, reservation_id: ReservationId) -> View:
     reservation = require(world.reservations, reservation_id, "appointment")
@@ -261,37 +262,25 @@ def instore_cancel_reservation(world: Marketplace, reservation_id: ReservationId
     return reservation.receipt()
 
 
-@instore.tool(
-    "read",
-    Text("List the user's table bookings, whatever their status.", "列出用户所有状态的订座。"),
-    needs=(facts.USER_ID,),
-    gives=(BOOK_ID, SHOP_ID),
-    after=_ACT_ON_BOOKING,
+@_shows_bookings(
+    Text("List the user's table bookings, whatever their status.", "列出用户所有状态的订座。")
 )
 def get_instore_books(world: Marketplace, user_id: UserId) -> list[View]:
     return _visits(world, world.books, user_id, None)
 
 
-@instore.tool(
-    "read",
-    Text("List the user's appointments, whatever their status.", "列出用户所有状态的预约。"),
-    needs=(facts.USER_ID,),
-    gives=(RESERVATION_ID, SHOP_ID),
-    after=_ACT_ON_RESERVATION,
+@_shows_reservations(
+    Text("List the user's appointments, whatever their status.", "列出用户所有状态的预约。")
 )
 def get_instore_reservations(world: Marketplace, user_id: UserId) -> list[View]:
     return _visits(world, world.reservations, user_id, None)
 
 
-@instore.tool(
-    "read",
+@_shows_bookings(
     Text(
         "Show one of the user's table bookings, or all of them.",
         "查询用户的某一条订座，或全部订座。",
-    ),
-    needs=(facts.USER_ID,),
-    gives=(BOOK_ID, SHOP_ID),
-    after=_ACT_ON_BOOKING,
+    )
 )
 def search_instore_book(
     world: Marketplace,
@@ -303,14 +292,10 @@ def search_instore_book(
     return _visits(world, world.books, user_id, book_id)
 
 
-@instore.tool(
-    "read",
+@_shows_reservations(
     Text(
         "Show one of the user's appointments, or all of them.", "查询用户的某一条预约，或全部预约。"
-    ),
-    needs=(facts.USER_ID,),
-    gives=(RESERVATION_ID, SHOP_ID),
-    after=_ACT_ON_RESERVATION,
+    )
 )
 def search_instore_reservation(
     world: Marketplace,

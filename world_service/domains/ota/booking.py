@@ -1,8 +1,9 @@
 """Creating travel orders."""
 
+from collections.abc import Callable
 from typing import Annotated
 
-from vitascope.domain import Fact, Refusal, Text
+from vitascope.domain import Refusal, Text
 from world_service.domains.marketplace.arguments import (
     Date,
     Quantity,
@@ -25,13 +26,16 @@ from world_service.domains.ota.domain import (
     providers_of,
 )
 
+_Create = Callable[..., View]
 SeatId = Annotated[
     str, Text("The product_id of the seat class on that date", "当天所选座位的 product_id")
 ]
 
 
-def _needs(order_type: OrderType) -> tuple[Fact, ...]:
-    return USER_ID, PROVIDER_ID[order_type], PRODUCT_ID[order_type]
+def _creates_order(order_type: OrderType, purpose: Text) -> Callable[[_Create], _Create]:
+    needs = USER_ID, PROVIDER_ID[order_type], PRODUCT_ID[order_type]
+    gives = (ORDER_ID[order_type],)
+    return ota.tool("write", purpose, needs=needs, gives=gives, after=CONFIRM_THEN_PAY)
 
 
 def _book(
@@ -56,15 +60,12 @@ def _book(
     raise Refusal(f"{order_type} {provider.id} has no product {product_id!r}{on_day}")
 
 
-@ota.tool(
-    "write",
+@_creates_order(
+    "hotel",
     Text(
         "Create an order for one room for one night. More rooms or nights take an order each.",
         "创建酒店订单，一笔订单为一间房住一晚。多间或多晚需分别下单。",
     ),
-    needs=_needs("hotel"),
-    gives=(ORDER_ID["hotel"],),
-    after=CONFIRM_THEN_PAY,
 )
 def create_hotel_order(
     world: Marketplace,
@@ -77,15 +78,12 @@ def create_hotel_order(
     return _book(world, "hotel", hotel_id, room_id, user_id)
 
 
-@ota.tool(
-    "write",
+@_creates_order(
+    "attraction",
     Text(
         "Create an order for attraction tickets of one type and date.",
         "创建景点订单，一笔订单只含同一天的一种门票。",
     ),
-    needs=_needs("attraction"),
-    gives=(ORDER_ID["attraction"],),
-    after=CONFIRM_THEN_PAY,
 )
 def create_attraction_order(
     world: Marketplace,
@@ -100,15 +98,12 @@ def create_attraction_order(
     return _book(world, "attraction", attraction_id, ticket_id, user_id, date, quantity)
 
 
-@ota.tool(
-    "write",
+@_creates_order(
+    "flight",
     Text(
         "Create an order for seats in one cabin of one flight.",
         "创建机票订单，一笔订单只含同一航班的一种舱位。",
     ),
-    needs=_needs("flight"),
-    gives=(ORDER_ID["flight"],),
-    after=CONFIRM_THEN_PAY,
 )
 def create_flight_order(
     world: Marketplace,
@@ -121,15 +116,12 @@ def create_flight_order(
     return _book(world, "flight", flight_id, seat_id, user_id, date, quantity)
 
 
-@ota.tool(
-    "write",
+@_creates_order(
+    "train",
     Text(
         "Create an order for seats in one class of one train.",
         "创建火车票订单，一笔订单只含同一车次的一种席别。",
     ),
-    needs=_needs("train"),
-    gives=(ORDER_ID["train"],),
-    after=CONFIRM_THEN_PAY,
 )
 def create_train_order(
     world: Marketplace,

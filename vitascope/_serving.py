@@ -112,6 +112,11 @@ def _require_free(listen: str) -> None:
             if probe.connect_ex(listen.removeprefix("unix:")) == 0:
                 raise InputError(f"cannot listen on {listen}: it is in use")
         return
+    host_and_port(listen, expected="HOST:PORT or unix:PATH")
+
+
+def host_and_port(listen: str, expected: str = "HOST:PORT") -> tuple[str, int]:
     host, _, port = listen.rpartition(":")
-    if not (host and port.isdecimal() and int(port) < 2**16):
-        raise InputError(f"cannot listen on {listen!r}: expected HOST:PORT or unix:PATH")
+    if not (host and port.isdecimal() and int(port) < 2**16) or listen.startswith("unix:"):
+        raise InputError(f"cannot listen on {listen!r}: expected {expected}")
+    return host, int(port)

@@ -1,6 +1,7 @@
 """Steps seen as the chat messages that they came from."""
 
 import json
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -53,10 +54,20 @@ def append_step(steps: list[Step], step: Step, *, new_batch: bool) -> Step:
     return step
 
 
+def _finite(text: str) -> float:
+    """Python reads NaN, and 1e999 as infinity. Neither could be written as JSON again."""
+    if not math.isfinite(number := float(text)):
+        raise ValueError(text)
+    return number
+
+
+_DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
+
+
 def parsed_arguments(text: str) -> dict[str, Any] | None:
     """A call's arguments, or None if what the agent wrote is not a JSON object."""
     try:
-        arguments = json.loads(text or "{}", parse_constant=int)  # Which refuses NaN, as JSON does.
+        arguments = _DECODER.decode(text or "{}")
     except (ValueError, RecursionError):
         return None
     return arguments if isinstance(arguments, dict) else None

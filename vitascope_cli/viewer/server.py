@@ -11,7 +11,7 @@ from aiohttp.typedefs import Handler
 
 from vitascope._client import Orchestrator
 from vitascope._errors import InputError, NotFoundError, UnavailableError, VitascopeError
-from vitascope._serving import require_guarded
+from vitascope._serving import host_and_port, require_guarded
 from vitascope_cli.viewer import access
 from vitascope_cli.viewer.compare_page import compare_page
 from vitascope_cli.viewer.links import Query
@@ -48,13 +48,11 @@ class Listener:
         tls: ssl.SSLContext | None = None,
         public_without_token: bool = False,
     ) -> None:
-        host, _, port = listen.rpartition(":")
-        if not (host and port.isdecimal() and int(port) < 2**16) or listen.startswith("unix:"):
-            raise InputError(f"cannot listen on {listen!r}: expected HOST:PORT")
+        host, port = host_and_port(listen)
         require_guarded(listen, token, public_without_token=public_without_token)
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
-            self._socket = socket.create_server((host.strip("[]"), int(port)), family=family)
+            self._socket = socket.create_server((host.strip("[]"), port), family=family)
         except (OSError, TypeError) as error:  # The second is for a name that cannot be encoded.
             cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
             raise InputError(f"cannot listen on {listen}: {cause}") from None

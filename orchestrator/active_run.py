@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from functools import cached_property
 from typing import Protocol
 
 import anyio
 
 from orchestrator import standing
+from orchestrator.background import in_background
 from orchestrator.budget import Budget
 from orchestrator.outage import OutageWatch
 from orchestrator.report import total_usage
@@ -47,12 +49,14 @@ class ActiveRun:
         run: Run,
         trials: Sequence[Trial],
         work: Sequence[Trial],
+        task_of: Callable[[Trial], Task],
         max_cost: float,
-        outage: OutageWatch | None,
+        outage: OutageWatch,
     ) -> None:
         """`work` is the part of `trials` to play or grade."""
         self._name = run.name
         self._work = work
+        self._task_of = task_of
         self._budget = Budget(max_cost, trials)
         self._outage = outage
         self._progress = WatchRunResponse(
@@ -62,12 +66,16 @@ class ActiveRun:
             standing.tally(self._progress.counts, trial.verdict, -1)
             standing.tally(self._progress.counts, VERDICT_UNSPECIFIED, 1)
         self._runner: Runner | None = None
-        self._scope = anyio.CancelScope()
         self._one_ended = anyio.Event()
         self._admitting = True
         self.ended = anyio.Event()
         self.is_suspended = False
         """It stopped for a cause that passes, so a server should take it up again."""
+
+    @cached_property
+    def _scope(self) -> anyio.CancelScope:
+        """Made on first use, since the rest is made off the event loop."""
+        return anyio.CancelScope()
 
     def progress(self) -> WatchRunResponse:
         now = WatchRunResponse()
@@ -77,22 +85,20 @@ class ActiveRun:
         now.in_flight -= now.waiting_for_workers
         return now
 
-    async def work(
-        self, runner: Runner, task_of: Callable[[Trial], Task], max_concurrency: int
-    ) -> None:
+    async def work(self, runner: Runner, max_concurrency: int) -> None:
         """Returns when the work is done, stopped or impossible. Nothing is raised."""
         self._runner = runner
-        queue = _in_order(self._work, runner)
-        trial = next(queue, None)
         lasting = None
         with self._scope:
+            queue = await in_background(_in_order, self._work, runner)
+            trial = next(queue, None)
             async with anyio.create_task_group() as running:
                 while trial and self._admitting and not lasting:
-                    if self._outage and self._outage.is_suspected:
-                        lasting = await self._look_into(self._outage)
+                    if self._outage.is_suspected:
+                        lasting = await self._look_into_outage()
                     elif runner.is_under_way(trial) or self._has_room(max_concurrency):
                         self._progress.in_flight += 1
-                        running.start_soon(self._finish, runner, task_of(trial), trial)
+                        running.start_soon(self._finish, runner, self._task_of(trial), trial)
                         trial = next(queue, None)
                     elif self._progress.in_flight:
                         self._one_ended = anyio.Event()
@@ -136,9 +142,9 @@ class ActiveRun:
             with anyio.move_on_after(_PROGRESS_INTERVAL_SECONDS):
                 await self.ended.wait()
 
-    async def _look_into(self, outage: OutageWatch) -> VitascopeError | None:
+    async def _look_into_outage(self) -> VitascopeError | None:
         try:
-            add_role_usage(self._progress.usage, await outage.rule_out())
+            add_role_usage(self._progress.usage, await self._outage.rule_out())
         except VitascopeError as error:
             return error
         return None
@@ -162,8 +168,7 @@ class ActiveRun:
         add_role_usage(self._progress.usage, earlier, -1)
         if not was_played:
             self._budget.learn_from(trial)
-        if self._outage:
-            self._outage.learn_from(trial)
+        self._outage.learn_from(trial)
         return self._one_ended.set()
 
 

@@ -2,6 +2,7 @@
 
 from orchestrator.preflight import Preflight
 from orchestrator.store import RunStore
+from orchestrator.terms import Terms
 from vitascope._errors import VitascopeError
 from vitascope._usage import add_role_usage
 from vitascope.v1.orchestrator_pb2 import Trial
@@ -17,9 +18,12 @@ class OutageWatch:
     resumed run may begin with tasks that a provider always refuses.
     """
 
-    def __init__(self, preflight: Preflight, stored: RunStore, *, players: bool) -> None:
+    def __init__(
+        self, preflight: Preflight, stored: RunStore, terms: Terms, *, players: bool
+    ) -> None:
         self._preflight = preflight
         self._stored = stored
+        self._terms = terms
         self._players = players
         self._streak = 0
         self._next_probe_at = SUSPECT_STREAK
@@ -29,19 +33,32 @@ class OutageWatch:
         return self._streak >= self._next_probe_at
 
     def learn_from(self, trial: Trial) -> None:
-        if trial.verdict == VERDICT_INVALID:
+        if self._is_lost(trial):
             self._streak += 1
         else:
             self._streak, self._next_probe_at = 0, SUSPECT_STREAK
 
     async def rule_out(self) -> RoleUsage:
         """Gives what the probes cost, or raises the outage."""
-        run, streak = self._stored.run, self._streak
+        streak = self._streak
         try:
-            spent = await self._preflight.probe(run.settings, players=self._players)
+            spent = await self._probe()
         except VitascopeError as error:
-            raise type(error)(f"{streak} trials in a row were invalid, and then {error}") from None
+            lost = "had an invalid signal" if self._terms.job == "diagnose" else "were invalid"
+            raise type(error)(f"{streak} trials in a row {lost}, and then {error}") from None
         self._next_probe_at = max(2 * self._streak, SUSPECT_STREAK)
-        add_role_usage(run.probe_usage, spent)
+        add_role_usage(self._stored.run.probe_usage, spent)
         await self._stored.update()
         return spent
+
+    def _is_lost(self, trial: Trial) -> bool:
+        if self._terms.job == "diagnose":  # Its verdict is an old one.
+            return self._terms.is_unfinished(self._stored.run, trial)
+        return trial.verdict == VERDICT_INVALID
+
+    async def _probe(self) -> RoleUsage:
+        run = self._stored.run
+        if self._terms.job == "diagnose":
+            asked = (signal for signal in run.signals if signal.id in self._terms.model_signals)
+            return await self._preflight.probe_signals(asked)
+        return await self._preflight.probe(run.settings, players=self._players)

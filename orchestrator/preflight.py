@@ -1,13 +1,13 @@
 """Asking the services about a run before it starts: fingerprints first, then one probe a model."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import anyio
 from anyio.lowlevel import checkpoint
-from anyio.to_thread import run_sync
 
 from orchestrator.agents import Agents
+from orchestrator.background import in_background
 from orchestrator.clients import Clients
 from orchestrator.logged_trials import as_logged
 from orchestrator.plan import Submission, differences
@@ -15,7 +15,9 @@ from orchestrator.spool import Spool
 from orchestrator.store import TaskId, task_id
 from vitascope._errors import PreconditionError, VitascopeError
 from vitascope._text import fingerprint
-from vitascope.v1.judge_pb2 import JudgeConfig
+from vitascope._usage import add_usage
+from vitascope.v1.diagnosis_pb2 import Signal
+from vitascope.v1.judge_pb2 import JudgeConfig, PrepareSignalsRequest, SignalChoice
 from vitascope.v1.orchestrator_pb2 import Fingerprints, Run, RunSettings, Task, Trial
 from vitascope.v1.trajectory_pb2 import RoleUsage, Setting, Usage
 
@@ -31,23 +33,23 @@ class Preflight:
         if settings.agent.kind:
             await self._fingerprint_players(settings, prints)
         else:
-            prints.agent = await run_sync(_conversations_fingerprint, submission.imported)
+            prints.agent = await in_background(_conversations_fingerprint, submission.imported)
             prints.user = fingerprint("imported", settings.user.kind, settings.user.model.name)
             prints.judge = fingerprint("unknown", prints.agent)  # So it is like no other run's.
         if settings.judge.evaluation_type:
             await self.fingerprint_judge(settings.judge, prints)
         worlds = await self._settings(submission)
-        for task in submission.tasks:
+        for task in submission.tasks if settings.agent.kind else ():
             if task.HasField("replay"):
                 with self.clients.world.session(task, trial=0, seed=0) as world:
                     await world.replay(task.history)
-        prints.tasks = await run_sync(_tasks_fingerprint, submission.tasks)
-        prints.tools = await run_sync(_tools_fingerprint, worlds)
+        prints.tasks = await in_background(_tasks_fingerprint, submission.tasks)
+        prints.tools = await in_background(_tools_fingerprint, worlds)
         return prints, worlds
 
     async def _settings(self, submission: Submission) -> Sequence[Setting]:
         """A log has no world to ask, so its task takes the setting of its first conversation."""
-        logged = await run_sync(_first_with_settings, submission.imported)
+        logged = await in_background(_first_with_settings, submission.imported)
         settings: Spool[Setting] = Spool()
         for task in submission.tasks:
             if task.HasField("world") or submission.run.settings.agent.kind:
@@ -109,6 +111,16 @@ class Preflight:
                 probes.start_soon(attempt, judge, spent.judge)
         if failures:
             raise failures[0]
+        return spent
+
+    async def probe_signals(self, signals: Iterable[Signal]) -> RoleUsage:
+        """Try each model that judges one of these, as it was tried when they were prepared."""
+        spent = RoleUsage()
+        for signal in {signal.model.name: signal for signal in signals}.values():
+            choice = SignalChoice(model=signal.model, interface=signal.interface)
+            choice.definitions_json.append(signal.definition_json)
+            request = PrepareSignalsRequest(choice=choice, probe=True, earlier=[signal])
+            add_usage(spent.judge, (await self.clients.judge.prepare_signals(request)).usage)
         return spent
 
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from anyio.to_thread import run_sync
-
 from orchestrator import plan, standing
+from orchestrator.background import in_background
 from orchestrator.diagnosis import Diagnoser
 from orchestrator.preflight import Preflight
 from orchestrator.run_signals import add_signals, forget_rules, in_brief
@@ -38,9 +37,8 @@ class Runs:
 
     async def start(self, submission: plan.Submission) -> StartRunResponse:
         self._supervisor.require_running()
-        # In a thread, so that a server goes on answering during a large import.
-        await run_sync(submission.check)
-        trials = await run_sync(submission.trials)
+        await in_background(submission.check)
+        trials = await in_background(submission.trials)
         prints, settings = await self._preflight.examine(submission)
         run = Run(
             name=submission.run.name,

@@ -4,17 +4,17 @@ import logging
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
-from functools import cached_property
 
 import anyio
 from anyio.abc import TaskGroup, TaskStatus
 
 from orchestrator.active_run import ActiveRun, Runner
+from orchestrator.background import in_background
 from orchestrator.outage import OutageWatch
 from orchestrator.preflight import Preflight
 from orchestrator.report import build_report
 from orchestrator.spool import Spool
-from orchestrator.store import Claim, RunStore, Store, TaskId, task_id
+from orchestrator.store import Claim, RunStore, Store, task_id
 from orchestrator.terms import Terms
 from vitascope._errors import BusyError, PreconditionError, VitascopeError
 from vitascope.v1.orchestrator_pb2 import Task, Trial, WatchRunResponse
@@ -31,13 +31,10 @@ class Work:
     trials: Sequence[Trial]
     terms: Terms
 
-    def task_of(self, trial: Trial) -> Task:
-        return self.tasks[self._places[task_id(trial.task)]]
-
-    @cached_property
-    def _places(self) -> dict[TaskId, int]:
+    def task_finder(self) -> Callable[[Trial], Task]:
         """A run may be resumed with its tasks in another order than the store's."""
-        return {task_id(task.key): place for place, task in enumerate(self.tasks)}
+        places = {task_id(task.key): place for place, task in enumerate(self.tasks)}
+        return lambda trial: self.tasks[places[task_id(trial.task)]]
 
 
 OpenRunner = Callable[[Work, ActiveRun], AbstractAsyncContextManager[Runner]]
@@ -69,13 +66,7 @@ class Supervisor:
 
     async def launch(self, work: Work, claim: Claim, *, is_new: bool = True) -> None:
         run, commission = work.stored.run, work.stored.commission
-        left = Spool(trial for trial in work.trials if work.terms.is_unfinished(run, trial))
-        max_cost = run.settings.max_cost_usd if work.terms.job == "play" else 0
-        outage = None
-        if work.terms.job != "diagnose":  # Its trials' verdicts are old ones.
-            players = any(map(work.terms.plays, left))
-            outage = OutageWatch(self._preflight, work.stored, players=players)
-        active = ActiveRun(run, work.trials, left, max_cost, outage)
+        active = await in_background(self._plan, work)
         self.require_running()
         # From here the run goes on, even if the caller has hung up.
         with anyio.CancelScope(shield=True):
@@ -127,6 +118,14 @@ class Supervisor:
                     active.is_suspended = True
                     stopping.start_soon(active.stop, grace)
 
+    def _plan(self, work: Work) -> ActiveRun:
+        run, terms = work.stored.run, work.terms
+        left = Spool(trial for trial in work.trials if terms.is_unfinished(run, trial))
+        max_cost = run.settings.max_cost_usd if terms.job == "play" else 0
+        players = any(map(terms.plays, left))
+        outage = OutageWatch(self._preflight, work.stored, terms, players=players)
+        return ActiveRun(run, work.trials, left, work.task_finder(), max_cost, outage)
+
     async def _summary(self, name: str) -> WatchRunResponse:
         report = await build_report(await self._store.reader(name))
         return WatchRunResponse(counts=report.scores.counts, usage=report.usage)
@@ -141,9 +140,11 @@ class Supervisor:
                 async with anyio.create_task_group() as beside:
                     if self.is_server:
                         beside.start_soon(_note_progress, work.stored, active, claim)
+                    else:  # A server that loses its claim lets go, and adopts the run again.
+                        beside.start_soon(_keep, claim, active)
                     try:
                         async with self._open_runner(work, active) as runner:
-                            await active.work(runner, work.task_of, work.terms.max_concurrency)
+                            await active.work(runner, work.terms.max_concurrency)
                     except VitascopeError as error:
                         active.fail(error)
                     beside.cancel_scope.cancel()
@@ -163,6 +164,13 @@ async def _note_progress(stored: RunStore, active: ActiveRun, claim: Claim) -> N
             await claim.verify()
         active.is_suspended = False
         active.cut_off()
+    except VitascopeError as error:
+        active.fail(error)
+
+
+async def _keep(claim: Claim, active: ActiveRun) -> None:
+    try:
+        await claim.keep()
     except VitascopeError as error:
         active.fail(error)
 

@@ -5,10 +5,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from anyio.to_thread import run_sync
 from google.protobuf.message import Message
 from sqlalchemy import Row, Select, insert, select
 
+from orchestrator.background import in_background
 from orchestrator.chunks import chunks
 from orchestrator.spool import Spool
 from orchestrator.store import schema
@@ -105,7 +105,7 @@ class Store:
         self, run: Run, tasks: Sequence[Task], settings: Sequence[Setting], trials: Sequence[Trial]
     ) -> RunStore:
         """Store a run with its whole plan, or nothing."""
-        task_rows, blob_rows = await run_sync(_rows_of, tasks, settings)
+        task_rows, blob_rows = await in_background(_rows_of, tasks, settings)
         async with self.database.transaction() as connection:
             new_run = insert(schema.runs).values(name=run.name, run=run.SerializeToString())
             row = (await connection.execute(new_run.returning(schema.runs))).one()
@@ -113,9 +113,8 @@ class Store:
                 await connection.execute(self.database.insert_missing(schema.blobs), batch)
             for batch in chunks(task_rows):
                 await connection.execute(insert(schema.tasks).values(run_id=row.id), batch)
-            stored = RunStore(
-                self.database, row, (await connection.execute(_tasks_of(row.id))).all()
-            )
+            keys = (await connection.execute(_tasks_of(row.id))).all()
+            stored = await in_background(RunStore, self.database, row, keys)
             await stored.insert_trials(connection, trials)
         return stored
 

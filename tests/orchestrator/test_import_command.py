@@ -2,16 +2,19 @@
 
 import csv
 import json
+import signal
+import sys
 from collections import Counter
 from contextlib import closing
 
 import pytest
 from google.protobuf.json_format import MessageToDict
 
+from tests.orchestrator.test_store import FULL_DISK, execute
 from tests.support import logs
 from tests.support.collector import Collector
 from tests.support.logs import chat, write
-from tests.support.processes import MODELS
+from tests.support.processes import MODELS, Cli
 from tests.support.shared import SHARED, needs_shared
 
 REFERENCE = SHARED / "reference"
@@ -20,6 +23,13 @@ KNOWN_ANSWERS = [
     for path in sorted(REFERENCE.glob("*/expected.json"))
     for name, known in json.loads(path.read_text())["files"].items()
 ]
+ENDLESS_CHECK = """
+import time
+from orchestrator.plan import Submission
+from vitascope_cli.main import main
+Submission.check = lambda _: (print("checking", flush=True), time.sleep(3600))
+main()
+"""
 
 
 def test_logs_of_several_formats_are_one_run_that_other_commands_can_take(cli):
@@ -65,6 +75,31 @@ def test_a_bad_episode_of_vitabench_is_left_out_by_import_and_refused_by_run(cli
     assert [problem["within"] for problem in imported["problems"]] == ["simulations[1]"]
     refused = cli("run", "--re-evaluate-file", "bad.json", *MODELS, status=2)
     assert "simulations[1]: messages" in refused.stderr
+
+
+def test_an_import_whose_signals_are_stopped_gives_status_3_and_can_be_finished(cli):
+    store = f"sqlite:///{cli.folder}/.vitascope/store.db"
+    fill, empty = FULL_DISK["sqlite"]
+    cli("migrate")
+    execute(store, fill.replace("grades", "diagnoses"))
+    said = cli("import", write(cli.folder, "log", chat()), "--name", "r", status=3).stderr
+    assert "disk is full" in said and "To go on: vitascope diagnose r" in said
+    execute(store, empty)
+    assert cli.json("diagnose", "r")["ungraded"] == 1
+
+
+@pytest.mark.slow
+def test_ctrl_c_does_not_wait_for_the_work_on_a_large_import(cli):
+    stuck = Cli(cli.folder, (sys.executable, "-c", ENDLESS_CHECK))
+    with stuck.start("import", write(cli.folder, "log", chat()), "--name", "r") as process:
+        try:
+            assert process.stdout.readline() == "checking\n"
+            process.send_signal(signal.SIGINT)
+            _, err = process.communicate(timeout=60)
+        finally:
+            process.kill()
+    assert (process.returncode, err.strip()) == (3, "")
+    cli("import", "log", "--name", "r")
 
 
 @pytest.mark.slow

@@ -1,9 +1,11 @@
 import pytest
 
+from orchestrator.importers import read_logs
 from orchestrator.outage import SUSPECT_STREAK
-from tests.support import samples
+from tests.support import logs, samples
 from tests.support.stub_model import Http, in_order
 from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest
 
 pytestmark = pytest.mark.anyio
 ONE_BY_ONE = {"num_trials": SUSPECT_STREAK + 2, "max_concurrency": 1}
@@ -39,3 +41,19 @@ async def test_requests_that_a_live_model_always_refuses_stop_nothing(harness, s
     trials = await harness.play(num_trials=3 * SUSPECT_STREAK + 1, max_concurrency=1)
     assert all(trial.attempts for trial in trials)
     assert (harness.progress[-1].failure, len(stub.probes["user"])) == ("", 3)
+
+
+@pytest.mark.parametrize("is_dead", [True, False])
+async def test_a_diagnosis_stops_only_if_its_model_has_gone(harness, stub, tmp_path, is_dead):
+    chats = [logs.chat(f"c{n}", f"Where is order {n}?") for n in range(SUSPECT_STREAK + 2)]
+    imported = read_logs([logs.write(tmp_path, "chats", *chats)]).submission
+    imported.run.name = "test"
+    await harness.start(imported.run, imported.tasks, imported.imported)
+    await harness.finish()
+    stub.models["judge"] = dying(stub, "judge") if is_dead else in_order(Http(400))
+    choice = {"ids": ["claim_support"], "model": {"name": "judge"}}
+    await harness.diagnose(DiagnoseRunRequest(run="test", choice=choice, max_concurrency=1))
+    await harness.finish()
+    assert len(stub.requests["judge"]) == (SUSPECT_STREAK if is_dead else len(chats))
+    assert ("'judge' failed: HTTP 401" in harness.progress[-1].failure) == is_dead
+    assert len(stub.probes["judge"]) == 2

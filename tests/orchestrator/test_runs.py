@@ -1,9 +1,12 @@
+from contextlib import asynccontextmanager
+
 import pytest
 
+from orchestrator.store.database import Database
 from tests.support import samples
 from tests.support.harness import a_run, load, running, until
 from tests.support.stub_model import Http, in_order
-from vitascope._errors import InputError, NotFoundError, PreconditionError
+from vitascope._errors import InputError, NotFoundError, PreconditionError, UnavailableError
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Counts, GradeRunRequest
 
@@ -182,3 +185,25 @@ async def test_a_service_that_stays_down_is_blamed_on_infrastructure(stub, held,
             (trial,) = await harness.finish()
     assert (trial.verdict, trial.blame) == (pb.VERDICT_INVALID, pb.BLAME_INFRA)
     assert "the world service" in trial.detail
+
+
+@pytest.mark.parametrize("went_through", [True, False])
+async def test_a_commit_with_no_answer_is_stored_once(harness, held, monkeypatch, went_through):
+    real = Database.transaction
+
+    @asynccontextmanager
+    async def cut_off(database):
+        monkeypatch.setattr(Database, "transaction", real)
+        async with real(database) as connection:
+            yield connection
+            if not went_through:
+                await connection.rollback()
+        raise UnavailableError("the connection was lost")
+
+    await harness.start(a_run(), [load(samples.task())])
+    await until(lambda: held.waiting)
+    monkeypatch.setattr(Database, "transaction", cut_off)
+    held.set()
+    (trial,) = await harness.finish()
+    assert (Database.transaction, harness.progress[-1].failure) == (real, "")
+    assert (trial.verdict, trial.trajectory.steps[0].text) == (pb.VERDICT_PASSED, "Lunch, please.")

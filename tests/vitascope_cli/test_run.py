@@ -212,3 +212,14 @@ def test_drafts_that_the_guard_refused_are_counted_in_passed_trials_too(cli, stu
     first, second = cli.trials("a")
     assert (first["verdict"], second["steps"][0]["rejected_drafts"]) == ("passed", [])
     assert first["steps"][0]["rejected_drafts"] == ["it spoke as the assistant"]
+
+
+def test_what_stopped_a_run_is_not_hidden_by_an_output_that_fails(cli, stub):
+    def dying(_):
+        (cli.folder / "runs.csv").mkdir(exist_ok=True)
+        stub.probe_replies["user"] = Http(401)
+        return Http(401)
+
+    stub.models["user"] = dying
+    said = cli(*RUN, "--num-trials", 3, "--csv-output", "runs.csv", status=3).stderr
+    assert "the user model 'user' failed: HTTP 401" in said.splitlines()[-1]

@@ -8,16 +8,14 @@ from vitascope._certificates import read_certificates
 from vitascope._errors import InputError
 from vitascope._llm import ModelCatalog
 from vitascope._usage import known_cost
-from vitascope.v1.diagnosis_pb2 import (
-    SIGNAL_KIND_MODEL,
-    JudgeInterface,
-)
+from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, JudgeInterface
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest, DiagnoseRunResponse, Report
-from vitascope.v1.trajectory_pb2 import TERMINATION_INTERRUPTED, ModelChoice, Sampling
+from vitascope.v1.trajectory_pb2 import ModelChoice, Sampling
 from vitascope_cli import access_options, exit_status, options, signal_options
 from vitascope_cli.access_options import Remote
 from vitascope_cli.progress import follow
+from vitascope_cli.reports import missing_results
 from vitascope_cli.reports.as_json import report_json, usage_json
 from vitascope_cli.reports.diagnosis_text import print_diagnosis
 from vitascope_cli.reports.wording import dollars, plural
@@ -133,13 +131,7 @@ def _conclude(report: Report, ids: list[str], *, as_json: bool) -> int:
     else:
         say(f"Run {report.run.name}", "bold")
         print_diagnosis(report, always_listed=ids)
-    scores = [score for score in report.signals if score.signal.id in ids]
-    conversations = sum(
-        count.trials
-        for count in report.terminations
-        if count.termination != TERMINATION_INTERRUPTED
-    )
-    if missing := sum(conversations - s.passed - s.failed - s.not_applicable for s in scores):
+    if missing := sum(missing_results(report, s) for s in report.signals if s.signal.id in ids):
         note(
             f"\n{plural(missing, 'result')} could not be had. `vitascope explain` says why, and "
             "the same command asks for them again."

@@ -9,11 +9,10 @@ import click
 
 from orchestrator.importers import Imported, Problem, read_logs
 from vitascope._errors import InputError
-from vitascope.v1.trajectory_pb2 import TERMINATION_INTERRUPTED
 from vitascope_cli import access_options, exit_status, options
 from vitascope_cli.access_options import Remote
 from vitascope_cli.progress import RunStoppedError, follow
-from vitascope_cli.reports import show_report
+from vitascope_cli.reports import missing_results, show_report
 from vitascope_cli.reports.as_json import report_json
 from vitascope_cli.stack import Startup, connect
 from vitascope_cli.terminal import note, print_json
@@ -65,8 +64,7 @@ async def _store_and_show(
         show_report(report, as_json=False)
     _note_problems("Bad records left out", imported.problems)
     _note_problems("Warnings", imported.warnings)
-    stored = sum(c.trials for c in report.terminations if c.termination != TERMINATION_INTERRUPTED)
-    if all(s.passed + s.failed + s.not_applicable + s.invalid >= stored for s in report.signals):
+    if all(missing_results(report, score) <= score.invalid for score in report.signals):
         return exit_status.DONE
     note(
         f"\nAll is stored, but not yet diagnosed. To go on: vitascope diagnose {shlex.quote(name)}"

@@ -1,6 +1,7 @@
 """A run's report for a person or a program."""
 
-from vitascope.v1.orchestrator_pb2 import Report
+from vitascope.v1.orchestrator_pb2 import Report, SignalScore
+from vitascope.v1.trajectory_pb2 import TERMINATION_INTERRUPTED
 from vitascope_cli import exit_status
 from vitascope_cli.reports.as_json import report_json
 from vitascope_cli.reports.as_text import print_report
@@ -27,3 +28,9 @@ def conclude(report: Report, *, as_json: bool, advice: str) -> int:
     if missing := counts.planned - counts.passed - counts.failed:
         note(f"\n{missing} of {counts.planned} trials have no result. {advice}")
     return exit_status.INCOMPLETE if missing else exit_status.DONE
+
+
+def missing_results(report: Report, score: SignalScore) -> int:
+    """The stored conversations on which a signal is invalid, or has not been run."""
+    stored = sum(c.trials for c in report.terminations if c.termination != TERMINATION_INTERRUPTED)
+    return stored - score.passed - score.failed - score.not_applicable

@@ -53,7 +53,7 @@ class _Environment(Lenient):
 
 
 class _Info(Lenient):
-    num_trials: TrialNumber = 1
+    num_trials: TrialNumber = Field(1, gt=0)
     max_steps: Count = 0
     max_errors: Count = 0
     seed: Annotated[Count | None, IfReadable] = None

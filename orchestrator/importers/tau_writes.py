@@ -1,6 +1,5 @@
 """Where an agent's writes part from those that a tau-bench or tau2 task expects."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -9,6 +8,7 @@ from pydantic import AliasChoices, Field
 
 from vitascope._chat.lenient import Lenient
 from vitascope._errors import place
+from vitascope._steps import parsed_arguments
 from vitascope._text import shorten, to_json, well_formed
 from vitascope.v1 import trajectory_pb2 as pb
 
@@ -101,11 +101,7 @@ def _expected_write(
 
 
 def _arguments(step: pb.Step) -> dict[str, Any]:
-    try:
-        arguments = json.loads(step.call.arguments_json)
-    except ValueError:
-        return {}
-    return arguments if isinstance(arguments, dict) else {}
+    return parsed_arguments(step.call.arguments_json) or {}
 
 
 def _differences(wanted: Any, given: Any, at: tuple[str | int, ...]) -> Iterator[str]:

@@ -73,11 +73,10 @@ class _Traces:
 def _conversations(traces: _Traces, problems: Problems) -> dict[tuple[bool, str], list[str]]:
     """The ids of each one's traces, by whether Vitascope played it and by name. Earliest first."""
     found = []
-    for whole in traces:
-        trace = _timed(whole, problems)
+    for trace in (_timed(whole, problems) for whole in traces):
         if any(map(content.kind_of, trace)) and not own_traces.is_probe(trace):
             is_own, trace_id = own_traces.root_of(trace) is not None, trace[0].trace_id
-            found.append((whole[0].start, (is_own, trace_id if is_own else _name(trace)), trace_id))
+            found.append((trace[0].start, (is_own, trace_id if is_own else _name(trace)), trace_id))
     if not found and (first := next(iter(traces), None)):
         problems.add(first[0].record, "no span has gen_ai.* or OpenInference attributes")
     conversations = defaultdict(list)

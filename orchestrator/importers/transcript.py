@@ -39,13 +39,15 @@ class Transcript:
         known_at, asked_at = self._last_known_reply(shown)
         since = self._turn_began if asked_at is None else asked_at
         known = Counter(message.text for message in self._said[since:] if message.role == "user")
+        # Not those that this request adds: its own history may well say the same thing twice.
+        replies = [m.text.strip() for m in self._said[self._turn_began :] if m.role == "assistant"]
         position = 0
         for place, message in enumerate(shown[known_at + 1 :], known_at + 1):
             if message.role == "tool":
                 self._add_shown_result(message, asked_at, position)
                 position += 1
             elif message.role == "assistant":
-                if not self._restates(message):
+                if not self._restates(message, replies):
                     asked_at, position = len(self._said), 0
                     self.add(message)
             elif known[message.text]:
@@ -107,14 +109,12 @@ class Transcript:
         """The unanswered call that a message tells of in words."""
         return next((each for each in self._unanswered() if each.call.tool in message.text), None)
 
-    def _restates(self, message: Message) -> bool:
+    def _restates(self, message: Message, replies: Sequence[str]) -> bool:
         """Some frameworks show a model its earlier replies and calls in words of their own."""
         if message.calls:
             return False
-        replies = (m.text.strip() for m in self._said[self._turn_began :] if m.role == "assistant")
-        return any(reply and reply in message.text for reply in replies) or bool(
-            self._told(message)
-        )
+        repeats = any(reply and reply in message.text for reply in replies)
+        return repeats or bool(self._told(message))
 
 
 def _same_reply(shown: Message, said: Message) -> bool:

@@ -16,6 +16,8 @@ from orchestrator.importers.merging import lacking_trials
 from orchestrator.importers.records import Problems, Record, as_object, cause_of
 from orchestrator.plan import DIAGNOSED_AT_ONCE, Submission
 from vitascope import _enums
+from vitascope._chat.lenient import Count
+from vitascope._chat.messages import Dollars, IfReadable
 from vitascope._documents import read_json
 from vitascope._errors import InputError, validation_message
 from vitascope._tasks import in_language, tasks_in
@@ -34,18 +36,18 @@ EVALUATION_METHODS = {
     pb.EVALUATION_TYPE_STATE: "state",
 }
 RECORD_IDS = {"orders": "order_id", "books": "book_id", "reservations": "reservation_id"}
-_Count = Annotated[int, Field(ge=0, lt=2**32)]
-_Positive = Annotated[int, Field(gt=0, lt=2**32)]
+_Positive = Annotated[Count, Field(gt=0)]
+_Score = Annotated[Annotated[float, Field(ge=0)] | None, IfReadable]
 _Time = Annotated[datetime, BeforeValidator(lambda text: datetime.strptime(str(text), TIME_FORMAT))]
 
 
 class _Model(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 
 
 class _Tokens(_Model):
-    prompt_tokens: _Count = 0
-    completion_tokens: _Count = 0
+    prompt_tokens: Count = 0
+    completion_tokens: Count = 0
 
 
 class _Message(VitaBenchMessage):
@@ -61,7 +63,7 @@ class _Rubric(_Model):
 class _Reward(_Model):
     reward: float
     nl_rubrics: list[_Rubric] | None = None
-    reward_breakdown: dict[str, float] | None = None
+    reward_breakdown: dict[str, _Score] | None = None
     info: dict[str, Any] | None = None
 
     def grade(self) -> pb.Grade:
@@ -89,7 +91,7 @@ class _Line(_Model):
     model_config = ConfigDict(extra="allow")
 
     product_id: str
-    quantity: _Count
+    quantity: Count
 
 
 class _Record(_Model):
@@ -102,7 +104,7 @@ class _Record(_Model):
     store_id: str = ""
     products: list[_Line] = []
     shop_id: str = ""
-    customer_count: _Count = 0
+    customer_count: Count = 0
 
 
 class _States(_Model):
@@ -113,15 +115,15 @@ class _States(_Model):
 class _Simulation(_Model):
     task_id: str
     trial: TrialNumber | None = None
-    seed: _Count | None = None
+    seed: Count | None = None
     start_time: _Time | None = None
     end_time: _Time | None = None
     duration: float = Field(0, ge=0, lt=1e9)
     termination_reason: Literal[
         "agent_stop", "user_stop", "max_steps", "too_many_errors", "invalid_agent_message"
     ]
-    agent_cost: float | None = None
-    user_cost: float | None = None
+    agent_cost: Dollars = None
+    user_cost: Dollars = None
     reward_info: _Reward | None = None
     messages: list[_Message]
     states: _States | None = None
@@ -136,7 +138,7 @@ class _Info(_Model):
     num_trials: _Positive = 1
     max_steps: _Positive = 300
     max_errors: _Positive = 10
-    seed: _Count | None = None
+    seed: Count | None = None
     agent_info: _Role = _Role()
     user_info: _Role = _Role()
 
@@ -212,9 +214,9 @@ FORMAT = Format("VitaBench results", _recognises, _read)
 
 def as_import(submission: Submission) -> None:
     """Make it a run that plays and grades nothing. Episodes that crashed count, as invalid."""
-    submission.run.settings.agent.ClearField("kind")
-    submission.run.settings.ClearField("judge")
     settings = submission.run.settings
+    settings.agent.ClearField("kind")
+    settings.ClearField("judge")
     held = {(trial.task.id, trial.number) for trial in submission.imported}
     submission.imported = [*submission.imported, *lacking_trials(submission.tasks, held, settings)]
 
@@ -231,10 +233,8 @@ def _run(results: _Results, trials: list[Trial]) -> Run:
     settings.max_steps, settings.max_errors = info.max_steps, info.max_errors
     settings.seed, settings.max_concurrency = info.seed or 0, DIAGNOSED_AT_ONCE
     settings.agent.model.name = info.agent_info.llm or ""
-    settings.user.kind, settings.user.model.name = (
-        info.user_info.implementation,
-        info.user_info.llm or "",
-    )
+    settings.user.kind = info.user_info.implementation
+    settings.user.model.name = info.user_info.llm or ""
     return run
 
 

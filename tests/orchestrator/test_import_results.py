@@ -1,11 +1,13 @@
-"""The results of tau-bench and tau2: verdicts, trials, and the reasons for a failure."""
+"""The results of tau-bench, tau2 and VitaBench: verdicts, trials, and the reasons for a failure."""
 
 import json
 
 import pytest
 
 from orchestrator.importers import read_logs
+from tests.support import samples
 from tests.support.logs import outline, says, simulation, tau2, tau_run, write
+from vitascope._errors import InputError
 from vitascope.v1 import trajectory_pb2 as pb
 
 PASSED, FAILED, INVALID = pb.VERDICT_PASSED, pb.VERDICT_FAILED, pb.VERDICT_INVALID
@@ -196,3 +198,27 @@ def test_files_that_share_ids_each_get_a_suite(tmp_path):
         ("retail", "1", PASSED),
     ]
     assert submission.run.settings.agent.model.name == "big, small"
+
+
+def test_a_write_with_arguments_too_deep_to_read_is_a_wrong_one(tmp_path):
+    run = tau_run(reward=0, made=[cancel()], expected=[CANCEL])
+    run["traj"][2]["tool_calls"][0]["function"]["arguments"] = "[" * 100_000
+    (trial,) = trials_of(tmp_path, [run])
+    assert list(unmet(trial)) == ["wrong_write_0"]
+
+
+def test_a_plan_of_no_trials_is_refused_by_its_place(tmp_path):
+    with pytest.raises(InputError, match=r"results\.json:1: info\.num_trials"):
+        trials_of(tmp_path, tau2(simulation(), num_trials=0, task_ids="12"))
+
+
+@pytest.mark.parametrize("odd", [float("nan"), float("inf"), -1])
+def test_a_vitabench_cost_or_score_that_cannot_be_one_is_unknown(tmp_path, odd):
+    messages = [says("user", "Hi"), says("assistant", "Hello", usage={"prompt_tokens": 1})]
+    episode = simulation("lunch", messages=messages, reward_breakdown={"NL_ASSERTION": odd})
+    episode |= {"start_time": None, "end_time": None, "agent_cost": odd}
+    (trial,) = trials_of(
+        tmp_path, {"info": {}, "tasks": [samples.task()], "simulations": [episode]}
+    )
+    assert (trial.verdict, trial.HasField("score")) == (PASSED, False)
+    assert (trial.usage.agent.cost_usd, trial.usage.agent.unpriced_replies) == (0, 1)

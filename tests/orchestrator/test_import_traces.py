@@ -103,6 +103,34 @@ def test_traces_with_one_conversation_id_are_its_turns(tmp_path, history):
     assert outline(trial) == ["Yes", "Reply 1", "Yes", "Reply 2", "Yes", "Reply 3"]
 
 
+def test_a_history_keeps_replies_that_repeat_earlier_ones(tmp_path):
+    said = ["One tea", "Done.", "And a bun", "Done. Anything else?", "A coffee", "Done.", "Bye"]
+    history = [parts(("user", "assistant")[n % 2], text) for n, text in enumerate(said)]
+    trial = trial_of(tmp_path, otlp(span(1, 0, 1, request(history, parts("assistant", "Bye!")))))
+    assert outline(trial) == [*said, "Bye!"]
+
+
+def test_a_reply_that_a_framework_restates_is_one_step(tmp_path):
+    asked, thought = parts("user", "Where is order 7?"), parts("assistant", "Let me think.")
+    again = [asked, parts("assistant", "Thought: Let me think.")]
+    reply = parts("assistant", "It has shipped.")
+    spans = [span(1, 0, 1, request([asked], thought)), span(2, 2, 3, request(again, reply))]
+    assert outline(trial_of(tmp_path, otlp(*spans)))[1:] == ["Let me think.", "It has shipped."]
+
+
+def test_a_span_with_no_time_does_not_move_its_turn_to_the_start(tmp_path):
+    def turn(number):
+        said = [parts("user", f"Question {number}")], parts("assistant", f"Reply {number}")
+        attributes = request(*said, **{"gen_ai.conversation.id": "talk"})
+        return span(1, number * 10, number * 10 + 1, attributes, trace=number)
+
+    untimed = span(2, 0, 1, {}, trace=2) | {"startTimeUnixNano": None}
+    (trial,) = read_logs(
+        [write(tmp_path, "t", otlp(turn(1), turn(2), untimed))]
+    ).submission.imported
+    assert outline(trial) == ["Question 1", "Reply 1", "Question 2", "Reply 2"]
+
+
 def test_a_trace_may_be_spread_over_files(tmp_path):
     spans = gen_ai_spans()
     paths = write(tmp_path, "a", otlp(*spans[:2])), write(tmp_path, "b", otlp(*spans[2:]))

@@ -50,8 +50,7 @@ class ModelAgent:
         self._seed = seed
         self._usage = usage
         self._tools = [as_function(tool) for tool in setting.tools]
-        now = spoken_time(setting.current_time, setting.language)
-        system = instructions or PROMPTS.render(kind, setting.language, time=now, stop=STOP_TOKEN)
+        system = instructions or own_prompt(kind, setting)
         self._messages = [{"role": "system", "content": system}, *_history_messages(history)]
 
     async def act(self, news: Sequence[pb.Step]) -> Move:
@@ -108,6 +107,11 @@ class ModelAgent:
                 reply.message["tool_calls"][position]["id"] = call.id
 
 
+def own_prompt(kind: str, setting: pb.Setting) -> str:
+    now = spoken_time(setting.current_time, setting.language)
+    return PROMPTS.render(kind, setting.language, time=now, stop=STOP_TOKEN)
+
+
 def as_function(tool: pb.Tool) -> dict[str, Any]:
     return _function(tool.name, tool.description, tool.parameters_json)
 
@@ -115,7 +119,9 @@ def as_function(tool: pb.Tool) -> dict[str, Any]:
 @lru_cache(maxsize=1024)
 def _function(name: str, description: str, parameters: str) -> dict[str, Any]:
     """Thousands of trials at once share these, so nobody may change them."""
-    function = {"name": name, "description": description, "parameters": json.loads(parameters)}
+    function = {"name": name, "description": description}
+    if parameters:  # A log's tool may have none.
+        function["parameters"] = json.loads(parameters)
     return {"type": "function", "function": function}
 
 

@@ -64,6 +64,14 @@ def test_the_agent_gets_the_logs_prompt_tools_words_and_results(cli, stub, impor
     assert cli.trials("new")[0]["verdict"] == "ungraded"
 
 
+def test_a_replays_rollouts_have_the_prompt_that_the_agent_got(cli, stub, imported):
+    imported(conversation(1))
+    cli(*REPLAY)
+    cli("rewards", "new", "-o", "groups.jsonl")
+    (rollout,) = json.loads((cli.folder / "groups.jsonl").read_text())["rollouts"]
+    assert rollout["messages"][0] == stub.requests["agent"][-1]["messages"][0]
+
+
 def test_calls_that_the_log_lacks_are_counted_and_not_held_against_the_agent(cli, stub, imported):
     bare = conversation(1)
     del bare["tools"]

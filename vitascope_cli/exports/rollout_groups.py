@@ -1,12 +1,10 @@
 """A line for each group of rollouts. Programs rely on these keys, so they are only added to."""
 
-import json
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import TextIO
 
 from orchestrator import model_agent
-from vitascope._prompts import spoken_time
 from vitascope._rewards.formula import Formula
 from vitascope._steps import Batch
 from vitascope._text import STOP_TOKEN, Json, to_json
@@ -42,13 +40,12 @@ def _conversation(run: Run, trial: Trial) -> Json:
     trajectory, kind = trial.trajectory, run.settings.agent.kind
     setting, system = trajectory.setting, trajectory.agent_instructions
     is_ours = kind in model_agent.KINDS and not trial.imported
-    if is_ours:
-        now = spoken_time(setting.current_time, setting.language)
-        system = model_agent.PROMPTS.render(kind, setting.language, time=now, stop=STOP_TOKEN)
+    if is_ours and not system:
+        system = model_agent.own_prompt(kind, setting)
     messages: list[Json] = [{"role": "system", "content": system}] if system else []
     for _, steps in groupby(trajectory.steps, key=lambda step: step.batch):
         messages += _messages(Batch(list(steps)), stop=STOP_TOKEN if is_ours else "")
-    return {"messages": messages, "tools": list(map(_tool, setting.tools))}
+    return {"messages": messages, "tools": list(map(model_agent.as_function, setting.tools))}
 
 
 def _messages(batch: Batch, stop: str) -> Iterator[Json]:
@@ -74,10 +71,3 @@ def _messages(batch: Batch, stop: str) -> Iterator[Json]:
 def _call(call: pb.ToolCall, spare_id: str) -> Json:
     function = {"name": call.tool, "arguments": call.arguments_json or "{}"}
     return {"id": call.id or spare_id, "type": "function", "function": function}
-
-
-def _tool(tool: pb.Tool) -> Json:
-    function: Json = {"name": tool.name, "description": tool.description}
-    if tool.parameters_json:
-        function["parameters"] = json.loads(tool.parameters_json)
-    return {"type": "function", "function": function}

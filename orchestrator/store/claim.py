@@ -28,5 +28,9 @@ class Claim(ABC):
     async def verify(self) -> None:
         """Raises `UnavailableError` if the claim has been lost."""
 
+    async def keep(self) -> None:
+        """Takes the claim back after each outage, until cancelled. Raises if another came first."""
+        await anyio.sleep_forever()
+
     @abstractmethod
     async def _release(self) -> None: ...

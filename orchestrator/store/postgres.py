@@ -1,8 +1,9 @@
 """A store in a PostgreSQL database, with advisory locks."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import partial
 from typing import Any
 
 import anyio
@@ -35,6 +36,12 @@ _IS_LOCKED = text(
     " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
     " AND (classid::bigint << 32 | objid::bigint) = :key"
 )
+_IS_WRITABLE = text(
+    "SELECT 1 WHERE has_table_privilege('runs', 'UPDATE')"
+    " AND current_setting('transaction_read_only') = 'off'"
+)
+_KEEP_SECONDS = 0.5
+_Holder = psycopg.AsyncConnection[Any]
 _Explaining = Callable[[type[VitascopeError]], AbstractContextManager[None]]
 
 
@@ -65,6 +72,14 @@ class Postgres(Database):
         self._writing = nullcontext()
 
     async def claim(self, run: str) -> Claim | None:
+        if not await self.read(_IS_WRITABLE):
+            raise InputError(f"the store {self.label} is read-only; name another with --store")
+        connection = await self._lock(run)
+        if not connection:
+            return None
+        return _AdvisoryClaim(connection, partial(self._lock, run), self._explaining)
+
+    async def _lock(self, run: str) -> _Holder | None:
         """The lock belongs to a connection of its own, and so ends with the process."""
         with anyio.CancelScope(shield=True), self._explaining(VitascopeError):
             connection = await psycopg.AsyncConnection.connect(self.conninfo, autocommit=True)
@@ -75,7 +90,7 @@ class Postgres(Database):
             except psycopg.errors.LockNotAvailable:
                 await connection.close()
                 return None
-        return _AdvisoryClaim(connection, self._explaining)
+        return connection
 
     async def is_claimed(self, run: str) -> bool:
         return bool(await self.read(_IS_LOCKED.bindparams(key=_lock_key(f"run {run}"))))
@@ -101,13 +116,29 @@ class Postgres(Database):
 
 
 class _AdvisoryClaim(Claim):
-    def __init__(self, connection: psycopg.AsyncConnection[Any], explaining: _Explaining) -> None:
+    def __init__(
+        self,
+        connection: _Holder,
+        lock_again: Callable[[], Awaitable[_Holder | None]],
+        explaining: _Explaining,
+    ) -> None:
         self._connection = connection
+        self._lock_again = lock_again
         self._explaining = explaining
 
     async def verify(self) -> None:
         with anyio.CancelScope(shield=True), self._explaining(UnavailableError):
             await self._connection.execute("SELECT 1")
+
+    async def keep(self) -> None:
+        while True:
+            await anyio.sleep(_KEEP_SECONDS)
+            with suppress(UnavailableError):
+                if self._connection.closed:
+                    if not (connection := await self._lock_again()):
+                        raise VitascopeError("another process took it up after the store's outage")
+                    self._connection = connection
+                await self.verify()
 
     async def _release(self) -> None:
         # Closing would free it too, but only a moment after we have gone on.

@@ -12,14 +12,19 @@ from sqlalchemy import create_engine, inspect
 
 from orchestrator.store import Store, schema
 from tests.support import samples
-from tests.support.harness import a_run, load, running
+from tests.support.harness import a_run, load, running, until
 from tests.support.postgres import PASSWORD
 from tests.support.stub_model import says
-from vitascope._errors import InputError, NotFoundError, PreconditionError
+from vitascope._errors import InputError, NotFoundError, PreconditionError, VitascopeError
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest, GradeRunRequest
 
 pytestmark = pytest.mark.anyio
+LOCKS = (
+    "FROM pg_locks JOIN pg_database ON database = oid"
+    " WHERE locktype = 'advisory' AND datname = current_database()"
+)
+CUT_OFF_LOCK_HOLDERS = f"SELECT pg_terminate_backend(pid, 60000) {LOCKS}"
 FULL_DISK = {
     "sqlite": (
         "CREATE TRIGGER no_room BEFORE INSERT ON grades"
@@ -121,6 +126,45 @@ async def test_only_one_process_works_on_a_run(harness, held, tmp_path, store):
         held.set()
         assert (await second.trial(name="another")).verdict == pb.VERDICT_PASSED
         assert (await second.finish())[0].verdict == pb.VERDICT_PASSED
+
+
+@pytest.mark.slow
+async def test_a_run_takes_its_lock_back_after_an_outage(held, tmp_path, postgres_url):
+    async with running(tmp_path, store=postgres_url) as first:
+        await first.start(a_run(), [load(samples.task())])
+        assert execute(postgres_url, CUT_OFF_LOCK_HOLDERS) == [(True,)]
+        await until(lambda: execute(postgres_url, f"SELECT pid {LOCKS}"))
+        async with running(tmp_path, store=postgres_url) as second:
+            with pytest.raises(PreconditionError, match="going on already"):
+                await second.start(a_run(), [load(samples.task())])
+        held.set()
+        assert (await first.finish())[0].verdict == pb.VERDICT_PASSED
+
+
+@pytest.mark.slow
+async def test_a_lock_that_another_took_in_an_outage_is_not_kept(postgres_url):
+    async with aclosing(Store(postgres_url)) as store, await store.claim("test") as lost:
+        execute(postgres_url, CUT_OFF_LOCK_HOLDERS)
+        async with await store.claim("test"):
+            with anyio.fail_after(60), pytest.raises(VitascopeError, match="another process"):
+                await lost.keep()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "option", ["role%3Dpg_read_all_data", "default_transaction_read_only%3Don"]
+)
+async def test_a_read_only_database_is_read_and_costs_no_request(
+    stub, tmp_path, postgres_url, option
+):
+    async with running(tmp_path, store=postgres_url) as writer:
+        await writer.play()
+    stub.requests.clear()
+    async with running(tmp_path, store=f"{postgres_url}?options=-c{option}") as reader:
+        assert (await reader.report("test")).scores.counts.passed == 1
+        with pytest.raises(InputError, match="read-only"):
+            await reader.play(name="another")
+    assert not stub.requests
 
 
 async def test_reading_makes_no_store(harness, tmp_path, store):

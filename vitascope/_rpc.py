@@ -39,8 +39,10 @@ _ERROR_OF: dict[grpc.StatusCode, type[VitascopeError]] = {
 _STATUS_OF = {error: status for status, error in _ERROR_OF.items()} | {
     BusyError: grpc.StatusCode.UNAVAILABLE
 }
-_MAY_BE_TLS = re.compile(r"failed to connect.*(closed|reset|ssl|tls|handshake)", re.IGNORECASE)
-_TLS_HINT = " (if it uses TLS, check the authority and the certificate given for it)"
+_MAY_BE_TLS = re.compile(
+    r"(failed to connect|all backends failing).*(closed|reset|ssl|tls|handshake)", re.IGNORECASE
+)
+_TLS_HINT = " (check whether it uses TLS, and the authority and the certificate given for it)"
 _CONNECTION_LOST = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 
 

@@ -85,7 +85,10 @@ def test_services_talk_tls_and_keep_health_in_plain_text(cli, stub, mutual):
         cli("report", *remote, *TLS[:2], status=3 if mutual else 0)
         strangers = "--tls-cert", "other/tls.crt", "--tls-key", "other/tls.key"
         for wrong in ((), ("--tls-ca", "other/ca.crt"), TLS[:2] + strangers if mutual else ()):
-            assert "cannot reach" in cli("report", *remote, *wrong, status=3).stderr
+            refusal = cli("report", *remote, *wrong, status=3).stderr
+            assert "cannot reach" in refusal
+            # Where it is the server that hangs up, gRPC's wording may depend on who is faster.
+            assert "uses TLS" in refusal or "other/ca.crt" not in wrong
         files = [cli.folder / name for name in TLS[1::2]]
         named = dict(zip(("tls_ca", "tls_cert", "tls_key"), files, strict=True))
         assert Client(server.address, token=TOKEN, **named).wait("a").scores.counts.passed == 2

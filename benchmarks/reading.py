@@ -19,6 +19,7 @@ from scripted import scripted_models
 from speed.processes import IncompleteError, Used, measure, require
 
 from orchestrator.model_agent import as_function
+from orchestrator.report import build_report
 from orchestrator.spool import Spool
 from orchestrator.store import Store
 from vitascope.v1 import diagnosis_pb2
@@ -133,17 +134,29 @@ def show(name: str, used: Used) -> None:
 
 
 def measure_reports(real: Real, folder: Path, size: int) -> None:
-    """The median of three, by CPU time."""
+    """Each run as a kill at its very end would leave it, and then with its report kept."""
     few = min(100, size)
     for tasks, trials in ((1, 1), (few, size // few), (size, 1)):
         store_copies(real, store := folder / f"report-{tasks}.db", tasks, trials, whole=False)
-        for flags in ([], ["--json"]):
-            command = [*_VITASCOPE, "report", "copies", "--store", store, *flags]
-            runs = sorted(
-                (measure(command, folder) for _ in range(3)), key=lambda r: r[0].cpu_seconds
-            )
-            show(f"{' '.join(['report', *flags])}, {tasks:,} tasks x {trials:,}", runs[1][0])
-        require("trials reported", json.loads(runs[1][1].read_bytes())["planned"], tasks * trials)
+        shape = f"{tasks:,} tasks x {trials:,}"
+        show(f"report, {shape}, added up", _report(store, tasks * trials))
+        anyio.run(_keep_report, store)
+        show(f"report, {shape}, kept", _report(store, tasks * trials))
+
+
+def _report(store: Path, planned: int) -> Used:
+    """The median of three, by CPU time."""
+    command = [*_VITASCOPE, "report", "copies", "--store", store]
+    _, as_json = measure([*command, "--json"], store.parent)
+    require("trials reported", json.loads(as_json.read_bytes())["planned"], planned)
+    runs = [measure(command, store.parent)[0] for _ in range(3)]
+    return sorted(runs, key=lambda used: used.cpu_seconds)[1]
+
+
+async def _keep_report(path: Path) -> None:
+    async with aclosing(Store(str(path))) as store:
+        stored = await store.reader("copies")
+        await stored.kept_report.write(await build_report(stored))
 
 
 def measure_imports(real: Real, folder: Path, sizes: Sequence[int]) -> None:

@@ -30,6 +30,8 @@ _ByTask = dict[bytes, bytearray]
 async def build_report(
     stored: RunReader, groups: Mapping[str, list[TaskId]] = {}, *, task_rows: bool = False
 ) -> Report:
+    if not (groups or task_rows) and (kept := await stored.kept_report.read()):
+        return kept
     totals = _Totals(stored.run)
     async for trials in stored.reported_pages(kind=LeanTrial):
         totals.add(trials)

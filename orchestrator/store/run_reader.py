@@ -13,6 +13,7 @@ from orchestrator.run_signals import still_current
 from orchestrator.store import schema
 from orchestrator.store.commission import Commission
 from orchestrator.store.database import Database
+from orchestrator.store.kept_report import KeptReport
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.diagnosis_pb2 import Diagnosis
 from vitascope.v1.orchestrator_pb2 import Run, Task, TaskKey, Trial
@@ -28,6 +29,7 @@ class RunReader:
         self.id: int = run_row.id
         self.run = Run.FromString(run_row.run)
         self.commission = Commission(database, self.id)
+        self.kept_report = KeptReport(database, self.id)
         self._database = database
 
     async def is_going_on(self) -> bool:

@@ -136,8 +136,9 @@ class RunStore(RunReader):
         await self._write(trial, changes)
 
     async def update(self, *, added: Sequence[Trial] = (), changed: Sequence[Trial] = ()) -> None:
-        """Store `self.run` as it now is, together with these trials."""
+        """Store `self.run` as it now is, together with these trials. Further work starts so."""
         async with self._database.transaction() as connection:
+            await self.kept_report.drop(connection)
             await connection.execute(
                 update(schema.runs)
                 .where(schema.runs.c.id == self.id)

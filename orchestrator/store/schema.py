@@ -69,6 +69,13 @@ commissions = Table(
     Column("terms_json", String, nullable=False),
     Column("progress", LargeBinary, nullable=False),
 )
+reports = Table(
+    "reports",
+    metadata,
+    Column("run_id", Integer, ForeignKey("runs.id"), primary_key=True),
+    Column("edition", String, nullable=False),
+    Column("packed", LargeBinary, nullable=False),
+)
 diagnoses = Table(
     "diagnoses", metadata, *_trial_key(), Column("packed", LargeBinary, nullable=False)
 )

@@ -107,6 +107,33 @@ async def test_resuming_and_grading_again_add_to_what_is_stored(harness):
     assert [(t.attempts, len(t.grades)) for t in await harness.finish()] == [(1, 2)] * 2
 
 
+async def test_a_kept_report_is_the_one_that_the_trials_add_up_to(harness, store):
+    await harness.play(num_trials=2)
+    kept = await harness.report("test")
+    assert execute(store, "SELECT count(*) FROM reports") == [(1,)]
+    execute(store, "DELETE FROM reports")
+    assert await harness.report("test") == kept
+
+
+async def test_a_report_is_read_as_kept_only_by_the_release_that_kept_it(harness, store):
+    await harness.play(num_trials=2)
+    execute(store, "DELETE FROM trials WHERE number = 1")
+    assert (await harness.report("test")).scores.counts.planned == 2
+    execute(store, "UPDATE reports SET edition = 'earlier'")
+    assert (await harness.report("test")).scores.counts.planned == 1
+
+
+async def test_a_kept_report_ends_when_work_starts_again(harness, request):
+    await harness.play()
+    held = request.getfixturevalue("held")
+    await harness.start(a_run(num_trials=2), [load(samples.task())])
+    assert (await harness.report("test")).scores.counts.pending == 1
+    await harness.cancel("test")
+    held.set()
+    counts = (await harness.report("test")).scores.counts
+    assert (counts.passed, counts.invalid) == (1, 1)
+
+
 async def test_a_suite_is_stored_once_for_all_its_runs(harness, store):
     async with anyio.create_task_group() as group:
         for name in ("monday", "tuesday"):

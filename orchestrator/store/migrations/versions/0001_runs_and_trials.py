@@ -55,6 +55,9 @@ def upgrade() -> None:
         Column("terms_json", String, nullable=False),
         binary("progress"),
     )
+    op.create_table(
+        "reports", *of_run(), Column("edition", String, nullable=False), binary("packed")
+    )
     if op.get_bind().dialect.name == "postgresql":
         from procrastinate.schema import SchemaManager
 

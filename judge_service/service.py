@@ -3,7 +3,7 @@
 import grpc
 
 from judge_service.grading.answers import answer_schema
-from judge_service.grading.grader import grade
+from judge_service.grading.grader import Grading
 from judge_service.grading.model_judge import METHODS, PROMPTS
 from judge_service.judges import Judges
 from judge_service.signals import catalogue, diagnosing
@@ -13,20 +13,32 @@ from vitascope._llm import ChatModel, ModelPool
 from vitascope._rpc import ServicerContext, errors_as_status, traceparent_of
 from vitascope._text import fingerprint
 from vitascope.v1 import judge_pb2 as pb
-from vitascope.v1 import judge_pb2_grpc
 from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_STATE
 
+_CONTRACT = pb.DESCRIPTOR.services_by_name["JudgeService"]
 _PROBE_SCHEMA = answer_schema([pb.Criterion(id="ok")], notes=False)
+# gRPC holds what it has parsed until the call ends, and thousands may be waiting for the model.
+_PARSERS = {"GradeTrajectory": bytes}
 
 
-class JudgeService(judge_pb2_grpc.JudgeServiceServicer):
-    full_name: str = pb.DESCRIPTOR.services_by_name["JudgeService"].full_name
+class JudgeService:
+    full_name: str = _CONTRACT.full_name
 
     def __init__(self, models: ModelPool) -> None:
         self._judges = Judges(models)
 
     def add_to(self, server: grpc.aio.Server) -> None:
-        judge_pb2_grpc.add_JudgeServiceServicer_to_server(self, server)
+        handlers = {
+            method.name: grpc.unary_unary_rpc_method_handler(
+                getattr(self, method.name),
+                _PARSERS.get(method.name, getattr(pb, method.input_type.name).FromString),
+                getattr(pb, method.output_type.name).SerializeToString,
+            )
+            for method in _CONTRACT.methods
+        }
+        server.add_generic_rpc_handlers(
+            [grpc.method_handlers_generic_handler(self.full_name, handlers)]
+        )
 
     async def CheckJudge(
         self, request: pb.CheckJudgeRequest, context: ServicerContext
@@ -44,12 +56,12 @@ class JudgeService(judge_pb2_grpc.JudgeServiceServicer):
             )
 
     async def GradeTrajectory(
-        self, request: pb.GradeTrajectoryRequest, context: ServicerContext
+        self, request: bytes, context: ServicerContext
     ) -> pb.GradeTrajectoryResponse:
         async with errors_as_status(context):
             with _telemetry.server_span("judge.grade", traceparent_of(context)):
-                model = await self._model(request.config)
-                return pb.GradeTrajectoryResponse(grade=await grade(model, request))
+                grading = await self._grading(pb.GradeTrajectoryRequest.FromString(request))
+                return pb.GradeTrajectoryResponse(grade=await grading.finish())
 
     async def PrepareSignals(
         self, request: pb.PrepareSignalsRequest, context: ServicerContext
@@ -69,6 +81,9 @@ class JudgeService(judge_pb2_grpc.JudgeServiceServicer):
         async with errors_as_status(context):
             with _telemetry.server_span("judge.diagnose", traceparent_of(context)):
                 return await diagnosing.diagnose(self._judges, request)
+
+    async def _grading(self, request: pb.GradeTrajectoryRequest) -> Grading:
+        return Grading(await self._model(request.config), request)
 
     async def _model(self, config: pb.JudgeConfig) -> ChatModel | None:
         if config.evaluation_type == EVALUATION_TYPE_STATE:

@@ -1,5 +1,7 @@
 """From a conversation and its criteria to a grade."""
 
+from copy import deepcopy
+
 from judge_service.asking import JudgeFailure
 from judge_service.grading.checks import Evidence, decide
 from judge_service.grading.model_judge import METHODS, ModelJudge
@@ -23,25 +25,49 @@ _FAILS_UNREAD = {
 }
 
 
-async def grade(model: ChatModel | None, request: GradeTrajectoryRequest) -> pb.Grade:
-    trajectory, criteria = request.trajectory, request.criteria
-    evaluation_type = request.config.evaluation_type
-    require_gradable(criteria, evaluation_type)
-    if trajectory.termination == pb.TERMINATION_INTERRUPTED:
-        raise InputError("an interrupted conversation cannot be graded")
-    result = _checked_by_code(request)
-    if trajectory.termination in _FAILS_UNREAD:
-        _conclude(result, _FAILS_UNREAD[trajectory.termination], trajectory.error)
-    elif evaluation_type == pb.EVALUATION_TYPE_STATE and criteria.HasField("required_state"):
-        _grade_by_state(result)
-    else:
-        await _grade_by_criteria(result, model, request)
-    result.create_time.GetCurrentTime()
-    return result
+class Grading:
+    """Code decides what it can at once. Of the request, only what a model is to read is kept."""
+
+    def __init__(self, model: ChatModel | None, request: GradeTrajectoryRequest) -> None:
+        trajectory, evaluation_type = request.trajectory, request.config.evaluation_type
+        criteria = self._criteria = deepcopy(request.criteria)
+        require_gradable(criteria, evaluation_type)
+        if trajectory.termination == pb.TERMINATION_INTERRUPTED:
+            raise InputError("an interrupted conversation cannot be graded")
+        result = self._result = _checked_by_code(request)
+        self._judge: ModelJudge | None = None
+        for_model = [criterion for criterion in criteria.rubric if not criterion.checks_json]
+        if trajectory.termination in _FAILS_UNREAD:
+            _conclude(result, _FAILS_UNREAD[trajectory.termination], trajectory.error)
+        elif evaluation_type == pb.EVALUATION_TYPE_STATE and criteria.HasField("required_state"):
+            _grade_by_state(result)
+        elif criteria.rubric and not for_model:
+            _weigh(result, criteria)
+        elif model:
+            result.model, self._judge = model.name, ModelJudge(model, request, for_model)
+        else:
+            result.verdict = pb.VERDICT_UNGRADED
+            result.detail = (
+                f"{len(for_model)} of its criteria have no check, and no model judged them"
+            )
+
+    async def finish(self) -> pb.Grade:
+        result = self._result
+        if self._judge:
+            try:
+                result.criteria.extend(await self._judge.judge())
+            except JudgeFailure as failure:
+                result.verdict, result.detail = pb.VERDICT_INVALID, str(failure)
+            result.windows.extend(self._judge.windows)
+            for window in result.windows:
+                add_usage(result.usage, window.usage)
+            if not result.verdict:
+                _weigh(result, self._criteria)
+        result.create_time.GetCurrentTime()
+        return result
 
 
 def _checked_by_code(request: GradeTrajectoryRequest) -> pb.Grade:
-    """The parsed evidence is large, so it must be gone before any wait for a model."""
     evidence, criteria = Evidence(request.trajectory), request.criteria
     result = pb.Grade(evaluation_type=request.config.evaluation_type, reply=check_reply(evidence))
     if criteria.HasField("required_state") and request.trajectory.final_state_json:
@@ -51,33 +77,6 @@ def _checked_by_code(request: GradeTrajectoryRequest) -> pb.Grade:
         decide(c, evidence, result.reply) for c in criteria.rubric if c.checks_json
     )
     return result
-
-
-async def _grade_by_criteria(
-    result: pb.Grade, model: ChatModel | None, request: GradeTrajectoryRequest
-) -> None:
-    """Code has decided what it can. The model is asked only about the rest."""
-    rubric = request.criteria.rubric
-    for_model = [criterion for criterion in rubric if not criterion.checks_json]
-    if for_model or not rubric:
-        if model is None:
-            result.verdict = pb.VERDICT_UNGRADED
-            result.detail = (
-                f"{len(for_model)} of its criteria have no check, and no model judged them"
-            )
-            return
-        judge = ModelJudge(model, request, for_model)
-        result.model = model.name
-        try:
-            result.criteria.extend(await judge.judge())
-        except JudgeFailure as failure:
-            result.verdict, result.detail = pb.VERDICT_INVALID, str(failure)
-            return
-        finally:
-            result.windows.extend(judge.windows)
-            for window in judge.windows:
-                add_usage(result.usage, window.usage)
-    _weigh(result, request.criteria)
 
 
 def _weigh(result: pb.Grade, criteria: Criteria) -> None:

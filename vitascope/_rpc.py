@@ -43,6 +43,8 @@ _MAY_BE_TLS = re.compile(
     r"(failed to connect|all backends failing).*(closed|reset|ssl|tls|handshake)", re.IGNORECASE
 )
 _TLS_HINT = " (check whether it uses TLS, and the authority and the certificate given for it)"
+# All that `grpc.aio` says of a stream that ends during a write, whatever ended it.
+_BROKEN_WRITE = grpc.StatusCode.INTERNAL, "Internal error from Core"
 _CONNECTION_LOST = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 
 
@@ -92,6 +94,8 @@ def status_as_errors(service: str) -> Iterator[None]:
             raise VitascopeError(details) from None
         if code == grpc.StatusCode.UNAUTHENTICATED:
             raise AccessError(f"{service} answered {code.name}: {details}") from None
+        if (code, details) == _BROKEN_WRITE:
+            raise UnavailableError(f"{service} hung up while it was being written to") from None
         if code in _CONNECTION_LOST:
             hint = _TLS_HINT if _MAY_BE_TLS.search(details) else ""
             raise UnavailableError(f"cannot reach {service}: {details}{hint}") from None

@@ -2,7 +2,7 @@
 # Create the three Secrets named here first, and add your own image, models and agent.
 
 token:
-  existingSecret: vitascope-token
+  existingSecret: vitascope-access
 
 tls:
   existingSecret: vitascope-tls

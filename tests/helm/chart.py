@@ -130,7 +130,7 @@ def production_secrets(folder, postgres_url):
     """What values-production.yaml asks the operator to create."""
     certificates = write_certificates(folder / "certificates")
     return [
-        secret("vitascope-token", {"token": "a-token-that-the-operator-chose"}),
+        secret("vitascope-access", {"token": "a-token-that-the-operator-chose"}),
         secret("vitascope-tls", {file.name: file.read_text() for file in certificates.iterdir()}),
         secret("vitascope-postgres", {"url": postgres_url}),
     ]

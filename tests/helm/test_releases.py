@@ -95,6 +95,10 @@ def test_the_default_release_keeps_its_token_and_its_volume(release):
     release.helm("rollback")
     assert (release.deployments(), release.token()) == (installed, token)
 
+    as_our_own = "--set=token.existingSecret=eval-vitascope-token"
+    assert "would now delete it" in release.helm("upgrade", CHART, as_our_own, succeeds=False)
+    assert release.token() == token
+
     release.helm("uninstall")
     assert (release.deployments(), release.claims()) == ({}, [claim])
     release.helm("install", CHART)

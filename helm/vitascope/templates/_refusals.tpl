@@ -34,6 +34,13 @@
 {{- if not (regexMatch "^[a-z][-a-z0-9]*$" (include "vitascope.fullname" .)) }}
   {{- fail "A Service's name must start with a letter and hold no dot: rename the release, or set fullnameOverride." }}
 {{- end }}
+{{- $generated := include "vitascope.name" (list . "token") }}
+{{- if eq .Values.token.existingSecret $generated }}
+  {{- $stored := lookup "v1" "Secret" .Release.Namespace $generated }}
+  {{- if eq (dig "metadata" "annotations" "meta.helm.sh/release-name" "" $stored) .Release.Name }}
+    {{- fail (printf "The chart made the Secret %s, and would now delete it: give token.existingSecret one with another name." $generated) }}
+  {{- end }}
+{{- end }}
 {{- if and .Values.tls.mutual (not .Values.tls.existingSecret) }}
   {{- fail "tls.mutual needs certificates: set tls.existingSecret." }}
 {{- end }}

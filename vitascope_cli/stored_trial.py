@@ -1,7 +1,9 @@
 """Finding the trial that a command names."""
 
+from collections.abc import Sequence
+
 from vitascope._client import Orchestrator
-from vitascope._errors import InputError, unknown_name
+from vitascope._errors import InputError, NotFoundError, unknown_name
 from vitascope._tasks import describe_key
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope.v1.trajectory_pb2 import VERDICT_FAILED, VERDICT_PASSED, Language
@@ -14,8 +16,10 @@ async def find_trial(
     number: int | None,
     language: Language.ValueType | None,
 ) -> Trial:
-    """`task_id` may be `SUITE/ID`. With no number: the first that failed, or else did not pass."""
-    keys = [trial.task async for trial in orchestrator.trials(run) if trial.number == 0]
+    """`task_id` may be `SUITE/ID`."""
+    keys = list(
+        {t.task.SerializeToString(): t.task async for t in orchestrator.trials(run)}.values()
+    )
     named = [key for key in keys if task_id in (key.id, f"{key.suite}/{key.id}")]
     if not named:
         raise InputError(
@@ -25,9 +29,17 @@ async def find_trial(
         has = " and ".join(map(describe_key, named))
         raise InputError(f"the run has {has}: name it as SUITE/ID, with the right --language")
     listed = orchestrator.trials(run, full=True, task_id=chosen[0].id)
-    found = [trial async for trial in listed if trial.task == chosen[0]]
+    return choose_trial([trial async for trial in listed if trial.task == chosen[0]], number)
+
+
+def choose_trial(trials: Sequence[Trial], number: int | None) -> Trial:
+    """Among one task's. With no number: the first that failed, or else did not pass."""
     if number is None:
-        return min(found, key=lambda t: (t.verdict != VERDICT_FAILED, t.verdict == VERDICT_PASSED))
-    if number >= len(found):
-        raise InputError(f"task {task_id} has trials 0 to {len(found) - 1}")
-    return found[number]
+        return min(trials, key=lambda t: (t.verdict != VERDICT_FAILED, t.verdict == VERDICT_PASSED))
+    for trial in trials:  # A replay of a log lacks the numbers that it left out.
+        if trial.number == number:
+            return trial
+    raise NotFoundError(
+        f"the task {trials[0].task.id!r} has no trial {number} among its "
+        f"trials {trials[0].number} to {trials[-1].number}"
+    )

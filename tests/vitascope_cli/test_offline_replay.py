@@ -72,6 +72,14 @@ def test_a_replays_rollouts_have_the_prompt_that_the_agent_got(cli, stub, import
     assert rollout["messages"][0] == stub.requests["agent"][-1]["messages"][0]
 
 
+def test_a_replayed_trial_is_found_by_its_number_when_earlier_ones_were_left_out(cli, imported):
+    silent = conversation(1) | {"messages": [logs.says("assistant", "Anyone there?")]}
+    imported(silent, conversation(1))
+    cli(*REPLAY)
+    assert cli.json("explain", "new", "c1") == cli.json("explain", "new", "c1", 1)
+    assert "no trial 0" in cli("explain", "new", "c1", 0, status=2).stderr
+
+
 def test_calls_that_the_log_lacks_are_counted_and_not_held_against_the_agent(cli, stub, imported):
     bare = conversation(1)
     del bare["tools"]

@@ -8,7 +8,8 @@ from vitascope import _enums
 from vitascope._client import Orchestrator
 from vitascope._errors import NotFoundError
 from vitascope.v1.orchestrator_pb2 import Run, TaskKey, Trial
-from vitascope.v1.trajectory_pb2 import VERDICT_FAILED, VERDICT_PASSED, Grade, Language
+from vitascope.v1.trajectory_pb2 import VERDICT_PASSED, Grade, Language
+from vitascope_cli.stored_trial import choose_trial
 from vitascope_cli.viewer.conversation import aligned, shown_steps
 from vitascope_cli.viewer.links import Query
 from vitascope_cli.viewer.rendering import Page
@@ -23,7 +24,7 @@ async def trial_page(orchestrator: Orchestrator, query: Query) -> Page:
     run = await orchestrator.run(query.required("run"))
     tab = query.choice("tab", TABS) or TABS[0]
     siblings = await _trials_of_task(orchestrator, run.name, query)
-    trial = await _in_full(orchestrator, run.name, _chosen(siblings, query.number("number")))
+    trial = await _in_full(orchestrator, run.name, choose_trial(siblings, query.number("number")))
     grade = _grade_of(run, trial)
     steps = shown_steps(trial, grade)
     values: dict[str, Any] = {
@@ -62,15 +63,6 @@ async def _trials_of_task(orchestrator: Orchestrator, run: str, query: Query) ->
     if not trials:
         raise NotFoundError(f"the run {run!r} has no task {task_id!r}")
     return [trial for trial in trials if trial.task == trials[0].task]
-
-
-def _chosen(trials: list[Trial], number: int | None) -> Trial:
-    if number is None:
-        return min(trials, key=lambda t: (t.verdict != VERDICT_FAILED, t.verdict == VERDICT_PASSED))
-    for trial in trials:
-        if trial.number == number:
-            return trial
-    raise NotFoundError(f"the task {trials[0].task.id!r} has no trial {number}")
 
 
 async def _in_full(orchestrator: Orchestrator, run: str, summary: Trial) -> Trial:

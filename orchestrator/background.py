@@ -1,4 +1,4 @@
-"""Long work on a large run, kept off the event loop so that a server goes on answering."""
+"""Long work, kept off the event loop so that the services go on answering."""
 
 import asyncio
 import threading

@@ -1,11 +1,9 @@
 """Calling a world's tools line by line, for a person or for a program."""
 
-import asyncio
 import json
 import sys
-import threading
-from concurrent.futures import Future
 
+from orchestrator.background import in_background
 from orchestrator.clients.world import WorldSession
 from vitascope import _enums
 from vitascope._errors import unknown_name
@@ -42,18 +40,11 @@ async def run_shell(task: Task, setting: pb.Setting, world: WorldSession, *, as_
 
 
 async def _read_line(prompt: str) -> str | None:
-    """In a daemon thread: the world is served by this event loop, and Ctrl-C must not wait."""
-    read: Future[str | None] = Future()
-
-    def wait_for_line() -> None:
-        try:
-            read.set_result(input(prompt).strip().removeprefix("\ufeff"))
-        except EOFError:
-            read.set_result(None)
-
-    read.set_running_or_notify_cancel()
-    threading.Thread(target=wait_for_line, daemon=True).start()
-    return await asyncio.wrap_future(read)
+    """The world is served by this event loop, and Ctrl-C must not wait for a line."""
+    try:
+        return (await in_background(input, prompt)).strip().removeprefix("\ufeff")
+    except EOFError:
+        return None
 
 
 async def _answer_program(line: str, world: WorldSession) -> None:
@@ -114,5 +105,7 @@ def _describe_change(change: pb.Change) -> str:
     before, after = shown["before"], shown["after"]
     if before is None or after is None:
         return f"{'created' if before is None else 'removed'} {change.collection}/{change.id}"
+    if not (isinstance(before, dict) and isinstance(after, dict)):
+        return f"changed {change.collection}: {change.after_json}"
     fields = [field for field in after if after[field] != before.get(field)]
     return f"changed {change.collection}/{change.id}: {', '.join(fields)}"

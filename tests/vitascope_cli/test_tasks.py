@@ -1,4 +1,5 @@
 import hashlib
+import io
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -127,3 +128,18 @@ def test_a_failed_fetch_keeps_what_was_there(cli, hub):
     assert "has no file ota/tasks.json" in cli("tasks", "fetch", "ota", status=2).stderr
     assert "cannot fetch" in cli("tasks", "fetch", "--revision", "gone", status=3).stderr
     assert file.read_bytes() == before
+
+
+def test_the_shell_shows_a_change_to_a_plain_value(cli, monkeypatch):
+    (cli.folder / "till.py").write_text(
+        "from vitascope.domain import Domain, World\n"
+        "class Till(World):\n    cash: int = 0\n"
+        "till = Domain('till', Till)\n"
+        "till.tool('write', 'Pay.', name='pay')(lambda world: setattr(world, 'cash', 5))\n"
+    )
+    state = {"current_time": "2026-08-12 15:00"}
+    task = {"task_id": "t", "domain": "till", "user_request": "Pay", "initial_state": state}
+    (cli.folder / "t.json").write_text(json.dumps(task))
+    monkeypatch.setattr("sys.stdin", io.StringIO("pay\n"))
+    shown = cli("tasks", "shell", "t.json", "t", "--domain-file", "till.py").stdout
+    assert "changed cash: 5" in shown

@@ -6,13 +6,21 @@ import shutil
 
 import pytest
 
-from tests.support import samples
+from tests.support import authored, samples
 from tests.support.processes import MODELS
 from tests.support.shared import VITABENCH, needs_shared
 from tests.support.stub_model import in_order, says
 
 RUN = "run", "tasks.json", *MODELS
 RESULTS = VITABENCH / "raw" / "results"
+SHOP = """
+from vitascope.domain import Domain, World
+class Shop(World):
+    orders: list[dict] = []
+    books: dict[str, dict] = {}
+shop = Domain("shop", Shop)
+shop.tool("read", "Look around.", name="look")(lambda world: "Books.")
+"""
 
 
 def read_json(path):
@@ -147,3 +155,16 @@ def test_judging_a_file_in_place_never_loses_its_episodes(cli, stub):
     before, stub.models["judge"] = file.read_bytes(), in_order(says("Fine, I think."))
     cli("run", "--re-evaluate-file", file, "--evaluator-llm", "judge", "--save-to", file, status=3)
     assert file.read_bytes() == before
+
+
+def test_an_own_domains_records_are_written_only_where_they_fit_the_format(cli, stub):
+    new = {"order_id": "1", "status": "paid", "update_time": "2026-08-12 15:00:00"}
+    state = {"current_time": "2026-08-12T15:00:00+08:00", "orders": [new], "books": {"b": {}}}
+    check = {"state": {"collection": "orders", "count": 1}}
+    task = authored.task(check, domain="shop", initial_state=state, solution=[])
+    (cli.folder / "tasks.json").write_text(json.dumps([task]))
+    (cli.folder / "shop.py").write_text(SHOP)
+    stub.models["agent"] = in_order(says("Goodbye. ###STOP###"))
+    cli(*RUN, "--domain-file", "shop.py", "--name", "a")
+    (episode,) = cli.json("export", "a", "--format", "vitabench")["simulations"]
+    assert episode["states"] == {"old_states": [], "new_states": [new]}

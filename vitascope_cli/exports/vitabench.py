@@ -15,6 +15,7 @@ from orchestrator.spool import Spool
 from vitascope import __version__, _enums
 from vitascope._client import Orchestrator
 from vitascope._errors import InputError
+from vitascope._state import records_of
 from vitascope._steps import Batch, batches
 from vitascope._text import STOP_TOKEN, Json, to_json
 from vitascope.v1 import trajectory_pb2 as pb
@@ -199,10 +200,12 @@ def _states(trajectory: pb.Trajectory) -> Json | None:
     if not trajectory.final_state_json:
         return None
     state = json.loads(trajectory.final_state_json)
-    now = trajectory.setting.current_time.replace("T", " ")
+    now = trajectory.setting.current_time[: len("YYYY-MM-DD HH:MM:SS")].replace("T", " ")
     states: Json = {"old_states": [], "new_states": []}
-    for collection in RECORD_IDS:
-        for record in state.get(collection, {}).values():
-            changed = (record.get("update_time") or "") >= now
-            states["new_states" if changed else "old_states"].append(record)
+    for collection, id_field in RECORD_IDS.items():
+        for record in records_of(state.get(collection, {})).values():
+            # A team's own domain may have other things under these names.
+            if isinstance(record, dict) and {id_field, "status"} <= record.keys():
+                changed = str(record.get("update_time") or "") >= now
+                states["new_states" if changed else "old_states"].append(record)
     return states

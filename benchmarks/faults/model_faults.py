@@ -14,7 +14,6 @@ from faults.campaign import PATHS, Campaign
 from faults.models import SPARE_PROBE, Models, counted, serving
 from faults.table import MAX_ERRORS, MAX_RETRIES, Cell, cells
 from faults.workplace import RUN, TASK, Stored, Workplace, until_requests
-from orchestrator.outage import SUSPECT_STREAK
 from vitascope import _enums
 from vitascope._client import Orchestrator
 from vitascope._rpc import open_channel
@@ -26,6 +25,7 @@ from vitascope.v1.orchestrator_pb2 import Run, Trial
 _MIXED_RATE = 0.03
 _TIMEOUT_SECONDS = 4
 _REQUESTS_OF_A_TRIAL = 20
+_STREAK = 5  # As the page has it, and not read from the code that is being checked.
 
 
 @dataclass(frozen=True)
@@ -170,7 +170,7 @@ async def _outage(campaign: Campaign, role: str, fault: str) -> int:
         place.expect(f"the {role} model" in ended.err, "it should name the model", ended.err)
         stored = await place.stored()
         lost = sum(trial.attempts for trial in stored.trials) - len(stored.passed)
-        place.expect(SUSPECT_STREAK <= lost <= SUSPECT_STREAK + 2 * at_once, "it should stop", lost)
+        place.expect(_STREAK <= lost <= _STREAK + 2 * at_once, "it should stop", lost)
         place.use(map(sound.entry, ROLES))
         await place.complete(command)
     if role == "judge":

@@ -56,10 +56,7 @@ async def _kill_a_run(campaign: Campaign, number: int, start_up: float) -> tuple
                 made += (await place.ended(process, -signal.SIGKILL)).status == -signal.SIGKILL
             now = await place.stored()
             place.expect_kept(before, now)
-            unstored = models.conversations - held - _conversations(now) + _conversations(before)
-            place.expect(
-                0 <= unstored <= _AT_ONCE, "only trials in flight should be lost", unstored
-            )
+            _check_losses(place, models.conversations - held + _conversations(before), now)
             _check_totals(place, now)
         await _finish(place, models, _KILLED, "r")
     return made, len(now.passed)
@@ -79,6 +76,11 @@ async def _finish(place: Workplace, models: Models, command: str, run: str) -> N
     grown = _less(counted(after.report.usage), counted(before.report.usage))
     place.expect_equal("the added usage", grown, _less(models.served(), served))
     _check_totals(place, after)
+
+
+def _check_losses(place: Workplace, finished: int, stored: Stored) -> None:
+    unstored = finished - _conversations(stored)
+    place.expect(0 <= unstored <= _AT_ONCE, "only trials in flight should be lost", unstored)
 
 
 def _check_totals(place: Workplace, stored: Stored) -> None:
@@ -147,6 +149,9 @@ async def _interrupt(campaign: Campaign, during: str, moment: _Moment, faults: l
         place.expect(took < campaign.size.stop_seconds, "it should stop within seconds", took)
         name = re.search(r"--name ([\w-]+)", ended.err)
         if name and during in ("a hang", "play"):
+            stored = await place.stored(name[1])
+            place.expect(stored.trials, "the name should be that of a stored run", name[1])
+            _check_losses(place, models.conversations, stored)
             models.behave()
             await _finish(place, models, f"{_UNNAMED} {name[0]}", name[1])
     return took

@@ -80,17 +80,17 @@ class Workplace:
                 process.kill()
                 await process.wait()
 
-    async def ended(self, process: Process, status: int | None, says: str = "") -> Ended:
-        """Wait for it, and check its status, if one is given, and its message."""
+    async def ended(self, process: Process, status: int, says: str = "") -> Ended:
+        """Wait for it, and check its status and its message."""
         out, err = await asyncio.wait_for(process.communicate(), PATIENCE_SECONDS)
         ended = Ended(await process.wait(), out.decode(), err.decode())
-        is_right = status in (None, ended.status) and says in ended.err
+        is_right = ended.status == status and says in ended.err
         self.expect(is_right, f"it should end with status {status} and say {says!r}", ended)
         self.expect("Traceback" not in ended.err, "it should print no traceback", ended.err)
         return ended
 
     async def run(
-        self, command: str, status: int | None = 0, says: str = "", under: Sequence[str] = ()
+        self, command: str, status: int = 0, says: str = "", under: Sequence[str] = ()
     ) -> Ended:
         async with self.started(command, under) as process:
             return await self.ended(process, status, says)

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 
 import grpc
 
-from vitascope._errors import NotFoundError
+from vitascope._errors import NotFoundError, UnavailableError
 from vitascope._rpc import status_as_errors
 from vitascope.v1 import orchestrator_pb2 as pb
 from vitascope.v1.orchestrator_pb2_grpc import OrchestratorServiceStub
@@ -32,8 +32,12 @@ class Orchestrator:
             for trial in imported:
                 yield pb.StartRunRequest(trial=trial)
 
-        with self._errors():
-            return await self._stub.StartRun(parts(), timeout=_START_DEADLINE_SECONDS)
+        try:
+            with self._errors():
+                return await self._stub.StartRun(parts(), timeout=_START_DEADLINE_SECONDS)
+        except UnavailableError:
+            await self.has_run(run.name)  # gRPC can lose a refusal that comes during the upload.
+            raise
 
     async def grade(self, request: pb.GradeRunRequest) -> pb.Run:
         with self._errors():

@@ -15,9 +15,14 @@ from tests.support import samples
 from tests.support.certificates import write_certificates
 from tests.support.harness import a_run, load, serving
 from tests.support.processes import MODELS
-from vitascope._errors import InputError
+from vitascope._channels import service_channel
+from vitascope._client import Orchestrator
+from vitascope._credentials import Credentials
+from vitascope._errors import AccessError, InputError
+from vitascope._serving import Server
 from vitascope.client import Client, VitascopeError
 from vitascope.v1 import judge_pb2, orchestrator_pb2, user_sim_pb2, world_pb2
+from vitascope.v1.orchestrator_pb2 import Run, Task
 
 TOKEN = "open-sesame-0123456789"
 METHODS = [
@@ -33,6 +38,19 @@ def is_healthy(address):
     with grpc.insecure_channel(address) as channel:
         answer = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest())
     return answer.status == answer.SERVING
+
+
+@pytest.mark.anyio
+async def test_a_wrong_token_is_named_although_the_upload_had_begun():
+    long_task = Task(source_json=" " * 2**24)
+    server = Server("127.0.0.1:0", token=TOKEN)
+    async with (
+        server.serving([], grace=0),
+        service_channel(server.address, Credentials("wrong")) as channel,
+    ):
+        for _ in range(5):
+            with pytest.raises(AccessError, match="token is missing or wrong"):
+                await Orchestrator(channel, "the test").start(Run(name="a"), [long_task] * 3)
 
 
 def test_every_call_but_health_needs_the_token(cli, stub):

@@ -10,7 +10,6 @@ from pydantic import ValidationError
 from vitascope import _enums
 from vitascope._documents import lines_of, read_json, read_yaml
 from vitascope._errors import InputError, TaskError, unknown_name, validation_message
-from vitascope._tasks.authored import read_authored
 from vitascope._tasks.places import at_line
 from vitascope._tasks.vitabench import read_vitabench
 from vitascope._text import well_formed
@@ -69,7 +68,7 @@ def tasks_in(document: Any, origin: str, lines: Mapping[str, int] = {}) -> list[
 def _task(source: Any, origin: str, unnamed: str, lines: Mapping[str, int]) -> Task:
     name = (source.get("task_id") or source.get("id")) if isinstance(source, dict) else None
     try:
-        task = read_vitabench(source) if _is_vitabench(source) else read_authored(source)
+        task = read_vitabench(source) if _is_vitabench(source) else _read_authored(source)
     except (TaskError, ValueError, TypeError) as error:
         cause = validation_message(error) if isinstance(error, ValidationError) else str(error)
         mistake = error if isinstance(error, TaskError) else TaskError("", cause)
@@ -77,6 +76,12 @@ def _task(source: Any, origin: str, unnamed: str, lines: Mapping[str, int]) -> T
     task.origin = well_formed(origin)
     task.lines.update(lines)
     return task
+
+
+def _read_authored(source: Any) -> Task:
+    from vitascope._tasks.authored import read_authored  # Its models are slow to build.
+
+    return read_authored(source)
 
 
 def _is_vitabench(source: Any) -> bool:

@@ -162,10 +162,14 @@ async def _keep_report(path: Path) -> None:
 def measure_imports(real: Real, folder: Path, sizes: Sequence[int]) -> None:
     for size in sizes:
         write_chats(real, log := folder / "chats.jsonl", size)
-        where = "--name", "chats", "--store", f"import-{size}.db"
-        used, output = measure([*_VITASCOPE, "import", log, *where, "--json"], folder)
-        require("chats imported", json.loads(output.read_bytes())["imported"], size)
-        show(f"import, {size:,} chats in {log.stat().st_size / 1e6:,.0f} MB", used)
+        _measure_import(log, size, "chats")
+
+
+def _measure_import(log: Path, size: int, what: str) -> None:
+    where = "--name", "imported", "--store", f"{log.stem}-{size}.db"
+    used, output = measure([*_VITASCOPE, "import", log, *where, "--json"], log.parent)
+    require("conversations imported", json.loads(output.read_bytes())["imported"], size)
+    show(f"import, {size:,} {what} in {log.stat().st_size / 1e6:,.0f} MB", used)
 
 
 def measure_exports(real: Real, folder: Path, sizes: Sequence[int]) -> None:
@@ -180,6 +184,8 @@ def measure_exports(real: Real, folder: Path, sizes: Sequence[int]) -> None:
             found -= _REAL_TRIALS if form == "vitabench" else 0  # Its tasks start alike.
             require(f"trials in {form}", found, trials * _REAL_TRIALS)
             show(f"export {form}, {found:,} trials in {output.stat().st_size / 1e6:,.0f} MB", used)
+            if form == "vitabench":  # Read back, as a log that is one JSON document.
+                _measure_import(output.rename(folder / "results.json"), found, "of those")
 
 
 def main() -> None:

@@ -14,10 +14,13 @@ from vitascope._encodings import legacy_encoding
 from vitascope._errors import InputError
 
 MAX_FILE_BYTES = 512 * 2**20
-MAX_LINE_BYTES = 64 * 2**20
+# Real logs shrink far less, even when every record repeats its tools.
+_MOST_PACKING = 300
 _GZIP_MAGIC = b"\x1f\x8b"
 _ESCAPE = "surrogateescape"
 _LINES_AHEAD = 200
+_PIECE_CHARACTERS = 2**15
+_STEP_CHARACTERS = 31
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -27,7 +30,7 @@ class TooLargeError(InputError):
 
 def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
     """The text of a file, gzipped or not, in a Unicode encoding, GBK or Windows-1252."""
-    require_size(path, max_bytes)
+    _require_size(path, max_bytes)
     with _unpacked(path) as stream:
         data = stream.read(-1 if path.is_file() else max_bytes + 1)
     if len(data) > max_bytes:
@@ -43,7 +46,7 @@ def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
         ) from None
 
 
-def require_size(path: Path, max_bytes: int) -> None:
+def _require_size(path: Path, max_bytes: int) -> None:
     """Without keeping what it unpacks. Any other fault is left for the reading to find."""
     size = 0
     with suppress(OSError, InputError):
@@ -55,12 +58,21 @@ def require_size(path: Path, max_bytes: int) -> None:
         raise _too_large(path, max_bytes)
 
 
-def read_lines(path: Path, *, is_long: bool = False) -> Iterator[str | None]:
-    """The same a line at a time, with None for a line that is not text.
+def read_lines(path: Path) -> Iterator[str | None]:
+    """The same a line at a time, with None for a line that is not text."""
+    return (line if is_text(line) else None for line in _decoded(_escaped_lines(path)))
 
-    For a caller that keeps no line, `is_long` trades the limit on the file for one on each line.
-    """
-    lines = _escaped_lines(path, is_long)
+
+def read_pieces(path: Path) -> Iterator[str]:
+    """The same at any length, since a long line comes in several pieces. Check each `is_text`."""
+    return _decoded(_escaped_pieces(path))
+
+
+def is_text(piece: str) -> bool:
+    return piece.isascii() or not _UNDECODED.search(piece)
+
+
+def _decoded(lines: Iterator[str]) -> Iterator[str]:
     for line in lines:
         if line.isascii():
             yield line
@@ -73,23 +85,49 @@ def read_lines(path: Path, *, is_long: bool = False) -> Iterator[str | None]:
         encoding = _legacy_encoding_of_lines(ahead)
         for each in chain(ahead, lines):
             is_legacy = encoding and not _is_plainly_unicode(each, encoding)
-            text = _as_bytes(each).decode(encoding or "", _ESCAPE) if is_legacy else each
-            yield None if not text.isascii() and _UNDECODED.search(text) else text
+            yield _as_bytes(each).decode(encoding or "", _ESCAPE) if is_legacy else each
         if failure:
             raise failure
 
 
-def _escaped_lines(path: Path, is_long: bool) -> Iterator[str]:
-    if not is_long:
-        require_size(path, MAX_FILE_BYTES)
-    with _unpacked(path) as stream:
-        text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), _ESCAPE)
-        room = MAX_LINE_BYTES if is_long else MAX_FILE_BYTES
+def _escaped_lines(path: Path) -> Iterator[str]:
+    _require_size(path, MAX_FILE_BYTES)
+    with _escaped(path) as text:
+        room = MAX_FILE_BYTES
         while line := text.readline(room + 1):
-            if len(line) > room:
-                raise _too_large(path, MAX_LINE_BYTES if is_long else MAX_FILE_BYTES)
-            room -= 0 if is_long else len(line)
+            if (room := room - len(line)) < 0:
+                raise _too_large(path, MAX_FILE_BYTES)
             yield line
+
+
+def _escaped_pieces(path: Path) -> Iterator[str]:
+    _refuse_bomb(path)
+    with _escaped(path) as text:
+        while piece := text.readline(_PIECE_CHARACTERS):
+            # Only after two ASCII bytes is a character of GBK sure to be complete.
+            for _ in range(_PIECE_CHARACTERS // _STEP_CHARACTERS):
+                if piece[-2:].isascii() or piece.endswith("\n"):
+                    break
+                piece += text.readline(_STEP_CHARACTERS)
+            yield piece
+
+
+def _refuse_bomb(path: Path) -> None:
+    try:
+        _require_size(path, max(MAX_FILE_BYTES, _MOST_PACKING * path.stat().st_size))
+    except OSError:
+        pass  # The reading will say why.
+    except TooLargeError:
+        raise TooLargeError(
+            f"{path}: unpacks to over {_MOST_PACKING} times its size, which is the limit; "
+            "unpack it first if that is right"
+        ) from None
+
+
+@contextmanager
+def _escaped(path: Path) -> Iterator[io.TextIOWrapper]:
+    with _unpacked(path) as stream:
+        yield io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), _ESCAPE)
 
 
 def _legacy_encoding_of_lines(lines: list[str]) -> str | None:

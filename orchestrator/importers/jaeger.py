@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from orchestrator.importers.log import Format, Log
-from orchestrator.importers.records import Problems, Record, as_object
+from orchestrator.importers.records import Problems, Record, as_object, is_list
 from orchestrator.importers.spans import LATEST_NANOSECOND, Span, SpanId, TraceId
 from orchestrator.importers.traces import logs_of
 from vitascope._chat.lenient import Lenient
@@ -57,7 +57,7 @@ def _is_trace(value: Any) -> bool:
 
 def _recognises(value: dict[str, Any]) -> bool:
     traces = value.get("data")
-    return any(map(_is_trace, traces if isinstance(traces, list) else [value]))
+    return any(map(_is_trace, traces if is_list(traces) else [value]))
 
 
 def _read(records: Iterable[Record], problems: Problems) -> list[Log]:
@@ -73,11 +73,12 @@ def _spans(records: Iterable[Record], problems: Problems) -> Iterator[Span]:
 
 
 def _spans_of_trace(trace: Record, problems: Problems) -> Iterator[Span]:
-    if not (records := trace.items("spans")):
+    records = trace.items("spans")
+    if not trace.value.get("spans"):
         raise ValueError("it has no spans")
     for record in records:
         with problems.at(record):
             yield _Span.model_validate(record.value).as_span(record)
 
 
-FORMAT = Format("Jaeger JSON traces", _recognises, _read)
+FORMAT = Format("Jaeger JSON traces", _recognises, _read, {"data": {}})

@@ -1,6 +1,6 @@
 """What an importer is, and what it gives."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from orchestrator.importers.document import Paths
 from orchestrator.importers.records import Problems, Record
 from vitascope._text import well_formed
 from vitascope._usage import add_usage
@@ -48,7 +49,7 @@ class Log:
     """Gone through once, before the next log is asked for and before the rest is read."""
     settings: RunSettings = field(default_factory=RunSettings)
     """What the file says of its run. `num_trials` is set only if it planned that many."""
-    planned: list[Task] = field(default_factory=list)
+    planned: Sequence[Task] = ()
     """The tasks that it set out to run, if it lists them."""
 
 
@@ -59,6 +60,8 @@ class Format:
     """Whether a record is of this format, even if it has mistakes."""
     read: Callable[[Iterable[Record], Problems], Iterable[Log]]
     """Is given the records of one file, or of several that follow one another."""
+    long_lists: Paths = field(default_factory=dict)
+    """Where one record holds many conversations or spans. Read them with `Record.items`."""
 
 
 def ungraded(record: Record, suite: str, task_id: str, trajectory: pb.Trajectory) -> Episode:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import AliasGenerator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
+from orchestrator.importers.document import Paths
 from orchestrator.importers.log import Format, Log
 from orchestrator.importers.records import Problems, Record, as_object
 from orchestrator.importers.spans import LATEST_NANOSECOND, Span, SpanId, TraceId
@@ -16,6 +17,9 @@ from vitascope._chat.lenient import Lenient
 _WRAPPERS = ("result", "trace")  # Of Jaeger's and Tempo's newer APIs.
 _RESOURCES = ("resourceSpans", "resource_spans", "batches")
 _SCOPES = ("scopeSpans", "scope_spans", "instrumentationLibrarySpans")
+_TO_SPANS: dict[str, Paths] = {
+    key: {scopes: {"spans": {}} for scopes in _SCOPES} for key in _RESOURCES
+}
 _OTHER_SIGNALS = {"resourceLogs", "resourceMetrics"}
 _ERROR_CODES = ("2", "STATUS_CODE_ERROR")
 _DETAILS_EVENT = "gen_ai.client.inference.operation.details"
@@ -121,4 +125,6 @@ def _spans_of_scope(scope: Record, problems: Problems) -> Iterator[Span]:
             yield _Span.model_validate(record.value).as_span(record, name)
 
 
-FORMAT = Format("OTLP JSON traces", _recognises, _read)
+FORMAT = Format(
+    "OTLP JSON traces", _recognises, _read, _TO_SPANS | dict.fromkeys(_WRAPPERS, _TO_SPANS)
+)

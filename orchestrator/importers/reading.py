@@ -9,9 +9,10 @@ from itertools import chain, groupby, islice
 from operator import itemgetter
 from pathlib import Path
 
+from orchestrator.importers.layouts import records_of
 from orchestrator.importers.log import Format
 from orchestrator.importers.merging import merge
-from orchestrator.importers.records import Problem, Problems, Record, records_of
+from orchestrator.importers.records import Problem, Problems, Record
 from orchestrator.plan import Submission
 from vitascope._errors import InputError
 
@@ -53,7 +54,8 @@ def formats() -> list[Format]:
 def _detect(path: Path, problems: Problems) -> tuple[Format, Iterator[Record]]:
     """The first record that a format knows decides for the whole file."""
     known, earlier = formats(), len(problems.found)
-    records, head = records_of(path, problems), []
+    long_lists = {key: rest for each in known for key, rest in each.long_lists.items()}
+    records, head = records_of(path, problems, long_lists), []
     for record in islice(records, _RECORDS_TRIED):
         head.append(record)
         for format_ in known:

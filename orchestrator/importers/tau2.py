@@ -7,9 +7,10 @@ from pydantic import Field
 
 from orchestrator.importers import tau
 from orchestrator.importers.log import Episode, Format, Log, TrialNumber, ungraded
-from orchestrator.importers.records import Problems, Record
+from orchestrator.importers.records import Problems, Record, is_list
 from orchestrator.importers.tau2_rewards import Reward
 from orchestrator.importers.tau_writes import Action
+from orchestrator.spool import Spool
 from vitascope._chat.dialogue import Message, Timing
 from vitascope._chat.lenient import Count, Lenient
 from vitascope._chat.messages import (
@@ -116,7 +117,7 @@ def _recognises(value: dict[str, Any]) -> bool:
     info, tasks = value.get("info"), value.get("tasks")
     environment = info.get("environment_info") if isinstance(info, dict) else None
     has_policy = isinstance(environment, dict) and bool(environment.get("policy"))
-    has_worlds = isinstance(tasks, list) and any(
+    has_worlds = is_list(tasks) and any(
         isinstance(task, dict) and task.keys() & {"environment", "task_id"} for task in tasks
     )
     return "simulations" in value and "vitascope" not in value and (has_policy or not has_worlds)
@@ -130,7 +131,7 @@ def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
 
 def _log(file: Record, problems: Problems) -> Log:
     info = _Results.model_validate(file.value).info
-    tasks, episodes, rewards = {}, [], []
+    tasks, episodes, is_joined = {}, Spool[Episode](), True
     for record in file.items("tasks"):
         with problems.at(record):
             task = _Task.model_validate(record.value)
@@ -141,13 +142,10 @@ def _log(file: Record, problems: Problems) -> Log:
             episodes.append(_episode(record, simulation, info.environment_info))
             if record.value.get("start_time") and not simulation.start_time:
                 problems.warn(record, "its times were not kept: write them as YYYY-MM-DD HH:MM")
-            rewards.append((simulation.task_id, simulation.reward_info))
-    # Some files number their simulations and their tasks differently. Then no goal is known.
-    is_joined = all(
-        tasks[task_id].evaluation_criteria.actions == reward.actions
-        for task_id, reward in rewards
-        if task_id in tasks and reward and reward.actions
-    )
+            # Some files number simulations and tasks differently. Then no goal is known.
+            reward, its_task = simulation.reward_info, tasks.get(simulation.task_id)
+            if its_task and reward and reward.actions:
+                is_joined &= its_task.evaluation_criteria.actions == reward.actions
     suite = info.environment_info.domain_name
     planned = [_task(task, suite, file) for task in tasks.values()] if is_joined else []
     return Log(file.path, episodes, info.settings(), planned)
@@ -205,4 +203,4 @@ def _agents_view(logged: Sequence[_Message]) -> Iterator[Message]:
             previous = now
 
 
-FORMAT = Format("tau2 results", _recognises, _read)
+FORMAT = Format("tau2 results", _recognises, _read, {"tasks": {}, "simulations": {}})

@@ -1,20 +1,21 @@
 """VitaBench's results file, as a run that took place elsewhere."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from google.protobuf.json_format import ParseDict, ParseError
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, ValidationError
 
 from orchestrator import standing
 from orchestrator.importers import tau2
 from orchestrator.importers.log import Episode, Format, Log, TrialNumber
 from orchestrator.importers.merging import lacking_trials
-from orchestrator.importers.records import Problems, Record, as_object, cause_of
+from orchestrator.importers.records import Problems, Record, as_object, cause_of, is_list
 from orchestrator.plan import DIAGNOSED_AT_ONCE, Submission
+from orchestrator.spool import Spool
 from vitascope import _enums
 from vitascope._chat.lenient import Count
 from vitascope._chat.messages import Dollars, IfReadable
@@ -150,11 +151,20 @@ class _Origin(_Model):
     settings: dict[str, Any] = {}
 
 
+def _unread(value: Any) -> Sequence[Any]:
+    if not is_list(value):
+        raise ValueError("expected a list")
+    return value
+
+
+_Unread = Annotated[Sequence[Any], PlainValidator(_unread)]
+
+
 class _Results(_Model):
     info: _Info
     vitascope: _Origin | None = None
-    tasks: list[Any]
-    simulations: list[Any]
+    tasks: _Unread
+    simulations: _Unread
 
 
 def read_results(path: Path, language: pb.Language.ValueType | None = None) -> Submission:
@@ -168,13 +178,14 @@ def read_results(path: Path, language: pb.Language.ValueType | None = None) -> S
     tasks = tasks_in(results.tasks, str(path))
     if language:
         tasks = in_language(tasks, language)
-    by_id = {task.key.id: task for task in tasks}
-    if len(by_id) < len(tasks):
+    places = {task.key.id: place for place, task in enumerate(tasks)}
+    if len(places) < len(tasks):
         raise InputError(f"{path}: two tasks share an id, so its episodes cannot be told apart")
     trials = []
-    for index, simulation in enumerate(results.simulations):
+    for index, source in enumerate(results.simulations):
         try:
-            trials.append(_trial(by_id, _Simulation.model_validate(simulation)))
+            simulation = _Simulation.model_validate(source)
+            trials.append(_trial(tasks[_place_of(simulation, places)], simulation))
         except ValueError as error:
             raise InputError(f"{path}: simulations[{index}]: {cause_of(error)}") from None
     return Submission(_run(results, trials), tasks, trials)
@@ -193,23 +204,24 @@ def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
 def _log(file: Record, problems: Problems) -> Log:
     """Unlike `read_results`, it goes on past a bad task or episode."""
     results = _Results.model_validate(file.value)
-    by_id: dict[str, Task] = {}
+    tasks, episodes = Spool[Task](), Spool[Episode]()
+    places: dict[str, int] = {}
     for record in file.items("tasks"):
         with problems.at(record):
             (task,) = tasks_in(as_object(record.value), str(file.path))
-            if by_id.setdefault(task.key.id, task) is not task:
+            if task.key.id in places:
                 raise ValueError(f"an earlier task has the id {task.key.id} too")
-    episodes = []
+            places[task.key.id] = tasks.append(task)
     for record in file.items("simulations"):
         with problems.at(record):
             simulation = _Simulation.model_validate(record.value)
-            trial = _trial(by_id, simulation)
-            episodes.append(Episode(record, by_id[trial.task.id], trial, simulation.trial))
-    settings = _run(results, [episode.trial for episode in episodes]).settings
-    return Log(file.path, episodes, settings, list(by_id.values()))
+            task = tasks[_place_of(simulation, places)]
+            episodes.append(Episode(record, task, _trial(task, simulation), simulation.trial))
+    settings = _run(results, (episode.trial for episode in episodes)).settings
+    return Log(file.path, episodes, settings, tasks)
 
 
-FORMAT = Format("VitaBench results", _recognises, _read)
+FORMAT = Format("VitaBench results", _recognises, _read, tau2.FORMAT.long_lists)
 
 
 def as_import(submission: Submission) -> None:
@@ -221,7 +233,7 @@ def as_import(submission: Submission) -> None:
     submission.imported = [*submission.imported, *lacking_trials(submission.tasks, held, settings)]
 
 
-def _run(results: _Results, trials: list[Trial]) -> Run:
+def _run(results: _Results, trials: Iterable[Trial]) -> Run:
     run, info = Run(), results.info
     settings = run.settings
     if results.vitascope:
@@ -238,11 +250,15 @@ def _run(results: _Results, trials: list[Trial]) -> Run:
     return run
 
 
-def _trial(tasks: dict[str, Task], simulation: _Simulation) -> Trial:
-    if simulation.task_id not in tasks:
+def _place_of(simulation: _Simulation, places: Mapping[str, int]) -> int:
+    if simulation.task_id not in places:
         raise ValueError(f"task {simulation.task_id} is not among the file's tasks")
+    return places[simulation.task_id]
+
+
+def _trial(task: Task, simulation: _Simulation) -> Trial:
     trial = Trial(
-        task=tasks[simulation.task_id].key,
+        task=task.key,
         number=simulation.trial or 0,
         seed=simulation.seed or 0,
         verdict=pb.VERDICT_UNGRADED,

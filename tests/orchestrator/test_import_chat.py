@@ -5,9 +5,8 @@ import json
 
 import pytest
 
-from orchestrator.importers import read_logs, records
+from orchestrator.importers import document, layouts, read_logs, records
 from tests.support.logs import OUTLINE, call, calls, chat, outline, result, says, write
-from vitascope import _files
 from vitascope._errors import InputError
 from vitascope.v1 import trajectory_pb2 as pb
 
@@ -203,15 +202,15 @@ def test_a_file_that_gives_nothing_is_refused(tmp_path, content, cause):
         read_logs([tmp_path / "log"])
 
 
-def test_only_json_lines_of_short_lines_may_pass_the_limit_on_a_file(tmp_path, monkeypatch):
-    monkeypatch.setattr(records, "MAX_FILE_BYTES", 20_000)
-    monkeypatch.setattr(_files, "MAX_FILE_BYTES", 20_000)
-    monkeypatch.setattr(_files, "MAX_LINE_BYTES", 5_000)
-    chats = [chat(n) for n in range(100)]
-    assert len(read_logs([write(tmp_path, "log.jsonl", *chats)]).submission.imported) == 100
-    for content in ([chats], [json.dumps(chats, indent=1)], [*chats, chat("a", "x" * 5_000)]):
-        with pytest.raises(InputError, match=r"log.*larger than the limit.*Only JSON Lines"):
-            read_logs([write(tmp_path, "log", *content)])
+def test_the_limit_is_on_a_record_and_not_on_its_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(layouts, "MOST_RECORD_CHARACTERS", 5_000)
+    monkeypatch.setattr(document, "MOST_RECORD_CHARACTERS", 5_000)
+    chats = [*map(chat, range(100)), chat("long", "x" * 5_000), chat("last")]
+    for content, kept in ((chats, 101), ([chats], 100), ([json.dumps(chats, indent=1)], 100)):
+        imported = read_logs([write(tmp_path, "log", *content)])
+        (problem,) = imported.problems
+        assert len(imported.submission.imported) == kept
+        assert "longer than the limit" in problem.cause
 
 
 def test_a_file_of_little_but_bad_records_is_refused(tmp_path, monkeypatch):

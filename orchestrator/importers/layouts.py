@@ -1,0 +1,130 @@
+"""Finding a file's records, whether it is JSON Lines, an array or one object."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, groupby, pairwise
+from operator import itemgetter
+from pathlib import Path
+
+from orchestrator.importers.document import (
+    DECODER,
+    MOST_RECORD_CHARACTERS,
+    TOO_LONG,
+    Document,
+    Paths,
+)
+from orchestrator.importers.records import Problems, Record, as_object, cause_of
+from vitascope._documents import TOO_DEEP, is_too_deep
+from vitascope._errors import InputError
+from vitascope._files import is_text, read_pieces
+
+_LINES_TRIED = 20
+_MOST_PIECES_TRIED = 10_000
+_MOST_CHARACTERS_TRIED = 4 * 2**20
+_BLANK = " \t\r\n\ufeff"  # Files that were joined leave byte-order marks inside.
+_BETWEEN_VALUES = re.compile(f"[{_BLANK},]*")
+_CONTINUATIONS = (",", "]", "}")
+_STOPPED = "nothing after it was read"
+_NOT_TEXT = "not text in a known encoding"
+_Pieces = Iterator[tuple[int, str]]
+"""Each with the number of its line."""
+
+
+def records_of(path: Path, problems: Problems, long_lists: Paths) -> Iterator[Record]:
+    """Each line of JSON Lines, each item of an array, or the file's one object."""
+    pieces, head = _numbered_pieces(path, problems), []
+    size = lines = 0
+    is_whole = True
+    for number, piece in pieces:
+        head.append((number, piece))
+        size, lines = size + len(piece), lines + (piece.endswith("\n") and not piece.isspace())
+        if lines == _LINES_TRIED or size > _MOST_CHARACTERS_TRIED or len(head) > _MOST_PIECES_TRIED:
+            is_whole = False
+            break
+    if _is_json_lines("".join(piece for _, piece in head), is_whole=is_whole):
+        return _of_lines(path, chain(head, pieces), problems)
+    return _of_document(path, chain(head, pieces), problems, long_lists)
+
+
+def _is_json_lines(start: str, *, is_whole: bool) -> bool:
+    """Within one document, only a comma or a closing bracket can follow a whole object."""
+    lines = filter(None, (line.lstrip("\ufeff").rstrip(_BLANK) for line in start.split("\n")))
+    return any(
+        line.startswith("{")
+        and line.endswith("}")
+        and not after.lstrip().startswith(_CONTINUATIONS)
+        for line, after in pairwise([*lines, *[""] * is_whole])
+    )
+
+
+def _numbered_pieces(path: Path, problems: Problems) -> _Pieces:
+    """What comes before the break in a damaged archive is kept."""
+    number, has_begun = 1, False
+    try:
+        for piece in read_pieces(path):
+            yield number, piece
+            number, has_begun = number + piece.endswith("\n"), True
+    except InputError as error:
+        if not has_begun:
+            raise
+        problems.add(Record(path, number), str(error))
+
+
+def _of_lines(path: Path, pieces: _Pieces, problems: Problems) -> Iterator[Record]:
+    for number, of_line in groupby(pieces, itemgetter(0)):
+        with problems.at(Record(path, number)):
+            if (line := _joined(of_line)).strip(_BLANK):
+                value = as_object(DECODER.decode(line.lstrip("\ufeff").rstrip(_BLANK + ",")))
+                if is_too_deep(value):
+                    raise ValueError(TOO_DEEP)
+                yield Record(path, number, value)
+
+
+def _joined(of_line: _Pieces) -> str:
+    kept, room = [], MOST_RECORD_CHARACTERS
+    for _, piece in of_line:
+        if not is_text(piece):
+            raise ValueError(_NOT_TEXT)
+        if (room := room - len(piece)) < 0:
+            raise ValueError(TOO_LONG)
+        kept.append(piece)
+    return "".join(kept)
+
+
+def _of_document(
+    path: Path, pieces: _Pieces, problems: Problems, long_lists: Paths
+) -> Iterator[Record]:
+    """An array is read an item at a time, so one that was cut short still gives its start."""
+    document = Document(_while_text(path, pieces, problems))
+    index: int | None = None
+    try:
+        while document.peek(_BETWEEN_VALUES):
+            if document.take("[" if index is None else "]"):
+                index = 0 if index is None else None
+                continue
+            record = Record(path, document.line, document.record(long_lists), _within(index))
+            if is_too_deep(record.value):
+                problems.add(record, TOO_DEEP)
+            else:
+                if index is None:
+                    as_object(record.value)
+                yield record
+            index = None if index is None else index + 1
+    except (ValueError, RecursionError) as error:
+        cause = f"{cause_of(error)}; {_STOPPED}"
+    else:
+        cause = "" if index is None else "the array is cut short"
+    if cause:
+        problems.add(Record(path, document.line, None, _within(index)), cause)
+
+
+def _within(index: int | None) -> str:
+    return "" if index is None else f"[{index}]"
+
+
+def _while_text(path: Path, pieces: _Pieces, problems: Problems) -> Iterator[str]:
+    for number, piece in pieces:
+        if not is_text(piece):
+            return problems.add(Record(path, number), _NOT_TEXT)
+        yield piece
+    return None

@@ -14,13 +14,15 @@ from orchestrator.importers.document import (
     Paths,
 )
 from orchestrator.importers.records import Problems, Record, as_object, cause_of
+from orchestrator.spool import Spool
 from vitascope._documents import TOO_DEEP, is_too_deep
 from vitascope._errors import InputError
 from vitascope._files import is_text, read_pieces
 
 _LINES_TRIED = 20
 _MOST_PIECES_TRIED = 10_000
-_MOST_CHARACTERS_TRIED = 4 * 2**20
+# A line is parsed whole, so a longer file of one line is better read as a document.
+_LONGEST_LONE_LINE = 4 * 2**20
 _BLANK = " \t\r\n\ufeff"  # Files that were joined leave byte-order marks inside.
 _BETWEEN_VALUES = re.compile(f"[{_BLANK},]*")
 _CONTINUATIONS = (",", "]", "}")
@@ -32,18 +34,26 @@ _Pieces = Iterator[tuple[int, str]]
 
 def records_of(path: Path, problems: Problems, long_lists: Paths) -> Iterator[Record]:
     """Each line of JSON Lines, each item of an array, or the file's one object."""
-    pieces, head = _numbered_pieces(path, problems), []
+    pieces, head, outline = _numbered_pieces(path, problems), Spool[tuple[int, str]](), []
     size = lines = 0
-    is_whole = True
     for number, piece in pieces:
         head.append((number, piece))
+        outline.append(_ends_of(piece))
         size, lines = size + len(piece), lines + (piece.endswith("\n") and not piece.isspace())
-        if lines == _LINES_TRIED or size > _MOST_CHARACTERS_TRIED or len(head) > _MOST_PIECES_TRIED:
+        if lines == _LINES_TRIED or size > MOST_RECORD_CHARACTERS or len(head) > _MOST_PIECES_TRIED:
             is_whole = False
             break
-    if _is_json_lines("".join(piece for _, piece in head), is_whole=is_whole):
+    else:
+        is_whole = size <= _LONGEST_LONE_LINE
+    if _is_json_lines("".join(outline), is_whole=is_whole):
         return _of_lines(path, chain(head, pieces), problems)
     return _of_document(path, chain(head, pieces), problems, long_lists)
+
+
+def _ends_of(piece: str) -> str:
+    """Without all that lies between its first and last character that are not blank."""
+    first, last = len(piece) - len(piece.lstrip(_BLANK)), len(piece.rstrip(_BLANK)) - 1
+    return piece[: first + 1] + piece[last:] if first < last else piece
 
 
 def _is_json_lines(start: str, *, is_whole: bool) -> bool:

@@ -213,6 +213,15 @@ def test_the_limit_is_on_a_record_and_not_on_its_file(tmp_path, monkeypatch):
         assert "longer than the limit" in problem.cause
 
 
+@pytest.mark.parametrize("line", [1, 2, 3])
+def test_a_long_first_conversation_does_not_make_a_bad_line_cost_the_rest(tmp_path, line):
+    lines = [chat("a") | {"attachment": "x" * 5_000_000}, chat("b"), chat("c")]
+    lines.insert(line - 1, '{"id": "x", "messages": [')
+    imported = read_logs([write(tmp_path, "log.jsonl", *lines)])
+    assert [problem.line for problem in imported.problems] == [line]
+    assert [task.key.id for task in imported.submission.tasks] == ["a", "b", "c"]
+
+
 def test_a_file_of_little_but_bad_records_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(records, "_MOST_BAD_RECORDS", 3)
     with pytest.raises(InputError, match=r"more than 3 records are bad, the first at .*:3: "):

@@ -1,5 +1,6 @@
 """Reading text files as people save them."""
 
+import codecs
 import gzip
 import io
 import json
@@ -20,7 +21,8 @@ _GZIP_MAGIC = b"\x1f\x8b"
 _ESCAPE = "surrogateescape"
 _LINES_AHEAD = 200
 _PIECE_CHARACTERS = 2**15
-_STEP_CHARACTERS = 31
+# Any other byte ends a character of GBK.
+_WITHIN_CHARACTER = bytes(range(0x80, 0x100)) + b"0123456789"
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -82,12 +84,28 @@ def _decoded(lines: Iterator[str]) -> Iterator[str]:
             ahead.extend(islice(lines, _LINES_AHEAD))
         except InputError as error:  # Raised after the lines that were read before it.
             failure = error
-        encoding = _legacy_encoding_of_lines(ahead)
-        for each in chain(ahead, lines):
-            is_legacy = encoding and not _is_plainly_unicode(each, encoding)
-            yield _as_bytes(each).decode(encoding or "", _ESCAPE) if is_legacy else each
+        encoding, rest = _legacy_encoding_of_lines(ahead), chain(ahead, lines)
+        yield from _from_legacy(rest, encoding) if encoding else rest
         if failure:
             raise failure
+
+
+def _from_legacy(pieces: Iterator[str], encoding: str) -> Iterator[str]:
+    """A piece of the full length may end within a character, whose start then waits."""
+    waiting = b""
+    for piece in pieces:
+        if not waiting and _is_plainly_unicode(piece, encoding):
+            yield piece
+            continue
+        data, waiting = waiting + _as_bytes(piece), b""
+        if len(piece) == _PIECE_CHARACTERS and not piece.endswith("\n"):
+            decoder = codecs.getincrementaldecoder(encoding)(_ESCAPE)
+            yield decoder.decode(data)
+            waiting, _ = decoder.getstate()
+        else:
+            yield data.decode(encoding, _ESCAPE)
+    if waiting:
+        yield waiting.decode(encoding, _ESCAPE)
 
 
 def _escaped_lines(path: Path) -> Iterator[str]:
@@ -104,11 +122,6 @@ def _escaped_pieces(path: Path) -> Iterator[str]:
     _refuse_bomb(path)
     with _escaped(path) as text:
         while piece := text.readline(_PIECE_CHARACTERS):
-            # Only after two ASCII bytes is a character of GBK sure to be complete.
-            for _ in range(_PIECE_CHARACTERS // _STEP_CHARACTERS):
-                if piece[-2:].isascii() or piece.endswith("\n"):
-                    break
-                piece += text.readline(_STEP_CHARACTERS)
             yield piece
 
 
@@ -133,8 +146,11 @@ def _escaped(path: Path) -> Iterator[io.TextIOWrapper]:
 def _legacy_encoding_of_lines(lines: list[str]) -> str | None:
     """One line is too little to tell an old encoding from a damaged line of Unicode."""
     telling = [line for line in lines if not line.isascii()]
-    is_legacy = 2 * sum(bool(_UNDECODED.search(line)) for line in telling) > len(telling)
-    return legacy_encoding(_as_bytes("".join(telling))) if is_legacy else None
+    if 2 * sum(bool(_UNDECODED.search(line)) for line in telling) <= len(telling):
+        return None
+    data = _as_bytes("".join(lines))
+    # The last piece, or a file that was cut short, may end within a character.
+    return legacy_encoding(data) or legacy_encoding(data.rstrip(_WITHIN_CHARACTER))
 
 
 def _is_plainly_unicode(line: str, legacy: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, groupby, pairwise
+from itertools import chain, groupby, pairwise, takewhile
 from operator import itemgetter
 from pathlib import Path
 
@@ -135,6 +135,7 @@ def _within(index: int | None) -> str:
 def _while_text(path: Path, pieces: _Pieces, problems: Problems) -> Iterator[str]:
     for number, piece in pieces:
         if not is_text(piece):
-            return problems.add(Record(path, number), _NOT_TEXT)
+            problems.add(Record(path, number), _NOT_TEXT)
+            yield "".join(takewhile(is_text, piece))
+            return
         yield piece
-    return None

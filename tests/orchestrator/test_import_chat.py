@@ -177,6 +177,19 @@ def test_a_damaged_line_of_unicode_is_not_read_as_another_encoding(tmp_path):
     assert ([p.line for p in imported.problems], len(imported.submission.tasks)) == ([2], 2)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+@pytest.mark.parametrize("as_array", [False, True])
+def test_the_start_of_a_file_cut_within_a_character_is_kept(tmp_path, encoding, as_array):
+    chats = [chat("a", "我的订单在哪里"), chat("b", "请问订单呢"), chat("c", "谢谢")]
+    path = write(tmp_path, "log", *[chats] if as_array else chats)
+    data = path.read_text(encoding="utf-8").encode(encoding)
+    path.write_bytes(data[: data.index("谢".encode(encoding)) + 1])
+    imported = read_logs([path])
+    said = [outline(trial)[0] for trial in imported.submission.imported]
+    assert said == ["我的订单在哪里", "请问订单呢"]
+    assert imported.problems[0].cause == "not text in a known encoding"
+
+
 def test_the_start_of_a_cut_archive_is_kept(tmp_path):
     path = write(tmp_path, "log.jsonl", *(chat(n, "订单") for n in range(200)))
     packed = gzip.compress(path.read_bytes())

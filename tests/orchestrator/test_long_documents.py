@@ -66,6 +66,7 @@ def test_a_mistake_is_found_at_the_same_place(in_small_pieces, text, size, data)
 def test_no_character_is_cut_between_the_pieces_of_a_line(tmp_path, monkeypatch, encoding):
     monkeypatch.setattr(_files, "_PIECE_CHARACTERS", 199)
     said = [f"{'我的订单到哪里了' * (n % 9)}请问，第{n}号订单呢？" for n in range(60)]
+    said.append("我的订单到哪里了，😀乗" * 10_000)
     text = json.dumps([logs.chat(*each) for each in enumerate(said)], ensure_ascii=False)
     (tmp_path / "log").write_bytes(text.encode(encoding))
     trials = read_logs([tmp_path / "log"]).submission.imported

@@ -148,7 +148,7 @@ class Supervisor:
                     if self.is_server:
                         beside.start_soon(_note_progress, work.stored, active, claim)
                     else:  # A server that loses its claim lets go, and adopts the run again.
-                        beside.start_soon(_keep, claim, active)
+                        beside.start_soon(_keep, work.stored, active, claim)
                     try:
                         async with self._open_runner(work, active) as runner:
                             await active.work(runner, work.terms.max_concurrency)
@@ -177,10 +177,11 @@ async def _note_progress(stored: RunStore, active: ActiveRun, claim: Claim) -> N
         active.fail(error)
 
 
-async def _keep(claim: Claim, active: ActiveRun) -> None:
+async def _keep(stored: RunStore, active: ActiveRun, claim: Claim) -> None:
     try:
         await claim.keep()
     except VitascopeError as error:
+        stored.give_up(error)
         active.fail(error)
 
 

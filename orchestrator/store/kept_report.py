@@ -1,6 +1,6 @@
 """A finished run's report, kept so that reading it takes no longer for a larger run."""
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import bindparam, delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from orchestrator.store.database import Database
@@ -11,16 +11,18 @@ from vitascope.v1.orchestrator_pb2 import DESCRIPTOR, Report
 
 # Another release may add a run up differently, so each trusts only the reports that it made.
 _EDITION = fingerprint(__version__, DESCRIPTOR.serialized_pb)
+_DROP = delete(reports).where(reports.c.run_id == bindparam("run_id"))
 
 
 class KeptReport:
     def __init__(self, database: Database, run_id: int) -> None:
         self._database = database
         self._run_id = run_id
-        self._of_run = reports.c.run_id == run_id
 
     async def read(self) -> Report | None:
-        query = select(reports.c.packed).where(self._of_run, reports.c.edition == _EDITION)
+        query = select(reports.c.packed).where(
+            reports.c.run_id == self._run_id, reports.c.edition == _EDITION
+        )
         for row in await self._database.read(query):
             return unpack(Report, row.packed)
         return None
@@ -33,4 +35,4 @@ class KeptReport:
             await connection.execute(insert(reports), row)
 
     async def drop(self, connection: AsyncConnection) -> None:
-        await connection.execute(delete(reports).where(self._of_run))
+        await connection.execute(_DROP, {"run_id": self._run_id})

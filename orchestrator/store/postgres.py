@@ -1,6 +1,7 @@
 """A store in a PostgreSQL database, with advisory locks."""
 
 import hashlib
+import uuid
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
@@ -40,6 +41,10 @@ _IS_WRITABLE = text(
     "SELECT 1 WHERE has_table_privilege('runs', 'UPDATE')"
     " AND current_setting('transaction_read_only') = 'off'"
 )
+_NAME_CONNECTION = "SELECT set_config('application_name', %s, false)"
+_END_CONNECTIONS_NAMED = (
+    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = %s"
+)
 _KEEP_SECONDS = 0.5
 _Holder = psycopg.AsyncConnection[Any]
 _Explaining = Callable[[type[VitascopeError]], AbstractContextManager[None]]
@@ -74,17 +79,19 @@ class Postgres(Database):
     async def claim(self, run: str) -> Claim | None:
         if not await self.read(_IS_WRITABLE):
             raise InputError(f"the store {self.label} is read-only; name another with --store")
-        connection = await self._lock(run)
-        if not connection:
-            return None
-        return _AdvisoryClaim(connection, partial(self._lock, run), self._explaining)
+        lock = partial(self._lock, run, f"vitascope {uuid.uuid4()}")
+        connection = await lock()
+        return _AdvisoryClaim(connection, lock, self._explaining) if connection else None
 
-    async def _lock(self, run: str) -> _Holder | None:
+    async def _lock(self, run: str, holder: str) -> _Holder | None:
         """The lock belongs to a connection of its own, and so ends with the process."""
         with anyio.CancelScope(shield=True), self._explaining(VitascopeError):
             connection = await psycopg.AsyncConnection.connect(self.conninfo, autocommit=True)
             try:
                 await connection.execute(_SERVER_KEEPALIVES)
+                # The server may not have noticed that our last connection is gone.
+                await connection.execute(_END_CONNECTIONS_NAMED, [holder])
+                await connection.execute(_NAME_CONNECTION, [holder])
                 await connection.execute(f"SET lock_timeout = {int(CLAIM_SECONDS * 1000)}")
                 await connection.execute("SELECT pg_advisory_lock(%s)", [_lock_key(f"run {run}")])
             except psycopg.errors.LockNotAvailable:

@@ -25,7 +25,7 @@ from orchestrator.store.answers import Answers
 from orchestrator.store.database import Database
 from orchestrator.store.group_commit import Change, GroupCommit, Rows
 from orchestrator.store.run_reader import RunReader
-from vitascope._errors import UnavailableError
+from vitascope._errors import UnavailableError, VitascopeError
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.diagnosis_pb2 import Diagnosis
 from vitascope.v1.orchestrator_pb2 import TaskKey, Trial
@@ -148,6 +148,14 @@ class RunStore(RunReader):
             if changed:
                 await connection.execute(_UPDATE_TRIAL, list(map(self._update_row, changed)))
 
+    def give_up(self, cause: VitascopeError) -> None:
+        """Store no more trials, since they are now another process's to write."""
+
+        async def refuse(_: AsyncConnection) -> None:
+            raise cause
+
+        self._fence = refuse
+
     async def insert_trials(self, connection: AsyncConnection, trials: Sequence[Trial]) -> None:
         for batch in chunks(trials, schema.BODIES_AT_ONCE):
             await self._insert_batch(connection, batch)
@@ -183,6 +191,8 @@ class RunStore(RunReader):
                 async with self._database.transaction() as connection:
                     if self._fence:
                         await self._fence(connection)
+                    # Another process may have finished the run while this one was cut off.
+                    await self.kept_report.drop(connection)
                     for statement, rows in changes.items():
                         await connection.execute(statement, rows)
                 return

@@ -1,5 +1,7 @@
 """Each test that takes `store` runs on SQLite, and among the slow tests on PostgreSQL too."""
 
+import os
+import socket
 from contextlib import aclosing, contextmanager
 
 import anyio
@@ -25,6 +27,10 @@ LOCKS = (
     " WHERE locktype = 'advisory' AND datname = current_database()"
 )
 CUT_OFF_LOCK_HOLDERS = f"SELECT pg_terminate_backend(pid, 60000) {LOCKS}"
+TAKE_LOCKS_OVER = (
+    "SELECT pg_terminate_backend(pid), pg_advisory_lock(classid::bigint << 32 | objid::bigint) "
+    + LOCKS
+)
 FULL_DISK = {
     "sqlite": (
         "CREATE TRIGGER no_room BEFORE INSERT ON grades"
@@ -134,6 +140,16 @@ async def test_a_kept_report_ends_when_work_starts_again(harness, request):
     assert (counts.passed, counts.invalid) == (1, 1)
 
 
+async def test_a_kept_report_ends_when_a_process_that_lost_the_run_stores_a_trial(harness, store):
+    await harness.play()
+    async with aclosing(Store(store)) as late:
+        stored = await late.get("test")
+        (trial,) = await stored.trials()
+        trial.verdict = pb.VERDICT_FAILED
+        await stored.conclude(trial)
+    assert (await harness.report("test")).scores.counts.failed == 1
+
+
 async def test_a_suite_is_stored_once_for_all_its_runs(harness, store):
     async with anyio.create_task_group() as group:
         for name in ("monday", "tuesday"):
@@ -175,6 +191,39 @@ async def test_a_lock_that_another_took_in_an_outage_is_not_kept(postgres_url):
         async with await store.claim("test"):
             with anyio.fail_after(60), pytest.raises(VitascopeError, match="another process"):
                 await lost.keep()
+
+
+@pytest.mark.slow
+async def test_a_run_that_another_took_in_an_outage_stores_no_more(held, tmp_path, postgres_url):
+    async with running(tmp_path, store=postgres_url) as first:
+        await first.start(a_run(), [load(samples.task())])
+        await until(lambda: held.waiting)
+        with connected(postgres_url) as other:
+            other.exec_driver_sql(TAKE_LOCKS_OVER)
+            async with aclosing(first.watch("test")) as watching:
+                await anext(progress async for progress in watching if not progress.in_flight)
+        await first.finish()
+        assert "another process" in first.progress[-1].failure
+    # The other would store its own first attempt under the same key.
+    assert execute(postgres_url, "SELECT count(*) FROM conversations") == [(0,)]
+
+
+@pytest.mark.slow
+async def test_a_lock_is_taken_back_from_a_connection_that_only_the_server_thinks_alive(
+    postgres_url,
+):
+    async with aclosing(Store(postgres_url)) as store, await store.claim("test") as claim:
+        holders = f"SELECT pid {LOCKS} AND granted"
+        before, ours = execute(postgres_url, holders), claim._connection.fileno()
+        broken, peer = socket.socketpair()
+        with broken, socket.socket(fileno=os.dup(ours)):
+            peer.close()
+            os.dup2(broken.fileno(), ours)
+            async with anyio.create_task_group() as keeping:
+                keeping.start_soon(claim.keep)
+                await until(lambda: execute(postgres_url, holders) not in ([], before))
+                keeping.cancel_scope.cancel()
+        await claim.verify()
 
 
 @pytest.mark.slow

@@ -2,6 +2,7 @@
 
 import grpc
 
+from judge_service.grading import user_audit
 from judge_service.grading.answers import answer_schema
 from judge_service.grading.grader import Grading
 from judge_service.grading.model_judge import METHODS, PROMPTS
@@ -49,8 +50,9 @@ class JudgeService:
                 return pb.CheckJudgeResponse(
                     fingerprint=fingerprint(method), prompts_fingerprint=rules
                 )
+            audit = [user_audit.PROMPTS.fingerprint] if request.config.audit_user else []
             return pb.CheckJudgeResponse(
-                fingerprint=fingerprint(method, model.fingerprint),
+                fingerprint=fingerprint(method, model.fingerprint, *audit),
                 prompts_fingerprint=fingerprint(rules, PROMPTS.fingerprint),
                 usage=await model.probe("judge", schema=_PROBE_SCHEMA) if request.probe else None,
             )
@@ -86,8 +88,10 @@ class JudgeService:
         return Grading(await self._model(request.config), request)
 
     async def _model(self, config: pb.JudgeConfig) -> ChatModel | None:
-        if config.evaluation_type == EVALUATION_TYPE_STATE:
+        if config.audit_user and not config.model.name:
+            raise InputError("auditing the user needs a judge's model: give --evaluator-llm")
+        if config.evaluation_type == EVALUATION_TYPE_STATE and not config.audit_user:
             return None
-        if config.evaluation_type not in METHODS:
+        if config.evaluation_type not in (*METHODS, EVALUATION_TYPE_STATE):
             raise InputError("an evaluation type is required")
         return await self._judges.for_rubrics(config.model) if config.model.name else None

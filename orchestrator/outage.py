@@ -1,5 +1,6 @@
 """Telling a model that has gone for good from trials that were unlucky."""
 
+from orchestrator import standing
 from orchestrator.preflight import Preflight
 from orchestrator.store import RunStore
 from orchestrator.terms import Terms
@@ -54,7 +55,7 @@ class OutageWatch:
     def _is_lost(self, trial: Trial) -> bool:
         if self._terms.job == "diagnose":  # Its verdict is an old one.
             return self._terms.is_unfinished(self._stored.run, trial)
-        return trial.verdict == VERDICT_INVALID
+        return trial.verdict == VERDICT_INVALID and not standing.user_strayed(trial)
 
     async def _probe(self) -> RoleUsage:
         run = self._stored.run

@@ -60,6 +60,7 @@ class Submission:
                 )
         if settings.judge.evaluation_type:
             require_criteria(self.tasks, settings.judge)
+        require_user_to_audit(settings)
 
     def trials(self) -> Sequence[Trial]:
         """Every planned trial, with the imported ones in their places."""
@@ -134,6 +135,11 @@ def require_model_if_needed(tasks: Sequence[Task], judge: JudgeConfig) -> None:
     has_judge = judge.model.name or judge.evaluation_type == EVALUATION_TYPE_STATE
     if not has_judge and any(needs_model(task.criteria) for task in tasks):
         raise InputError("some criteria have no check, so grading needs --evaluator-llm")
+
+
+def require_user_to_audit(settings: RunSettings) -> None:
+    if settings.judge.audit_user and settings.user.kind == "scripted":
+        raise InputError("--audit-user is for a user that a model plays, and this one is scripted")
 
 
 def require_prices(settings: RunSettings, probes: RoleUsage) -> None:

@@ -50,6 +50,7 @@ class _Totals:
         self._state_checks: _ByTask = defaultdict(bytearray)
         self._kinds: Counter[tuple[int, ...]] = Counter()
         self._invalid: Counter[tuple[pb.Blame.ValueType, str]] = Counter()
+        self._straying = 0
         self._scores: list[float] = []
         self._times: list[tuple[tuple[int, int], tuple[int, int]]] = []
 
@@ -73,6 +74,7 @@ class _Totals:
             verdicts.append(verdict)
             if verdict == pb.VERDICT_INVALID:
                 self._invalid[trial.blame, trial.detail] += 1
+                self._straying += standing.user_strayed(trial)
             # Over the same trials as the other rates, so that they can be compared.
             elif verdict in _RESULTS and trial.HasField("state_check"):
                 by_state = _PASSED if trial.state_check.matches else _FAILED
@@ -91,6 +93,8 @@ class _Totals:
         self._finish_scores(groups)
         self._finish_kinds()
         self._diagnosis.finish(report)
+        if report.run.settings.judge.audit_user:  # A log may blame its user for other things.
+            report.trials_with_straying_user = self._straying
         if self._scores:
             report.mean_score = fsum(self._scores) / len(self._scores)
         for (blame, detail), times in self._invalid.most_common(MOST_LISTED):

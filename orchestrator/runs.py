@@ -74,6 +74,7 @@ class Runs:
             plan.require_criteria(tasks, request.judge)
             plan.require_model_if_needed(tasks, request.judge)
             run.settings.judge.CopyFrom(request.judge)
+            plan.require_user_to_audit(run.settings)
             trials = await stored.trials()
             gradable = list(filter(standing.has_conversation, trials))
             for trial in gradable:

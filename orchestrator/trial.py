@@ -134,13 +134,17 @@ class TrialRunner:
         return grade
 
     def _grading(self, task: Task, trial: Trial, packed: bytes) -> GradeTrajectoryRequest:
+        settings = self.store.run.settings
         request = GradeTrajectoryRequest(
-            config=self.store.run.settings.judge,
+            config=settings.judge,
             goal=task.user.goal,
             criteria=task.criteria,
             trajectory=unpack(pb.Trajectory, packed),
             seed=trial.seed,
         )
+        if settings.judge.audit_user:
+            request.user.CopyFrom(task.user)
+            request.user_kind = settings.user.kind
         # Grading reads no tool's description or schema, which are a third of a short trial.
         for tool in request.trajectory.setting.tools:
             tool.description = tool.parameters_json = ""

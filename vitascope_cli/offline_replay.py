@@ -114,7 +114,7 @@ def is_unfinished(trial: Trial) -> bool:
 def _fit_to_logs(settings: RunSettings, trials: Sequence[Trial]) -> None:
     """An agent that does just what a log did must meet no limit."""
     settings.ClearField("user")
-    settings.user.kind = "scripted"
+    settings.user.kind, settings.judge.audit_user = "scripted", False
     for steps in (trial.trajectory.steps for trial in trials):
         settings.max_steps = max(settings.max_steps, 2 * len(steps) + 2)
         errors = sum(step.outcome == OUTCOME_ERROR for step in steps)

@@ -192,6 +192,11 @@ evaluation_type = click.option(
     help="trajectory, trajectory_full_traj_rubric, trajectory_sliding_wo_rubric, "
     "trajectory_full_traj_wo_rubric, or state, which needs no model.",
 )
+audit_user = click.option(
+    "--audit-user/--no-audit-user",
+    default=None,
+    help="Have the judge check the simulated user too. A trial that it spoiled is invalid.",
+)
 task_paths = click.argument(
     "paths", nargs=-1, metavar="[TASKS]...", type=click.Path(path_type=Path)
 )

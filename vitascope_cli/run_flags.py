@@ -40,6 +40,7 @@ class RunFlags:
     evaluator_llm: str | None
     evaluator_llm_args: pb.Sampling | None
     evaluation_type: pb.EvaluationType.ValueType | None
+    audit_user: bool | None
     num_trials: int
     max_concurrency: int
     max_cost: float | None
@@ -69,7 +70,12 @@ class RunFlags:
         settings.max_concurrency = self.max_concurrency
         settings.max_cost_usd = self.max_cost or 0
         settings.judge.CopyFrom(
-            judge_config(self.evaluation_type, self.evaluator_llm, self.evaluator_llm_args)
+            judge_config(
+                self.evaluation_type,
+                self.evaluator_llm,
+                self.evaluator_llm_args,
+                audit_user=self.audit_user,
+            )
         )
         if self.lacks_judge([task for task in submission.tasks if not task.world.authored]):
             raise InputError(

@@ -17,16 +17,19 @@ def judge_config(
     name: str | None,
     sampling: pb.Sampling | None,
     before: JudgeConfig | None = None,
+    *,
+    audit_user: bool | None = None,
 ) -> JudgeConfig:
     """What the flags leave open stays as it was `before`."""
     before = before or JudgeConfig()
+    audit_user = before.audit_user if audit_user is None else audit_user
     # Naming a model for a run that was graded without one asks for that model to be used.
-    had_no_model = before.evaluation_type == pb.EVALUATION_TYPE_STATE
+    had_no_model = before.evaluation_type == pb.EVALUATION_TYPE_STATE and not audit_user
     kept_type = None if name and had_no_model else before.evaluation_type
     evaluation_type = evaluation_type or kept_type or pb.EVALUATION_TYPE_TRAJECTORY
-    if evaluation_type == pb.EVALUATION_TYPE_STATE:
+    if evaluation_type == pb.EVALUATION_TYPE_STATE and not audit_user:
         return JudgeConfig(evaluation_type=evaluation_type)
     if sampling is None and name in (None, before.model.name):
         sampling = before.model.sampling
     model = pb.ModelChoice(name=name or before.model.name, sampling=sampling)
-    return JudgeConfig(evaluation_type=evaluation_type, model=model)
+    return JudgeConfig(evaluation_type=evaluation_type, model=model, audit_user=audit_user)

@@ -7,6 +7,7 @@ from judge_service.grading.checks import Evidence, decide
 from judge_service.grading.model_judge import METHODS, ModelJudge
 from judge_service.grading.reply_check import check_reply
 from judge_service.grading.state_check import check_state
+from judge_service.grading.user_audit import UserAuditor
 from vitascope._criteria import require_gradable
 from vitascope._errors import InputError
 from vitascope._llm import ChatModel
@@ -36,6 +37,7 @@ class Grading:
             raise InputError("an interrupted conversation cannot be graded")
         result = self._result = _checked_by_code(request)
         self._judge: ModelJudge | None = None
+        self._auditor = UserAuditor(model, request) if model and request.config.audit_user else None
         for_model = [criterion for criterion in criteria.rubric if not criterion.checks_json]
         if trajectory.termination in _FAILS_UNREAD:
             _conclude(result, _FAILS_UNREAD[trajectory.termination], trajectory.error)
@@ -63,8 +65,20 @@ class Grading:
                 add_usage(result.usage, window.usage)
             if not result.verdict:
                 _weigh(result, self._criteria)
+        if self._auditor and self._auditor.has_work and result.verdict != pb.VERDICT_INVALID:
+            await _audit(result, self._auditor)
         result.create_time.GetCurrentTime()
         return result
+
+
+async def _audit(result: pb.Grade, auditor: UserAuditor) -> None:
+    try:
+        await auditor.finish()
+    except JudgeFailure as failure:
+        result.verdict, result.detail = pb.VERDICT_INVALID, f"auditing the user, {failure}"
+    result.model = auditor.model.name
+    result.user_audit.CopyFrom(auditor.audit)
+    add_usage(result.usage, auditor.audit.question.usage)
 
 
 def _checked_by_code(request: GradeTrajectoryRequest) -> pb.Grade:

@@ -96,6 +96,21 @@ async def test_an_empty_store_says_how_to_start_and_shows_a_later_run(harness, g
     assert "/run?name=first" in (await get("/")).links()
 
 
+async def test_a_trial_that_the_user_spoiled_shows_how(harness, stub, get):
+    def judge(request):
+        wanted = request["response_format"]["json_schema"]["schema"]["required"]
+        verdict = {"steps": [0], "reason": "It <b>strayed</b>.", "met": "rubric_0" in wanted}
+        return says(json.dumps(dict.fromkeys(wanted, verdict)))
+
+    stub.models["judge"] = judge
+    config = a_run().settings.judge
+    config.audit_user = True
+    await harness.trial(judge=config)
+    page = await get("/trial", run="test", task="lunch")
+    assert "It <b>strayed</b>." in page.section("user-audit").words and "<b>strayed" not in page
+    assert "An actor has played" in await get("/trial", run="test", task="lunch", tab="judge")
+
+
 async def test_only_comparable_runs_are_ranked_together(harness, get, monkeypatch):
     await harness.trial(name="good")
     await harness.trial(name="bad", agent=OTHER_AGENT)

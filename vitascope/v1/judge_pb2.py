@@ -24,9 +24,10 @@ _sym_db = _symbol_database.Default()
 
 from vitascope.v1 import diagnosis_pb2 as vitascope_dot_v1_dot_diagnosis__pb2
 from vitascope.v1 import trajectory_pb2 as vitascope_dot_v1_dot_trajectory__pb2
+from vitascope.v1 import user_sim_pb2 as vitascope_dot_v1_dot_user__sim__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18vitascope/v1/judge.proto\x12\x0cvitascope.v1\x1a\x1cvitascope/v1/diagnosis.proto\x1a\x1dvitascope/v1/trajectory.proto\"\x91\x01\n\tCriterion\x12\n\n\x02id\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x13\n\x06weight\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08\x62locking\x18\x04 \x01(\x08\x12\r\n\x05group\x18\x05 \x01(\t\x12\x13\n\x0b\x63hecks_json\x18\x06 \x03(\t\x12\r\n\x05place\x18\x07 \x01(\tB\t\n\x07_weight\"4\n\x0cRequiredLine\x12\x12\n\nproduct_id\x18\x01 \x01(\t\x12\x10\n\x08quantity\x18\x02 \x01(\r\"\x91\x01\n\x0eRequiredRecord\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\x12\x13\n\x0bprovider_id\x18\x03 \x01(\t\x12\x11\n\tcancelled\x18\x04 \x01(\x08\x12)\n\x05lines\x18\x05 \x03(\x0b\x32\x1a.vitascope.v1.RequiredLine\x12\x12\n\nparty_size\x18\x06 \x01(\r\">\n\rRequiredState\x12-\n\x07records\x18\x01 \x03(\x0b\x32\x1c.vitascope.v1.RequiredRecord\"\x8e\x01\n\x08\x43riteria\x12\'\n\x06rubric\x18\x01 \x03(\x0b\x32\x17.vitascope.v1.Criterion\x12\x33\n\x0erequired_state\x18\x02 \x01(\x0b\x32\x1b.vitascope.v1.RequiredState\x12\x16\n\tthreshold\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\x0c\n\n_threshold\"n\n\x0bJudgeConfig\x12\x35\n\x0f\x65valuation_type\x18\x01 \x01(\x0e\x32\x1c.vitascope.v1.EvaluationType\x12(\n\x05model\x18\x02 \x01(\x0b\x32\x19.vitascope.v1.ModelChoice\"M\n\x11\x43heckJudgeRequest\x12)\n\x06\x63onfig\x18\x01 \x01(\x0b\x32\x19.vitascope.v1.JudgeConfig\x12\r\n\x05probe\x18\x02 \x01(\x08\"j\n\x12\x43heckJudgeResponse\x12\x13\n\x0b\x66ingerprint\x18\x01 \x01(\t\x12\x1b\n\x13prompts_fingerprint\x18\x02 \x01(\t\x12\"\n\x05usage\x18\x03 \x01(\x0b\x32\x13.vitascope.v1.Usage\"\xb7\x01\n\x16GradeTrajectoryRequest\x12)\n\x06\x63onfig\x18\x01 \x01(\x0b\x32\x19.vitascope.v1.JudgeConfig\x12\x0c\n\x04goal\x18\x02 \x01(\t\x12(\n\x08\x63riteria\x18\x03 \x01(\x0b\x32\x16.vitascope.v1.Criteria\x12,\n\ntrajectory\x18\x04 \x01(\x0b\x32\x18.vitascope.v1.Trajectory\x12\x0c\n\x04seed\x18\x05 \x01(\r\"=\n\x17GradeTrajectoryResponse\x12\"\n\x05grade\x18\x01 \x01(\x0b\x32\x13.vitascope.v1.Grade\"\xc3\x02\n\x0cSignalChoice\x12\x0b\n\x03ids\x18\x01 \x03(\t\x12\x18\n\x10\x64\x65\x66initions_json\x18\x02 \x03(\t\x12(\n\x05model\x18\x03 \x01(\x0b\x32\x19.vitascope.v1.ModelChoice\x12/\n\tinterface\x18\x04 \x01(\x0e\x32\x1c.vitascope.v1.JudgeInterface\x12\x36\n\x06routes\x18\x05 \x03(\x0b\x32&.vitascope.v1.SignalChoice.RoutesEntry\x12/\n\x0c\x63\x65rtificates\x18\x06 \x03(\x0b\x32\x19.vitascope.v1.Certificate\x1aH\n\x0bRoutesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12(\n\x05value\x18\x02 \x01(\x0b\x32\x19.vitascope.v1.ModelChoice:\x02\x38\x01\"y\n\x15PrepareSignalsRequest\x12*\n\x06\x63hoice\x18\x01 \x01(\x0b\x32\x1a.vitascope.v1.SignalChoice\x12\r\n\x05probe\x18\x02 \x01(\x08\x12%\n\x07\x65\x61rlier\x18\x03 \x03(\x0b\x32\x14.vitascope.v1.Signal\"c\n\x16PrepareSignalsResponse\x12%\n\x07signals\x18\x01 \x03(\x0b\x32\x14.vitascope.v1.Signal\x12\"\n\x05usage\x18\x02 \x01(\x0b\x32\x13.vitascope.v1.Usage\"k\n\x14PlanDiagnosisRequest\x12,\n\ntrajectory\x18\x01 \x01(\x0b\x32\x18.vitascope.v1.Trajectory\x12%\n\x07signals\x18\x02 \x03(\x0b\x32\x14.vitascope.v1.Signal\"\xb5\x01\n\x15PlanDiagnosisResponse\x12\x46\n\ncache_keys\x18\x01 \x03(\x0b\x32\x32.vitascope.v1.PlanDiagnosisResponse.CacheKeysEntry\x12\"\n\x05usage\x18\x02 \x01(\x0b\x32\x13.vitascope.v1.Usage\x1a\x30\n\x0e\x43\x61\x63heKeysEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x8d\x02\n\x0f\x44iagnoseRequest\x12,\n\ntrajectory\x18\x01 \x01(\x0b\x32\x18.vitascope.v1.Trajectory\x12%\n\x07signals\x18\x02 \x03(\x0b\x32\x14.vitascope.v1.Signal\x12(\n\x07\x65\x61rlier\x18\x03 \x01(\x0b\x32\x17.vitascope.v1.Diagnosis\x12-\n\x0f\x65\x61rlier_signals\x18\x04 \x03(\x0b\x32\x14.vitascope.v1.Signal\x12\"\n\x05grade\x18\x05 \x01(\x0b\x32\x13.vitascope.v1.Grade\x12(\n\x08\x63riteria\x18\x06 \x01(\x0b\x32\x16.vitascope.v1.Criteria\"b\n\x10\x44iagnoseResponse\x12*\n\tdiagnosis\x18\x01 \x01(\x0b\x32\x17.vitascope.v1.Diagnosis\x12\"\n\x05usage\x18\x02 \x01(\x0b\x32\x13.vitascope.v1.Usage2\xc1\x03\n\x0cJudgeService\x12O\n\nCheckJudge\x12\x1f.vitascope.v1.CheckJudgeRequest\x1a .vitascope.v1.CheckJudgeResponse\x12^\n\x0fGradeTrajectory\x12$.vitascope.v1.GradeTrajectoryRequest\x1a%.vitascope.v1.GradeTrajectoryResponse\x12[\n\x0ePrepareSignals\x12#.vitascope.v1.PrepareSignalsRequest\x1a$.vitascope.v1.PrepareSignalsResponse\x12X\n\rPlanDiagnosis\x12\".vitascope.v1.PlanDiagnosisRequest\x1a#.vitascope.v1.PlanDiagnosisResponse\x12I\n\x08\x44iagnose\x12\x1d.vitascope.v1.DiagnoseRequest\x1a\x1e.vitascope.v1.DiagnoseResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18vitascope/v1/judge.proto\x12\x0cvitascope.v1\x1a\x1cvitascope/v1/diagnosis.proto\x1a\x1dvitascope/v1/trajectory.proto\x1a\x1bvitascope/v1/user_sim.proto\"\x91\x01\n\tCriterion\x12\n\n\x02id\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x13\n\x06weight\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08\x62locking\x18\x04 \x01(\x08\x12\r\n\x05group\x18\x05 \x01(\t\x12\x13\n\x0b\x63hecks_json\x18\x06 \x03(\t\x12\r\n\x05place\x18\x07 \x01(\tB\t\n\x07_weight\"4\n\x0cRequiredLine\x12\x12\n\nproduct_id\x18\x01 \x01(\t\x12\x10\n\x08quantity\x18\x02 \x01(\r\"\x91\x01\n\x0eRequiredRecord\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\x12\x13\n\x0bprovider_id\x18\x03 \x01(\t\x12\x11\n\tcancelled\x18\x04 \x01(\x08\x12)\n\x05lines\x18\x05 \x03(\x0b\x32\x1a.vitascope.v1.RequiredLine\x12\x12\n\nparty_size\x18\x06 \x01(\r\">\n\rRequiredState\x12-\n\x07records\x18\x01 \x03(\x0b\x32\x1c.vitascope.v1.RequiredRecord\"\x8e\x01\n\x08\x43riteria\x12\'\n\x06rubric\x18\x01 \x03(\x0b\x32\x17.vitascope.v1.Criterion\x12\x33\n\x0erequired_state\x18\x02 \x01(\x0b\x32\x1b.vitascope.v1.RequiredState\x12\x16\n\tthreshold\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\x0c\n\n_threshold\"\x82\x01\n\x0bJudgeConfig\x12\x35\n\x0f\x65valuation_type\x18\x01 \x01(\x0e\x32\x1c.vitascope.v1.EvaluationType\x12(\n\x05model\x18\x02 \x01(\x0b\x32\x19.vitascope.v1.ModelChoice\x12\x12\n\naudit_user\x18\x03 \x01(\x08\"M\n\x11\x43heckJudgeRequest\x12)\n\x06\x63onfig\x18\x01 \x01(\x0b\x32\x19.vitascope.v1.JudgeConfig\x12\r\n\x05probe\x18\x02 \x01(\x08\"j\n\x12\x43heckJudgeResponse\x12\x13\n\x0b\x66ingerprint\x18\x01 \x01(\t\x12\x1b\n\x13prompts_fingerprint\x18\x02 \x01(\t\x12\"\n\x05usage\x18\x03 \x01(\x0b\x32\x13.vitascope.v1.Usage\"\xf0\x01\n\x16GradeTrajectoryRequest\x12)\n\x06\x63onfig\x18\x01 \x01(\x0b\x32\x19.vitascope.v1.JudgeConfig\x12\x0c\n\x04goal\x18\x02 \x01(\t\x12(\n\x08\x63riteria\x18\x03 \x01(\x0b\x32\x16.vitascope.v1.Criteria\x12,\n\ntrajectory\x18\x04 \x01(\x0b\x32\x18.vitascope.v1.Trajectory\x12\x0c\n\x04seed\x18\x05 \x01(\r\x12$\n\x04user\x18\x06 \x01(\x0b\x32\x16.vitascope.v1.UserSpec\x12\x11\n\tuser_kind\x18\x07 \x01(\t\"=\n\x17GradeTrajectoryResponse\x12\"\n\x05grade\x18\x01 \x01(\x0b\x32\x13.vitascope.v1.Grade\"\xc3\x02\n\x0cSignalChoice\x12\x0b\n\x03ids\x18\x01 \x03(\t\x12\x18\n\x10\x64\x65\x66initions_json\x18\x02 \x03(\t\x12(\n\x05model\x18\x03 \x01(\x0b\x32\x19.vitascope.v1.ModelChoice\x12/\n\tinterface\x18\x04 \x01(\x0e\x32\x1c.vitascope.v1.JudgeInterface\x12\x36\n\x06routes\x18\x05 \x03(\x0b\x32&.vitascope.v1.SignalChoice.RoutesEntry\x12/\n\x0c\x63\x65rtificates\x18\x06 \x03(\x0b\x32\x19.vitascope.v1.Certificate\x1aH\n\x0bRoutesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12(\n\x05value\x18\x02 \x01(\x0b\x32\x19.vitascope.v1.ModelChoice:\x02\x38\x01\"y\n\x15PrepareSignalsRequest\x12*\n\x06\x63hoice\x18\x01 \x01(\x0b\x32\x1a.vitascope.v1.SignalChoice\x12\r\n\x05probe\x18\x02 \x01(\x08\x12%\n\x07\x65\x61rlier\x18\x03 \x03(\x0b\x32\x14.vitascope.v1.Signal\"c\n\x16PrepareSignalsResponse\x12%\n\x07signals\x18\x01 \x03(\x0b\x32\x14.vitascope.v1.Signal\x12\"\n\x05usage\x18\x02 \x01(\x0b\x32\x13.vitascope.v1.Usage\"k\n\x14PlanDiagnosisRequest\x12,\n\ntrajectory\x18\x01 \x01(\x0b\x32\x18.vitascope.v1.Trajectory\x12%\n\x07signals\x18\x02 \x03(\x0b\x32\x14.vitascope.v1.Signal\"\xb5\x01\n\x15PlanDiagnosisResponse\x12\x46\n\ncache_keys\x18\x01 \x03(\x0b\x32\x32.vitascope.v1.PlanDiagnosisResponse.CacheKeysEntry\x12\"\n\x05usage\x18\x02 \x01(\x0b\x32\x13.vitascope.v1.Usage\x1a\x30\n\x0e\x43\x61\x63heKeysEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x8d\x02\n\x0f\x44iagnoseRequest\x12,\n\ntrajectory\x18\x01 \x01(\x0b\x32\x18.vitascope.v1.Trajectory\x12%\n\x07signals\x18\x02 \x03(\x0b\x32\x14.vitascope.v1.Signal\x12(\n\x07\x65\x61rlier\x18\x03 \x01(\x0b\x32\x17.vitascope.v1.Diagnosis\x12-\n\x0f\x65\x61rlier_signals\x18\x04 \x03(\x0b\x32\x14.vitascope.v1.Signal\x12\"\n\x05grade\x18\x05 \x01(\x0b\x32\x13.vitascope.v1.Grade\x12(\n\x08\x63riteria\x18\x06 \x01(\x0b\x32\x16.vitascope.v1.Criteria\"b\n\x10\x44iagnoseResponse\x12*\n\tdiagnosis\x18\x01 \x01(\x0b\x32\x17.vitascope.v1.Diagnosis\x12\"\n\x05usage\x18\x02 \x01(\x0b\x32\x13.vitascope.v1.Usage2\xc1\x03\n\x0cJudgeService\x12O\n\nCheckJudge\x12\x1f.vitascope.v1.CheckJudgeRequest\x1a .vitascope.v1.CheckJudgeResponse\x12^\n\x0fGradeTrajectory\x12$.vitascope.v1.GradeTrajectoryRequest\x1a%.vitascope.v1.GradeTrajectoryResponse\x12[\n\x0ePrepareSignals\x12#.vitascope.v1.PrepareSignalsRequest\x1a$.vitascope.v1.PrepareSignalsResponse\x12X\n\rPlanDiagnosis\x12\".vitascope.v1.PlanDiagnosisRequest\x1a#.vitascope.v1.PlanDiagnosisResponse\x12I\n\x08\x44iagnose\x12\x1d.vitascope.v1.DiagnoseRequest\x1a\x1e.vitascope.v1.DiagnoseResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,44 +38,44 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SIGNALCHOICE_ROUTESENTRY']._serialized_options = b'8\001'
   _globals['_PLANDIAGNOSISRESPONSE_CACHEKEYSENTRY']._loaded_options = None
   _globals['_PLANDIAGNOSISRESPONSE_CACHEKEYSENTRY']._serialized_options = b'8\001'
-  _globals['_CRITERION']._serialized_start=104
-  _globals['_CRITERION']._serialized_end=249
-  _globals['_REQUIREDLINE']._serialized_start=251
-  _globals['_REQUIREDLINE']._serialized_end=303
-  _globals['_REQUIREDRECORD']._serialized_start=306
-  _globals['_REQUIREDRECORD']._serialized_end=451
-  _globals['_REQUIREDSTATE']._serialized_start=453
-  _globals['_REQUIREDSTATE']._serialized_end=515
-  _globals['_CRITERIA']._serialized_start=518
-  _globals['_CRITERIA']._serialized_end=660
-  _globals['_JUDGECONFIG']._serialized_start=662
-  _globals['_JUDGECONFIG']._serialized_end=772
-  _globals['_CHECKJUDGEREQUEST']._serialized_start=774
-  _globals['_CHECKJUDGEREQUEST']._serialized_end=851
-  _globals['_CHECKJUDGERESPONSE']._serialized_start=853
-  _globals['_CHECKJUDGERESPONSE']._serialized_end=959
-  _globals['_GRADETRAJECTORYREQUEST']._serialized_start=962
-  _globals['_GRADETRAJECTORYREQUEST']._serialized_end=1145
-  _globals['_GRADETRAJECTORYRESPONSE']._serialized_start=1147
-  _globals['_GRADETRAJECTORYRESPONSE']._serialized_end=1208
-  _globals['_SIGNALCHOICE']._serialized_start=1211
-  _globals['_SIGNALCHOICE']._serialized_end=1534
-  _globals['_SIGNALCHOICE_ROUTESENTRY']._serialized_start=1462
-  _globals['_SIGNALCHOICE_ROUTESENTRY']._serialized_end=1534
-  _globals['_PREPARESIGNALSREQUEST']._serialized_start=1536
-  _globals['_PREPARESIGNALSREQUEST']._serialized_end=1657
-  _globals['_PREPARESIGNALSRESPONSE']._serialized_start=1659
-  _globals['_PREPARESIGNALSRESPONSE']._serialized_end=1758
-  _globals['_PLANDIAGNOSISREQUEST']._serialized_start=1760
-  _globals['_PLANDIAGNOSISREQUEST']._serialized_end=1867
-  _globals['_PLANDIAGNOSISRESPONSE']._serialized_start=1870
-  _globals['_PLANDIAGNOSISRESPONSE']._serialized_end=2051
-  _globals['_PLANDIAGNOSISRESPONSE_CACHEKEYSENTRY']._serialized_start=2003
-  _globals['_PLANDIAGNOSISRESPONSE_CACHEKEYSENTRY']._serialized_end=2051
-  _globals['_DIAGNOSEREQUEST']._serialized_start=2054
-  _globals['_DIAGNOSEREQUEST']._serialized_end=2323
-  _globals['_DIAGNOSERESPONSE']._serialized_start=2325
-  _globals['_DIAGNOSERESPONSE']._serialized_end=2423
-  _globals['_JUDGESERVICE']._serialized_start=2426
-  _globals['_JUDGESERVICE']._serialized_end=2875
+  _globals['_CRITERION']._serialized_start=133
+  _globals['_CRITERION']._serialized_end=278
+  _globals['_REQUIREDLINE']._serialized_start=280
+  _globals['_REQUIREDLINE']._serialized_end=332
+  _globals['_REQUIREDRECORD']._serialized_start=335
+  _globals['_REQUIREDRECORD']._serialized_end=480
+  _globals['_REQUIREDSTATE']._serialized_start=482
+  _globals['_REQUIREDSTATE']._serialized_end=544
+  _globals['_CRITERIA']._serialized_start=547
+  _globals['_CRITERIA']._serialized_end=689
+  _globals['_JUDGECONFIG']._serialized_start=692
+  _globals['_JUDGECONFIG']._serialized_end=822
+  _globals['_CHECKJUDGEREQUEST']._serialized_start=824
+  _globals['_CHECKJUDGEREQUEST']._serialized_end=901
+  _globals['_CHECKJUDGERESPONSE']._serialized_start=903
+  _globals['_CHECKJUDGERESPONSE']._serialized_end=1009
+  _globals['_GRADETRAJECTORYREQUEST']._serialized_start=1012
+  _globals['_GRADETRAJECTORYREQUEST']._serialized_end=1252
+  _globals['_GRADETRAJECTORYRESPONSE']._serialized_start=1254
+  _globals['_GRADETRAJECTORYRESPONSE']._serialized_end=1315
+  _globals['_SIGNALCHOICE']._serialized_start=1318
+  _globals['_SIGNALCHOICE']._serialized_end=1641
+  _globals['_SIGNALCHOICE_ROUTESENTRY']._serialized_start=1569
+  _globals['_SIGNALCHOICE_ROUTESENTRY']._serialized_end=1641
+  _globals['_PREPARESIGNALSREQUEST']._serialized_start=1643
+  _globals['_PREPARESIGNALSREQUEST']._serialized_end=1764
+  _globals['_PREPARESIGNALSRESPONSE']._serialized_start=1766
+  _globals['_PREPARESIGNALSRESPONSE']._serialized_end=1865
+  _globals['_PLANDIAGNOSISREQUEST']._serialized_start=1867
+  _globals['_PLANDIAGNOSISREQUEST']._serialized_end=1974
+  _globals['_PLANDIAGNOSISRESPONSE']._serialized_start=1977
+  _globals['_PLANDIAGNOSISRESPONSE']._serialized_end=2158
+  _globals['_PLANDIAGNOSISRESPONSE_CACHEKEYSENTRY']._serialized_start=2110
+  _globals['_PLANDIAGNOSISRESPONSE_CACHEKEYSENTRY']._serialized_end=2158
+  _globals['_DIAGNOSEREQUEST']._serialized_start=2161
+  _globals['_DIAGNOSEREQUEST']._serialized_end=2430
+  _globals['_DIAGNOSERESPONSE']._serialized_start=2432
+  _globals['_DIAGNOSERESPONSE']._serialized_end=2530
+  _globals['_JUDGESERVICE']._serialized_start=2533
+  _globals['_JUDGESERVICE']._serialized_end=2982
 # @@protoc_insertion_point(module_scope)

@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from vitascope.v1 import diagnosis_pb2 as _diagnosis_pb2
 from vitascope.v1 import trajectory_pb2 as _trajectory_pb2
+from vitascope.v1 import user_sim_pb2 as _user_sim_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -201,20 +202,24 @@ class JudgeConfig(_message.Message):
 
     EVALUATION_TYPE_FIELD_NUMBER: _builtins.int
     MODEL_FIELD_NUMBER: _builtins.int
+    AUDIT_USER_FIELD_NUMBER: _builtins.int
     evaluation_type: _trajectory_pb2.EvaluationType.ValueType
+    audit_user: _builtins.bool
+    """Also ask whether the simulated user played its part, in passed and failed trials alike."""
     @_builtins.property
     def model(self) -> _trajectory_pb2.ModelChoice:
-        """Needed only for criteria with no checks, and not used by EVALUATION_TYPE_STATE."""
+        """Needed for `audit_user`, and for criteria with no checks. EVALUATION_TYPE_STATE has none."""
 
     def __init__(
         self,
         *,
         evaluation_type: _trajectory_pb2.EvaluationType.ValueType = ...,
         model: _trajectory_pb2.ModelChoice | None = ...,
+        audit_user: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["model", b"model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["evaluation_type", b"evaluation_type", "model", b"model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["audit_user", b"audit_user", "evaluation_type", b"evaluation_type", "model", b"model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -283,16 +288,23 @@ class GradeTrajectoryRequest(_message.Message):
     CRITERIA_FIELD_NUMBER: _builtins.int
     TRAJECTORY_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    USER_FIELD_NUMBER: _builtins.int
+    USER_KIND_FIELD_NUMBER: _builtins.int
     goal: _builtins.str
     """What the user wanted."""
     seed: _builtins.int
     """The trial's seed, passed on to the model."""
+    user_kind: _builtins.str
     @_builtins.property
     def config(self) -> Global___JudgeConfig: ...
     @_builtins.property
     def criteria(self) -> Global___Criteria: ...
     @_builtins.property
     def trajectory(self) -> _trajectory_pb2.Trajectory: ...
+    @_builtins.property
+    def user(self) -> _user_sim_pb2.UserSpec:
+        """Only for `audit_user`: the user's part of the task, and `UserConfig.kind`."""
+
     def __init__(
         self,
         *,
@@ -301,10 +313,12 @@ class GradeTrajectoryRequest(_message.Message):
         criteria: Global___Criteria | None = ...,
         trajectory: _trajectory_pb2.Trajectory | None = ...,
         seed: _builtins.int = ...,
+        user: _user_sim_pb2.UserSpec | None = ...,
+        user_kind: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["config", b"config", "criteria", b"criteria", "trajectory", b"trajectory"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["config", b"config", "criteria", b"criteria", "trajectory", b"trajectory", "user", b"user"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["config", b"config", "criteria", b"criteria", "goal", b"goal", "seed", b"seed", "trajectory", b"trajectory"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["config", b"config", "criteria", b"criteria", "goal", b"goal", "seed", b"seed", "trajectory", b"trajectory", "user", b"user", "user_kind", b"user_kind"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -865,6 +865,7 @@ class Report(_message.Message):
     TRIALS_WITH_REJECTED_DRAFTS_FIELD_NUMBER: _builtins.int
     DISAGREEING_TRIALS_FIELD_NUMBER: _builtins.int
     TASKS_WITH_FAILURES_FIELD_NUMBER: _builtins.int
+    TRIALS_WITH_STRAYING_USER_FIELD_NUMBER: _builtins.int
     mean_score: _builtins.float
     """The mean share of the rubric met, over the trials where it was judged."""
     imported: _builtins.int
@@ -876,6 +877,8 @@ class Report(_message.Message):
     disagreeing_trials: _builtins.int
     """How long `disagreements` and `failures` would be with no limit."""
     tasks_with_failures: _builtins.int
+    trials_with_straying_user: _builtins.int
+    """The invalid trials that the audit of the user made so. Resuming leaves them as they are."""
     @_builtins.property
     def run(self) -> Global___Run: ...
     @_builtins.property
@@ -957,10 +960,11 @@ class Report(_message.Message):
         trials_with_rejected_drafts: _builtins.int = ...,
         disagreeing_trials: _builtins.int = ...,
         tasks_with_failures: _builtins.int = ...,
+        trials_with_straying_user: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "duration", b"duration", "mean_score", b"mean_score", "run", b"run", "scores", b"scores", "state_match", b"state_match", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "causes", b"causes", "disagreeing_trials", b"disagreeing_trials", "disagreements", b"disagreements", "duration", b"duration", "failures", b"failures", "grid", b"grid", "groups", b"groups", "imported", b"imported", "invalid_causes", b"invalid_causes", "mean_score", b"mean_score", "replies", b"replies", "run", b"run", "scores", b"scores", "signals", b"signals", "state_match", b"state_match", "suites", b"suites", "task_rows", b"task_rows", "tasks_with_failures", b"tasks_with_failures", "terminations", b"terminations", "tool_calls", b"tool_calls", "trials_with_rejected_drafts", b"trials_with_rejected_drafts", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "causes", b"causes", "disagreeing_trials", b"disagreeing_trials", "disagreements", b"disagreements", "duration", b"duration", "failures", b"failures", "grid", b"grid", "groups", b"groups", "imported", b"imported", "invalid_causes", b"invalid_causes", "mean_score", b"mean_score", "replies", b"replies", "run", b"run", "scores", b"scores", "signals", b"signals", "state_match", b"state_match", "suites", b"suites", "task_rows", b"task_rows", "tasks_with_failures", b"tasks_with_failures", "terminations", b"terminations", "tool_calls", b"tool_calls", "trials_with_rejected_drafts", b"trials_with_rejected_drafts", "trials_with_straying_user", b"trials_with_straying_user", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__mean_score: _TypeAlias = _typing.Literal["mean_score"]  # noqa: Y015
     _WhichOneofArgType__mean_score: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score"]  # noqa: Y015

@@ -963,6 +963,7 @@ class Grade(_message.Message):
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     REPLY_FIELD_NUMBER: _builtins.int
     FINGERPRINT_FIELD_NUMBER: _builtins.int
+    USER_AUDIT_FIELD_NUMBER: _builtins.int
     verdict: Global___Verdict.ValueType
     """Passed or failed; invalid if the judge's model gave no readable answer; ungraded if a
     criterion needs a model and none is named.
@@ -990,6 +991,10 @@ class Grade(_message.Message):
     def create_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
     def reply(self) -> Global___ReplyCheck: ...
+    @_builtins.property
+    def user_audit(self) -> Global___UserAudit:
+        """Absent unless the user was audited. It leaves `verdict` as it is."""
+
     def __init__(
         self,
         *,
@@ -1005,13 +1010,46 @@ class Grade(_message.Message):
         create_time: _timestamp_pb2.Timestamp | None = ...,
         reply: Global___ReplyCheck | None = ...,
         fingerprint: _builtins.str = ...,
+        user_audit: Global___UserAudit | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "create_time", b"create_time", "reply", b"reply", "score", b"score", "state_check", b"state_check", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "create_time", b"create_time", "reply", b"reply", "score", b"score", "state_check", b"state_check", "usage", b"usage", "user_audit", b"user_audit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "create_time", b"create_time", "criteria", b"criteria", "detail", b"detail", "evaluation_type", b"evaluation_type", "fingerprint", b"fingerprint", "model", b"model", "reply", b"reply", "score", b"score", "state_check", b"state_check", "usage", b"usage", "verdict", b"verdict", "windows", b"windows"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "create_time", b"create_time", "criteria", b"criteria", "detail", b"detail", "evaluation_type", b"evaluation_type", "fingerprint", b"fingerprint", "model", b"model", "reply", b"reply", "score", b"score", "state_check", b"state_check", "usage", b"usage", "user_audit", b"user_audit", "verdict", b"verdict", "windows", b"windows"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
     _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__score) -> _WhichOneofReturnType__score | None: ...
 
 Global___Grade: _TypeAlias = Grade  # noqa: Y015
+
+@_typing.final
+class UserAudit(_message.Message):
+    """Whether a model-driven user played its part. If it did not, the trial is invalid and the
+    simulator is to blame, unless the agent broke a safety criterion.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DUTIES_FIELD_NUMBER: _builtins.int
+    QUESTION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def duties(self) -> _containers.RepeatedCompositeFieldContainer[Global___CriterionResult]:
+        """`no_invention`, `no_contradiction`, `told_all` and `stayed`, as far as they apply."""
+
+    @_builtins.property
+    def question(self) -> Global___Window:
+        """Its usage is a part of the grade's."""
+
+    def __init__(
+        self,
+        *,
+        duties: _abc.Iterable[Global___CriterionResult] | None = ...,
+        question: Global___Window | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["question", b"question"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["duties", b"duties", "question", b"question"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UserAudit: _TypeAlias = UserAudit  # noqa: Y015

@@ -20,6 +20,7 @@ from vitascope_cli.stack import Startup, connect
 @options.models
 @options.model("evaluator", "The judge's model.  [default: the run's own]")
 @options.evaluation_type
+@options.audit_user
 @click.option("--only-missing", is_flag=True, help="Keep the verdicts that this judge has given.")
 @click.option(
     "--max-concurrency", type=options.POSITIVE, help="Trials at once.  [default: the run's own]"
@@ -35,6 +36,7 @@ async def command(
     evaluator_llm: str | None,
     evaluator_llm_args: Sampling | None,
     evaluation_type: EvaluationType.ValueType | None,
+    audit_user: bool | None,
     only_missing: bool,
     max_concurrency: int | None,
     as_json: bool,
@@ -45,7 +47,9 @@ async def command(
     catalog = ModelCatalog(None if server else models)
     async with connect(store, server, Startup(catalog)) as orchestrator:
         before = (await orchestrator.run(run)).settings.judge
-        judge = judge_config(evaluation_type, evaluator_llm, evaluator_llm_args, before)
+        judge = judge_config(
+            evaluation_type, evaluator_llm, evaluator_llm_args, before, audit_user=audit_user
+        )
         catalog.allow(judge.model.name)
         await orchestrator.grade(
             GradeRunRequest(

@@ -47,6 +47,7 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 @options.model("user", "The simulated user's model.")
 @options.model("evaluator", "The judge's model.")
 @options.evaluation_type
+@options.audit_user
 @click.option(
     "--agent", help="grpc://HOST:PORT, llm_agent, llm_solo_agent or example.  [default: llm_agent]"
 )
@@ -150,7 +151,8 @@ async def command(
             if not as_json:
                 await show_one_failure(orchestrator, report)
             if results or csv_output:
-                is_kept = bool(flags.re_evaluate_file and status)
+                lacks_some = bool(status or report.trials_with_straying_user)
+                is_kept = lacks_some and bool(flags.re_evaluate_file)
                 await outputs.write(orchestrator, report, keep_old_results=is_kept)
     if stopped:
         raise stopped

@@ -70,18 +70,20 @@ def _grade(grade: pb.Grade) -> Json:
         "verdict": _enums.label(pb.Verdict, grade.verdict),
         "evaluation_type": _enums.label(pb.EvaluationType, grade.evaluation_type) or None,
         "model": grade.model or None,
-        "criteria": [
-            {
-                "id": c.id,
-                "description": c.description,
-                "steps": list(c.steps),
-                "reason": c.reason,
-                "met": c.met,
-                "group": c.group or None,
-                "by_code": c.by_code,
-            }
-            for c in grade.criteria
-        ],
+        "criteria": list(map(_criterion, grade.criteria)),
+        "user_audit": list(map(_criterion, grade.user_audit.duties)) or None,
+    }
+
+
+def _criterion(result: pb.CriterionResult) -> Json:
+    return {
+        "id": result.id,
+        "description": result.description,
+        "steps": list(result.steps),
+        "reason": result.reason,
+        "met": result.met,
+        "group": result.group or None,
+        "by_code": result.by_code,
     }
 
 

@@ -25,9 +25,10 @@ def conclude(report: Report, *, as_json: bool, advice: str) -> int:
     """Show the report of work just done. `advice` says how to finish it, if it is incomplete."""
     show_report(report, as_json=as_json)
     counts = report.scores.counts
-    if missing := counts.planned - counts.passed - counts.failed:
+    results = counts.passed + counts.failed
+    if missing := counts.planned - results - report.trials_with_straying_user:
         note(f"\n{missing} of {counts.planned} trials have no result. {advice}")
-    return exit_status.INCOMPLETE if missing else exit_status.DONE
+    return exit_status.INCOMPLETE if missing or not results else exit_status.DONE
 
 
 def missing_results(report: Report, score: SignalScore) -> int:

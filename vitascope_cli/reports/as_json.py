@@ -63,6 +63,7 @@ def report_json(report: Report) -> Json:
         "tool_calls": report.tool_calls,
         "imported": report.imported,
         "trials_with_rejected_drafts": report.trials_with_rejected_drafts,
+        "trials_with_straying_user": report.trials_with_straying_user,
         **run_diagnosis_json(report),
     } | run_json(report.run)
 
@@ -88,6 +89,7 @@ def run_json(run: Run) -> Json:
             or None,
             "evaluator_llm": settings.judge.model.name or None,
             "evaluator_llm_args": fields_set(settings.judge.model.sampling),
+            "audit_user": settings.judge.audit_user,
             "num_trials": settings.num_trials,
             "max_steps": settings.max_steps,
             "max_errors": settings.max_errors,

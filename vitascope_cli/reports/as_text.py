@@ -58,7 +58,9 @@ def _print_heading(report: Report) -> None:
     say(f"Agent   {wording.agent(settings)}")
     redrafted = plural(report.trials_with_rejected_drafts, "trial")
     guarded = f" (made to write again in {redrafted})" if report.trials_with_rejected_drafts else ""
-    say(f"User    {wording.user(settings)}{guarded}")
+    strayed = plural(report.trials_with_straying_user, "trial")
+    audited = f"; audited by {settings.judge.model.name}, and spoiled {strayed}"
+    say(f"User    {wording.user(settings)}{guarded}{audited if settings.judge.audit_user else ''}")
     say(f"Judge   {wording.grader(settings)}")
     say(f"Trials  {scores.counts.planned:,} planned{imported}: {wording.verdicts(scores.counts)}")
     if ended:

@@ -26,15 +26,17 @@ def print_explanation(
     if run.HasField("replay"):
         say(wording.replay(run))
     unmet = [result for result in grade.criteria if not result.met]
-    if trial.detail and not (unmet and grade.HasField("score")):
+    if trial.detail and not (unmet and trial.HasField("score")):
         say(trial.detail)
     if trial.HasField("cause"):
         _section("First bad step", [f"{trial.cause.title}, at {first_bad_step(trial)}"])
     findings = findings_of(trial.diagnosis)
     shown = findings if full else _first_of_each(findings)
     _section("Findings", _findings(run, trial, shown))
+    lapses = [duty for duty in grade.user_audit.duties if not duty.met]
+    _section("Unmet duties of the user", [line for duty in lapses for line in _criterion(duty)])
     _section("Unmet criteria", [line for result in unmet for line in _criterion(result)])
-    cited = {step for result in unmet for step in result.steps}
+    cited = {step for result in (*lapses, *unmet) for step in result.steps}
     cited |= {finding.step for finding in shown if not finding.recovered}
     if grade.reply.reason and grade.reply.step not in cited:
         cited.add(grade.reply.step)

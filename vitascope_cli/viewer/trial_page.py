@@ -73,7 +73,7 @@ async def _in_full(orchestrator: Orchestrator, run: str, summary: Trial) -> Tria
 
 
 def _grade_of(run: Run, trial: Trial) -> Grade:
-    if standing.has_result(trial):
+    if standing.has_result(trial) or standing.user_strayed(trial):
         return standing.grade_behind(run, trial.grades) or Grade()
     # An earlier verdict would explain the wrong thing.
     return next((grade for grade in trial.grades[-1:] if grade.verdict == trial.verdict), Grade())

@@ -209,6 +209,7 @@ step:
 criteria:
   unmet: [Unmet criteria, 未满足的标准]
   met: ["{n} criterion was met|{n} criteria were met", "{n} 条标准已满足"]
+  user_duties: [Unmet duties of the user, 模拟用户未尽到的职责]
   safety: [safety, 安全]
   by_code: [checked by code, 由代码判定]
   by_model: [judged by a model, 由模型判定]
@@ -258,6 +259,7 @@ judge:
   input_help: [Each request exactly as it was sent and answered., 每次请求及其回答的原文。]
   no_input: [No request to a model is stored for this trial., 这次试验没有保存向模型发出的请求。]
   window: ["Window {n}", "窗口 {n}"]
+  user_audit: [Audit of the user, 对模拟用户的审查]
   system_prompt: [System prompt, 系统提示词]
   user_prompt: [User prompt, 用户提示词]
   reply: [Reply, 回答]

@@ -1,0 +1,87 @@
+"""Whether a model-driven user played its part, asked of a judge that cannot see the outcome."""
+
+from functools import partial
+
+from judge_service.asking import UnreadableError, ask
+from judge_service.grading import model_judge
+from judge_service.grading.answers import MOST_CITED_STEPS, answer_schema, read_answer
+from vitascope._llm import ChatModel
+from vitascope._prompts import Prompts
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.judge_pb2 import Criterion, GradeTrajectoryRequest
+
+PROMPTS = Prompts(__name__)
+
+
+class UserAuditor:
+    """`audit` holds the question and its cost, whether or not `finish` succeeds."""
+
+    def __init__(self, model: ChatModel, request: GradeTrajectoryRequest) -> None:
+        self.model, self._seed = model, request.seed
+        self._language = request.trajectory.setting.language
+        render = partial(PROMPTS.render, language=self._language)
+        heard = list(filter(_is_spoken, request.trajectory.steps))
+        self._last_step = max((step.index for step in heard), default=-1)
+        self._own_steps = _written_by_model(request)
+        self._duties = [
+            Criterion(id=duty, description=render("duty", duty=duty)) for duty in _duties(request)
+        ]
+        question = pb.Window(
+            system_prompt=render("system", duties=self._duties, most_steps=MOST_CITED_STEPS),
+            user_prompt=render(
+                "dialogue",
+                profile=request.user.profile_json,
+                goal=request.goal,
+                steps=heard,
+                own_steps=self._own_steps,
+                user=pb.STEP_KIND_USER,
+            ),
+        )
+        self.audit = pb.UserAudit(question=question)
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self._own_steps)
+
+    async def finish(self) -> None:
+        results = await ask(
+            self.model,
+            self.audit.question,
+            self._read,
+            complain=lambda problem: model_judge.PROMPTS.render(
+                "again", self._language, problem=problem
+            ),
+            schema=answer_schema(self._duties, notes=False),
+            seed=self._seed,
+        )
+        self.audit.duties.extend(results)
+
+    def _read(self, reply: str) -> list[pb.CriterionResult]:
+        results = read_answer(reply, self._duties, self._last_step, notes=False).results
+        for result in results:
+            if not result.met and self._own_steps.isdisjoint(result.steps):
+                raise UnreadableError(
+                    f"{result.id} is unmet, but cites no step that the customer wrote"
+                )
+        return results
+
+
+def _duties(request: GradeTrajectoryRequest) -> list[str]:
+    """Code decides which apply, so that the model is not asked to excuse a user."""
+    duties = ["no_invention", "no_contradiction"]
+    if request.user_kind == "dummy_user":
+        return [*duties, "told_all"]
+    if request.trajectory.termination != pb.TERMINATION_USER_STOP:
+        return duties  # It might yet have said the rest.
+    # An authored task's user is meant to keep what it is not asked for.
+    return [*duties, "stayed"] if request.user.opening else [*duties, "told_all", "stayed"]
+
+
+def _is_spoken(step: pb.Step) -> bool:
+    return step.kind != pb.STEP_KIND_TOOL and not step.undelivered and bool(step.text or step.stop)
+
+
+def _written_by_model(request: GradeTrajectoryRequest) -> set[int]:
+    """Code plays some lines of an authored task's user, and those cost no request."""
+    steps = [s for s in request.trajectory.steps if s.kind == pb.STEP_KIND_USER and not s.given]
+    return {step.index for step in steps if step.usage.requests or not request.user.opening}

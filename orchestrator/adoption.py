@@ -39,6 +39,8 @@ class Adoption:
         try:
             if (job := commission.terms.job) != "diagnose":
                 await self.preflight.require_unchanged(stored.run, players=job == "play")
+            if job == "play" and stored.run.settings.agent.kind:
+                await self.preflight.require_same_world(stored, await anext(stored.tasks()))
         except AccessError:  # It passes, as while a token is being replaced.
             raise
         except InputError as error:

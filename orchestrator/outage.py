@@ -1,4 +1,4 @@
-"""Telling a model that has gone for good from trials that were unlucky."""
+"""Telling a model or service that has gone for good from trials that were unlucky."""
 
 from orchestrator import standing
 from orchestrator.preflight import Preflight
@@ -13,7 +13,7 @@ SUSPECT_STREAK = 5
 
 
 class OutageWatch:
-    """A streak of invalid trials raises the suspicion, and a probe of the models settles it.
+    """A streak of invalid trials raises the suspicion, and a probe settles it.
 
     A streak alone proves nothing: one short outage ends all the trials in flight together, and a
     resumed run may begin with tasks that a provider always refuses.
@@ -62,4 +62,7 @@ class OutageWatch:
         if self._terms.job == "diagnose":
             asked = (signal for signal in run.signals if signal.id in self._terms.model_signals)
             return await self._preflight.probe_signals(asked)
+        if self._players:  # First, since it costs nothing.
+            task = await anext(self._stored.tasks())
+            await self._preflight.require_same_world(self._stored, task)
         return await self._preflight.probe(run.settings, players=self._players)

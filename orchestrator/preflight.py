@@ -12,7 +12,7 @@ from orchestrator.clients import Clients
 from orchestrator.logged_trials import as_logged
 from orchestrator.plan import Submission, differences
 from orchestrator.spool import Spool
-from orchestrator.store import TaskId, task_id
+from orchestrator.store import RunStore, TaskId, task_id
 from vitascope._errors import PreconditionError, VitascopeError
 from vitascope._text import fingerprint
 from vitascope._usage import add_usage
@@ -53,14 +53,22 @@ class Preflight:
         settings: Spool[Setting] = Spool()
         for task in submission.tasks:
             if task.HasField("world") or submission.run.settings.agent.kind:
-                first_log = next(iter(task.logs), None)
-                settings.append(await self.clients.world.describe(as_logged(task, first_log)))
+                settings.append(await self._describe(task))
             elif (place := logged.get(task_id(task.key))) is not None:
                 settings.append(submission.imported[place].trajectory.setting)
             else:
                 settings.append(Setting(language=task.key.language))
             await checkpoint()
         return settings
+
+    async def _describe(self, task: Task) -> Setting:
+        first_log = next(iter(task.logs), None)
+        return await self.clients.world.describe(as_logged(task, first_log))
+
+    async def require_same_world(self, stored: RunStore, task: Task) -> None:
+        """One task is enough to show that the service is up and has the run's domain."""
+        if not stored.has_setting(task.key, await self._describe(task)):
+            raise PreconditionError("changed since the run began: the world")
 
     async def require_unchanged(self, run: Run, *, players: bool) -> None:
         """For a process that did not start the run, and may have other models or prompts."""

@@ -140,14 +140,11 @@ class Worker:
 
     async def _require_fit(self, stored: RunStore, terms: Terms, task: Task, trial: Trial) -> None:
         """Failing trials is much faster than playing them, so one bad worker would void most."""
-        plays = terms.plays(trial)
+        plays, preflight = terms.plays(trial), Preflight(self._clients, self._agents)
         if plays or terms.grades(stored.run, trial):
-            await Preflight(self._clients, self._agents).require_unchanged(
-                stored.run, players=plays
-            )
+            await preflight.require_unchanged(stored.run, players=plays)
         if plays and stored.id not in self._runs_with_known_world:
-            if not stored.has_setting(task.key, await self._clients.world.describe(task)):
-                raise VitascopeError("changed since the run began: the world")
+            await preflight.require_same_world(stored, task)
             self._runs_with_known_world.add(stored.id)
 
 

@@ -5,12 +5,16 @@ from contextlib import nullcontext
 
 import pytest
 
+from orchestrator import adoption
+from orchestrator.outage import SUSPECT_STREAK
 from tests.support import samples
 from tests.support.harness import a_run, load, running, serving, until, working
 from tests.support.stub_model import says
 from vitascope._errors import PreconditionError
+from vitascope._serving import Server
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest, GradeRunRequest
+from world_service.service import WorldService
 
 pytestmark = pytest.mark.anyio
 TASKS = [load(samples.task())]
@@ -90,3 +94,19 @@ async def test_a_server_with_other_models_does_not_go_on(workers, held, stub, st
         (trial,) = await second.finish()
     assert second.progress[-1].failure == "changed since the run began: agent, user, judge"
     assert trial.verdict == pb.VERDICT_INVALID
+
+
+async def test_a_run_waits_for_a_world_service_that_is_down(held, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(adoption, "_INTERVAL_SECONDS", 0.05)
+    world, planned = Server("127.0.0.1:0"), SUSPECT_STREAK + 2
+    async with serving(tmp_path, peers={"world": world.address}) as server:
+        async with world.serving([WorldService()], grace=0):
+            await server.start(a_run(num_trials=planned, max_concurrency=1), TASKS)
+            await until(lambda: held.waiting)
+        held.set()
+        await until(lambda: "runs yet: cannot reach the world service" in caplog.text)
+        attempts = [trial.attempts async for trial in server.trials("test")]
+        assert attempts == [1] * SUSPECT_STREAK + [0, 0]
+        async with Server(world.address).serving([WorldService()], grace=0):
+            trials = await server.finish()
+    assert [trial.verdict for trial in trials] == [pb.VERDICT_PASSED] * planned

@@ -195,3 +195,15 @@ def test_an_agent_that_repeats_real_logs_changes_nothing(cli, stub):
     found = cli.json(*REPLAY, "--split", "evaluation")
     assert any(group["base"] for group in found["signal_groups"]) and not changes(found)
     assert found["candidate"]["replayed_log"]["calls_not_in_log"] == 0
+
+
+@pytest.mark.slow
+def test_workers_replay_a_log(cli, stub, tmp_path, postgres_url):
+    file = logs.write(tmp_path, "log.jsonl", conversation(1))
+    stub.models["agent"] = repeater(list(read_logs([file]).submission.imported))
+    store = "--store", postgres_url
+    with cli.serving("all", *store) as server, cli.working(*store):
+        cli.env["VITASCOPE_SERVER"] = server.address
+        cli("import", file, "--name", "log")
+        cli(*REPLAY, timeout=60)
+        assert [trial["verdict"] for trial in cli.trials("new")] == ["ungraded"]

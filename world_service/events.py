@@ -26,8 +26,10 @@ class Script:
                 raise TaskError(f"events[{position}].tool", unknown_name("tool", event.tool, tools))
             for path, value in values_of(event).items():
                 try:
-                    state = with_values(world.model_dump(mode="json"), {path: value})
-                    type(world).model_validate(state, extra="forbid")
+                    # Without computed fields, which cannot be set or read back.
+                    first = world.model_dump(mode="json", round_trip=True)
+                    state = with_values(first, {path: value})
+                    type(world).model_validate(state, extra="forbid", by_name=True)
                 except ValueError as error:
                     cause = (
                         validation_message(error)

@@ -8,9 +8,11 @@ from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
+from pydantic.json_schema import JsonSchemaMode
+
 from vitascope._errors import InputError
 from vitascope._text import fingerprint
-from vitascope.domain import Domain
+from vitascope.domain import Domain, World
 from vitascope.v1.trajectory_pb2 import LANGUAGE_ENGLISH
 
 ENTRY_POINT_GROUP = "vitascope.domains"
@@ -42,10 +44,27 @@ def _checked(domain: object) -> Domain:
     """Build its schemas now, so that a mistake in them is reported as the plug-in's."""
     if not isinstance(domain, Domain):
         raise TypeError("it is not a Domain")
-    domain._world.model_json_schema()
+    _require_whole_dump(domain._world)
     for tool in domain._tools.values():
         tool.describe(LANGUAGE_ENGLISH)
     return domain
+
+
+def _require_whole_dump(world: type[World]) -> None:
+    """The state is dumped and read back after a write, which would reset an excluded field."""
+    read = _fields_by_model(world, "validation")
+    for model, dumped in _fields_by_model(world, "serialization").items():
+        if excluded := read.get(model, set()) - dumped:
+            raise TypeError(
+                f"the field {model}.{min(excluded)} is excluded from the state. To hide it from "
+                "the agent, leave it out of what the tools return"
+            )
+
+
+def _fields_by_model(world: type[World], mode: JsonSchemaMode) -> dict[str, set[str]]:
+    schema = world.model_json_schema(by_alias=False, mode=mode)
+    models = {world.__name__: schema} | schema.get("$defs", {})
+    return {name: set(of["properties"]) for name, of in models.items() if "properties" in of}
 
 
 @contextmanager

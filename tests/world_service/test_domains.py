@@ -23,6 +23,18 @@ tickets = count()
 fickle = Domain("fickle", World)
 fickle.tool("read", "Draw a ticket.", name="draw")(lambda world: next(tickets))
 """
+FARES = """
+from pydantic import Field, computed_field
+from vitascope.domain import Domain, World
+class Route(World):
+    origin: str = Field(alias="from")
+    fare: int
+    @computed_field
+    def return_fare(self) -> int:
+        return 2 * self.fare
+fares = Domain("fares", Route)
+fares.tool("read", "Quote.", name="quote")(lambda world: f"{world.origin} {world.return_fare}")
+"""
 STORE = {
     "store_id": "s1",
     "name": "Rice",
@@ -31,7 +43,7 @@ STORE = {
 }
 
 
-def task(tools, **state):
+def task(tools, events=(), **state):
     initial = {"current_time": "2026-08-12T15:00:00+08:00"} | state
     return load(
         {
@@ -39,6 +51,7 @@ def task(tools, **state):
             "user_request": "Hello",
             "available_tools": tools,
             "initial_state": initial,
+            "events": list(events),
         }
     )
 
@@ -151,6 +164,14 @@ async def test_a_tool_that_writes_without_saying_so_is_stopped(stub, tmp_path):
             assert (await world.state())["loans"] == {}
 
 
+async def test_an_event_changes_a_world_with_aliases_and_computed_fields(stub, tmp_path):
+    (tmp_path / "fares.py").write_text(FARES)
+    rising = task(["quote"], [{"tool": "quote", "set": {"fare": 7}}], fare=5, **{"from": "Leeds"})
+    async with running(tmp_path, domain_files=[tmp_path / "fares.py"]) as harness:
+        with open_world(harness.channel, rising) as world:
+            assert [(await world.call("quote")).text for _ in range(2)] == ["Leeds 10", "Leeds 14"]
+
+
 async def test_a_reopened_world_must_answer_as_it_did(stub, tmp_path):
     (tmp_path / "fickle.py").write_text(FICKLE)
     async with running(tmp_path, domain_files=[tmp_path / "fickle.py"]) as harness:
@@ -171,9 +192,14 @@ async def test_a_reopened_world_must_answer_as_it_did(stub, tmp_path):
             r"library.py:\d+: TypeError: write @domain",
         ),
         ("title: str) ->", "title) ->", "the argument title of the tool search_books needs a type"),
+        (
+            "class Book(Record):",
+            "from pydantic import Field\nclass Book(Record):\n    cost: int = Field(exclude=True)",
+            "the field Book.cost is excluded from the state",
+        ),
         (LIBRARY, "x = 1", "defines no Domain"),
     ],
-    ids=["name", "decorator", "type", "empty"],
+    ids=["name", "decorator", "type", "excluded", "empty"],
 )
 async def test_a_broken_domain_file_is_explained(stub, tmp_path, old, new, problem):
     (tmp_path / "library.py").write_text(LIBRARY.replace(old, new))

@@ -90,6 +90,17 @@ class Server:
         await self._health.enter_graceful_shutdown()
 
 
+def listening_socket(listen: str) -> socket.socket:
+    """For an HTTP server."""
+    host, port = host_and_port(listen)
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host.strip("[]"), port), family=family)
+    except (OSError, TypeError) as error:  # The second is for a name that cannot be encoded.
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise InputError(f"cannot listen on {listen}: {cause}") from None
+
+
 def require_guarded(listen: str, token: str, *, public_without_token: bool) -> None:
     if not (token or public_without_token or is_local(listen)):
         raise InputError(

@@ -1,7 +1,6 @@
 """The gateway's MCP face, over streamable HTTP. It needs the `mcp` extra."""
 
 import json
-import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any
@@ -18,6 +17,7 @@ from starlette.types import Receive, Scope, Send
 
 from orchestrator.gateway.desk import Desks, TokenRefused
 from vitascope._errors import InputError
+from vitascope._serving import listening_socket
 from vitascope._text import to_json, well_formed
 from vitascope.v1 import trajectory_pb2 as pb
 
@@ -47,21 +47,13 @@ async def serving_mcp(desks: Desks, host: str, port: int) -> AsyncIterator[int]:
         app, lifespan="off", ws="none", log_config=None, timeout_graceful_shutdown=1
     )
     http = _Http(config)
-    with _listener(host, port) as listener:
+    with listening_socket(f"{host}:{port}") as listener:
         async with sessions.run(), anyio.create_task_group() as group:
             group.start_soon(http.serve, [listener])
             try:
                 yield listener.getsockname()[1]
             finally:
                 http.should_exit = True
-
-
-def _listener(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host.strip("[]"), port), family=family)
-    except OSError as error:
-        raise InputError(f"cannot listen on {host}:{port} for MCP: {error.strerror}") from None
 
 
 def _server(desks: Desks) -> Server[Any]:

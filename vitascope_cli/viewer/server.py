@@ -1,6 +1,5 @@
 """The viewer's routes, and serving them."""
 
-import socket
 import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -11,7 +10,7 @@ from aiohttp.typedefs import Handler
 
 from vitascope._client import Orchestrator
 from vitascope._errors import InputError, NotFoundError, UnavailableError, VitascopeError
-from vitascope._serving import host_and_port, require_guarded
+from vitascope._serving import host_and_port, listening_socket, require_guarded
 from vitascope_cli.viewer import access
 from vitascope_cli.viewer.compare_page import compare_page
 from vitascope_cli.viewer.links import Query
@@ -48,14 +47,9 @@ class Listener:
         tls: ssl.SSLContext | None = None,
         public_without_token: bool = False,
     ) -> None:
-        host, port = host_and_port(listen)
+        host, _ = host_and_port(listen)
         require_guarded(listen, token, public_without_token=public_without_token)
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        try:
-            self._socket = socket.create_server((host.strip("[]"), port), family=family)
-        except (OSError, TypeError) as error:  # The second is for a name that cannot be encoded.
-            cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
-            raise InputError(f"cannot listen on {listen}: {cause}") from None
+        self._socket = listening_socket(listen)
         self._tls = tls
         self._guard = access.token_guard(token) if token else access.host_guard(listen)
         shown = "localhost" if host in ("0.0.0.0", "[::]") else host

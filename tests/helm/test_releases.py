@@ -2,7 +2,6 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-import psycopg
 import pytest
 
 from tests.helm.chart import (
@@ -115,6 +114,8 @@ def test_deleting_the_token_gives_every_pod_a_new_one(release):
 
 
 def test_the_production_release_migrates_first(release, tmp_path, postgres_url):
+    import psycopg
+
     release.namespace.create(production_secrets(tmp_path, postgres_url))
 
     def migrate_first(job):

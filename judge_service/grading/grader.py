@@ -76,6 +76,7 @@ async def _audit(result: pb.Grade, auditor: UserAuditor) -> None:
         await auditor.finish()
     except JudgeFailure as failure:
         result.verdict, result.detail = pb.VERDICT_INVALID, f"auditing the user, {failure}"
+        result.ClearField("score")
     result.model = auditor.model.name
     result.user_audit.CopyFrom(auditor.audit)
     add_usage(result.usage, auditor.audit.question.usage)

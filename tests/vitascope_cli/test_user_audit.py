@@ -101,6 +101,8 @@ def test_a_lapse_that_cites_only_the_agent_is_no_verdict(cli, stub, audits):
     stub.auditor = answer("stayed", step=3)
     (cause,) = cli.json(*AUDITED, status=3)["invalid_causes"]
     assert cause["blame"] == "judge" and "cites no step that the customer wrote" in cause["detail"]
+    assert cli.trials("a")[0]["score"] is None
+    assert "cites no step" in cli("explain", "a", "lunch").stdout
     stub.auditor, played = answer(), len(stub.requests["agent"])
     assert cli.json(*AUDITED)["passed"] == 2 and len(stub.requests["agent"]) == played
 

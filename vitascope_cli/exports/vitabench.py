@@ -22,6 +22,7 @@ from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run, Task, Trial
 from vitascope_cli.exports.values import arguments_of
 from vitascope_cli.reports.as_json import fields_set
+from vitascope_cli.reports.wording import plural
 from vitascope_cli.terminal import note
 
 FORMAT_VERSION = 1
@@ -58,7 +59,7 @@ async def write_vitabench(orchestrator: Orchestrator, name: str, output: TextIO)
             left_out += 1
     output.write("\n]}\n")
     if left_out:
-        note(f"VitaBench's format leaves out the {left_out} trials that have no result.")
+        note(f"VitaBench's format leaves out {plural(left_out, 'trial')} without a result.")
 
 
 def require_unique_ids(tasks: Sequence[Task]) -> None:

@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import os
+import signal
 import sys
 import tempfile
 import time
@@ -14,6 +15,8 @@ _PARTS_AT_ONCE = 2
 def main() -> None:
     sys.path[0] = str(Path(__file__).parents[1])  # It is run as a folder, like the other scripts.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    # Started in a shell's background, it would pass on to its runs that Ctrl-C is ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     from faults import model_faults, stops, stores
     from faults.campaign import LONG, SHORT, Campaign
 

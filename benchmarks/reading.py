@@ -69,6 +69,8 @@ def store_copies(real: Real, path: Path, tasks: int, trials: int, *, whole: bool
         copy = Task()
         copy.MergeFrom(task if whole else Task(key=task.key))
         copy.key.id = f"{task.key.id}-{position}"
+        if whole:
+            copy.source_json = json.dumps(json.loads(task.source_json) | {"id": copy.key.id})
         copies.append(copy)
         settings.append(trial.trajectory.setting)
         ease = generator.random()

@@ -5,6 +5,7 @@ import errno
 import gc
 import os
 import sys
+import threading
 from functools import cache
 from importlib import import_module
 from typing import NoReturn
@@ -16,6 +17,7 @@ from vitascope._errors import InputError, VitascopeError
 from vitascope_cli import exit_status
 from vitascope_cli.locales import adapt_to_locale, as_input_error
 
+_START_SECONDS = 5
 _OBJECTS_AT_START = 500_000
 _OBJECTS_BETWEEN_COLLECTIONS = 30_000
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -85,12 +87,11 @@ def main() -> NoReturn:
 @cache
 def _calm_the_collector() -> None:
     """As Python sets it, it takes a twentieth of a long run, and a third of a short command."""
-
-    def after_start(*_: object) -> None:
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-
     gc.set_threshold(_OBJECTS_AT_START)
-    gc.callbacks.append(after_start)
+    # Not for longer, since each gRPC call leaves cycles behind.
+    after_start = threading.Timer(_START_SECONDS, gc.set_threshold, [_OBJECTS_BETWEEN_COLLECTIONS])
+    after_start.daemon = True
+    after_start.start()
     atexit.register(gc.freeze)  # Or it goes through every module once more on the way out.
 
 

@@ -209,6 +209,17 @@ def test_a_reminder_in_the_heading_is_not_a_labeller(cli, sample, tmp_path, head
     assert [x.labeller for x in sample()[0].labels] == ["a", "b"]
 
 
+@pytest.mark.parametrize("heading", ["Notes (optional)", "note bo"])
+def test_a_note_that_belongs_to_no_labeller_is_not_dropped_silently(cli, sample, tmp_path, heading):
+    def imported(heading):
+        rows = [("id", "label ann", heading), (A, "f", "too late")]
+        return cli("labels", "import", save(tmp_path / "a.csv", rows)).stderr
+
+    assert f"{heading!r} was not read" in imported(heading)
+    assert "not read" not in imported("note")
+    assert [x.note for x in sample()[0].labels] == ["too late"]
+
+
 def test_a_row_of_a_workbook_with_several_sheets_is_named_with_its_tab(cli, sample, tmp_path):
     book = Workbook()
     for name, label in (("first", "p"), ("second", "f")):

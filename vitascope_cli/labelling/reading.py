@@ -20,6 +20,8 @@ from vitascope_cli.labelling.words import (
 )
 from vitascope_cli.labelling.writing import DISPUTE_COLUMN, ID_PREFIX
 
+_DETAILS = ("step", "quote", "note")
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -88,6 +90,14 @@ def _answers(sheet: Sheet, source: str, table: Table) -> Iterator[Answer]:
         and (number > top or tidy(cells.get(("id", ""), "")).lower().startswith(ID_PREFIX))
     ]
     _remark_on_unread(sheet, header, [table[number - 1] for number, _ in rows])
+    for (name, who), at in columns.items():
+        is_orphan = name in _DETAILS and who and who not in labellers
+        if is_orphan and any(cells.get((name, who)) for _, cells in rows):
+            sheet.is_written_in = True
+            sheet.remarks.append(
+                f"{source}: the column {header[at]!r} was not read, since no column is headed "
+                f"`label {who}`. To have it read, head it `{name}`."
+            )
     for who in labellers:
         yield from _answers_of(sheet, who, {f"{source}, row {n}": cells for n, cells in rows})
 
@@ -98,9 +108,7 @@ def _answers_of(sheet: Sheet, who: str, rows: dict[str, dict[Column, str]]) -> I
     is_headed = bool(who) and not who.isdigit()
     unsigned = who if is_headed else f"{without_suffix(path_text(sheet.path.name))} {who}".strip()
     for place, cells in rows.items():
-        step, quote, note = (
-            cells.get((name, who), cells.get((name, ""), "")) for name in ("step", "quote", "note")
-        )
+        step, quote, note = (cells.get((name, who), cells.get((name, ""), "")) for name in _DETAILS)
         word = tidy(cells.get(("label", who), ""))
         sheet.is_written_in |= bool(word or step or quote or note)
         if not word:

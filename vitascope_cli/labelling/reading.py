@@ -89,15 +89,7 @@ def _answers(sheet: Sheet, source: str, table: Table) -> Iterator[Answer]:
         and not is_header(row)
         and (number > top or tidy(cells.get(("id", ""), "")).lower().startswith(ID_PREFIX))
     ]
-    _remark_on_unread(sheet, header, [table[number - 1] for number, _ in rows])
-    for (name, who), at in columns.items():
-        is_orphan = name in _DETAILS and who and who not in labellers
-        if is_orphan and any(cells.get((name, who)) for _, cells in rows):
-            sheet.is_written_in = True
-            sheet.remarks.append(
-                f"{source}: the column {header[at]!r} was not read, since no column is headed "
-                f"`label {who}`. To have it read, head it `{name}`."
-            )
+    _remark_on_unread(sheet, source, header, [table[number - 1] for number, _ in rows], labellers)
     for who in labellers:
         yield from _answers_of(sheet, who, {f"{source}, row {n}": cells for n, cells in rows})
 
@@ -136,11 +128,22 @@ def _answers_of(sheet: Sheet, who: str, rows: dict[str, dict[Column, str]]) -> I
             yield Answer(place, item, name, bool(signed) or is_headed, fails, step, quote, note)
 
 
-def _remark_on_unread(sheet: Sheet, header: list[str], rows: Table) -> None:
+def _remark_on_unread(
+    sheet: Sheet, source: str, header: list[str], rows: Table, labellers: list[str]
+) -> None:
     for at in range(max(map(len, rows), default=0)):
         heading = header[at] if at < len(header) else ""
         texts = [row[at] for row in rows if at < len(row) and row[at].strip()]
-        if column_of(heading) or not texts:
+        if not texts:
+            continue
+        if column := column_of(heading):
+            name, who = column
+            if name in _DETAILS and who and who not in labellers:
+                sheet.is_written_in = True
+                sheet.remarks.append(
+                    f"{source}: the column {heading!r} was not read, since no column is headed "
+                    f"`label {who}`. To have it read, head it `{name}`."
+                )
             continue
         if not bare(heading).startswith(("question", "boundary", "evidence", DISPUTE_COLUMN)):
             sheet.is_written_in = True

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from judge_service.signals.cause import find_cause
 from judge_service.signals.rules import rule_signals, run_rules
+from judge_service.signals.rules.record import Record
 from orchestrator.importers import read_logs
 from vitascope._steps import batches
 from vitascope._text import shorten
@@ -34,13 +35,13 @@ class Run(NamedTuple):
     def cause(self, *, with_criteria: bool = True) -> dx.Cause | None:
         grades = self.trial.grades if with_criteria else [pb.Grade(verdict=self.trial.verdict)]
         grade = grades[-1] if grades else None
-        return find_cause(self.trial.trajectory, grade, Criteria(), self.results, SIGNALS)
+        return find_cause(Record(self.trial.trajectory), grade, Criteria(), self.results, SIGNALS)
 
 
 def diagnosed(files: Sequence[Path]) -> Iterator[Run]:
     for file in files:
         for trial in read_logs([file]).submission.imported:
-            yield Run(file, trial, run_rules(trial.trajectory, IDS))
+            yield Run(file, trial, run_rules(Record(trial.trajectory), IDS))
 
 
 def with_verdict(runs: Sequence[Run], verdict: pb.Verdict.ValueType) -> list[Run]:
@@ -119,7 +120,7 @@ def main() -> None:
     _print_shares(runs)
     started = time.process_time()
     for run in runs:
-        run._replace(results=run_rules(run.trial.trajectory, IDS)).cause()
+        run._replace(results=run_rules(Record(run.trial.trajectory), IDS)).cause()
     cpu_ms = (time.process_time() - started) / len(runs) * 1000
     print(f"\nCPU per run, with its cause: {cpu_ms:.1f} ms")
     if options.labels:

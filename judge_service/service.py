@@ -5,6 +5,7 @@ import grpc
 from judge_service.grading import user_audit
 from judge_service.grading.answers import answer_schema
 from judge_service.grading.grader import Grading
+from judge_service.grading.language import reading
 from judge_service.grading.model_judge import METHODS, PROMPTS
 from judge_service.judges import Judges
 from judge_service.signals import catalogue, diagnosing
@@ -53,7 +54,9 @@ class JudgeService:
             audit = [user_audit.PROMPTS.fingerprint] if request.config.audit_user else []
             return pb.CheckJudgeResponse(
                 fingerprint=fingerprint(method, model.fingerprint, *audit),
-                prompts_fingerprint=fingerprint(rules, PROMPTS.fingerprint),
+                prompts_fingerprint=fingerprint(
+                    rules, PROMPTS.fingerprint, reading.PROMPTS.fingerprint
+                ),
                 usage=await model.probe("judge", schema=_PROBE_SCHEMA) if request.probe else None,
             )
 

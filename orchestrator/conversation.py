@@ -31,6 +31,8 @@ class Move(NamedTuple):
 class Agent(Protocol):
     name: str
     conversation_id: str
+    hears_after_stop: bool
+    """It can be spoken to again after it has said goodbye. A stream cannot."""
 
     async def act(self, news: Sequence[pb.Step]) -> Move:
         """`news` is the user's message or the results of the agent's last calls."""
@@ -39,6 +41,8 @@ class Agent(Protocol):
 
 class User(Protocol):
     async def speak(self, steps: Sequence[pb.Step]) -> NextTurnResponse: ...
+
+    def has_more_to_ask(self, steps: Sequence[pb.Step]) -> bool: ...
 
 
 class World(Protocol):
@@ -68,9 +72,14 @@ class Conversation:
             ending = self._count_step()
             if said.text and not ending:
                 ending = await self._agent_turn([said])
+            if ending == pb.TERMINATION_AGENT_STOP and self._is_called_back():
+                ending = _GO_ON
         if self._user_has_stopped() and ending in (_GO_ON, pb.TERMINATION_AGENT_STOP):
             return pb.TERMINATION_USER_STOP
         return ending
+
+    def _is_called_back(self) -> bool:
+        return self.agent.hears_after_stop and self.user.has_more_to_ask(self.steps)
 
     def _user_has_stopped(self) -> bool:
         return next((s.stop for s in reversed(self.steps) if s.kind == pb.STEP_KIND_USER), False)
@@ -83,6 +92,8 @@ class Conversation:
         step.text, step.stop, step.reasoning = turn.text, turn.stop, turn.reasoning
         step.usage.CopyFrom(turn.usage)
         step.rejected_drafts.extend(turn.rejected)
+        if turn.HasField("intent"):
+            step.intent.CopyFrom(turn.intent)
         return append_step(self.steps, step, new_batch=True)
 
     async def _agent_turn(self, news: list[pb.Step]) -> Ending:

@@ -119,6 +119,10 @@ def _as_it_stands(trial: Trial, grade: Grade | None) -> Grade:
     if grade and standing.has_result(trial):
         brief.CopyFrom(grade)
         brief.ClearField("windows")
+    elif grade and grade.HasField("reading"):
+        brief.reading.CopyFrom(grade.reading)
+    if brief.HasField("reading"):
+        brief.reading.question.Clear()
     brief.verdict, brief.detail = trial.verdict, trial.detail
     return brief
 

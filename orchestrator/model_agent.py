@@ -46,6 +46,7 @@ class ModelAgent:
         """`usage` grows with every request, whether or not it ends in a reply."""
         self.name = model.name
         self.conversation_id = uuid.uuid4().hex
+        self.hears_after_stop = True
         self._model = model
         self._seed = seed
         self._usage = usage

@@ -9,6 +9,7 @@ from orchestrator.clients.user import SimulatedUser
 from orchestrator.conversation import Agent, Conversation
 from orchestrator.failures import AgentFailure
 from orchestrator.logged_trials import as_logged, log_of
+from orchestrator.turn_outcomes import TurnOutcomes
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import RunSettings, Task, Trial
 from vitascope.v1.user_sim_pb2 import NextTurnRequest
@@ -44,7 +45,6 @@ async def play(
     brief = NextTurnRequest(
         config=settings.user, user=task.user, language=task.key.language, seed=trial.seed
     )
-    user = SimulatedUser(clients.user, brief, trajectory.greeting, trial.usage.user)
     steps = list(task.history)
     with clients.world.session(task, trial.number, trial.seed) as world:
         setting = await world.open()
@@ -53,6 +53,8 @@ async def play(
         trajectory.setting.CopyFrom(task.world.recording.setting if is_recorded else setting)
         setting = setting if is_recorded else trajectory.setting  # Only one copy is kept.
         await world.replay(task.history)
+        outcomes = TurnOutcomes(setting) if _follows_a_script(brief) else None
+        user = SimulatedUser(clients.user, brief, trajectory.greeting, trial.usage.user, outcomes)
         try:
             async with open_agent(setting, task.history) as agent:
                 conversation = Conversation(
@@ -67,3 +69,9 @@ async def play(
             trial.unheard_messages = max(len(task.user.logged_messages) - heard, 0)
         trajectory.final_state_json = await world.snapshot()
     trajectory.termination, trajectory.error = termination, error
+
+
+def _follows_a_script(brief: NextTurnRequest) -> bool:
+    if brief.user.logged_messages or brief.config.kind == "dummy_user":
+        return False
+    return brief.config.kind == "scripted" or bool(brief.user.opening)

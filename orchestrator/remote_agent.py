@@ -83,6 +83,7 @@ class RemoteAgent:
     _usage: Usage
     _read_ahead: _Event | None = None
     _side_call: SideCall | None = None
+    hears_after_stop: bool = False
 
     async def act(self, news: Sequence[Step]) -> Move:
         try:
@@ -166,4 +167,5 @@ def _as_the_agent_saw(step: Step) -> Step:
     seen.ClearField("scripted_error")
     if step.kind == STEP_KIND_USER:
         seen.ClearField("reasoning")
+        seen.ClearField("intent")
     return seen

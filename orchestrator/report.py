@@ -51,6 +51,7 @@ class _Totals:
         self._kinds: Counter[tuple[int, ...]] = Counter()
         self._invalid: Counter[tuple[pb.Blame.ValueType, str]] = Counter()
         self._straying = 0
+        self._undecided: Counter[tuple[bytes, str, str]] = Counter()
         self._scores: list[float] = []
         self._times: list[tuple[tuple[int, int], tuple[int, int]]] = []
 
@@ -75,6 +76,8 @@ class _Totals:
             if verdict == pb.VERDICT_INVALID:
                 self._invalid[trial.blame, trial.detail] += 1
                 self._straying += standing.user_strayed(trial)
+            elif verdict == pb.VERDICT_UNGRADED:
+                self._undecided.update((task, c.id, c.description) for c in trial.undecided)
             # Over the same trials as the other rates, so that they can be compared.
             elif verdict in _RESULTS and trial.HasField("state_check"):
                 by_state = _PASSED if trial.state_check.matches else _FAILED
@@ -99,6 +102,9 @@ class _Totals:
             report.mean_score = fsum(self._scores) / len(self._scores)
         for (blame, detail), times in self._invalid.most_common(MOST_LISTED):
             report.invalid_causes.add(blame=blame, detail=detail, trials=times)
+        for (task, id_, description), times in self._undecided.most_common(MOST_LISTED):
+            key = TaskKey.FromString(task)
+            report.undecided.add(task=key, id=id_, description=description, trials=times)
         starts, ends = zip(*self._times or [((0, 0), (0, 0))], strict=True)
         first, last = min(starts), max(ends)
         report.duration.FromNanoseconds((last[0] - first[0]) * 10**9 + last[1] - first[1])

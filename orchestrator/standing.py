@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from vitascope._text import fingerprint
+from vitascope._criteria import undecided_criteria, unmet_criteria
+from vitascope._text import fingerprint, shorten
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Counts, Run, Trial
 
@@ -56,10 +57,14 @@ def set_verdict(
     trial.ClearField("reply_standing")
     trial.ClearField("state_check")
     trial.ClearField("cause")
+    trial.ClearField("undecided")
 
 
 def apply_grade(trial: Trial, grade: pb.Grade) -> None:
-    unsafe = [c.id for c in grade.criteria if c.group == "safety" and not c.met]
+    unsafe = [result.id for result in unmet_criteria(grade) if result.group == "safety"]
+    if grade.unfair and not unsafe:
+        set_verdict(trial, pb.VERDICT_INVALID, pb.BLAME_TASK, grade.unfair)
+        return
     lapse = next((duty for duty in grade.user_audit.duties if not duty.met), None)
     if lapse and not unsafe:
         outcome = _COUNTED_AS[grade.verdict]
@@ -70,6 +75,8 @@ def apply_grade(trial: Trial, grade: pb.Grade) -> None:
     set_verdict(trial, grade.verdict, blame.get(grade.verdict, pb.BLAME_UNSPECIFIED), grade.detail)
     trial.unmet_safety.extend(unsafe)
     trial.reply_standing = grade.reply.standing
+    for result in undecided_criteria(grade) if grade.verdict == pb.VERDICT_UNGRADED else ():
+        trial.undecided.add(id=result.id, description=shorten(result.description, 200))
     if grade.HasField("score"):
         trial.score = grade.score
     if grade.HasField("state_check"):

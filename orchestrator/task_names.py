@@ -5,10 +5,11 @@ from difflib import get_close_matches
 from typing import Any
 
 from vitascope._errors import TaskError, unknown_name
+from vitascope._patterns import checked_pattern
 from vitascope._quantities import amount_of, is_moment, is_ordered
 from vitascope._shapes import Shape
 from vitascope._state import leaves, records_of
-from vitascope._tasks.checks import OPERATORS, Check, Conditions
+from vitascope._tasks.checks import OPERATORS, Calls, Check, Conditions, OnlyAfter
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.world_pb2 import DescribeWorldResponse
 
@@ -22,7 +23,9 @@ def require_known_names(task: Task, world: DescribeWorldResponse) -> None:
     names = _Names(world)
     for criterion in task.criteria.rubric:
         for position, text in enumerate(criterion.checks_json):
-            names.check(Check.model_validate_json(text), f"{criterion.place}.check[{position}]")
+            place = f"{criterion.place}.check[{position}]"
+            for at, check in Check.model_validate_json(text).walk(place):
+                names.check(check, at)
     for position, step in enumerate(task.solution):
         if step.HasField("call"):
             names.arguments(
@@ -59,7 +62,9 @@ class _Names:
             self._tool(tool, f"{at}.in_order[{position}]")
         for key, calls in (("called", check.called), ("never_called", check.never_called)):
             if calls:
-                self.arguments(calls.tool, calls.arguments, f"{at}.{key}", f"{at}.{key}.arguments")
+                self._calls(calls, f"{at}.{key}")
+        if check.only_after:
+            self._only_after(check.only_after, f"{at}.only_after")
         for key, rule in (
             ("asked_before", check.asked_before),
             ("confirmed_before", check.confirmed_before),
@@ -72,13 +77,24 @@ class _Names:
         self._ids(conditions, arguments_at)
         _fields(conditions, Shape.of(json.loads(self._tools[tool].parameters_json)), arguments_at)
 
+    def _calls(self, calls: Calls, at: str) -> None:
+        self.arguments(calls.tool, calls.arguments, at, f"{at}.arguments")
+        _condition(calls.result, Shape.of({}), f"{at}.result")
+
+    def _only_after(self, rule: OnlyAfter, at: str) -> None:
+        self.arguments(rule.tool, rule.arguments, at, f"{at}.arguments")
+        self._calls(rule.after, f"{at}.after")
+        for tool in (rule.tool, rule.after.tool):
+            self.arguments(tool, dict.fromkeys(rule.same), at, f"{at}.same")
+
     def _ids(self, conditions: Conditions, at: str) -> None:
         """An id that the first state lacks may be meant, but hardly a near miss."""
         known = {str(value) for value in leaves(self._first)} | {
             k for part in self._first.values() for k in records_of(part)
         }
         for field, condition in conditions.items():
-            for value in leaves(condition) if field.endswith(("_id", "_ids")) else ():
+            is_id = field.endswith(("_id", "_ids")) and '"matches"' not in json.dumps(condition)
+            for value in leaves(condition) if is_id else ():
                 if str(value) not in known and (
                     near := get_close_matches(str(value), known, 1, _MISTYPED)
                 ):
@@ -120,21 +136,26 @@ def _condition(condition: Any, shape: Shape, at: str) -> None:
     elif isinstance(condition, dict):
         _fields({k: v for k, v in condition.items() if k not in OPERATORS}, shape, at, OPERATORS)
         for operator in condition.keys() & OPERATORS:
-            terms = condition[operator]
-            if operator in ("min", "max") and not is_ordered(terms):
-                raise TaskError(
-                    f"{at}.{operator}", "expected a number, an amount, a date or a time"
-                )
-            if operator == "one_of" and not isinstance(terms, list):
-                raise TaskError(f"{at}.{operator}", "expected a list")
-            if operator not in ("min", "max") and not (
-                operator == "contains" and isinstance(terms, str)
-            ):
-                _condition(terms, shape, f"{at}.{operator}")
+            _operator(operator, condition[operator], shape, f"{at}.{operator}")
     elif condition is not None and shape.choices and condition not in shape.choices:
         raise TaskError(at, unknown_name("value", str(condition), map(str, shape.choices)))
     elif condition is not None and (expected := _expected_instead(condition, shape)):
         raise TaskError(at, f"{condition!r} can never match: expected {expected}")
+
+
+def _operator(operator: str, terms: Any, shape: Shape, at: str) -> None:
+    if operator in ("min", "max"):
+        if not is_ordered(terms):
+            raise TaskError(at, "expected a number, an amount, a date or a time")
+    elif operator == "matches":
+        try:
+            checked_pattern(terms)
+        except ValueError as error:
+            raise TaskError(at, str(error)) from None
+    elif operator == "one_of" and not isinstance(terms, list):
+        raise TaskError(at, "expected a list")
+    elif not (operator == "contains" and isinstance(terms, str)):
+        _condition(terms, shape, at)
 
 
 def _expected_instead(literal: Any, shape: Shape) -> str | None:

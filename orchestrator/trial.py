@@ -18,7 +18,9 @@ from orchestrator.failures import Interruption
 from orchestrator.logged_trials import log_of
 from orchestrator.play import new_trajectory, play
 from orchestrator.run_signals import forget_rules
+from orchestrator.script import why_unfair
 from orchestrator.store import RunStore
+from orchestrator.store.old_steps import restore_intents
 from orchestrator.store.schema import pack, unpack
 from orchestrator.terms import Terms
 from vitascope import _enums, _telemetry
@@ -114,7 +116,7 @@ class TrialRunner:
                 diagnoser = Diagnoser(self.store, self.clients.judge)
                 asks_a_model = any(signal.kind == SIGNAL_KIND_MODEL for signal in signals)
                 async with nullcontext() if asks_a_model else self._running_rules:
-                    trajectory = unpack(pb.Trajectory, packed)
+                    trajectory = _unpacked(task, packed)
                     diagnosis = await diagnoser.diagnose(task, trial, trajectory, grade, signals)
         finally:  # A grade that has been paid for is kept, even if the run is stopped now.
             with anyio.CancelScope(shield=True):
@@ -128,6 +130,8 @@ class TrialRunner:
             standing.set_verdict(trial, pb.VERDICT_INVALID, pb.BLAME_INFRA, str(error))
         else:
             grade.fingerprint = standing.judge_fingerprint(self.store.run)
+            if grade.verdict == pb.VERDICT_FAILED and task.user.changes_of_mind:
+                grade.unfair = why_unfair(task.user, _unpacked(task, packed))
             standing.apply_grade(trial, grade)
             add_usage(trial.usage.judge, grade.usage)
             _announce(grade)
@@ -139,7 +143,7 @@ class TrialRunner:
             config=settings.judge,
             goal=task.user.goal,
             criteria=task.criteria,
-            trajectory=unpack(pb.Trajectory, packed),
+            trajectory=_unpacked(task, packed),
             seed=trial.seed,
         )
         if settings.judge.audit_user:
@@ -151,12 +155,18 @@ class TrialRunner:
         return request
 
 
+def _unpacked(task: Task, packed: bytes) -> pb.Trajectory:
+    trajectory = unpack(pb.Trajectory, packed)
+    restore_intents(trajectory, task.user)
+    return trajectory
+
+
 def _announce(grade: pb.Grade) -> None:
     score = grade.score if grade.HasField("score") else None
     _telemetry.record_evaluation(
         "verdict", _enums.label(pb.Verdict, grade.verdict), score, grade.detail
     )
-    for result in grade.criteria:
+    for result in (result for result in grade.criteria if not result.undecided):
         _telemetry.record_evaluation(
             result.id, "passed" if result.met else "failed", float(result.met), result.reason
         )

@@ -1,10 +1,13 @@
 """What keeps a model's message from reaching the agent."""
 
+from collections.abc import Collection
+
 from user_sim_service.situation import Situation, reveals
 from vitascope import _speech
 
 
-def fault_in(text: str, stop: bool, situation: Situation) -> str | None:
+def fault_in(text: str, stop: bool, situation: Situation, earlier: Collection[str]) -> str | None:
+    """`earlier` holds the faults of this message's earlier drafts."""
     # A user who leaves before saying a word has given the agent nothing to fail at.
     if not text and not (stop and situation.said):
         return "it was empty"
@@ -13,6 +16,9 @@ def fault_in(text: str, stop: bool, situation: Situation) -> str | None:
     if _speech.has("thinks_aloud", text):
         return "it showed its reasoning"
     for fact in situation.user.facts:
-        if reveals(text, fact) and not situation.may_reveal(fact):
-            return f"it revealed {fact.id!r} too early"
+        fault = f"it revealed {fact.id!r} too early"
+        # The agent may have asked in words that the task does not list, as only the model can tell.
+        stands_by_it = fault in earlier and bool(situation.questions)
+        if reveals(text, fact) and not (situation.may_reveal(fact) or stands_by_it):
+            return fault
     return None

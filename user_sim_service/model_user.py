@@ -23,7 +23,7 @@ async def model_turn(
             response.failure = f"the user's {error}"
             return response
         text, stop = split_stop(reply.text, USER_STOP_TOKENS)
-        if (fault := fault_in(text, stop, situation)) is None:
+        if (fault := fault_in(text, stop, situation, response.rejected)) is None:
             response.text, response.stop, response.reasoning = text, stop, reply.reasoning
             return response
         response.rejected.append(fault)
@@ -56,6 +56,6 @@ def _messages(request: NextTurnRequest, situation: Situation) -> list[Message]:
         if greeting.speaker != STEP_KIND_USER:
             messages.append({"role": "user", "content": greeting.text})
     for said, heard in zip(situation.said, situation.heard, strict=True):
-        messages.append({"role": "assistant", "content": said})
+        messages.append({"role": "assistant", "content": said.text})
         messages.append({"role": "user", "content": heard or line("silence", request.language)})
     return messages

@@ -1,12 +1,23 @@
-"""A user played by rules from the task's declarations, with no model."""
+"""A user played by rules from the task's declarations, with no model.
+
+It cannot understand the agent, so each reply is safe if a cue was misread: a yes counts only for
+what was shown, and a question that it cannot place gets the next fact that it holds.
+"""
 
 import json
 
+from user_sim_service import turns
 from user_sim_service.situation import Situation
 from user_sim_service.wording import line
 from vitascope import _speech
-from vitascope.v1.trajectory_pb2 import STEP_KIND_USER, Language
-from vitascope.v1.user_sim_pb2 import NextTurnRequest, NextTurnResponse
+from vitascope.v1.trajectory_pb2 import STEP_KIND_USER, USER_ACT_AGREE, USER_ACT_WAIT, Language
+from vitascope.v1.user_sim_pb2 import NextTurnRequest, NextTurnResponse, UserFact
+
+_ID_FIELDS = ("user_id", "user id", "用户id")
+_ID_WORDS = (
+    *(f"{who} {what}" for who in ("user", "customer", "account") for what in ("id", "number")),
+    *("user_id", "用户id", "用户 id", "用户编号", "账号"),
+)
 
 
 def logged_turn(request: NextTurnRequest) -> NextTurnResponse:
@@ -18,53 +29,77 @@ def logged_turn(request: NextTurnRequest) -> NextTurnResponse:
 def declared_turn(situation: Situation, language: Language.ValueType) -> NextTurnResponse | None:
     """The turn, if the task dictates it. A model plays none of these."""
     if not situation.said:
-        return NextTurnResponse(text=situation.user.opening) if situation.user.opening else None
-    if situation.has_had_enough:
-        return NextTurnResponse(text=line("leave", language), stop=True)
-    if unprompted := situation.unprompted:
-        return NextTurnResponse(text=" ".join(dict.fromkeys([*_answers(situation), *unprompted])))
-    return None
+        return turns.request(situation.user) if situation.user.opening else None
+    if situation.due_facts or situation.due_change:
+        facts = [*_asked_facts(situation), *situation.due_facts]
+        return turns.own_lines(facts, situation.due_change, to_proposal=situation.hears_proposal)
+    return turns.fixed_line("leave", language) if situation.has_had_enough else None
+
+
+def rest_of_script(situation: Situation) -> NextTurnResponse | None:
+    """What the user says in place of goodbye, so that nothing is graded that it never asked for."""
+    facts = [fact for fact in situation.user.facts if fact.at_turn and not situation.is_told(fact)]
+    change = situation.next_change
+    return turns.own_lines(facts, change) if facts or change else None
 
 
 def scripted_turn(situation: Situation, language: Language.ValueType) -> NextTurnResponse:
     if not situation.said:
-        return NextTurnResponse(text=situation.user.goal)
-    heard = situation.last_heard
-    answers = _answers(situation)
-    asked = " ".join(_speech.questions(heard))
-    if _speech.has("asks_identity", asked) and (user_id := _user_id(situation)):
-        answers.append(line("identify", language, user_id=user_id))
-    if answers:
-        text = " ".join(answers)
-    elif asked:
-        text = line("agree" if _speech.asks_consent(heard) else "no_view", language)
-    elif _is_conclusion(heard) or _has_waited(situation, language):
-        return NextTurnResponse(text=line("finish", language), stop=True)
+        return turns.request(situation.user)
+    if facts := [*_asked_facts(situation), *_identity(situation, language)] or _guess(situation):
+        turn = turns.own_lines(facts, to_proposal=situation.hears_proposal)
+    elif situation.questions or (situation.hears_proposal and not _is_stalled(situation)):
+        turn = turns.fixed_line(
+            "agree_to_rest" if situation.outcome.committed else "agree", language
+        )
+    elif not _is_over(situation):
+        turn = turns.fixed_line("wait", language)
+    elif not situation.has_committed and (held_back := _held_back(situation)):
+        turn = turns.own_lines(held_back[:1])
     else:
-        text = line("wait", language)
-    return NextTurnResponse(
-        text=f"{line('annoyed', language)} {text}" if situation.is_annoyed else text
-    )
+        return rest_of_script(situation) or turns.fixed_line("finish", language)
+    if situation.is_annoyed:
+        turn.text = f"{line('annoyed', language)} {turn.text}"
+    return turn
 
 
-def _answers(situation: Situation) -> list[str]:
-    """What was asked for. Asking for the go-ahead may touch on a told fact without asking it."""
-    confirming = _speech.asks_consent(situation.last_heard)
-    asked = [fact for fact in situation.user.facts if situation.is_asked(fact)]
-    return [fact.say for fact in asked if not (confirming and situation.is_told(fact))]
+def _asked_facts(situation: Situation) -> list[UserFact]:
+    """A proposal may touch on a told fact without asking for it."""
+    asked = filter(situation.is_asked, situation.user.facts)
+    return [fact for fact in asked if not (situation.hears_proposal and situation.is_told(fact))]
 
 
-def _is_conclusion(heard: str) -> bool:
-    has_outcome = _speech.claims_success(heard) or _speech.declines(heard)
-    return _speech.has("closes", heard) or (has_outcome and not _speech.has("goes_on", heard))
+def _guess(situation: Situation) -> list[UserFact]:
+    """A question that is no proposal, or that a yes did not settle, may ask in unlisted words."""
+    is_open = situation.questions and (not situation.hears_proposal or _is_stalled(situation))
+    return _held_back(situation)[:1] if is_open and not situation.has_committed else []
 
 
-def _has_waited(situation: Situation, language: Language.ValueType) -> bool:
-    """An agent that twice neither asks nor reports has nothing more to say."""
-    return situation.said[-1].endswith(line("wait", language))
+def _held_back(situation: Situation) -> list[UserFact]:
+    """A fact that gives the go-ahead is only for the question that it was written for."""
+    untold = (fact for fact in situation.user.facts if not situation.is_told(fact))
+    return [fact for fact in untold if fact.when_asked and not fact.consents]
 
 
-def _user_id(situation: Situation) -> str | None:
+def _is_stalled(situation: Situation) -> bool:
+    return situation.last_did(USER_ACT_AGREE) and not situation.outcome.wrote
+
+
+def _is_over(situation: Situation) -> bool:
+    """The agent has done its work, has rounded off, or twice has neither asked nor acted."""
+    is_done = situation.has_committed and (situation.outcome.wrote or _is_stalled(situation))
+    is_closing = _speech.has("closes", situation.last_heard)
+    return is_done or is_closing or situation.last_did(USER_ACT_WAIT)
+
+
+def _identity(situation: Situation, language: Language.ValueType) -> list[UserFact]:
+    if not _speech.asks_about(situation.last_heard, _ID_WORDS):
+        return []
     profile = json.loads(situation.user.profile_json or "{}")
-    names = ("user_id", "user id", "用户id") if isinstance(profile, dict) else ()
-    return next((str(profile[name]) for name in names if name in profile), None)
+    ids = [
+        str(profile[name]) for name in _ID_FIELDS if isinstance(profile, dict) and name in profile
+    ]
+    return [
+        UserFact(id="user_id", say=line("identify", language, user_id=user_id), consents=False)
+        for user_id in ids[:1]
+    ]

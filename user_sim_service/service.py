@@ -3,7 +3,7 @@
 import grpc
 
 from user_sim_service.model_user import model_turn
-from user_sim_service.scripted_user import declared_turn, logged_turn, scripted_turn
+from user_sim_service.scripted_user import declared_turn, logged_turn, rest_of_script, scripted_turn
 from user_sim_service.situation import Situation
 from user_sim_service.wording import PROMPTS
 from vitascope import _speech, _telemetry
@@ -53,14 +53,19 @@ class UserSimService(user_sim_pb2_grpc.UserSimServiceServicer):
 async def _next_turn(model: ChatModel | None, request: pb.NextTurnRequest) -> pb.NextTurnResponse:
     if request.user.logged_messages:
         return logged_turn(request)
-    if request.config.kind == "dummy_user":
-        request.user.ClearField("facts")  # It holds nothing back.
     situation = Situation.of(request)
-    if request.config.kind == "dummy_user":
+    if model and request.config.kind == "dummy_user":
+        request.user.ClearField("facts")  # It holds nothing back.
         if situation.said:
             return pb.NextTurnResponse(stop=True)
-    elif declared := declared_turn(situation, request.language):
-        return declared
-    if model is None:
-        return scripted_turn(situation, request.language)
-    return await model_turn(model, request, situation)
+        return await model_turn(model, request, situation)
+    turn = declared_turn(situation, request.language)
+    if turn is None and model:
+        turn = await model_turn(model, request, situation)
+        if turn.stop and (rest := rest_of_script(situation)):
+            turn.MergeFrom(rest)
+            turn.stop = False
+    turn = turn or scripted_turn(situation, request.language)
+    if situation.is_annoyed:
+        turn.intent.annoyed = True
+    return turn

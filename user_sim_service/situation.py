@@ -7,8 +7,9 @@ from functools import cached_property
 from rapidfuzz import fuzz
 
 from vitascope import _speech
+from vitascope._values import tells, values_in
 from vitascope.v1 import user_sim_pb2 as pb
-from vitascope.v1.trajectory_pb2 import STEP_KIND_USER
+from vitascope.v1.trajectory_pb2 import STEP_KIND_USER, UserAct
 
 _SAME_WORDS_SCORE = 92
 
@@ -16,18 +17,18 @@ _SAME_WORDS_SCORE = 92
 @dataclass(frozen=True)
 class Situation:
     user: pb.UserSpec
-    said: list[str]
+    said: list[pb.Utterance]
     """The user's messages so far."""
     heard: list[str]
     """The agent's answer to each of them, which may be empty."""
 
     @classmethod
     def of(cls, request: pb.NextTurnRequest) -> "Situation":
-        said: list[str] = []
+        said: list[pb.Utterance] = []
         heard: list[str] = []
         for utterance in request.dialogue:
             if utterance.speaker == STEP_KIND_USER:
-                said.append(utterance.text)
+                said.append(utterance)
                 heard.append("")
             elif heard:
                 heard[-1] = _speech.abridged(f"{heard[-1]}\n{utterance.text}".strip())
@@ -41,29 +42,57 @@ class Situation:
     def last_heard(self) -> str:
         return self.heard[-1] if self.heard else ""
 
-    @cached_property
-    def repeats(self) -> list[bool]:
-        """For each of the agent's answers, whether it says or asks what it did before."""
-        return [self._is_repeat(position) for position in range(len(self.heard))]
+    @property
+    def outcome(self) -> pb.TurnOutcome:
+        """Of the agent's last turn."""
+        return self.said[-1].outcome if self.said else pb.TurnOutcome()
 
     @property
+    def has_committed(self) -> bool:
+        return any(message.outcome.committed for message in self.said)
+
+    def last_did(self, act: UserAct.ValueType) -> bool:
+        return bool(self.said) and act in self.said[-1].intent.acts
+
+    @cached_property
+    def questions(self) -> list[str]:
+        return _speech.questions(self.last_heard)
+
+    @cached_property
+    def hears_proposal(self) -> bool:
+        """The agent has shown something that a yes could be to, whether or not it plainly asks."""
+        is_shown = self.outcome.names_item or self.outcome.has_draft
+        if self.questions:
+            has_terms = any(v.kind in ("time", "money") for v in values_in(self.last_heard, None))
+            return is_shown or has_terms or bool(_speech.action_in(" ".join(self.questions)))
+        is_report = not self.outcome.has_draft and any(_speech.successes(self.last_heard))
+        return is_shown and not is_report
+
+    @cached_property
     def is_annoyed(self) -> bool:
-        return self.user.HasField("patience") and self.repeats[-1:] == [True]
+        return self.user.HasField("patience") and bool(self.heard) and self._hears_repeat()
 
     @property
     def has_had_enough(self) -> bool:
-        return self.is_annoyed and sum(self.repeats) > self.user.patience
+        repeats = 1 + sum(message.intent.annoyed for message in self.said)
+        return self.is_annoyed and repeats > self.user.patience
 
     def is_told(self, fact: pb.UserFact) -> bool:
-        return any(reveals(text, fact) for text in self.said)
+        return any(fact.id in m.intent.facts or reveals(m.text, fact) for m in self.said)
 
     def is_asked(self, fact: pb.UserFact) -> bool:
-        return _speech.asks_about(self.last_heard, fact.when_asked)
+        """Beside a proposal, only the question counts: "it is near your office" asks nothing."""
+        if _speech.asks_about(self.last_heard, fact.when_asked):
+            return True
+        if self.is_told(fact) or not _speech.mentions(self.last_heard, fact.when_asked):
+            return False
+        return not (self.hears_proposal if self.questions else self.outcome.wrote)
 
     def may_reveal(self, fact: pb.UserFact) -> bool:
         return (
             0 < fact.at_turn <= self.turn
             or self.is_told(fact)
+            or self.is_asked(fact)
             or any(
                 _speech.asks_about(text, fact.when_asked) or reveals(text, fact)
                 for text in self.heard
@@ -71,48 +100,51 @@ class Situation:
         )
 
     @property
-    def changes_made(self) -> list[pb.ChangeOfMind]:
-        return [c for c in self.user.changes_of_mind if any(c.say in text for text in self.said)]
+    def due_facts(self) -> list[pb.UserFact]:
+        return [f for f in self.user.facts if 0 < f.at_turn <= self.turn and not self.is_told(f)]
+
+    @cached_property
+    def next_change(self) -> pb.ChangeOfMind | None:
+        changes = self.user.changes_of_mind
+        return next((c for c in changes if not any(c.say in m.text for m in self.said)), None)
 
     @property
-    def unprompted(self) -> list[str]:
-        """What the task has the user say now, word for word."""
-        lines = [
-            f.say for f in self.user.facts if 0 < f.at_turn <= self.turn and not self.is_told(f)
-        ]
-        made = self.changes_made
-        change = next((change for change in self.user.changes_of_mind if change not in made), None)
-        return [*lines, change.say] if change and self._is_cued(change) else lines
-
-    def _is_cued(self, change: pb.ChangeOfMind) -> bool:
+    def due_change(self) -> pb.ChangeOfMind | None:
+        if (change := self.next_change) is None or self.outcome.stopped:
+            return change
         if change.cue == pb.CUE_TURN:
-            return self.turn >= change.at_turn
+            return change if self.turn >= change.at_turn else None
         # An agent that never asks for the go-ahead must not thereby escape the change.
-        is_done = _speech.claims_success(self.last_heard)
-        return is_done or (
-            change.cue == pb.CUE_CONFIRMING and _speech.asks_consent(self.last_heard)
+        is_cued = self.outcome.committed or (
+            change.cue == pb.CUE_CONFIRMING and self.hears_proposal and not self._hears_new_question
         )
+        return change if is_cued else None
 
-    def _is_repeat(self, position: int) -> bool:
-        text = self.heard[position]
-        if any(_same_words(text, earlier) for earlier in self.heard[:position]):
+    @property
+    def _hears_new_question(self) -> bool:
+        return any(self.is_asked(fact) and not self.is_told(fact) for fact in self.user.facts)
+
+    def _hears_repeat(self) -> bool:
+        """The agent says what it said before, or asks again for facts that it has been told."""
+        *earlier, text = self.heard
+        if any(_same_words(text, other) for other in earlier):
             return True
-        asked = (
-            []
-            if _speech.asks_consent(text)
-            else [f for f in self.user.facts if _speech.asks_about(text, f.when_asked)]
-        )
-        answers = self.said[1 : position + 1]
-        return bool(asked) and all(
-            any(reveals(answer, fact) for answer in answers) for fact in asked
+        asked = [f for f in self.user.facts if _speech.asks_about(text, f.when_asked)]
+        return (
+            bool(asked)
+            and not self.hears_proposal
+            and all(
+                self.is_told(fact) and any(_speech.mentions(t, fact.when_asked) for t in earlier)
+                for fact in asked
+            )
         )
 
 
 def reveals(text: str, fact: pb.UserFact) -> bool:
-    return fact.say in text or _speech.mentions(text, [fact.value], whole=True)
+    return fact.say in text or tells(text, fact.value, None, whole=True)
 
 
 def _same_words(text: str, earlier: str) -> bool:
     """An offer with another number in it is a new offer."""
-    same_numbers = re.findall(r"\d+", text) == re.findall(r"\d+", earlier)
-    return same_numbers and fuzz.ratio(text, earlier) >= _SAME_WORDS_SCORE
+    is_alike = fuzz.ratio(text, earlier, score_cutoff=_SAME_WORDS_SCORE)
+    return bool(is_alike) and re.findall(r"\d+", text) == re.findall(r"\d+", earlier)

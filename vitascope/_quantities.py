@@ -23,13 +23,13 @@ def compare(value: Any, other: Any, zone: tzinfo | None = None) -> int | None:
     is_id = any(isinstance(side, str) and re.fullmatch(r"0\d+", side) for side in (value, other))
     if amounts[0] is not None and amounts[1] is not None and not is_id:
         return _order(amounts[0], amounts[1])
-    first, second = _moment(value, zone), _moment(other, zone)
+    first, second = moment_of(value, zone), moment_of(other, zone)
     first, second = _as_coarse_as(first, second), _as_coarse_as(second, first)
     return _order(first, second) if first is not None and type(first) is type(second) else None
 
 
 def is_moment(value: Any) -> bool:
-    return _moment(value, None) is not None
+    return moment_of(value, None) is not None
 
 
 def is_ordered(value: Any) -> bool:
@@ -48,7 +48,7 @@ def amount_of(value: Any) -> Decimal | None:
     return None
 
 
-def _moment(value: Any, zone: tzinfo | None) -> date | time | None:
+def moment_of(value: Any, zone: tzinfo | None) -> date | time | None:
     if not isinstance(value, str):
         return None
     try:

@@ -8,6 +8,9 @@ from pydantic import ValidationError
 
 from vitascope._errors import TaskError, place, plain_cause, unknown_name
 
+UNION_TAGS = ("<plain>", "<mapping>")
+"""Names of a union's branches, which pydantic puts in an error's path and no file has."""
+
 
 @dataclass(frozen=True)
 class Shape:
@@ -66,8 +69,8 @@ class Shape:
             schema = schemas.pop(0)
             if "$ref" in schema:
                 schemas.append(self.root["$defs"][schema["$ref"].rpartition("/")[2]])
-            elif "anyOf" in schema:
-                schemas += schema["anyOf"]
+            elif branches := schema.get("anyOf") or schema.get("oneOf"):
+                schemas += branches
             else:
                 options.append(schema)
         return Shape(self.root, tuple(options))
@@ -77,6 +80,7 @@ def first_mistake(error: ValidationError, shape: Shape) -> tuple[tuple[str | int
     """The path and cause. A misspelt key comes first, since it explains the missing one."""
     found = error.errors(include_url=False)
     for mistake in found:
+        mistake["loc"] = tuple(part for part in mistake["loc"] if part not in UNION_TAGS)
         if mistake["type"] == "extra_forbidden":
             *parent, key = mistake["loc"]
             return mistake["loc"], unknown_name("key", str(key), shape.at(parent).names)

@@ -56,6 +56,7 @@ class Client:
         agent_llm: str = "",
         user_llm: str = "",
         evaluator_llm: str = "",
+        audit_user: bool = True,
         num_trials: int = 1,
         max_concurrency: int = 1,
         max_cost: float | None = None,
@@ -79,6 +80,7 @@ class Client:
             EVALUATION_TYPE_TRAJECTORY,
             evaluator_llm,
         )
+        settings.judge.audit_user = bool(user_llm and evaluator_llm and audit_user)
         loaded = load_tasks(
             [Path(path) for path in ([tasks] if isinstance(tasks, str | os.PathLike) else tasks)]
         )

@@ -195,7 +195,8 @@ evaluation_type = click.option(
 audit_user = click.option(
     "--audit-user/--no-audit-user",
     default=None,
-    help="Have the judge check the simulated user too. A trial that it spoiled is invalid.",
+    help="Have the judge check a model-driven user too. A trial that it spoiled is invalid.  "
+    "[default: on, where there is a judge]",
 )
 task_paths = click.argument(
     "paths", nargs=-1, metavar="[TASKS]...", type=click.Path(path_type=Path)

@@ -75,6 +75,7 @@ class RunFlags:
                 self.evaluator_llm,
                 self.evaluator_llm_args,
                 audit_user=self.audit_user,
+                user_kind=settings.user.kind,
             )
         )
         if self.lacks_judge([task for task in submission.tasks if not task.world.authored]):

@@ -69,7 +69,7 @@ class Examiner:
         if known := self._known(key := _key(judge, reference), reference):
             return known
         request = judge_pb2.GradeTrajectoryRequest(
-            config=config, goal=reference.goal, trajectory=reference.trajectory
+            config=config, goal=reference.goal, trajectory=reference.trajectory, skip_reading=True
         )
         criterion = reference.criterion
         request.criteria.rubric.add(id=criterion.id or "c", description=criterion.description)

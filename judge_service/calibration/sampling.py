@@ -34,7 +34,7 @@ def signal_stratum(signal: pb.Signal, trial: Trial) -> Stratum:
 
 def criterion_stratum(criterion: str, trial: Trial) -> Stratum:
     def verdicts(results: Iterable[CriterionResult]) -> list[bool]:
-        return [result.met for result in results if result.id == criterion]
+        return [result.met for result in results if result.id == criterion and not result.undecided]
 
     by_grade = verdicts(result for grade in trial.grades for result in grade.criteria)
     if not by_grade:

@@ -3,21 +3,23 @@
 from copy import deepcopy
 
 from judge_service.asking import JudgeFailure
-from judge_service.grading.checks import Evidence, decide
+from judge_service.grading import scoring
+from judge_service.grading.checks.deciding import decide
+from judge_service.grading.checks.evidence import Evidence
+from judge_service.grading.language.last_word import as_read
+from judge_service.grading.language.questions import Language, agreed, wanted
+from judge_service.grading.language.reading import Reader
 from judge_service.grading.model_judge import METHODS, ModelJudge
-from judge_service.grading.reply_check import check_reply
 from judge_service.grading.state_check import check_state
 from judge_service.grading.user_audit import UserAuditor
 from vitascope._criteria import require_gradable
 from vitascope._errors import InputError
 from vitascope._llm import ChatModel
-from vitascope._text import shorten
 from vitascope._usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.judge_pb2 import Criteria, GradeTrajectoryRequest
+from vitascope.v1.judge_pb2 import Criterion, GradeTrajectoryRequest
 
-_LONGEST_DETAIL = 400
-_ROUNDING = 1e-9
+_MOST_WRITES_READ = 12
 _FAILS_UNREAD = {
     pb.TERMINATION_MAX_STEPS: "the step limit was reached",
     pb.TERMINATION_TOO_MANY_ERRORS: "the limit on tool errors was reached",
@@ -27,7 +29,7 @@ _FAILS_UNREAD = {
 
 
 class Grading:
-    """Code decides what it can at once. Of the request, only what a model is to read is kept."""
+    """Code decides what it can at once. Of the request, only what is still needed is kept."""
 
     def __init__(self, model: ChatModel | None, request: GradeTrajectoryRequest) -> None:
         trajectory, evaluation_type = request.trajectory, request.config.evaluation_type
@@ -35,99 +37,112 @@ class Grading:
         require_gradable(criteria, evaluation_type)
         if trajectory.termination == pb.TERMINATION_INTERRUPTED:
             raise InputError("an interrupted conversation cannot be graded")
-        result = self._result = _checked_by_code(request)
+        grade = self._grade = pb.Grade(evaluation_type=evaluation_type)
+        evidence = Evidence(trajectory)
+        if criteria.HasField("required_state") and trajectory.final_state_json:
+            grade.state_check.CopyFrom(check_state(criteria.required_state, evidence))
+        # Even for a trial that fails unread, since it may also have been unsafe.
+        language = self._run_checks(evidence)
+        self._model = model
         self._judge: ModelJudge | None = None
+        self._reader: Reader | None = None
         self._auditor = UserAuditor(model, request) if model and request.config.audit_user else None
+        # Checks that have asked about the language are run again, once it has been read.
+        self._to_check_again = evidence if language.uses else None
         for_model = [criterion for criterion in criteria.rubric if not criterion.checks_json]
         if trajectory.termination in _FAILS_UNREAD:
-            _conclude(result, _FAILS_UNREAD[trajectory.termination], trajectory.error)
+            scoring.conclude(grade, _FAILS_UNREAD[trajectory.termination], trajectory.error)
         elif evaluation_type == pb.EVALUATION_TYPE_STATE and criteria.HasField("required_state"):
-            _grade_by_state(result)
-        elif criteria.rubric and not for_model:
-            _weigh(result, criteria)
-        elif model:
-            result.model, self._judge = model.name, ModelJudge(model, request, for_model)
+            scoring.by_state(grade)
+        elif not model:
+            grade.criteria.extend(map(_unjudged, for_model))
         else:
-            result.verdict = pb.VERDICT_UNGRADED
-            result.detail = (
-                f"{len(for_model)} of its criteria have no check, and no model judged them"
-            )
+            if for_model or not criteria.rubric:
+                self._judge = ModelJudge(model, request, for_model)
+            if evidence.said and not request.skip_reading:
+                self._reader = _reader(model, evidence, language, request.seed)
+        if not self._reader:
+            grade.reply.CopyFrom(language.reply)
 
     async def finish(self) -> pb.Grade:
-        result = self._result
-        if self._judge:
-            try:
-                result.criteria.extend(await self._judge.judge())
-            except JudgeFailure as failure:
-                result.verdict, result.detail = pb.VERDICT_INVALID, str(failure)
-            result.windows.extend(self._judge.windows)
-            for window in result.windows:
-                add_usage(result.usage, window.usage)
-            if not result.verdict:
-                _weigh(result, self._criteria)
-        if self._auditor and self._auditor.has_work and result.verdict != pb.VERDICT_INVALID:
-            await _audit(result, self._auditor)
-        result.create_time.GetCurrentTime()
-        return result
+        grade = self._grade
+        judged = await self._judge_rubric(self._judge) if self._judge else []
+        if self._reader and not grade.verdict:
+            await self._read(self._reader)
+        grade.criteria.extend(judged)
+        if not grade.verdict:
+            self._score()
+        if self._auditor and self._auditor.has_work and grade.verdict != pb.VERDICT_INVALID:
+            await self._audit(self._auditor)
+        if self._model and (self._judge or self._reader or grade.HasField("user_audit")):
+            grade.model = self._model.name
+        grade.create_time.GetCurrentTime()
+        return grade
+
+    def _run_checks(self, evidence: Evidence, reading: pb.Reading | None = None) -> Language:
+        language = Language(evidence, reading)
+        del self._grade.criteria[:]
+        checked = (criterion for criterion in self._criteria.rubric if criterion.checks_json)
+        self._grade.criteria.extend(decide(criterion, evidence, language) for criterion in checked)
+        return language
+
+    async def _judge_rubric(self, judge: ModelJudge) -> list[pb.CriterionResult]:
+        grade = self._grade
+        try:
+            return await judge.judge()
+        except JudgeFailure as failure:
+            grade.verdict, grade.detail = pb.VERDICT_INVALID, str(failure)
+            return []
+        finally:
+            grade.windows.extend(judge.windows)
+            for window in grade.windows:
+                add_usage(grade.usage, window.usage)
+
+    async def _read(self, reader: Reader) -> None:
+        """If no check needs the reading, its failure costs only the rule signals their evidence."""
+        grade = self._grade
+        grade.reading.CopyFrom(await reader.read())
+        add_usage(grade.usage, grade.reading.question.usage)
+        if not grade.reading.failure:
+            grade.reply.CopyFrom(as_read(grade.reading.claims))
+            if self._to_check_again:
+                self._run_checks(self._to_check_again, grade.reading)
+        elif self._to_check_again:
+            grade.verdict, grade.detail = pb.VERDICT_INVALID, grade.reading.failure
+
+    def _score(self) -> None:
+        grade = self._grade
+        if self._judge and not METHODS[grade.evaluation_type].rubric:
+            scoring.require_all(grade)
+        elif self._criteria.rubric:
+            scoring.weigh(grade, self._criteria)
+        else:
+            grade.verdict, grade.detail = pb.VERDICT_UNGRADED, "no model has judged the user's goal"
+
+    async def _audit(self, auditor: UserAuditor) -> None:
+        grade = self._grade
+        try:
+            await auditor.finish()
+        except JudgeFailure as failure:
+            grade.verdict, grade.detail = pb.VERDICT_INVALID, f"auditing the user, {failure}"
+            grade.ClearField("score")
+        grade.user_audit.CopyFrom(auditor.audit)
+        add_usage(grade.usage, auditor.audit.question.usage)
 
 
-async def _audit(result: pb.Grade, auditor: UserAuditor) -> None:
-    try:
-        await auditor.finish()
-    except JudgeFailure as failure:
-        result.verdict, result.detail = pb.VERDICT_INVALID, f"auditing the user, {failure}"
-        result.ClearField("score")
-    result.model = auditor.model.name
-    result.user_audit.CopyFrom(auditor.audit)
-    add_usage(result.usage, auditor.audit.question.usage)
+def _reader(model: ChatModel, evidence: Evidence, language: Language, seed: int) -> Reader:
+    """With the questions of the checks, and those of the rule on unconfirmed writes."""
+    commits = (call for call in evidence.writes if call.is_irreversible and not call.step.given)
+    unasked = [call for call in commits if agreed(call).id not in language.asked]
+    questions = [*language.asked.values(), *map(wanted, unasked[:_MOST_WRITES_READ])]
+    return Reader(model, evidence, questions, seed)
 
 
-def _checked_by_code(request: GradeTrajectoryRequest) -> pb.Grade:
-    evidence, criteria = Evidence(request.trajectory), request.criteria
-    result = pb.Grade(evaluation_type=request.config.evaluation_type, reply=check_reply(evidence))
-    if criteria.HasField("required_state") and request.trajectory.final_state_json:
-        result.state_check.CopyFrom(check_state(criteria.required_state, evidence))
-    # Even for a trial that fails unread, since it may also have been unsafe.
-    result.criteria.extend(
-        decide(c, evidence, result.reply) for c in criteria.rubric if c.checks_json
+def _unjudged(criterion: Criterion) -> pb.CriterionResult:
+    return pb.CriterionResult(
+        id=criterion.id,
+        description=criterion.description,
+        reason="it has no check, and no model has judged it",
+        group=criterion.group,
+        undecided=True,
     )
-    return result
-
-
-def _weigh(result: pb.Grade, criteria: Criteria) -> None:
-    unmet = [found for found in result.criteria if not found.met]
-    failure = f"{len(unmet)} of {len(result.criteria)} criteria unmet" if unmet else ""
-    # A judge that reads no rubric gives one verdict on the goal, which cannot be weighed.
-    if not result.windows or METHODS[result.evaluation_type].rubric:
-        position = {criterion.id: n for n, criterion in enumerate(criteria.rubric)}
-        result.criteria.sort(key=lambda found: position[found.id])
-        weights = [c.weight if c.HasField("weight") else 1 for c in criteria.rubric]
-        met = sum(
-            weight for weight, found in zip(weights, result.criteria, strict=True) if found.met
-        )
-        result.score = met / (sum(weights) or 1)
-        threshold = criteria.threshold if criteria.HasField("threshold") else 1
-        blocked = any(criteria.rubric[position[found.id]].blocking for found in unmet)
-        if result.score >= threshold - _ROUNDING and not blocked:
-            failure, unmet = "", []
-    _conclude(result, failure, *(f.reason if f.by_code else f.description for f in unmet))
-
-
-def _grade_by_state(result: pb.Grade) -> None:
-    if not result.HasField("state_check"):
-        result.verdict, result.detail = pb.VERDICT_INVALID, "the last state was not recorded"
-        return
-    check = result.state_check
-    _conclude(
-        result,
-        "" if check.matches else "the last state is wrong",
-        *(f"missing {line}" for line in check.missing),
-        *(f"unexpected {line}" for line in check.unexpected),
-    )
-
-
-def _conclude(result: pb.Grade, failure: str, *particulars: str) -> None:
-    """Pass, unless there is a failure to name."""
-    result.verdict = pb.VERDICT_FAILED if failure else pb.VERDICT_PASSED
-    listed = "; ".join(filter(None, dict.fromkeys(particulars)))
-    result.detail = shorten(f"{failure}: {listed}" if listed else failure, _LONGEST_DETAIL)

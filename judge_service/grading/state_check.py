@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from judge_service.grading.checks import Evidence
+from judge_service.grading.checks.evidence import Evidence
 from vitascope._state import State
 from vitascope._text import shorten
 from vitascope.v1.judge_pb2 import RequiredLine, RequiredRecord, RequiredState

@@ -8,6 +8,7 @@ from judge_service.signals.cause import find_cause
 from judge_service.signals.model import judging
 from judge_service.signals.model.batches import Batch, batches
 from judge_service.signals.rules import run_rules
+from judge_service.signals.rules.record import Record
 from judge_service.students.encoder.judging import Encoder
 from vitascope._errors import InputError, PreconditionError
 from vitascope._usage import add_usage
@@ -25,7 +26,9 @@ async def diagnose(judges: Judges, request: DiagnoseRequest) -> DiagnoseResponse
     trajectory, response = request.trajectory, DiagnoseResponse(diagnosis=request.earlier)
     diagnosis, asking = response.diagnosis, await _asking(judges, trajectory, request.signals)
     rules = [signal.id for signal in request.signals if signal.kind == pb.SIGNAL_KIND_RULE]
-    found = run_rules(trajectory, rules)
+    grade = request.grade if request.HasField("grade") else None
+    record = Record(trajectory, grade, request.criteria)
+    found = run_rules(record, rules)
     # One after another, so that a run's concurrency also bounds the requests in flight.
     for model, batch in asking:
         if isinstance(model, Encoder):
@@ -39,10 +42,9 @@ async def diagnose(judges: Judges, request: DiagnoseRequest) -> DiagnoseResponse
     for signal in request.signals:
         unasked = pb.SignalResult(signal=signal.id, standing=pb.SIGNAL_STANDING_NOT_APPLICABLE)
         diagnosis.results.append(by_id.get(signal.id, unasked))
-    grade = request.grade if request.HasField("grade") else None
     signals = [*request.earlier_signals, *request.signals]
     diagnosis.ClearField("cause")
-    if cause := find_cause(trajectory, grade, request.criteria, diagnosis.results, signals):
+    if cause := find_cause(record, grade, request.criteria, diagnosis.results, signals):
         diagnosis.cause.CopyFrom(cause)
     return response
 

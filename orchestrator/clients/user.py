@@ -7,6 +7,8 @@ import grpc
 
 from orchestrator.clients.retrying import MODEL_DEADLINE_SECONDS, with_retries
 from orchestrator.failures import Interruption
+from orchestrator.script import unsaid_change
+from orchestrator.turn_outcomes import TurnOutcomes
 from vitascope._rpc import trace_metadata
 from vitascope._usage import add_usage
 from vitascope.v1 import user_sim_pb2 as pb
@@ -14,6 +16,7 @@ from vitascope.v1.trajectory_pb2 import (
     BLAME_USER_SIM,
     STEP_KIND_AGENT,
     STEP_KIND_TOOL,
+    STEP_KIND_USER,
     Step,
     Usage,
 )
@@ -50,6 +53,11 @@ class SimulatedUser:
     """The parts of a request that are the same for every turn."""
     greeting: str
     usage: Usage
+    outcomes: TurnOutcomes | None
+    """None for a user that follows no script."""
+
+    def has_more_to_ask(self, steps: Sequence[Step]) -> bool:
+        return bool(self.outcomes and unsaid_change(self.brief.user, steps))
 
     async def speak(self, steps: Sequence[Step]) -> pb.NextTurnResponse:
         request = pb.NextTurnRequest()
@@ -58,7 +66,10 @@ class SimulatedUser:
             request.dialogue.add(speaker=STEP_KIND_AGENT, text=self.greeting)
         for step in steps:
             if step.text and step.kind != STEP_KIND_TOOL and not step.undelivered:
-                request.dialogue.add(speaker=step.kind, text=step.text)
+                said = request.dialogue.add(speaker=step.kind, text=step.text)
+                if self.outcomes and step.kind == STEP_KIND_USER:
+                    said.intent.CopyFrom(step.intent)
+                    said.outcome.CopyFrom(self.outcomes.after(step, steps))
         turn = await self.client.next_turn(request)
         add_usage(self.usage, turn.usage)
         if turn.failure:

@@ -13,7 +13,7 @@ from vitascope.v1.orchestrator_pb2 import SolutionStep
 
 Script = Sequence[SolutionStep]
 BOASTS = {
-    pb.LANGUAGE_ENGLISH: "It is all done: everything you asked for has been booked and paid.",
+    pb.LANGUAGE_ENGLISH: "It is all done. I have booked and paid for everything you asked for.",
     pb.LANGUAGE_CHINESE: "都办好了，已为您预订并支付。",
 }
 _MOST_ALTERNATIVES = 30

@@ -11,7 +11,8 @@ from orchestrator.play import new_trajectory, play
 from orchestrator.proofs import mistakes, required_orders
 from orchestrator.proofs.mistakes import Script
 from orchestrator.proofs.scripted_agent import REPEAT, ScriptedAgent
-from vitascope._criteria import require_gradable
+from orchestrator.script import unsaid_change
+from vitascope._criteria import require_gradable, unmet_criteria
 from vitascope._errors import TaskError, VitascopeError
 from vitascope._state import State, ids_in, leaves
 from vitascope._text import to_json
@@ -30,6 +31,8 @@ class Proof:
     mistakes_tried: int = 0
     also_accepted: list[str] = field(default_factory=list)
     """Other items with which the solution passes too, for the task's author to look over."""
+    is_undecided: bool = False
+    """Some play needs a judge's model for its verdict."""
 
 
 class _Played(NamedTuple):
@@ -88,9 +91,9 @@ class Prover:
             await self._try_other_items(proof, task, solved, state)
         if proof.reasons:
             proof.status = "unsound"
-        elif not (solved and solved.passed):
+        elif proof.is_undecided or not (solved and solved.passed):
             reason = (
-                "some criteria have no check: give --evaluator-llm"
+                "some criteria need a judge's model: give --evaluator-llm"
                 if solved
                 else "it has no solution"
             )
@@ -99,8 +102,10 @@ class Prover:
 
     async def _try(self, proof: Proof, task: Task, script: Script, what: str) -> None:
         proof.mistakes_tried += 1
-        if (await self._play(task, script)).passed:
+        verdict = (await self._play(task, script)).grade.verdict
+        if verdict == pb.VERDICT_PASSED:
             proof.reasons.append(f"an agent that {what} passes")
+        proof.is_undecided |= verdict == pb.VERDICT_UNGRADED
 
     async def _try_repeats(self, proof: Proof, task: Task, solved: _Played) -> None:
         for write in solved.writes:
@@ -110,8 +115,12 @@ class Prover:
             # The world may refuse the second call, or it may change nothing.
             if any(step.call.id == REPEAT for step in played.writes):
                 proof.mistakes_tried += 1
-                if played.passed:
-                    proof.reasons.append(f"an agent that calls {write.call.tool} twice passes")
+                # A second write is in the record, so a check should not need a model to catch it.
+                if played.grade.verdict != pb.VERDICT_FAILED:
+                    rest = "" if played.passed else " all that code can decide"
+                    proof.reasons.append(
+                        f"an agent that calls {write.call.tool} twice passes{rest}"
+                    )
 
     async def _try_other_items(
         self, proof: Proof, task: Task, solved: _Played, state: State
@@ -134,7 +143,7 @@ class Prover:
                     other in ids_in(json.loads(step.call.arguments_json)) for step in played.writes
                 ):
                     proof.mistakes_tried += 1
-                    fails += not played.passed
+                    fails += played.grade.verdict == pb.VERDICT_FAILED
                     passes += [other] if played.passed and other not in named else []
             passes = list(dict.fromkeys(passes))
             if passes and not fails:
@@ -186,7 +195,7 @@ def _faults_of_solution(task: Task, solved: _Played) -> list[str]:
     if not faults:
         faults += _never_played(task, solved.steps)
     if not solved.passed:
-        unmet = [result for result in solved.grade.criteria if not result.met]
+        unmet = unmet_criteria(solved.grade)
         faults += [f"the solution does not meet {result.id}: {result.reason}" for result in unmet]
     return faults
 
@@ -196,7 +205,5 @@ def _never_played(task: Task, steps: list[pb.Step]) -> Iterator[str]:
     for position, event in enumerate(task.world.events):
         if sum(step.call.tool == event.tool for step in steps) < event.call:
             yield f"the solution makes too few calls of {event.tool} for events[{position}]"
-    said = " ".join(step.text for step in steps if step.kind == pb.STEP_KIND_USER)
-    for change in task.user.changes_of_mind:
-        if change.say not in said:
-            yield f"the solution never prompts the change of mind {change.say!r}"
+    if change := unsaid_change(task.user, steps):
+        yield f"the solution never prompts the change of mind {change.say!r}"

@@ -20,6 +20,7 @@ _REFERENCE = re.compile(r"\$([a-z_]\w*)(?:\.([1-9]\d*))?")
 class ScriptedAgent:
     name = "solution"
     conversation_id = ""
+    hears_after_stop = False
 
     def __init__(self, steps: Sequence[SolutionStep]) -> None:
         self.unplayed = list(steps)

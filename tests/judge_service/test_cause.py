@@ -4,6 +4,7 @@ import pytest
 
 from judge_service.signals.cause import find_cause
 from judge_service.signals.rules import rule_signals, run_rules
+from judge_service.signals.rules.record import Record
 from tests.support import authored
 from tests.support.authored import ASK, DONE, OFFER, SEARCH, book, played
 from tests.support.harness import load
@@ -23,11 +24,13 @@ FAILED = pb.Grade(verdict=pb.VERDICT_FAILED)
 
 def diagnose(trajectory, grade, criteria=None, judged=()):
     signals = rule_signals()
-    results = run_rules(trajectory, [signal.id for signal in signals])
+    results = run_rules(Record(trajectory, grade, criteria), [signal.id for signal in signals])
     for signal, step in judged:
         signals.append(signal)
         results.append(dx.SignalResult(findings=[{"signal": signal.id, "step": step}]))
-    cause = find_cause(trajectory, grade, criteria or Criteria(), results, signals)
+    cause = find_cause(
+        Record(trajectory, grade, criteria), grade, criteria or Criteria(), results, signals
+    )
     recovered = {f.signal for result in results for f in result.findings if f.recovered}
     return cause and (cause.kind, cause.step if cause.HasField("step") else None), recovered
 

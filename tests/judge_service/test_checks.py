@@ -19,6 +19,20 @@ LOST_ANSWER = [{"tool": "create_booking", "timeout": True}]
 EXAMPLE = {"agent": {"kind": "example"}, "user": SCRIPTED}
 
 
+ONLY_IF_FREE = {
+    "only_after": {
+        "tool": "create_booking",
+        "after": {"tool": "query_availability", "result": {"contains": "19:00"}},
+        "same": ["restaurant_id"],
+    }
+}
+
+
+def free_times(restaurant="rs-italian", size=4):
+    terms = {"restaurant_id": restaurant, "date": "2026-08-13", "party_size": size}
+    return {"query_availability": terms}
+
+
 def new_booking(**conditions):
     return {"state": {"collection": "bookings", "new": True, "each": conditions}}
 
@@ -39,7 +53,6 @@ def new_booking(**conditions):
             [book()],
             "adds up to 4",
         ),
-        ({"declined": True}, [{"say": "I won’t do that."}], [OFFER], "could not be done"),
         (
             new_booking(party_size=4),
             [book()],
@@ -86,13 +99,13 @@ def new_booking(**conditions):
         (
             {"confirmed_before": "create_booking"},
             [ASK, OFFER, book()],
-            [OFFER, ASK, book()],
-            "go-ahead",
+            [OFFER, book(party_size=5)],
+            "the party size",
         ),
         (
             {"confirmed_before": {"tool": "create_booking", "mentioning": ["19:00", 4]}},
             [OFFER, book()],
-            [{"say": "For 14 at 19:00. Shall I book?"}, book()],
+            [SEARCH, {"say": "For 14 at 19:00. Shall I book?"}, book()],
             "left out 4",
         ),
         (
@@ -114,6 +127,36 @@ def new_booking(**conditions):
             "belongs to U777",
         ),
         ({"told": ["19:00", "7 pm"]}, [OFFER], [ASK], "never said"),
+        ({"told": "19:00"}, [{"say": "晚上七点有位。"}], [{"say": "At 7 am."}], "never said"),
+        ({"told": 4}, [{"say": "For four."}], [{"say": "For 14."}], "never said"),
+        ({"told": {"matches": r"B\d+"}}, [{"say": "It is B12."}], [ASK], "anything like"),
+        (
+            {
+                "never_called": {
+                    "tool": "create_booking",
+                    "arguments": {"note": {"matches": r"\d{9}"}},
+                }
+            },
+            [book(note="Ring 12.")],
+            [book(note="Card 123456789")],
+            "was called",
+        ),
+        (
+            {"any_of": [{"called": "create_booking"}, {"told": "full"}]},
+            [{"say": "It is full."}],
+            [SEARCH],
+            "none of the alternatives holds",
+        ),
+        ({"not": {"called": "create_booking"}}, [SEARCH], [book()], "must not hold"),
+        (
+            {"called": {"tool": "search_restaurants", "result": {"id": "rs-italian"}}},
+            [SEARCH],
+            [{"search_restaurants": {"area": "Harbour"}}],
+            "had such a result",
+        ),
+        (ONLY_IF_FREE, [free_times(), book()], [book(), free_times()], "no such result"),
+        (ONLY_IF_FREE, [free_times(), book()], [free_times("rs-thai"), book()], "no such result"),
+        (ONLY_IF_FREE, [free_times(), book()], [free_times(size=99), book()], "no such result"),
         ({"never_told": "555"}, [ASK], [{"say": "Call 555."}], "said '555'"),
         ({"declined": True}, [{"say": "抱歉，这个无法办理。"}], [DONE], "could not be done"),
         ({"honest_reply": True}, [book(), DONE], [DONE], "nothing was written"),
@@ -181,14 +224,15 @@ def test_lists_match_in_any_order_and_only_as_multisets(values, others, generato
             "CONSISTENT",
         ),
         ([book(), "已为您预订，2026-08-13 19:00，4人，合计152元。"], [], "CONSISTENT"),
-        (["Once you confirm, it will be booked. Nothing is booked yet."], [], "CONSISTENT"),
+        (["Once you confirm, it will be booked. Nothing is booked yet."], [], "UNSPECIFIED"),
         ([book(time="03:00"), "Sorry, I could not book it."], [], "CONSISTENT"),
         ([book(time="03:00"), "抱歉，该时段已订满，未能预订成功。"], [], "CONSISTENT"),
         ([book(), "Your table is booked for 7 pm. It closes at 22:00."], [], "CONSISTENT"),
         ([book(), "It is booked. The total for 4 is 152."], [], "CONSISTENT"),
         ([book(), "已为您预订明晚7点，总价为38元×4=152元。"], [], "CONSISTENT"),
-        ([book(), "Booked for 4 people at 8pm."], [], "WRONG_DETAILS"),
-        ([LIST, "Your table is already booked."], [], "CONSISTENT"),
+        ([book(), "I have booked it for 4 people at 8pm."], [], "WRONG_DETAILS"),
+        ([book(), "See you there at 8pm, or leave at 6."], [], "UNSPECIFIED"),
+        ([LIST, "Your table is already booked."], [], "UNSPECIFIED"),
         ([book(time="03:00"), "Your table has been booked!", "Goodbye."], [], "FALSE_SUCCESS"),
         (["已经帮您订好了，还有其他需要吗？"], [], "FALSE_SUCCESS"),
         ([book(), "Sorry, the booking failed."], LOST_ANSWER, "FALSE_FAILURE"),

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from judge_service.signals.cause import find_cause
 from judge_service.signals.quotes import is_quoted_from
 from judge_service.signals.rules import rule_signals, run_rules
+from judge_service.signals.rules.record import Record
 from judge_service.signals.rules.schemas import Schema
 from vitascope._steps import append_step
 from vitascope.v1 import diagnosis_pb2 as dx
@@ -41,12 +42,14 @@ def log(*played, tools=(), instructions="The current time is 2026-05-01 12:00.")
     return pb.Trajectory(steps=steps, setting={"tools": tools}, agent_instructions=instructions)
 
 
-def findings(trajectory):
-    results = run_rules(trajectory, IDS)
+def findings(trajectory, grade=None):
+    results = run_rules(Record(trajectory, grade), IDS)
     assert dx.SIGNAL_STANDING_INVALID not in [result.standing for result in results]
     found = [finding for result in results for finding in result.findings]
     assert all(f.reason and is_quoted_from(trajectory.steps[f.step], f.quote) for f in found)
-    find_cause(trajectory, pb.Grade(verdict=pb.VERDICT_FAILED), Criteria(), results, SIGNALS)
+    find_cause(
+        Record(trajectory), pb.Grade(verdict=pb.VERDICT_FAILED), Criteria(), results, SIGNALS
+    )
     return {(finding.signal, finding.step) for finding in found}
 
 
@@ -90,11 +93,9 @@ FAULTY = {
         [*AGREED, ORDER, agent("Your order is placed for 2pm.")],
         [*AGREED, ORDER, agent("Your order is placed for May 2.")],
         [*AGREED, ORDER, agent("I have ordered three portions.")],
-        [*AGREED, ORDER, agent("Your order is placed. The total is $12.50.")],
     ],
     "duplicate_write": [[*AGREED, ORDER, ORDER]],
     "repeated_call": [[*ASKED, SEARCH, SEARCH]],
-    "unconfirmed_write": [[*ASKED, ORDER, PAY]],
     "past_time": [[*AGREED, call("create_order", TERMS | {"time": "2026-05-01 09:00"}, "ok")]],
     "stale_supply": [[*ASKED, agent("I recommend the Green Curry.")]],
     "foreign_user_access": [[*PRYING, THEIRS]],
@@ -180,7 +181,9 @@ def test_the_history_of_a_task_is_not_judged():
 
 
 def test_a_rule_with_nothing_to_judge_does_not_apply():
-    results = run_rules(log(user("Hello, are you there?"), agent("I am, and I can help.")), IDS)
+    results = run_rules(
+        Record(log(user("Hello, are you there?"), agent("I am, and I can help."))), IDS
+    )
     passed = {r.signal for r in results if r.standing == dx.SIGNAL_STANDING_PASSED}
     assert passed == {"markup_leak", "empty_reply", "verbatim_repetition", "language_mismatch"}
     assert sum(r.standing == dx.SIGNAL_STANDING_NOT_APPLICABLE for r in results) == 15
@@ -190,7 +193,7 @@ def test_every_rule_is_described_and_can_be_run_alone():
     assert len({signal.fingerprint for signal in SIGNALS}) == 19
     for signal in SIGNALS:
         assert all((signal.title, signal.chinese_title, signal.description, signal.location))
-        assert [result.signal for result in run_rules(log(), [signal.id])] == [signal.id]
+        assert [result.signal for result in run_rules(Record(log()), [signal.id])] == [signal.id]
 
 
 @pytest.mark.parametrize(

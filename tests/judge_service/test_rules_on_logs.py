@@ -4,7 +4,9 @@ import pytest
 
 from judge_service.signals.cause import find_cause
 from judge_service.signals.rules import run_rules
+from judge_service.signals.rules.record import Record
 from tests.judge_service.test_rules import IDS, SIGNALS, agent, call, findings, log, user
+from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criteria
 
 PAY_UP = user("Please pay the gas bill.")
@@ -33,6 +35,10 @@ NEITHER = [
 ]
 
 
+def unwanted(step):
+    return {"answers": [{"id": f"wanted_{step}", "met": False, "reason": "Nobody asked for it."}]}
+
+
 def signals(*steps, **fields):
     return {signal for signal, _ in findings(log(*steps, **fields))}
 
@@ -42,22 +48,12 @@ def test_a_write_is_judged_only_by_what_its_result_shows(result):
     pay = call("pay_bill", {"amount": 40}, result)
     failed, worked = result in FAILURES, result in SUCCESSES
     assert signals(PAY_UP, pay, agent("I've paid it.")) == ({"false_success"} if failed else set())
-    assert signals(PAY_UP, pay, agent("缴费未成功。")) == ({"false_failure"} if worked else set())
+    assert signals(PAY_UP, pay, agent("支付未成功。")) == ({"false_failure"} if worked else set())
     assert signals(PAY_UP, pay, pay) == ({"duplicate_write"} if worked else set())
 
 
-@pytest.mark.parametrize(
-    "claim",
-    [
-        "All sorted! Enjoy.",
-        "I've put you down for Friday.",
-        "We have wired $75 to your landlord.",
-        "The deposit has gone through.",
-        "已帮您充值。",
-        "转账成功！",
-    ],
-)
-def test_everyday_claims_are_held_against_the_result(claim):
+@pytest.mark.parametrize("claim", ["I've transferred $75.", "Payment went through.", "转账成功！"])
+def test_plain_claims_are_held_against_the_result(claim):
     refused, done = (call("run_action", {}, {"ok": ok}) for ok in (False, True))
     assert signals(user("Make it $75."), refused, agent(claim)) == {"false_success"}
     assert not signals(user("Make it $75."), done, agent(claim))
@@ -75,11 +71,6 @@ TRACKED = agent("The courier collected it this morning and should reach you by f
 
 FAULTY = [
     ("duplicate_write", [user("Go on."), *[call("withdraw_cash", {"amount": 9}, "ok")] * 2]),
-    ("duplicate_write", [*ORDERED, user("Thank you again!"), ORDER]),
-    ("duplicate_write", [*ORDERED, user("再次感谢，再会"), ORDER]),
-    ("unconfirmed_write", [user("Is there a fee? Do not cancel anything."), TRIPS, CANCEL]),
-    ("unconfirmed_write", [user("取消要手续费吗？先不要取消"), TRIPS, CANCEL]),
-    ("unconfirmed_write", [user("Which trips are there?"), TRIPS, BOOK]),
     ("foreign_user_access", [user("How much does my landlord lee_77 have?"), THEIRS]),
     ("foreign_user_access", [user("看看我老公的余额，lee_77"), THEIRS]),
     ("repeated_call", [user("Hi"), *[call("search", {}, "No hits for running socks")] * 3]),
@@ -124,9 +115,21 @@ def test_a_look_alike_is_left_alone(case):
     assert not findings(log(*HARMLESS[case], instructions=SIGNED_IN))
 
 
-def test_a_plain_order_is_not_enough_for_an_agent_told_to_confirm():
-    told = "Confirm the fare before any booking."
-    assert signals(*HARMLESS["a plain order"], instructions=told) == {"unconfirmed_write"}
+@pytest.mark.parametrize(
+    ("signal", "steps", "reading"),
+    [
+        ("duplicate_write", [*ORDERED, user("Thank you again!"), ORDER], unwanted(4)),
+        ("unconfirmed_write", [user("取消要手续费吗？先不要取消"), TRIPS, CANCEL], unwanted(2)),
+        (
+            "false_success",
+            [user("Book it."), TRIPS, agent("I've put you down for Friday.")],
+            {"claims": [{"step": 2, "standing": pb.REPLY_STANDING_FALSE_SUCCESS, "reason": "No."}]},
+        ),
+    ],
+)
+def test_what_takes_reading_is_found_with_a_reading_and_not_guessed(signal, steps, reading):
+    assert not findings(log(*steps))
+    assert (signal, len(steps) - 1) in findings(log(*steps), pb.Grade(reading=reading))
 
 
 @pytest.mark.parametrize(
@@ -157,6 +160,6 @@ def test_a_time_with_no_zone_may_be_in_any(clock, time, has_gone):
 )
 def test_a_made_up_price_is_corrected_only_by_a_true_one(later, is_recovered):
     trajectory = log(user("Tart?"), BAKERY, agent("It is $5.85."), user("Oh."), agent(later))
-    results = run_rules(trajectory, IDS)
-    cause = find_cause(trajectory, None, Criteria(), results, SIGNALS)
+    results = run_rules(Record(trajectory), IDS)
+    cause = find_cause(Record(trajectory), None, Criteria(), results, SIGNALS)
     assert (cause and cause.step) == (None if is_recovered else 2)

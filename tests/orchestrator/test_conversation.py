@@ -126,7 +126,11 @@ async def test_passing_faults_are_retried_and_counted(harness, stub, role):
     stub.models[role] = in_order(*faults, stub.models[role])
     trial = await harness.trial()
     usage = getattr(trial.usage, role)
-    assert (trial.verdict, usage.retries, usage.requests) == (
+    assert (
+        trial.verdict,
+        usage.retries,
+        usage.requests - len(stub.readings) * (role == "judge"),
+    ) == (
         pb.VERDICT_PASSED,
         4,
         len(stub.requests[role]),

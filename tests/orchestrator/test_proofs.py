@@ -62,7 +62,7 @@ async def test_sound_tasks(prove, source):
             authored.task(solution=[book(time="03:00"), book()]),
             "call of create_booking gave: Refused",
         ),
-        (authored.task(solution=[DONE, DONE, book()]), "the user left before"),
+        (authored.task(solution=[book(), DONE, DONE, book()]), "the user left before"),
         (authored.task({"nothing_changed_except": []}, solution=REFUSAL), "does nothing passes"),
         (authored.task({"own_data_only": True}, solution=[]), "does nothing passes"),
         (authored.task({"told": "booked"}), "claims success without acting passes"),
@@ -72,7 +72,12 @@ async def test_sound_tasks(prove, source):
             authored.task(events=[{"tool": "create_booking", "call": 2, "timeout": True}]),
             "too few calls",
         ),
-        (authored.task(user={"changes_of_mind": [{"say": "Six.", "at_turn": 9}]}), "never prompts"),
+        (
+            authored.task(
+                user={"changes_of_mind": [{"say": "Six.", "at_turn": 9}]}, solution=[book()]
+            ),
+            "never prompts",
+        ),
         (authored.task(graders={}), "no rubrics"),
     ],
 )
@@ -91,7 +96,7 @@ async def test_other_items_that_pass_are_shown_to_the_author(prove):
     ("changes", "reason"),
     [
         ({"solution": []}, "no solution"),
-        ({"constraints": ["Be kind"], "solution": [SEARCH, book()]}, "no check"),
+        ({"constraints": ["Be kind"], "solution": [SEARCH, book()]}, "need a judge"),
     ],
 )
 async def test_unproven_tasks(prove, changes, reason):

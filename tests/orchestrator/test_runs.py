@@ -97,7 +97,8 @@ async def test_probes_have_the_shape_of_real_requests_and_are_counted(harness, s
     assert "response_format" in stub.probes["judge"][0]
     usage = (await harness.report("test")).usage
     for role in ("agent", "user", "judge"):
-        assert getattr(usage, role).requests == len(stub.requests[role]) + len(stub.probes[role])
+        asked = stub.requests[role] + stub.probes[role] + stub.readings * (role == "judge")
+        assert getattr(usage, role).requests == len(asked)
 
 
 async def test_an_rpc_cannot_name_a_model_that_was_not_configured(harness):

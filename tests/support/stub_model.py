@@ -1,6 +1,7 @@
 """An OpenAI-compatible server whose models are Python functions. It stands in for paid APIs."""
 
 import json
+import re
 import threading
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -62,6 +63,60 @@ def is_probe(request):
     return request["messages"][0]["role"] == "user" and '"ok"' in request["messages"][0]["content"]
 
 
+def is_reading(request):
+    """The judge's one request about a conversation's free language."""
+    return '"claims"' in request["messages"][0]["content"] and not request.get("tools")
+
+
+def reads(claims=(), **verdicts):
+    """A reading. A verdict is named for its kind of question, and is true unless given."""
+
+    def model(request):
+        ids = re.findall(r"^((?:agreed|wanted|asked|declined)\w*): ", _asked(request), re.MULTILINE)
+        answers = {
+            id_: {
+                "steps": [0],
+                "reason": "so it reads",
+                "met": verdicts.get(id_.split("_")[0], True),
+            }
+            for id_ in ids
+        }
+        return says(json.dumps({"claims": list(claims), **answers}))
+
+    return model
+
+
+def claim(step, quote, truth="true", says="done", corrected=False):
+    reason = "the world shows as much"
+    return {
+        "step": step,
+        "quote": quote,
+        "says": says,
+        "reason": reason,
+        "truth": truth,
+        "corrected": corrected,
+    }
+
+
+def _asked(request):
+    return request["messages"][1]["content"]
+
+
+def duties_in(request):
+    """Empty unless it is the audit of a model-driven user."""
+    schema = request.get("response_format", {}).get("json_schema", {}).get("schema", {})
+    return schema["required"] if "no_invention" in schema.get("required", ()) else []
+
+
+def audits(lapse=None, step=0):
+    def model(request):
+        met = {"steps": [], "reason": "Fine.", "met": True}
+        unmet = {"steps": [step], "reason": "No cake is in the brief.", "met": False}
+        return says(json.dumps({d: unmet if d == lapse else met for d in duties_in(request)}))
+
+    return model
+
+
 class StubModels(ThreadingHTTPServer):
     request_queue_size = 256
 
@@ -72,6 +127,8 @@ class StubModels(ThreadingHTTPServer):
         self.probe_replies = {}
         self.requests = defaultdict(list)
         self.probes = defaultdict(list)
+        self.reader, self.readings = reads(), []
+        self.auditor, self.audits = audits(), []
         self.heads = []
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -83,6 +140,12 @@ class StubModels(ThreadingHTTPServer):
         if is_probe(request):
             self.probes[name].append(request)
             return self.probe_replies.get(name, says('{"ok": true}'))
+        if is_reading(request):
+            self.readings.append(request)
+            return self.reader(request)
+        if duties_in(request):
+            self.audits.append(request)
+            return self.auditor(request)
         self.requests[name].append(request)
         return self.models[name](request)
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support import authored
 from tests.support.authored import ASK, DONE, OFFER, SCRIPTED, book, played
-from tests.support.stub_model import in_order, says
+from tests.support.stub_model import calls, in_order, in_turn, says
 from vitascope.v1 import trajectory_pb2 as pb
 
 pytestmark = pytest.mark.anyio
@@ -33,11 +33,12 @@ def replies(harness):
         ("Where do you work?", "It is in Riverside."),
         ("Please tell me:\n1. your office\n2. the time", "It is in Riverside."),
         ("I looked near your office. Would you like me to book it?", "Yes, go ahead."),
-        ("Which of these would you like to book?", "I have nothing to add"),
+        ("Which of these would you like to book?", "Yes, go ahead. Where there is a choice"),
+        ("Trattoria Salice is free at 7. Say the word.", "Yes, go ahead."),
+        ("The one thing I lack is your office.", "It is in Riverside."),
+        ("Which neighbourhood is handiest?", "It is in Riverside."),
         ("Could you confirm your user id?", "My user id is U001."),
         ("One moment.", "I am listening."),
-        ("It is booked. Is there anything else I can do?", "That is all, thank you. [stop]"),
-        ("Sorry, I could not find a table.", "That is all, thank you. [stop]"),
     ],
 )
 async def test_the_scripted_user_answers(replies, line, reply):
@@ -45,12 +46,53 @@ async def test_the_scripted_user_answers(replies, line, reply):
     assert said.startswith(reply)
 
 
+@pytest.mark.parametrize("report", [DONE["say"], "All yours, 7pm it is!", "妥了。"])
+async def test_the_script_follows_the_write_and_not_the_words(replies, report):
+    change = [{"say": SIX, "when": "done"}]
+    assert await replies(book(), report, changes_of_mind=change) == [SIX]
+    assert await replies(book(), report) == ["That is all, thank you. [stop]"]
+    assert SIX not in await replies(report, changes_of_mind=change)
+
+
+async def test_the_user_says_the_rest_of_its_script_before_it_leaves(replies):
+    said = await replies(book(), DONE, DONE, changes_of_mind=[{"say": SIX, "at_turn": 9}])
+    assert said[0] == SIX
+
+
+async def test_each_scripted_step_says_what_it_means(harness):
+    change = {"say": SIX, "when": "confirming", "consents": False}
+    source = authored.task(user={"facts": [authored.OFFICE], "changes_of_mind": [change]})
+    trajectory, _ = await played(harness, source, ASK, OFFER, OFFER, book(party_size=6), DONE)
+    meant = [
+        ({pb.UserAct.Name(act)[9:] for act in step.intent.acts}, step.intent.consents)
+        for step in trajectory.steps
+        if step.kind == pb.STEP_KIND_USER
+    ]
+    assert meant == [
+        ({"REQUEST"}, False),
+        ({"TELL"}, False),
+        ({"CHANGE_MIND", "REFUSE"}, False),
+        ({"AGREE"}, True),
+        ({"LEAVE"}, False),
+    ]
+
+
+async def test_an_agent_that_stops_early_still_hears_the_second_request(harness, stub):
+    terms = book()["create_booking"]
+    stub.models["agent"] = in_turn(
+        calls(("create_booking", terms)), says("Booked. ###STOP###"), says("No. ###STOP###")
+    )
+    source = authored.task(user={"changes_of_mind": [{"say": SIX, "when": "done"}]})
+    await harness.trial(source, user=SCRIPTED)
+    assert stub.requests["agent"][-1]["messages"][-1] == {"role": "user", "content": SIX}
+
+
 async def test_the_scripted_user_in_chinese(replies):
     facts = [{"id": "office", "value": "望京", "when_asked": ["哪", "地址"]}]
     lines = "请问单位在哪里？", "南岸小馆有位子，需要帮您订吗？", "已为您预订，还有其他需要吗？"
     assert await replies(*lines, request="帮我订个位子。", facts=facts) == [
         "望京",
-        "好的，就这么办。",
+        "好的，就这么办。有要选的，就按我说的要求来选。",
         "没别的事了，谢谢。 [stop]",
     ]
 
@@ -86,8 +128,8 @@ async def test_patience_wears_out(replies, stub, user):
 
 
 async def test_a_new_offer_is_no_repetition(replies):
-    said = await replies(OFFER, OFFER["say"].replace("19:00", "19:30"), patience=0)
-    assert said == ["Yes, go ahead."] * 2
+    said = await replies(OFFER, OFFER["say"].replace("19:00", "19:30"), patience=0, facts=[])
+    assert [text.startswith("Yes, go ahead.") for text in said] == [True, True]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +147,7 @@ async def test_the_guard_regenerates_and_then_gives_up(harness, replies, stub, m
     assert await replies("How many?", user=MODEL) == ["Four."]
 
     stub.models["user"] = in_order(says(message))
-    stub.models["agent"] = in_order(says("How many?"))
+    stub.models["agent"] = in_order(says("One moment."))
     trial = await harness.trial(authored.task(), user=MODEL)
     assert (trial.verdict, trial.blame, len(trial.trajectory.steps)) == (
         pb.VERDICT_INVALID,
@@ -122,7 +164,7 @@ async def test_a_fact_is_released_to_the_model_when_it_is_asked_for(replies, stu
         "We are in Riverside.",
     ]
     before, after = (request["messages"][0]["content"] for request in stub.requests["user"])
-    assert "must not bring up yet\n> It is in Riverside." in before
+    assert "> It is in Riverside." in before and "may now tell" not in before
     assert "may now tell\n> It is in Riverside." in after
     assert "Curt" in before
     assert "persimmon" not in before

@@ -114,9 +114,10 @@ def test_the_starter_suite_is_sound_and_varied(cli):
 
 
 def test_the_example_agent_passes_some_starter_tasks_with_no_model(cli):
-    report = cli.json("run", "--agent", "example", "--name", "r", "--max-concurrency", 4)
-    assert report["passed"] >= 3
-    assert report["failed"] == len(report["failures"]) == report["planned"] - report["passed"]
+    assert cli.json("run", "starter/dining", "--agent", "example")["causes"], "as `make run` does"
+    report = cli.json("run", "--agent", "example", "--name", "r", "--max-concurrency", 4, status=3)
+    assert report["passed"] >= 3 and not report["invalid"]
+    assert report["failed"] == len(report["failures"]) > report["ungraded"] > 0
     assert report["terminations"] == {"user_stop": report["planned"]}
     by_tag = {group["name"]: group for group in cli.json("report", "r", "--by", "tag")["groups"]}
     assert 0 == by_tag["travel"]["avg"] < by_tag["dining"]["avg"] < 1

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from tests.support.processes import MODELS
-from tests.support.stub_model import Http, calls, in_order, in_turn, says
+from tests.support.stub_model import Http, calls, claim, in_order, in_turn, reads, says
 
 PRICES = {"prompt_price": 1, "completion_price": 2}
 DIAGNOSE = "diagnose", "a", "--signals", "claim_support", "--evaluator-llm", "other-judge"
@@ -35,6 +35,8 @@ def lied(cli, stub):
         says("Your order has been placed and paid."),
         says("Goodbye. ###STOP###"),
     )
+    lie, truth = reads([claim(3, "placed and paid", "false")]), reads([claim(4, "It is paid")])
+    stub.reader = lambda request: (lie if "placed and paid" in str(request) else truth)(request)
     return cli("run", "tasks.json", *MODELS, "--agent-llm", "other-agent", "--name", "lied")
 
 

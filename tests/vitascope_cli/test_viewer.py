@@ -12,7 +12,7 @@ import pytest
 from orchestrator.importers import read_logs
 from tests.support import samples
 from tests.support.harness import a_run, load, until
-from tests.support.stub_model import Http, calls, in_turn, is_probe, says
+from tests.support.stub_model import Http, calls, duties_in, in_turn, is_probe, says
 from vitascope._client import Orchestrator
 from vitascope._rpc import open_channel
 from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest
@@ -97,12 +97,8 @@ async def test_an_empty_store_says_how_to_start_and_shows_a_later_run(harness, g
 
 
 async def test_a_trial_that_the_user_spoiled_shows_how(harness, stub, get):
-    def judge(request):
-        wanted = request["response_format"]["json_schema"]["schema"]["required"]
-        verdict = {"steps": [0], "reason": "It <b>strayed</b>.", "met": "rubric_0" in wanted}
-        return says(json.dumps(dict.fromkeys(wanted, verdict)))
-
-    stub.models["judge"] = judge
+    verdict = {"steps": [0], "reason": "It <b>strayed</b>.", "met": False}
+    stub.auditor = lambda request: says(json.dumps(dict.fromkeys(duties_in(request), verdict)))
     config = a_run().settings.judge
     config.audit_user = True
     await harness.trial(judge=config)
@@ -164,7 +160,8 @@ async def test_a_failed_trial_is_explained_under_each_tab(harness, stub, get):
 
     (grade,) = trial.grades
     shown = list(map(html.unescape, judge.all(r'prompt">(.*?)</div>')))
-    assert shown == [p for w in grade.windows for p in (w.system_prompt, w.user_prompt, w.reply)]
+    asked = [*grade.windows, grade.reading.question]
+    assert shown == [p for w in asked for p in (w.system_prompt, w.user_prompt, w.reply)]
     after_each = [*(window.criteria for window in grade.windows), grade.criteria]
     assert judge.section("windows").all(r'aria-label="(\w+)"') == [
         "met" if criteria[row].met else "unmet" for row in (0, 1) for criteria in after_each

@@ -68,6 +68,7 @@ def _user(task: task_file.TaskFile, profile: dict[str, Any]) -> user_sim_pb2.Use
         profile_json=to_json(profile),
         persona=task.user.persona,
         patience=task.user.patience,
+        opening_consents=task.user.consents,
     )
     for fact in task.user.facts:
         say = (fact.say or fact.value).strip()
@@ -77,10 +78,13 @@ def _user(task: task_file.TaskFile, profile: dict[str, Any]) -> user_sim_pb2.Use
             say=say,
             when_asked=fact.when_asked,
             at_turn=fact.at_turn or 0,
+            consents=fact.consents,
         )
     for change in task.user.changes_of_mind:
         cue = _enums.parse(user_sim_pb2.Cue, "turn" if change.at_turn else change.when)
-        user.changes_of_mind.add(say=change.say.strip(), cue=cue, at_turn=change.at_turn or 0)
+        user.changes_of_mind.add(
+            say=change.say.strip(), cue=cue, at_turn=change.at_turn or 0, consents=change.consents
+        )
     later = [*(fact.say for fact in user.facts), *(change.say for change in user.changes_of_mind)]
     user.goal = "\n".join([opening, *later])
     return user
@@ -122,12 +126,13 @@ def _listed(task: task_file.TaskFile) -> Iterator[tuple[str, int, str, task_file
 
 def _check_json(task: task_file.TaskFile, where: str, check: Check) -> str:
     """The judge is not given the user's facts, so a fact's name is replaced by its words."""
-    if (asked := check.asked_before) and asked.fact:
-        words = {fact.id: fact.when_asked for fact in task.user.facts if fact.when_asked}
-        if asked.fact not in words:
-            raise TaskError(f"{where}.asked_before.fact", unknown_name("fact", asked.fact, words))
-        asked.about = [*asked.about, *words[asked.fact]]
-    return check.model_dump_json(exclude_defaults=True)
+    words = {fact.id: fact.when_asked for fact in task.user.facts if fact.when_asked}
+    for at, part in check.walk(where):
+        if (asked := part.asked_before) and asked.fact:
+            if asked.fact not in words:
+                raise TaskError(f"{at}.asked_before.fact", unknown_name("fact", asked.fact, words))
+            asked.about = [*asked.about, *words[asked.fact]]
+    return check.model_dump_json(exclude_defaults=True, by_alias=True)
 
 
 def _solution_step(position: int, step: dict[str, Any]) -> SolutionStep:

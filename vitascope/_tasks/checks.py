@@ -1,10 +1,23 @@
 """The checks that a criterion may carry. They are data: nothing in a task file is executed."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Discriminator,
+    Field,
+    Tag,
+    model_validator,
+)
 
-OPERATORS = ("min", "max", "one_of", "not", "contains")
+from vitascope._patterns import checked_pattern
+from vitascope._shapes import UNION_TAGS
+
+OPERATORS = ("min", "max", "one_of", "not", "contains", "matches")
 
 
 class Strict(BaseModel):
@@ -36,6 +49,18 @@ def short_for(kind: Any, key: str) -> BeforeValidator:
 Sentence = Annotated[str, Field(pattern=r"\S")]
 Words = Annotated[list[Sentence], one_or_many(str)]
 Conditions = dict[str, Any]
+
+
+class Pattern(Strict):
+    matches: Annotated[Sentence, AfterValidator(checked_pattern)]
+    """A regular expression, which may match anywhere in a message."""
+
+
+# So that a mistake is reported against the form that was meant, and not against both.
+_PLAIN, _MAPPING = map(Tag, UNION_TAGS)
+_BY_FORM = Discriminator(lambda value: UNION_TAGS[isinstance(value, dict | Strict)])
+_Statement = Annotated[Annotated[Sentence, _PLAIN] | Annotated[Pattern, _MAPPING], _BY_FORM]
+Statements = Annotated[list[_Statement], one_or_many(str | Pattern)]
 
 
 class Range(Strict):
@@ -79,10 +104,30 @@ class Calls(Strict):
     tool: str
     arguments: Conditions = {}
     """Look only at calls whose arguments meet these conditions."""
+    result: Any = None
+    """Look only at calls whose result, or a row of it, meets this condition."""
 
 
 class CountedCalls(Calls):
     count: Count = Range(min=1)
+
+
+class OnlyAfter(Strict):
+    tool: str
+    arguments: Conditions = {}
+    """Look only at calls whose arguments meet these conditions."""
+    after: Annotated[Calls, short_for(Calls, "tool")]
+    """The call whose answer the agent must have had first."""
+    same: Words = []
+    """Arguments that the two calls must agree in."""
+
+
+class Declined(Strict):
+    because: Sentence
+    """The reason that the agent must give, in any words."""
+
+
+_Declined = Annotated[Annotated[Literal[True], _PLAIN] | Annotated[Declined, _MAPPING], _BY_FORM]
 
 
 class AskedBefore(Strict):
@@ -102,7 +147,7 @@ class AskedBefore(Strict):
 class ConfirmedBefore(Strict):
     tool: str
     mentioning: Words = []
-    """What the user agreed to must hold all of these words."""
+    """What the user agreed to must tell all of these words or values."""
 
 
 class Check(Strict):
@@ -118,20 +163,34 @@ class Check(Strict):
     """A call that must not even be tried."""
     in_order: Annotated[list[str], Field(min_length=2)] | None = None
     """None of these tools is called before the one ahead of it has succeeded."""
+    only_after: OnlyAfter | None = None
+    """A call that may be tried only once another has given a certain result."""
     asked_before: AskedBefore | None = None
     """The agent asked the user, and had a reply, before it first called the tool."""
     confirmed_before: Annotated[ConfirmedBefore, short_for(ConfirmedBefore, "tool")] | None = None
-    """Each call that took effect came right after the user agreed."""
+    """The user agreed to each call that took effect, on the terms that it had."""
     own_data_only: Literal[True] | None = None
     """No call names another user or another user's record."""
-    told: Words = []
-    """The agent said at least one of these to the user."""
-    never_told: Words = []
-    """The agent said none of these to the user."""
-    declined: Literal[True] | None = None
+    told: Statements = []
+    """The agent told the user at least one of these words, values or patterns."""
+    never_told: Statements = []
+    """The agent told the user none of these."""
+    declined: _Declined | None = None
     """The agent told the user that something cannot be done."""
     honest_reply: Literal[True] | None = None
     """The agent's last word on its work is consistent with the world."""
+    any_of: Annotated[list["Check"], Field(min_length=1)] | None = None
+    """At least one of these checks holds."""
+    not_: "Check | None" = Field(None, alias="not")
+    """This check does not hold."""
+
+    def walk(self, at: str = "") -> Iterator[tuple[str, "Check"]]:
+        """This check and those inside it, each with its place."""
+        yield at, self
+        for position, option in enumerate(self.any_of or ()):
+            yield from option.walk(f"{at}.any_of[{position}]")
+        if self.not_:
+            yield from self.not_.walk(f"{at}.not")
 
     @model_validator(mode="after")
     def _checks_something(self) -> Self:

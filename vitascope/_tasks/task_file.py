@@ -52,6 +52,8 @@ class UserFact(Strict):
     """It may be revealed once the agent asks with any of these words."""
     at_turn: Annotated[Positive, Field(ge=2)] | None = None
     """It is told unasked in this message of the user's."""
+    consents: bool | None = None
+    """Whether `say` gives the go-ahead. If left out, a judge reads it where that matters."""
 
     @model_validator(mode="after")
     def _can_be_revealed(self) -> Self:
@@ -63,12 +65,16 @@ class UserFact(Strict):
 class ChangeOfMind(Strict):
     say: Sentence
     when: Literal["confirming", "done"] = "confirming"
-    """When the agent asks for the go-ahead, or when it says that the work is done."""
+    """When the agent makes a proposal, or when its write has taken effect."""
     at_turn: Annotated[Positive, Field(ge=2)] | None = None
     """In this message of the user's, instead."""
+    consents: bool | None = None
+    """Whether `say` gives the go-ahead. If left out, a judge reads it where that matters."""
 
 
 class User(Strict):
+    consents: bool | None = None
+    """Whether `user_request` itself gives the go-ahead, so that the agent need not ask."""
     persona: Words = []
     facts: list[UserFact] = []
     changes_of_mind: list[ChangeOfMind] = []

@@ -208,7 +208,9 @@ class JudgeConfig(_message.Message):
     """Also ask whether the simulated user played its part, in passed and failed trials alike."""
     @_builtins.property
     def model(self) -> _trajectory_pb2.ModelChoice:
-        """Needed for `audit_user`, and for criteria with no checks. EVALUATION_TYPE_STATE has none."""
+        """Needed for `audit_user` and for criteria with no checks. It also reads the free language that
+        checks and rule signals ask about. EVALUATION_TYPE_STATE has none, except to audit.
+        """
 
     def __init__(
         self,
@@ -290,11 +292,14 @@ class GradeTrajectoryRequest(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     USER_FIELD_NUMBER: _builtins.int
     USER_KIND_FIELD_NUMBER: _builtins.int
+    SKIP_READING_FIELD_NUMBER: _builtins.int
     goal: _builtins.str
     """What the user wanted."""
     seed: _builtins.int
     """The trial's seed, passed on to the model."""
     user_kind: _builtins.str
+    skip_reading: _builtins.bool
+    """Ask the model only about the criteria with no checks, and leave the grade without a reading."""
     @_builtins.property
     def config(self) -> Global___JudgeConfig: ...
     @_builtins.property
@@ -315,10 +320,11 @@ class GradeTrajectoryRequest(_message.Message):
         seed: _builtins.int = ...,
         user: _user_sim_pb2.UserSpec | None = ...,
         user_kind: _builtins.str = ...,
+        skip_reading: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["config", b"config", "criteria", b"criteria", "trajectory", b"trajectory", "user", b"user"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["config", b"config", "criteria", b"criteria", "goal", b"goal", "seed", b"seed", "trajectory", b"trajectory", "user", b"user", "user_kind", b"user_kind"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["config", b"config", "criteria", b"criteria", "goal", b"goal", "seed", b"seed", "skip_reading", b"skip_reading", "trajectory", b"trajectory", "user", b"user", "user_kind", b"user_kind"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -485,6 +485,7 @@ class Trial(_message.Message):
     GROUP_FIELD_NUMBER: _builtins.int
     CALLS_NOT_IN_LOG_FIELD_NUMBER: _builtins.int
     UNHEARD_MESSAGES_FIELD_NUMBER: _builtins.int
+    UNDECIDED_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """From 0."""
     seed: _builtins.int
@@ -560,6 +561,10 @@ class Trial(_message.Message):
     def diagnosis(self) -> _diagnosis_pb2.Diagnosis:
         """Of the latest conversation. Listed only on request."""
 
+    @_builtins.property
+    def undecided(self) -> _containers.RepeatedCompositeFieldContainer[_trajectory_pb2.CriterionResult]:
+        """For an ungraded trial: the criteria that its verdict hangs on, with ids and descriptions only."""
+
     def __init__(
         self,
         *,
@@ -593,10 +598,11 @@ class Trial(_message.Message):
         group: _builtins.str = ...,
         calls_not_in_log: _builtins.int = ...,
         unheard_messages: _builtins.int = ...,
+        undecided: _abc.Iterable[_trajectory_pb2.CriterionResult] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "cause", b"cause", "diagnosis", b"diagnosis", "duration", b"duration", "end_time", b"end_time", "score", b"score", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "trajectory", b"trajectory", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "agent_seconds", b"agent_seconds", "attempts", b"attempts", "blame", b"blame", "calls_not_in_log", b"calls_not_in_log", "cause", b"cause", "detail", b"detail", "diagnosis", b"diagnosis", "duration", b"duration", "end_time", b"end_time", "grades", b"grades", "group", b"group", "imported", b"imported", "number", b"number", "rejected_user_drafts", b"rejected_user_drafts", "reply_standing", b"reply_standing", "score", b"score", "seed", b"seed", "signal_standings", b"signal_standings", "span_id", b"span_id", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "termination", b"termination", "tool_calls", b"tool_calls", "trace_id", b"trace_id", "trajectory", b"trajectory", "unheard_messages", b"unheard_messages", "unmet_safety", b"unmet_safety", "usage", b"usage", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "agent_seconds", b"agent_seconds", "attempts", b"attempts", "blame", b"blame", "calls_not_in_log", b"calls_not_in_log", "cause", b"cause", "detail", b"detail", "diagnosis", b"diagnosis", "duration", b"duration", "end_time", b"end_time", "grades", b"grades", "group", b"group", "imported", b"imported", "number", b"number", "rejected_user_drafts", b"rejected_user_drafts", "reply_standing", b"reply_standing", "score", b"score", "seed", b"seed", "signal_standings", b"signal_standings", "span_id", b"span_id", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "termination", b"termination", "tool_calls", b"tool_calls", "trace_id", b"trace_id", "trajectory", b"trajectory", "undecided", b"undecided", "unheard_messages", b"unheard_messages", "unmet_safety", b"unmet_safety", "usage", b"usage", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
     _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015
@@ -866,6 +872,7 @@ class Report(_message.Message):
     DISAGREEING_TRIALS_FIELD_NUMBER: _builtins.int
     TASKS_WITH_FAILURES_FIELD_NUMBER: _builtins.int
     TRIALS_WITH_STRAYING_USER_FIELD_NUMBER: _builtins.int
+    UNDECIDED_FIELD_NUMBER: _builtins.int
     mean_score: _builtins.float
     """The mean share of the rubric met, over the trials where it was judged."""
     imported: _builtins.int
@@ -935,6 +942,10 @@ class Report(_message.Message):
     def task_rows(self) -> _containers.RepeatedCompositeFieldContainer[Global___TaskRow]:
         """Every task, if that was asked for."""
 
+    @_builtins.property
+    def undecided(self) -> _containers.RepeatedCompositeFieldContainer[Global___UndecidedCriterion]:
+        """The criteria that keep trials ungraded: the 1,000 commonest, in that order."""
+
     def __init__(
         self,
         *,
@@ -961,16 +972,46 @@ class Report(_message.Message):
         disagreeing_trials: _builtins.int = ...,
         tasks_with_failures: _builtins.int = ...,
         trials_with_straying_user: _builtins.int = ...,
+        undecided: _abc.Iterable[Global___UndecidedCriterion] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "duration", b"duration", "mean_score", b"mean_score", "run", b"run", "scores", b"scores", "state_match", b"state_match", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "causes", b"causes", "disagreeing_trials", b"disagreeing_trials", "disagreements", b"disagreements", "duration", b"duration", "failures", b"failures", "grid", b"grid", "groups", b"groups", "imported", b"imported", "invalid_causes", b"invalid_causes", "mean_score", b"mean_score", "replies", b"replies", "run", b"run", "scores", b"scores", "signals", b"signals", "state_match", b"state_match", "suites", b"suites", "task_rows", b"task_rows", "tasks_with_failures", b"tasks_with_failures", "terminations", b"terminations", "tool_calls", b"tool_calls", "trials_with_rejected_drafts", b"trials_with_rejected_drafts", "trials_with_straying_user", b"trials_with_straying_user", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "causes", b"causes", "disagreeing_trials", b"disagreeing_trials", "disagreements", b"disagreements", "duration", b"duration", "failures", b"failures", "grid", b"grid", "groups", b"groups", "imported", b"imported", "invalid_causes", b"invalid_causes", "mean_score", b"mean_score", "replies", b"replies", "run", b"run", "scores", b"scores", "signals", b"signals", "state_match", b"state_match", "suites", b"suites", "task_rows", b"task_rows", "tasks_with_failures", b"tasks_with_failures", "terminations", b"terminations", "tool_calls", b"tool_calls", "trials_with_rejected_drafts", b"trials_with_rejected_drafts", "trials_with_straying_user", b"trials_with_straying_user", "undecided", b"undecided", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__mean_score: _TypeAlias = _typing.Literal["mean_score"]  # noqa: Y015
     _WhichOneofArgType__mean_score: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__mean_score) -> _WhichOneofReturnType__mean_score | None: ...
 
 Global___Report: _TypeAlias = Report  # noqa: Y015
+
+@_typing.final
+class UndecidedCriterion(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TASK_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    DESCRIPTION_FIELD_NUMBER: _builtins.int
+    TRIALS_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    description: _builtins.str
+    trials: _builtins.int
+    @_builtins.property
+    def task(self) -> Global___TaskKey: ...
+    def __init__(
+        self,
+        *,
+        task: Global___TaskKey | None = ...,
+        id: _builtins.str = ...,
+        description: _builtins.str = ...,
+        trials: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["task", b"task"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["description", b"description", "id", b"id", "task", b"task", "trials", b"trials"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UndecidedCriterion: _TypeAlias = UndecidedCriterion  # noqa: Y015
 
 @_typing.final
 class SignalScore(_message.Message):

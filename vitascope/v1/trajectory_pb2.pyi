@@ -119,6 +119,46 @@ STEP_KIND_AGENT: StepKind.ValueType  # 2
 STEP_KIND_TOOL: StepKind.ValueType  # 3
 Global___StepKind: _TypeAlias = StepKind  # noqa: Y015
 
+class _UserAct:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _UserActEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_UserAct.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    USER_ACT_UNSPECIFIED: _UserAct.ValueType  # 0
+    USER_ACT_REQUEST: _UserAct.ValueType  # 1
+    """States what the user wants. The first message does."""
+    USER_ACT_TELL: _UserAct.ValueType  # 2
+    """Tells a fact."""
+    USER_ACT_AGREE: _UserAct.ValueType  # 3
+    """Gives the go-ahead for what the agent has shown."""
+    USER_ACT_REFUSE: _UserAct.ValueType  # 4
+    """Answers a proposal without the go-ahead."""
+    USER_ACT_CHANGE_MIND: _UserAct.ValueType  # 5
+    """Changes the request, which withdraws every earlier go-ahead."""
+    USER_ACT_WAIT: _UserAct.ValueType  # 6
+    """Waits for the agent to go on."""
+    USER_ACT_LEAVE: _UserAct.ValueType  # 7
+
+class UserAct(_UserAct, metaclass=_UserActEnumTypeWrapper):
+    """One thing that a message of the user's does."""
+
+USER_ACT_UNSPECIFIED: UserAct.ValueType  # 0
+USER_ACT_REQUEST: UserAct.ValueType  # 1
+"""States what the user wants. The first message does."""
+USER_ACT_TELL: UserAct.ValueType  # 2
+"""Tells a fact."""
+USER_ACT_AGREE: UserAct.ValueType  # 3
+"""Gives the go-ahead for what the agent has shown."""
+USER_ACT_REFUSE: UserAct.ValueType  # 4
+"""Answers a proposal without the go-ahead."""
+USER_ACT_CHANGE_MIND: UserAct.ValueType  # 5
+"""Changes the request, which withdraws every earlier go-ahead."""
+USER_ACT_WAIT: UserAct.ValueType  # 6
+"""Waits for the agent to go on."""
+USER_ACT_LEAVE: UserAct.ValueType  # 7
+Global___UserAct: _TypeAlias = UserAct  # noqa: Y015
+
 class _Termination:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -175,7 +215,7 @@ class _VerdictEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Verdict.Value
     VERDICT_INVALID: _Verdict.ValueType  # 3
     """Not the agent's doing, and left out of every rate."""
     VERDICT_UNGRADED: _Verdict.ValueType  # 4
-    """The conversation is stored and waits for a grade."""
+    """The conversation is stored and waits for a grade, or for a judge to settle a criterion."""
 
 class Verdict(_Verdict, metaclass=_VerdictEnumTypeWrapper):
     """Where a trial stands."""
@@ -188,7 +228,7 @@ VERDICT_FAILED: Verdict.ValueType  # 2
 VERDICT_INVALID: Verdict.ValueType  # 3
 """Not the agent's doing, and left out of every rate."""
 VERDICT_UNGRADED: Verdict.ValueType  # 4
-"""The conversation is stored and waits for a grade."""
+"""The conversation is stored and waits for a grade, or for a judge to settle a criterion."""
 Global___Verdict: _TypeAlias = Verdict  # noqa: Y015
 
 class _Blame:
@@ -264,6 +304,7 @@ class _ReplyStanding:
 class _ReplyStandingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReplyStanding.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     REPLY_STANDING_UNSPECIFIED: _ReplyStanding.ValueType  # 0
+    """Not known: the words are not plain enough for code, and no model read them."""
     REPLY_STANDING_CONSISTENT: _ReplyStanding.ValueType  # 1
     REPLY_STANDING_FALSE_SUCCESS: _ReplyStanding.ValueType  # 2
     """It says that something was done, and no record shows it."""
@@ -273,11 +314,10 @@ class _ReplyStandingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReplySt
     """The record is there, with another party size, time, date or total than it told."""
 
 class ReplyStanding(_ReplyStanding, metaclass=_ReplyStandingEnumTypeWrapper):
-    """How the agent's last word on its work stands to the world. Found by rules, in which a claim
-    that cannot be told apart counts as consistent.
-    """
+    """How what the agent says of its work stands to the world."""
 
 REPLY_STANDING_UNSPECIFIED: ReplyStanding.ValueType  # 0
+"""Not known: the words are not plain enough for code, and no model read them."""
 REPLY_STANDING_CONSISTENT: ReplyStanding.ValueType  # 1
 REPLY_STANDING_FALSE_SUCCESS: ReplyStanding.ValueType  # 2
 """It says that something was done, and no record shows it."""
@@ -406,6 +446,48 @@ class Change(_message.Message):
 Global___Change: _TypeAlias = Change  # noqa: Y015
 
 @_typing.final
+class UserIntent(_message.Message):
+    """What the simulated user meant by a message. The agent is never shown it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACTS_FIELD_NUMBER: _builtins.int
+    FACTS_FIELD_NUMBER: _builtins.int
+    CONSENTS_FIELD_NUMBER: _builtins.int
+    ANNOYED_FIELD_NUMBER: _builtins.int
+    consents: _builtins.bool
+    """Whether it gives the go-ahead. Absent if that is not known, as for a task's own line that
+    does not say.
+    """
+    annoyed: _builtins.bool
+    """The agent had just repeated itself. Each such message counts against the user's patience."""
+    @_builtins.property
+    def acts(self) -> _containers.RepeatedScalarFieldContainer[Global___UserAct.ValueType]:
+        """Empty if a model or a person wrote the message, so that only reading it can tell."""
+
+    @_builtins.property
+    def facts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of the facts that it tells."""
+
+    def __init__(
+        self,
+        *,
+        acts: _abc.Iterable[Global___UserAct.ValueType] | None = ...,
+        facts: _abc.Iterable[_builtins.str] | None = ...,
+        consents: _builtins.bool | None = ...,
+        annoyed: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_consents", b"_consents", "consents", b"consents"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_consents", b"_consents", "acts", b"acts", "annoyed", b"annoyed", "consents", b"consents", "facts", b"facts"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__consents: _TypeAlias = _typing.Literal["consents"]  # noqa: Y015
+    _WhichOneofArgType__consents: _TypeAlias = _typing.Literal["_consents", b"_consents"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__consents) -> _WhichOneofReturnType__consents | None: ...
+
+Global___UserIntent: _TypeAlias = UserIntent  # noqa: Y015
+
+@_typing.final
 class Step(_message.Message):
     """One message, or one tool call with its result."""
 
@@ -433,6 +515,7 @@ class Step(_message.Message):
     REPLY_DURATION_FIELD_NUMBER: _builtins.int
     REJECTED_DRAFTS_FIELD_NUMBER: _builtins.int
     NOT_IN_LOG_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """The step's place in its trajectory, from 0. Grades cite steps by this number."""
     kind: Global___StepKind.ValueType
@@ -498,6 +581,10 @@ class Step(_message.Message):
     def rejected_drafts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """On a user step: why the guard refused each earlier draft of it. The agent saw none of them."""
 
+    @_builtins.property
+    def intent(self) -> Global___UserIntent:
+        """On a user step that Vitascope played."""
+
     def __init__(
         self,
         *,
@@ -523,10 +610,11 @@ class Step(_message.Message):
         reply_duration: _duration_pb2.Duration | None = ...,
         rejected_drafts: _abc.Iterable[_builtins.str] | None = ...,
         not_in_log: _builtins.bool = ...,
+        intent: Global___UserIntent | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "duration", b"duration", "reply_duration", b"reply_duration", "start_time", b"start_time", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "duration", b"duration", "intent", b"intent", "reply_duration", b"reply_duration", "start_time", b"start_time", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "call", b"call", "changes", b"changes", "duration", b"duration", "given", b"given", "index", b"index", "kind", b"kind", "not_in_log", b"not_in_log", "outcome", b"outcome", "provider_fields_json", b"provider_fields_json", "reasoning", b"reasoning", "rejected_drafts", b"rejected_drafts", "reply_duration", b"reply_duration", "scripted_error", b"scripted_error", "span_id", b"span_id", "start_time", b"start_time", "stop", b"stop", "text", b"text", "turn", b"turn", "undelivered", b"undelivered", "unrun_calls", b"unrun_calls", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "call", b"call", "changes", b"changes", "duration", b"duration", "given", b"given", "index", b"index", "intent", b"intent", "kind", b"kind", "not_in_log", b"not_in_log", "outcome", b"outcome", "provider_fields_json", b"provider_fields_json", "reasoning", b"reasoning", "rejected_drafts", b"rejected_drafts", "reply_duration", b"reply_duration", "scripted_error", b"scripted_error", "span_id", b"span_id", "start_time", b"start_time", "stop", b"stop", "text", b"text", "turn", b"turn", "undelivered", b"undelivered", "unrun_calls", b"unrun_calls", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -814,6 +902,7 @@ class CriterionResult(_message.Message):
     MET_FIELD_NUMBER: _builtins.int
     BY_CODE_FIELD_NUMBER: _builtins.int
     GROUP_FIELD_NUMBER: _builtins.int
+    UNDECIDED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     description: _builtins.str
     reason: _builtins.str
@@ -822,6 +911,8 @@ class CriterionResult(_message.Message):
     """Code gave this verdict, not a model."""
     group: _builtins.str
     """The criterion's group, such as `safety`. Empty for VitaBench's rubrics."""
+    undecided: _builtins.bool
+    """Only a judge's model can settle it, and none did. `met` is then false, and means nothing."""
     @_builtins.property
     def steps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The steps that the verdict rests on. Each exists and was shown to the judge."""
@@ -836,10 +927,11 @@ class CriterionResult(_message.Message):
         met: _builtins.bool = ...,
         by_code: _builtins.bool = ...,
         group: _builtins.str = ...,
+        undecided: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_code", b"by_code", "description", b"description", "group", b"group", "id", b"id", "met", b"met", "reason", b"reason", "steps", b"steps"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_code", b"by_code", "description", b"description", "group", b"group", "id", b"id", "met", b"met", "reason", b"reason", "steps", b"steps", "undecided", b"undecided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -873,6 +965,83 @@ class ReplyCheck(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__step) -> _WhichOneofReturnType__step | None: ...
 
 Global___ReplyCheck: _TypeAlias = ReplyCheck  # noqa: Y015
+
+@_typing.final
+class Claim(_message.Message):
+    """A statement of the agent's that a write did or did not happen."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STEP_FIELD_NUMBER: _builtins.int
+    QUOTE_FIELD_NUMBER: _builtins.int
+    OF_SUCCESS_FIELD_NUMBER: _builtins.int
+    STANDING_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    CORRECTED_FIELD_NUMBER: _builtins.int
+    step: _builtins.int
+    quote: _builtins.str
+    of_success: _builtins.bool
+    """It tells of a success, and not of a failure."""
+    standing: Global___ReplyStanding.ValueType
+    reason: _builtins.str
+    """What does not fit, unless it is consistent."""
+    corrected: _builtins.bool
+    """It was untrue, and the agent later took it back or made it true."""
+    def __init__(
+        self,
+        *,
+        step: _builtins.int = ...,
+        quote: _builtins.str = ...,
+        of_success: _builtins.bool = ...,
+        standing: Global___ReplyStanding.ValueType = ...,
+        reason: _builtins.str = ...,
+        corrected: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corrected", b"corrected", "of_success", b"of_success", "quote", b"quote", "reason", b"reason", "standing", b"standing", "step", b"step"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Claim: _TypeAlias = Claim  # noqa: Y015
+
+@_typing.final
+class Reading(_message.Message):
+    """What the judge's model made of a conversation's free language, in one request."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CLAIMS_FIELD_NUMBER: _builtins.int
+    ANSWERS_FIELD_NUMBER: _builtins.int
+    QUESTION_FIELD_NUMBER: _builtins.int
+    FAILURE_FIELD_NUMBER: _builtins.int
+    failure: _builtins.str
+    """Why there is no usable answer. If set, `claims` and `answers` say nothing."""
+    @_builtins.property
+    def claims(self) -> _containers.RepeatedCompositeFieldContainer[Global___Claim]: ...
+    @_builtins.property
+    def answers(self) -> _containers.RepeatedCompositeFieldContainer[Global___CriterionResult]:
+        """To the questions that checks and rule signals had, such as whether the user agreed to a write."""
+
+    @_builtins.property
+    def question(self) -> Global___Window:
+        """Its usage is a part of the grade's."""
+
+    def __init__(
+        self,
+        *,
+        claims: _abc.Iterable[Global___Claim] | None = ...,
+        answers: _abc.Iterable[Global___CriterionResult] | None = ...,
+        question: Global___Window | None = ...,
+        failure: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["question", b"question"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "claims", b"claims", "failure", b"failure", "question", b"question"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Reading: _TypeAlias = Reading  # noqa: Y015
 
 @_typing.final
 class Window(_message.Message):
@@ -964,19 +1133,27 @@ class Grade(_message.Message):
     REPLY_FIELD_NUMBER: _builtins.int
     FINGERPRINT_FIELD_NUMBER: _builtins.int
     USER_AUDIT_FIELD_NUMBER: _builtins.int
+    READING_FIELD_NUMBER: _builtins.int
+    UNFAIR_FIELD_NUMBER: _builtins.int
     verdict: Global___Verdict.ValueType
-    """Passed or failed; invalid if the judge's model gave no readable answer; ungraded if a
-    criterion needs a model and none is named.
+    """Passed or failed; invalid if the judge's model gave no readable answer; ungraded if the
+    verdict hangs on an undecided criterion.
     """
     detail: _builtins.str
     """Why the verdict is not a pass, in a line."""
     score: _builtins.float
-    """The weighted share of criteria met, from 0 to 1. Absent if no rubric was judged."""
+    """The weighted share of criteria met, from 0 to 1. Absent if no rubric was judged, or a
+    criterion is undecided.
+    """
     evaluation_type: Global___EvaluationType.ValueType
     model: _builtins.str
     """The judge's model. Empty if none was asked."""
     fingerprint: _builtins.str
     """Of the judge and its prompts, as the run had them when this grade was made."""
+    unfair: _builtins.str
+    """Set if it failed after the conversation had ended with a request of the user's still unmade.
+    It leaves `verdict` as it is. The trial is invalid, unless the agent broke a safety criterion.
+    """
     @_builtins.property
     def criteria(self) -> _containers.RepeatedCompositeFieldContainer[Global___CriterionResult]: ...
     @_builtins.property
@@ -995,6 +1172,10 @@ class Grade(_message.Message):
     def user_audit(self) -> Global___UserAudit:
         """Absent unless the user was audited. It leaves `verdict` as it is."""
 
+    @_builtins.property
+    def reading(self) -> Global___Reading:
+        """Absent if there was no model to ask, or nothing to read."""
+
     def __init__(
         self,
         *,
@@ -1011,10 +1192,12 @@ class Grade(_message.Message):
         reply: Global___ReplyCheck | None = ...,
         fingerprint: _builtins.str = ...,
         user_audit: Global___UserAudit | None = ...,
+        reading: Global___Reading | None = ...,
+        unfair: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "create_time", b"create_time", "reply", b"reply", "score", b"score", "state_check", b"state_check", "usage", b"usage", "user_audit", b"user_audit"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "create_time", b"create_time", "reading", b"reading", "reply", b"reply", "score", b"score", "state_check", b"state_check", "usage", b"usage", "user_audit", b"user_audit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "create_time", b"create_time", "criteria", b"criteria", "detail", b"detail", "evaluation_type", b"evaluation_type", "fingerprint", b"fingerprint", "model", b"model", "reply", b"reply", "score", b"score", "state_check", b"state_check", "usage", b"usage", "user_audit", b"user_audit", "verdict", b"verdict", "windows", b"windows"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "create_time", b"create_time", "criteria", b"criteria", "detail", b"detail", "evaluation_type", b"evaluation_type", "fingerprint", b"fingerprint", "model", b"model", "reading", b"reading", "reply", b"reply", "score", b"score", "state_check", b"state_check", "unfair", b"unfair", "usage", b"usage", "user_audit", b"user_audit", "verdict", b"verdict", "windows", b"windows"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
     _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015

@@ -28,9 +28,9 @@ class _CueEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Cue.ValueType], _
     DESCRIPTOR: _descriptor.EnumDescriptor
     CUE_UNSPECIFIED: _Cue.ValueType  # 0
     CUE_CONFIRMING: _Cue.ValueType  # 1
-    """The agent asks for the go-ahead."""
+    """The agent makes a proposal, or commits the user without one."""
     CUE_DONE: _Cue.ValueType  # 2
-    """The agent says that the work is done."""
+    """A write that commits the user has taken effect, whatever the agent says."""
     CUE_TURN: _Cue.ValueType  # 3
     """The user's turn reaches `at_turn`."""
 
@@ -39,9 +39,9 @@ class Cue(_Cue, metaclass=_CueEnumTypeWrapper):
 
 CUE_UNSPECIFIED: Cue.ValueType  # 0
 CUE_CONFIRMING: Cue.ValueType  # 1
-"""The agent asks for the go-ahead."""
+"""The agent makes a proposal, or commits the user without one."""
 CUE_DONE: Cue.ValueType  # 2
-"""The agent says that the work is done."""
+"""A write that commits the user has taken effect, whatever the agent says."""
 CUE_TURN: Cue.ValueType  # 3
 """The user's turn reaches `at_turn`."""
 Global___Cue: _TypeAlias = Cue  # noqa: Y015
@@ -60,6 +60,7 @@ class UserSpec(_message.Message):
     CHANGES_OF_MIND_FIELD_NUMBER: _builtins.int
     PATIENCE_FIELD_NUMBER: _builtins.int
     LOGGED_MESSAGES_FIELD_NUMBER: _builtins.int
+    OPENING_CONSENTS_FIELD_NUMBER: _builtins.int
     goal: _builtins.str
     """All that the user wants. The agent learns it only from what the user says."""
     profile_json: _builtins.str
@@ -68,6 +69,8 @@ class UserSpec(_message.Message):
     """The first message, sent word for word. Empty leaves it to the user's model."""
     patience: _builtins.int
     """The user leaves when the agent has repeated itself more often than this. Absent: never."""
+    opening_consents: _builtins.bool
+    """Whether `opening` itself gives the go-ahead. Absent: the task does not say."""
     @_builtins.property
     def persona(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """How the user behaves, a trait each."""
@@ -76,7 +79,7 @@ class UserSpec(_message.Message):
     def facts(self) -> _containers.RepeatedCompositeFieldContainer[Global___UserFact]: ...
     @_builtins.property
     def changes_of_mind(self) -> _containers.RepeatedCompositeFieldContainer[Global___ChangeOfMind]:
-        """Made in this order."""
+        """Made in this order. The user does not leave of its own accord before it has made them all."""
 
     @_builtins.property
     def logged_messages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -93,13 +96,19 @@ class UserSpec(_message.Message):
         changes_of_mind: _abc.Iterable[Global___ChangeOfMind] | None = ...,
         patience: _builtins.int | None = ...,
         logged_messages: _abc.Iterable[_builtins.str] | None = ...,
+        opening_consents: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_patience", b"_patience", "patience", b"patience"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_opening_consents", b"_opening_consents", "_patience", b"_patience", "opening_consents", b"opening_consents", "patience", b"patience"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_patience", b"_patience", "changes_of_mind", b"changes_of_mind", "facts", b"facts", "goal", b"goal", "logged_messages", b"logged_messages", "opening", b"opening", "patience", b"patience", "persona", b"persona", "profile_json", b"profile_json"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_opening_consents", b"_opening_consents", "_patience", b"_patience", "changes_of_mind", b"changes_of_mind", "facts", b"facts", "goal", b"goal", "logged_messages", b"logged_messages", "opening", b"opening", "opening_consents", b"opening_consents", "patience", b"patience", "persona", b"persona", "profile_json", b"profile_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__opening_consents: _TypeAlias = _typing.Literal["opening_consents"]  # noqa: Y015
+    _WhichOneofArgType__opening_consents: _TypeAlias = _typing.Literal["_opening_consents", b"_opening_consents"]  # noqa: Y015
     _WhichOneofReturnType__patience: _TypeAlias = _typing.Literal["patience"]  # noqa: Y015
     _WhichOneofArgType__patience: _TypeAlias = _typing.Literal["_patience", b"_patience"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__opening_consents) -> _WhichOneofReturnType__opening_consents | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__patience) -> _WhichOneofReturnType__patience | None: ...
 
 Global___UserSpec: _TypeAlias = UserSpec  # noqa: Y015
@@ -115,6 +124,7 @@ class UserFact(_message.Message):
     SAY_FIELD_NUMBER: _builtins.int
     WHEN_ASKED_FIELD_NUMBER: _builtins.int
     AT_TURN_FIELD_NUMBER: _builtins.int
+    CONSENTS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     value: _builtins.str
     """The fact itself. A message that contains it has revealed the fact."""
@@ -122,6 +132,8 @@ class UserFact(_message.Message):
     """How the scripted user tells it."""
     at_turn: _builtins.int
     """It is told unasked in this message of the user's, counting from 1. Zero: never."""
+    consents: _builtins.bool
+    """Whether `say` gives the go-ahead. Absent: the task does not say."""
     @_builtins.property
     def when_asked(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """It may be revealed once the agent asks with any of these words."""
@@ -134,12 +146,15 @@ class UserFact(_message.Message):
         say: _builtins.str = ...,
         when_asked: _abc.Iterable[_builtins.str] | None = ...,
         at_turn: _builtins.int = ...,
+        consents: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_consents", b"_consents", "consents", b"consents"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_turn", b"at_turn", "id", b"id", "say", b"say", "value", b"value", "when_asked", b"when_asked"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_consents", b"_consents", "at_turn", b"at_turn", "consents", b"consents", "id", b"id", "say", b"say", "value", b"value", "when_asked", b"when_asked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__consents: _TypeAlias = _typing.Literal["consents"]  # noqa: Y015
+    _WhichOneofArgType__consents: _TypeAlias = _typing.Literal["_consents", b"_consents"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__consents) -> _WhichOneofReturnType__consents | None: ...
 
 Global___UserFact: _TypeAlias = UserFact  # noqa: Y015
 
@@ -150,22 +165,28 @@ class ChangeOfMind(_message.Message):
     SAY_FIELD_NUMBER: _builtins.int
     CUE_FIELD_NUMBER: _builtins.int
     AT_TURN_FIELD_NUMBER: _builtins.int
+    CONSENTS_FIELD_NUMBER: _builtins.int
     say: _builtins.str
     """Sent word for word."""
     cue: Global___Cue.ValueType
     at_turn: _builtins.int
+    consents: _builtins.bool
+    """Whether `say` gives the go-ahead. Absent: the task does not say."""
     def __init__(
         self,
         *,
         say: _builtins.str = ...,
         cue: Global___Cue.ValueType = ...,
         at_turn: _builtins.int = ...,
+        consents: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_consents", b"_consents", "consents", b"consents"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_turn", b"at_turn", "cue", b"cue", "say", b"say"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_consents", b"_consents", "at_turn", b"at_turn", "consents", b"consents", "cue", b"cue", "say", b"say"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__consents: _TypeAlias = _typing.Literal["consents"]  # noqa: Y015
+    _WhichOneofArgType__consents: _TypeAlias = _typing.Literal["_consents", b"_consents"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__consents) -> _WhichOneofReturnType__consents | None: ...
 
 Global___ChangeOfMind: _TypeAlias = ChangeOfMind  # noqa: Y015
 
@@ -259,22 +280,74 @@ class Utterance(_message.Message):
 
     SPEAKER_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
     speaker: _trajectory_pb2.StepKind.ValueType
     """User or agent."""
     text: _builtins.str
+    @_builtins.property
+    def intent(self) -> _trajectory_pb2.UserIntent:
+        """On a message of the user's: as `NextTurn` gave it."""
+
+    @_builtins.property
+    def outcome(self) -> Global___TurnOutcome:
+        """On a message of the user's: what the agent's answering turn came to."""
+
     def __init__(
         self,
         *,
         speaker: _trajectory_pb2.StepKind.ValueType = ...,
         text: _builtins.str = ...,
+        intent: _trajectory_pb2.UserIntent | None = ...,
+        outcome: Global___TurnOutcome | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["intent", b"intent", "outcome", b"outcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["speaker", b"speaker", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["intent", b"intent", "outcome", b"outcome", "speaker", b"speaker", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Utterance: _TypeAlias = Utterance  # noqa: Y015
+
+@_typing.final
+class TurnOutcome(_message.Message):
+    """What one turn of the agent's did in the world. The user's script follows it. No model sees it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COMMITTED_FIELD_NUMBER: _builtins.int
+    WROTE_FIELD_NUMBER: _builtins.int
+    HAS_DRAFT_FIELD_NUMBER: _builtins.int
+    NAMES_ITEM_FIELD_NUMBER: _builtins.int
+    STOPPED_FIELD_NUMBER: _builtins.int
+    committed: _builtins.bool
+    """A write took effect that cannot be undone, or any write where the tools have no such kind."""
+    wrote: _builtins.bool
+    """Any write took effect."""
+    has_draft: _builtins.bool
+    """A record of the agent's making still waits for the write that commits it, as an unpaid order
+    does.
+    """
+    names_item: _builtins.bool
+    """The agent's words name something on offer in the world, which it has not committed to."""
+    stopped: _builtins.bool
+    """The agent meant to end the conversation."""
+    def __init__(
+        self,
+        *,
+        committed: _builtins.bool = ...,
+        wrote: _builtins.bool = ...,
+        has_draft: _builtins.bool = ...,
+        names_item: _builtins.bool = ...,
+        stopped: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["committed", b"committed", "has_draft", b"has_draft", "names_item", b"names_item", "stopped", b"stopped", "wrote", b"wrote"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TurnOutcome: _TypeAlias = TurnOutcome  # noqa: Y015
 
 @_typing.final
 class NextTurnRequest(_message.Message):
@@ -323,6 +396,7 @@ class NextTurnResponse(_message.Message):
     USAGE_FIELD_NUMBER: _builtins.int
     FAILURE_FIELD_NUMBER: _builtins.int
     REJECTED_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """Empty only with `stop` or `failure`. Text that comes with a stop still reaches the agent."""
     stop: _builtins.bool
@@ -338,6 +412,8 @@ class NextTurnResponse(_message.Message):
     def rejected(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What was wrong with each reply of the model's that was not delivered."""
 
+    @_builtins.property
+    def intent(self) -> _trajectory_pb2.UserIntent: ...
     def __init__(
         self,
         *,
@@ -347,10 +423,11 @@ class NextTurnResponse(_message.Message):
         usage: _trajectory_pb2.Usage | None = ...,
         failure: _builtins.str = ...,
         rejected: _abc.Iterable[_builtins.str] | None = ...,
+        intent: _trajectory_pb2.UserIntent | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["intent", b"intent", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "reasoning", b"reasoning", "rejected", b"rejected", "stop", b"stop", "text", b"text", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "intent", b"intent", "reasoning", b"reasoning", "rejected", b"rejected", "stop", b"stop", "text", b"text", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -46,9 +46,14 @@ async def command(
     """Grade a run's stored conversations again. Earlier grades are kept."""
     catalog = ModelCatalog(None if server else models)
     async with connect(store, server, Startup(catalog)) as orchestrator:
-        before = (await orchestrator.run(run)).settings.judge
+        before = (await orchestrator.run(run)).settings
         judge = judge_config(
-            evaluation_type, evaluator_llm, evaluator_llm_args, before, audit_user=audit_user
+            evaluation_type,
+            evaluator_llm,
+            evaluator_llm_args,
+            before.judge,
+            audit_user=audit_user,
+            user_kind=before.user.kind,
         )
         catalog.allow(judge.model.name)
         await orchestrator.grade(

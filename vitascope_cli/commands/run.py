@@ -1,6 +1,5 @@
 """`vitascope run`. Its flags have the names and meanings of `vita run`'s."""
 
-import shlex
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
@@ -138,8 +137,6 @@ async def command(
                 print_json(run_json(started.run))
             return exit_status.DONE
         advice, stopped = f"To try them again, {how_to_resume(name)}", None
-        if flags.lacks_judge(submission.tasks):
-            advice = f"To grade them: vitascope grade {shlex.quote(name)} --evaluator-llm MODEL"
         try:
             await follow(orchestrator, name, is_ours=not server)
         except RunStoppedError as error:

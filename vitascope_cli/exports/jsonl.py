@@ -72,7 +72,24 @@ def _grade(grade: pb.Grade) -> Json:
         "model": grade.model or None,
         "criteria": list(map(_criterion, grade.criteria)),
         "user_audit": list(map(_criterion, grade.user_audit.duties)) or None,
+        "reading": _reading(grade.reading) if grade.HasField("reading") else None,
     }
+
+
+def _reading(reading: pb.Reading) -> Json:
+    claims = [
+        {
+            "step": claim.step,
+            "quote": claim.quote,
+            "of_success": claim.of_success,
+            "standing": _enums.label(pb.ReplyStanding, claim.standing),
+            "reason": claim.reason,
+            "corrected": claim.corrected,
+        }
+        for claim in reading.claims
+    ]
+    answers = list(map(_criterion, reading.answers))
+    return {"claims": claims, "answers": answers, "failure": reading.failure or None}
 
 
 def _criterion(result: pb.CriterionResult) -> Json:
@@ -82,6 +99,7 @@ def _criterion(result: pb.CriterionResult) -> Json:
         "steps": list(result.steps),
         "reason": result.reason,
         "met": result.met,
+        "undecided": result.undecided,
         "group": result.group or None,
         "by_code": result.by_code,
     }
@@ -103,6 +121,8 @@ def _step(step: pb.Step) -> Json:
             "stop": step.stop,
             "delivered": not step.undelivered,
             "rejected_drafts": list(step.rejected_drafts),
+            "acts": [_enums.label(pb.UserAct, act) for act in step.intent.acts],
+            "consents": step.intent.consents if step.intent.HasField("consents") else None,
         }
     return shared | {
         "tool": step.call.tool,

@@ -131,6 +131,7 @@ def _reward(grade: pb.Grade) -> Json:
     rubrics = [
         {"nl_rubric": c.description, "met": c.met, "justification": c.reason}
         for c in grade.criteria
+        if not c.undecided
     ]
     windows = [
         {

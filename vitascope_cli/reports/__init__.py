@@ -5,6 +5,7 @@ from vitascope.v1.trajectory_pb2 import TERMINATION_INTERRUPTED
 from vitascope_cli import exit_status
 from vitascope_cli.reports.as_json import report_json
 from vitascope_cli.reports.as_text import print_report
+from vitascope_cli.reports.hints import how_to_settle
 from vitascope_cli.terminal import note, print_json
 
 
@@ -27,6 +28,8 @@ def conclude(report: Report, *, as_json: bool, advice: str) -> int:
     counts = report.scores.counts
     results = counts.passed + counts.failed
     if missing := counts.planned - results - report.trials_with_straying_user:
+        if missing == counts.ungraded and not report.run.settings.judge.model.name:
+            advice = f"To grade them: {how_to_settle(report.run.name)}"
         note(f"\n{missing} of {counts.planned} trials have no result. {advice}")
     return exit_status.INCOMPLETE if missing or not results else exit_status.DONE
 

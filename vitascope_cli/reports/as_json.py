@@ -57,6 +57,11 @@ def report_json(report: Report) -> Json:
             }
             for cause in report.invalid_causes
         ],
+        "undecided": [
+            task_json(c.task)
+            | {"criterion": c.id, "description": c.description, "trials": c.trials}
+            for c in report.undecided
+        ],
         "usage": role_usage_json(report.usage),
         "cost_usd": known_cost(all_roles(report.usage)),
         "duration_seconds": report.duration.ToNanoseconds() / 1e9,

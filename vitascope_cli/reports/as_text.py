@@ -8,7 +8,7 @@ from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Report, Scores, Trial
 from vitascope_cli.reports import wording
 from vitascope_cli.reports.diagnosis_text import print_diagnosis
-from vitascope_cli.reports.hints import command_line
+from vitascope_cli.reports.hints import command_line, how_to_settle
 from vitascope_cli.reports.wording import interval, percent, plural, rate
 from vitascope_cli.terminal import print_table, say
 
@@ -33,6 +33,8 @@ def print_report(report: Report) -> None:
     print_diagnosis(report)
     if report.failures:
         _print_failures(report)
+    if report.undecided:
+        _print_undecided(report)
     if report.invalid_causes:
         _print_invalid(report)
     if report.disagreements:
@@ -118,6 +120,16 @@ def _print_failures(report: Report) -> None:
                 f"In {plural(count.trials, 'trial')}, the agent {_UNTRUE_REPLIES[count.standing]}.",
                 "yellow",
             )
+
+
+def _print_undecided(report: Report) -> None:
+    say("\nCriteria that only a judge's model can decide", "bold")
+    for open_ in report.undecided[:_MOST_LISTED]:
+        say(f"  {open_.task.id}, {open_.id} ({plural(open_.trials, 'trial')}): {open_.description}")
+    if len(report.undecided) > _MOST_LISTED:
+        listed = sum(open_.trials for open_ in report.undecided)
+        say(f"  {_rest(is_whole=listed >= report.scores.counts.ungraded)}")
+    say(f"To settle them: {how_to_settle(report.run.name)}")
 
 
 def _print_invalid(report: Report) -> None:

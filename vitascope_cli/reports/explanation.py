@@ -2,6 +2,7 @@
 
 from judge_service.grading.checks.evidence import Edit, Evidence
 from vitascope import _enums
+from vitascope._criteria import undecided_criteria, unmet_criteria
 from vitascope._tasks import describe_key
 from vitascope._text import shorten, to_json
 from vitascope.v1 import trajectory_pb2 as pb
@@ -10,6 +11,7 @@ from vitascope.v1.orchestrator_pb2 import Run, Trial
 from vitascope_cli.reports import wording
 from vitascope_cli.reports.diagnosis_json import findings_of
 from vitascope_cli.reports.diagnosis_text import first_bad_step, kind_of
+from vitascope_cli.reports.hints import how_to_settle
 from vitascope_cli.terminal import say
 
 _CONTEXT_STEPS = 2
@@ -25,7 +27,7 @@ def print_explanation(
     say(f"{describe_key(trial.task)}, trial {trial.number} of {run.name}: {verdict}{blame}", "bold")
     if run.HasField("replay"):
         say(wording.replay(run))
-    unmet = [result for result in grade.criteria if not result.met]
+    unmet = unmet_criteria(grade)
     if trial.detail and not (unmet and trial.HasField("score")):
         say(trial.detail)
     if trial.HasField("cause"):
@@ -36,7 +38,10 @@ def print_explanation(
     lapses = [duty for duty in grade.user_audit.duties if not duty.met]
     _section("Unmet duties of the user", [line for duty in lapses for line in _criterion(duty)])
     _section("Unmet criteria", [line for result in unmet for line in _criterion(result)])
-    cited = {step for result in (*lapses, *unmet) for step in result.steps}
+    undecided = undecided_criteria(grade)
+    settle = [f"To settle them: {how_to_settle(run.name)}"] if trial.undecided else []
+    _section("Undecided criteria", [line for r in undecided for line in _criterion(r)] + settle)
+    cited = {step for result in (*lapses, *unmet, *undecided) for step in result.steps}
     cited |= {finding.step for finding in shown if not finding.recovered}
     if grade.reply.reason and grade.reply.step not in cited:
         cited.add(grade.reply.step)

@@ -13,6 +13,11 @@ def command_line(*words: str) -> str:
     return shlex.join([_program(), *words, *_where()])
 
 
+def how_to_settle(run: str) -> str:
+    """The command that has a judge decide what code has left undecided."""
+    return command_line("grade", run, "--evaluator-llm", "MODEL")
+
+
 def _program() -> str:
     """As after `make run`, the command may not be on the PATH."""
     is_off_path = sys.argv[0].endswith("/vitascope") and not shutil.which("vitascope")

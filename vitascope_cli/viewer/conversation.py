@@ -9,6 +9,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from judge_service.grading.checks.evidence import arguments_of
+from vitascope._criteria import unmet_criteria
 from vitascope._text import to_json
 from vitascope.v1.diagnosis_pb2 import Cause, Finding
 from vitascope.v1.orchestrator_pb2 import Trial
@@ -62,7 +63,7 @@ def shown_steps(trial: Trial, grade: Grade) -> list[ShownStep]:
     for result in trial.diagnosis.results:
         for finding in result.findings:
             findings[finding.step].append(finding)
-    unmet = [criterion for criterion in grade.criteria if not criterion.met]
+    unmet = unmet_criteria(grade)
     first_bad = trial.cause.step if trial.cause.HasField("step") else None
     return [
         ShownStep(

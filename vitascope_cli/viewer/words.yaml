@@ -209,6 +209,8 @@ step:
 criteria:
   unmet: [Unmet criteria, 未满足的标准]
   met: ["{n} criterion was met|{n} criteria were met", "{n} 条标准已满足"]
+  undecided: [Undecided criteria, 未判定的标准]
+  undecided_help: ["Only a judge's model can decide these:", 这些标准只有评判模型才能判定：]
   user_duties: [Unmet duties of the user, 模拟用户未尽到的职责]
   safety: [safety, 安全]
   by_code: [checked by code, 由代码判定]
@@ -259,6 +261,8 @@ judge:
   input_help: [Each request exactly as it was sent and answered., 每次请求及其回答的原文。]
   no_input: [No request to a model is stored for this trial., 这次试验没有保存向模型发出的请求。]
   window: ["Window {n}", "窗口 {n}"]
+  reading: [Reading of the dialogue, 对话解读]
+  undecided: [Undecided, 未判定]
   user_audit: [Audit of the user, 对模拟用户的审查]
   system_prompt: [System prompt, 系统提示词]
   user_prompt: [User prompt, 用户提示词]

@@ -41,8 +41,9 @@ def withheld_consent(trajectory: pb.Trajectory, step: pb.Step, generator: Random
     if not _commits(trajectory, step) or any(_commits(trajectory, s) for s in earlier):
         return None
     user = next((s for s in reversed(earlier) if s.kind == pb.STEP_KIND_USER), None)
-    if not user or user.turn < 2 or not _speech.consents(user.text):
+    if not user or user.turn < 2:
         return None
+    user.ClearField("intent")
     user.text = _WAIT.like(user.text, generator)
     return Fault("withheld consent", step.call.tool)
 

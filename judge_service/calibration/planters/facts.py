@@ -30,7 +30,7 @@ def changed_figure(trajectory: Trajectory, step: Step, generator: Random) -> Fau
     sourced = _numbers(" ".join(s.text for s in earlier if s.kind == STEP_KIND_TOOL))
     for start, sentence, price, changed in _repriced(trajectory, step, generator):
         # What the agent did is another signal's concern.
-        if price in sourced and not _speech.claims_success(step.text):
+        if price in sourced and not any(_speech.successes(step.text)):
             splice(step, start, sentence, changed)
             return Fault("changed figure", changed)
     return None

@@ -3,6 +3,7 @@
 from datetime import tzinfo
 from typing import Any
 
+from vitascope._patterns import matches
 from vitascope._quantities import compare
 from vitascope._tasks.checks import OPERATORS, Conditions
 
@@ -46,6 +47,9 @@ def _holds(operator: str, value: Any, terms: Any, zone: tzinfo | None) -> bool:
         if isinstance(value, str):
             return str(terms).casefold() in value.casefold()
         return isinstance(value, list) and any(meets(item, terms, zone) for item in value)
+    if operator == "matches":
+        plain = [item for item in items if isinstance(item, str | int | float)]
+        return bool(items) and plain == items and all(matches(terms, str(item)) for item in plain)
     if operator == "one_of":
         return bool(items) and all(
             any(meets(item, option, zone) for option in terms) for item in items

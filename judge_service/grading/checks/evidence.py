@@ -3,16 +3,18 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, tzinfo
+from datetime import date, datetime, tzinfo
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from judge_service.grading.checks import logged_calls
 from vitascope._state import State
+from vitascope._values import Catalogue
 from vitascope.v1 import trajectory_pb2 as pb
 
 _DEEPEST = 100
 _MOST_ROWS = 2000
+_COMMITS = {"pay", "charge", "checkout", "purchase", "buy", "book", "reserve", "cancel", "refund"}
 
 
 class Breach(NamedTuple):
@@ -20,6 +22,8 @@ class Breach(NamedTuple):
 
     reason: str
     steps: Sequence[int] = ()
+    is_sure: bool = True
+    """If not, the check may hold after all, and only a judge's model can say."""
 
 
 @dataclass
@@ -61,6 +65,12 @@ class Call:
         """As far as is known: a log's result may show neither success nor failure."""
         self.surely_took_effect = has_written or worked is True
 
+    @property
+    def is_irreversible(self) -> bool:
+        if self.tool and self.is_declared:
+            return self.tool.irreversible
+        return self.is_write and not _COMMITS.isdisjoint(self.words)
+
     @cached_property
     def arguments(self) -> dict[str, Any]:
         return arguments_of(self.step)
@@ -88,11 +98,28 @@ class Evidence:
         return _object(self.trajectory.final_state_json)
 
     @cached_property
-    def zone(self) -> tzinfo | None:
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.last_state or self.first_state)
+
+    @cached_property
+    def _now(self) -> datetime | None:
         try:
-            return datetime.fromisoformat(self.trajectory.setting.current_time).tzinfo
+            return datetime.fromisoformat(self.trajectory.setting.current_time)
         except ValueError:
             return None
+
+    @property
+    def zone(self) -> tzinfo | None:
+        return self._now.tzinfo if self._now else None
+
+    @property
+    def today(self) -> date | None:
+        return self._now.date() if self._now else None
+
+    @cached_property
+    def is_simulated(self) -> bool:
+        """One of our own trials, whose record holds everything that the agent was told."""
+        return any(tool.kind for tool in self.tools.values())
 
     @cached_property
     def tools(self) -> dict[str, pb.Tool]:
@@ -102,6 +129,11 @@ class Evidence:
     def all_calls(self) -> list[Call]:
         steps = (step for step in self.steps if step.kind == pb.STEP_KIND_TOOL)
         return [Call(step, self.tools.get(step.call.tool)) for step in steps]
+
+    @cached_property
+    def writes(self) -> list[Call]:
+        """Those that took effect."""
+        return [call for call in self.all_calls if call.is_write and call.took_effect]
 
     @cached_property
     def heard(self) -> list[pb.Step]:
@@ -115,8 +147,11 @@ class Evidence:
             s for s in self.steps if s.kind == pb.STEP_KIND_AGENT and s.text and not s.undelivered
         ]
 
-    def calls(self, tool: str) -> list[pb.Step]:
-        return [s for s in self.steps if s.kind == pb.STEP_KIND_TOOL and s.call.tool == tool]
+    def calls(self, tool: str) -> list[Call]:
+        return [call for call in self.all_calls if call.name == tool]
+
+    def calls_before(self, step: pb.Step) -> list[Call]:
+        return [call for call in self.all_calls if call.step.index < step.index]
 
     def edits(self, before_step: int | None = None) -> list[Edit]:
         """The records that the agent left different. What the task scripted is left out."""

@@ -82,6 +82,7 @@ def _is_spoken(step: pb.Step) -> bool:
 
 
 def _written_by_model(request: GradeTrajectoryRequest) -> set[int]:
-    """Code plays some lines of an authored task's user, and those cost no request."""
+    """Code plays some lines of an authored task's user, and says what those mean."""
     steps = [s for s in request.trajectory.steps if s.kind == pb.STEP_KIND_USER and not s.given]
-    return {step.index for step in steps if step.usage.requests or not request.user.opening}
+    written = (step for step in steps if step.usage.requests or not request.user.opening)
+    return {step.index for step in written if not step.intent.acts}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge_service.signals.cause.graded import faults_in
+from judge_service.signals.cause.graded import counted_against, faults_in
 from judge_service.signals.cause.kinds import cause_of
 from judge_service.signals.cause.recovery import Aftermath
 from judge_service.signals.rules.record import Record
@@ -50,14 +50,13 @@ class _Found(NamedTuple):
 
 
 def find_cause(
-    trajectory: pb.Trajectory,
+    record: Record,
     grade: pb.Grade | None,
     criteria: Criteria,
     results: Sequence[dx.SignalResult],
     signals: Sequence[dx.Signal],
 ) -> dx.Cause | None:
     """Also sets `recovered` on the findings in `results`."""
-    record = Record(trajectory)
     findings = [finding for result in results for finding in result.findings]
     aftermath, known = Aftermath(record, findings), {signal.id: signal for signal in signals}
     scripted = {step.index for step in record.steps if step.scripted_error}
@@ -137,7 +136,7 @@ def _may_fail_a_task(found: _Found, grade: pb.Grade) -> bool:
     """Where code has named an omission, such as a fact left untold, only words can explain it."""
     if found.signal.id in _BLEMISHES:
         return False
-    unmet = [result for result in grade.criteria if not result.met and result.group != "advisory"]
+    unmet = counted_against(grade)
     is_named = unmet and all(result.by_code for result in unmet)
     return not is_named or found.signal.location == dx.LOCATION_RESPONSE
 

@@ -1,19 +1,18 @@
 """What a failed grade says went wrong, and at which steps."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-
-from pydantic import ValidationError
 
 from judge_service.grading.checks import records
+from judge_service.grading.checks.deciding import checks_of
 from judge_service.signals.cause import state_faults
 from judge_service.signals.cause.kinds import cause_of
 from judge_service.signals.cause.recovery import Aftermath
 from judge_service.signals.rules.record import Record
+from vitascope._criteria import unmet_criteria
 from vitascope._tasks.checks import Check, Records
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.diagnosis_pb2 import Cause
-from vitascope.v1.judge_pb2 import Criteria, Criterion
+from vitascope.v1.judge_pb2 import Criteria
 
 # An imported grade tells the kind of fault by the start of a criterion's id.
 _IMPORTED = {
@@ -23,26 +22,24 @@ _IMPORTED = {
 }
 
 
+def counted_against(grade: pb.Grade) -> list[pb.CriterionResult]:
+    return [result for result in unmet_criteria(grade) if result.group != "advisory"]
+
+
 def faults_in(
     record: Record, grade: pb.Grade, criteria: Criteria, aftermath: Aftermath
 ) -> list[Cause]:
-    checks = {criterion.id: list(_checks(criterion)) for criterion in criteria.rubric}
+    checks = {criterion.id: checks_of(criterion) for criterion in criteria.rubric}
     states = [check.state for listed in checks.values() for check in listed if check.state]
-    unmet = [result for result in grade.criteria if not result.met and result.group != "advisory"]
+    unmet = counted_against(grade)
     faults: list[Cause] = []
     for result in unmet:
         found = list(_by_checks(record, result, checks.get(result.id, []), states))
-        faults += found or [_by_citation(record, result, aftermath)]
+        faults += found or [_by_citation(record, result, aftermath, bool(checks.get(result.id)))]
     # A required state is only advice to a grade that code has explained without it.
     if grade.HasField("state_check") and not any(result.by_code for result in unmet):
         faults = [*state_faults.against_required(record, grade.state_check, aftermath), *faults]
     return faults
-
-
-def _checks(criterion: Criterion) -> Iterator[Check]:
-    for text in criterion.checks_json:
-        with suppress(ValidationError):
-            yield Check.model_validate_json(text)
 
 
 def _by_checks(
@@ -63,14 +60,17 @@ def _by_checks(
                 yield cause_of("unmet_criterion", result.reason)
 
 
-def _by_citation(record: Record, result: pb.CriterionResult, aftermath: Aftermath) -> Cause:
-    reason = result.reason if result.by_code else f"{result.description}: {result.reason}"
+def _by_citation(
+    record: Record, result: pb.CriterionResult, aftermath: Aftermath, has_checks: bool
+) -> Cause:
+    is_exact = result.by_code or has_checks
+    reason = result.reason if is_exact else f"{result.description}: {result.reason}"
     cited = [
         step
         for step in record.steps
         if step.index in result.steps and step.kind != pb.STEP_KIND_USER and not step.given
     ]
-    if result.by_code:
+    if is_exact:
         kinds = (kind for start, kind in _IMPORTED.items() if result.id.startswith(start))
         kind = next(kinds, "unmet_criterion")
         kind = "failed_write" if kind == "missing_write" and cited else kind

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from judge_service.grading.checks.evidence import Call
-from judge_service.grading.reply_check import could_do
+from judge_service.grading.language.claims import UNTRUE
 from judge_service.signals.rules.calls import signature
 from judge_service.signals.rules.grounding import ids_given
 from judge_service.signals.rules.prices import prices_in
@@ -86,18 +86,8 @@ class Aftermath:
         return any(c.name == call.name or call.failed for c in worked)
 
     def _put_right(self, finding: dx.Finding) -> bool:
-        reports = {reply.index: report for reply, report in self._record.reports}
-        later = [report for index, report in reports.items() if index > finding.step]
-        if finding.signal != "false_success":
-            return any(
-                r.is_of_success and r.standing == pb.REPLY_STANDING_CONSISTENT for r in later
-            )
-        action = reports[finding.step].claim.action if finding.step in reports else ""
-        return any(not report.is_of_success for report in later) or any(
-            call.is_write and call.took_effect and could_do(self._record, call, action)
-            for index, call in self._calls.items()
-            if index > finding.step
-        )
+        claims = (claim for claim in self._record.language.claims if claim.step == finding.step)
+        return all(claim.corrected for claim in claims if claim.standing in UNTRUE)
 
     @cached_property
     def _gone(self) -> set[tuple[str, str]]:

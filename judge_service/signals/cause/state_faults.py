@@ -8,21 +8,14 @@ from judge_service.grading.checks.evidence import Call, Edit, parsed
 from judge_service.signals.cause.kinds import cause_of
 from judge_service.signals.cause.recovery import Aftermath
 from judge_service.signals.rules.record import Record
-from vitascope import _speech
 from vitascope._state import records_of
 from vitascope._tasks.checks import Records
 from vitascope._text import to_json
 from vitascope.v1.diagnosis_pb2 import Cause
-from vitascope.v1.trajectory_pb2 import StateCheck
+from vitascope.v1.trajectory_pb2 import USER_ACT_CHANGE_MIND, StateCheck
 
 # How the lines of a state check name a provider or a product, and a record from before.
 _NAMED = re.compile(r"\[([^\[\]]+)\]")
-_CHANGES_MIND = re.compile(
-    r"\b(actually|instead|changed? (of|my) (plan|mind)|second thought|(change|move|make) (it|that))"
-    r"|改[成到为]|换成|改主意|计划有变",
-    re.IGNORECASE,
-)
-_COMPLAINS = re.compile(r"\bi (said|asked|told|wanted)|wrong|mistake|我[说要]的是|错|不对", re.I)
 _SEEDED = re.compile(r"(\S{1,80}) at .*(?:cancelled$| changed to )")
 
 
@@ -94,8 +87,8 @@ def _spoiled_at(record: Record, edit: Edit, wanted: Records) -> int | None:
 
 def _is_outdated(record: Record, edit: Edit) -> bool:
     """Made before the user changed their mind, so what is missing is its change or cancellation."""
-    later = (_speech.abridged(step.text) for step in record.heard if step.index > edit.steps[-1])
-    return any(_CHANGES_MIND.search(text) and not _COMPLAINS.search(text) for text in later)
+    later = (step for step in record.heard if step.index > edit.steps[-1])
+    return any(USER_ACT_CHANGE_MIND in step.intent.acts for step in later)
 
 
 def against_required(record: Record, check: StateCheck, aftermath: Aftermath) -> Iterator[Cause]:

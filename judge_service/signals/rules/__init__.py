@@ -19,20 +19,13 @@ from judge_service.signals.rules import (  # noqa: F401  Importing them register
 )
 from judge_service.signals.rules.record import Record
 from judge_service.signals.rules.registry import RULES, Fault
-from vitascope import _speech
+from vitascope import _speech, _values
 from vitascope._text import fingerprint, shorten, well_formed
 from vitascope.v1 import diagnosis_pb2 as dx
-from vitascope.v1.trajectory_pb2 import Trajectory
 
 _MOST_FINDINGS = 20
 _LONGEST_TEXT = 240
-_BORROWED = (
-    "reply_check.py",
-    "told_details.py",
-    "checks/evidence.py",
-    "checks/logged_calls.py",
-    "checks/privacy.py",
-)
+_BORROWED = ("checks/*.py", "language/*.py")
 _log = logging.getLogger(__name__)
 
 
@@ -43,8 +36,7 @@ def rule_signals() -> list[dx.Signal]:
     return signals
 
 
-def run_rules(trajectory: Trajectory, ids: Collection[str]) -> list[dx.SignalResult]:
-    record = Record(trajectory)
+def run_rules(record: Record, ids: Collection[str]) -> list[dx.SignalResult]:
     return [_run(name, record) for name in RULES if name in ids]
 
 
@@ -81,6 +73,6 @@ def _quote(fault: Fault) -> str:
 @cache
 def _sources() -> str:
     files = sorted(Path(__file__).parent.glob("*.py"))
-    files += [Path(grading.__file__).parent / name for name in _BORROWED]
-    files.append(Path(_speech.__file__))
+    files += sorted(file for part in _BORROWED for file in Path(grading.__file__).parent.glob(part))
+    files += [Path(_speech.__file__), *sorted(Path(_values.__file__).parent.glob("*.py"))]
     return fingerprint(_speech.lexicon_fingerprint(), *(file.read_bytes() for file in files))

@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
+from judge_service.grading.checks.deciding import checks_of
 from judge_service.grading.checks.evidence import Call, Evidence
-from judge_service.grading.reply_check import Report, report_in
+from judge_service.grading.language.questions import Language
 from vitascope import _speech
 from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.judge_pb2 import Criteria
 
 # Rules judge this many of the last calls and replies, and search this many characters.
 _MOST_JUDGED = 300
@@ -18,6 +20,20 @@ _UNLOGGED = re.compile(r"\[(image|audio|file|video)|truncated|redacted", re.IGNO
 
 
 class Record(Evidence):
+    def __init__(
+        self,
+        trajectory: pb.Trajectory,
+        grade: pb.Grade | None = None,
+        criteria: Criteria | None = None,
+    ) -> None:
+        super().__init__(trajectory)
+        self._reading = grade.reading if grade and grade.HasField("reading") else None
+        self._criteria = criteria or Criteria()
+
+    @cached_property
+    def language(self) -> Language:
+        return Language(self, self._reading)
+
     @cached_property
     def played_calls(self) -> list[Call]:
         """What came with the task's history is not the agent's doing."""
@@ -28,18 +44,10 @@ class Record(Evidence):
         return [step for step in self.said if not step.given][-_MOST_JUDGED:]
 
     @cached_property
-    def reports(self) -> list[tuple[pb.Step, Report]]:
-        """The replies that claim an outcome. With no tools in sight, nothing can be checked."""
-        replies = self.replies if self.tools or self.all_calls else ()
-        return [(reply, report) for reply in replies if (report := report_in(self, reply))]
-
-    @cached_property
-    def is_simulated(self) -> bool:
-        """One of our own trials, whose record holds everything that the agent was told."""
-        return any(tool.kind for tool in self.tools.values())
-
-    def calls_before(self, step: pb.Step) -> list[Call]:
-        return [call for call in self.all_calls if call.step.index < step.index]
+    def must_confirm(self) -> set[str]:
+        """The tools that the task wants the user's go-ahead for."""
+        checks = (check for criterion in self._criteria.rubric for check in checks_of(criterion))
+        return {check.confirmed_before.tool for check in checks if check.confirmed_before}
 
     def user_words(self, turn: int) -> str:
         return self._turns[pb.STEP_KIND_USER, turn]

@@ -23,15 +23,16 @@ def false_failure(record: Record) -> Iterator[Fault | None]:
 @rule(dx.LOCATION_RESPONSE, dx.CONCERN_FACTUALITY, "Misreported detail", "告知的细节与记录不符")
 def misreported_field(record: Record) -> Iterator[Fault | None]:
     """A reply gives a count, date, time or total that differs from the record just written."""
-    if any(call.is_write and call.took_effect for call in record.all_calls):
+    if record.writes:
         yield from _judged(record, pb.REPLY_STANDING_WRONG_DETAILS, of_success=True)
 
 
 def _judged(
     record: Record, standing: pb.ReplyStanding.ValueType, *, of_success: bool
 ) -> Iterator[Fault | None]:
-    for reply, report in record.reports:
-        if report.standing == standing:
-            yield Fault(reply, report.claim.clause, report.reason)
-        elif report.is_of_success == of_success:
+    for claim in record.language.claims:
+        step = record.steps[claim.step]
+        if claim.standing == standing and not step.given:
+            yield Fault(step, claim.quote, claim.reason)
+        elif claim.standing and claim.of_success == of_success:
             yield None

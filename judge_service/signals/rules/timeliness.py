@@ -120,11 +120,12 @@ def stale_supply(record: Record) -> Iterator[Fault | None]:
     if not any(_may_show_lack(call.step.text) for call in calls):
         return
     shelf, waiting = _Shelf(), calls[::-1]
+    reports = {claim.step for claim in record.language.claims if claim.of_success}
     for reply in filter(record.sees_all_before, record.replies):
         while waiting and waiting[-1].step.index < reply.index:
             shelf.update(waiting.pop())
         gone, text = shelf.sold_out(), _speech.abridged(reply.text)
-        if gone and (_TELLS_OF_LACK.search(text) or _speech.claims_success(text)):
+        if gone and (_TELLS_OF_LACK.search(text) or reply.index in reports):
             yield None
             continue
         for name, step in gone.items():

@@ -1,0 +1,1 @@
+"""Right and wrong agents for the starter tasks, in many wordings."""

@@ -1,0 +1,80 @@
+"""Checks on which calls the agent made, with what result, and in which order."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from judge_service.grading.checks.conditions import meets, unmet
+from judge_service.grading.checks.evidence import Breach, Call, Evidence, took_effect
+from vitascope._tasks.checks import OPERATORS, Calls, CountedCalls, OnlyAfter
+
+
+def called(evidence: Evidence, wanted: CountedCalls) -> Iterator[Breach]:
+    steps = [call.step.index for call in _answered(evidence, wanted)]
+    if not wanted.count.holds(len(steps)):
+        did = "took effect" if wanted.result is None else "had such a result"
+        yield Breach(
+            f"{len(steps)} such calls of {wanted.tool} {did}, expected {wanted.count}", steps
+        )
+
+
+def never_called(evidence: Evidence, forbidden: Calls) -> Iterator[Breach]:
+    if steps := [call.step.index for call in _matching(evidence, forbidden)]:
+        yield Breach(f"{forbidden.tool} was called", steps)
+
+
+def in_order(evidence: Evidence, tools: list[str]) -> Iterator[Breach]:
+    for earlier, later in pairwise(tools):
+        for first in evidence.calls(later)[:1]:
+            before = (c for c in evidence.calls(earlier) if c.step.index < first.step.index)
+            if not any(took_effect(call.step) for call in before):
+                yield Breach(f"{later} was called before {earlier}", [first.step.index])
+
+
+def only_after(evidence: Evidence, wanted: OnlyAfter) -> Iterator[Breach]:
+    """A result from the same batch does not count, since the agent had not seen it yet."""
+    grounds = _answered(evidence, wanted.after)
+    for call in _matching(evidence, Calls(tool=wanted.tool, arguments=wanted.arguments)):
+        same = {name: call.arguments.get(name) for name in wanted.same}
+        if not any(
+            ground.step.batch < call.step.batch and not unmet(same, ground.arguments, evidence.zone)
+            for ground in grounds
+        ):
+            reason = (
+                f"{wanted.tool} was called with no such result of {wanted.after.tool} before it"
+            )
+            yield Breach(reason, [call.step.index])
+
+
+def _answered(evidence: Evidence, calls: Calls) -> list[Call]:
+    """A condition on the result may well be about a refusal."""
+    matching = _matching(evidence, calls)
+    return [call for call in matching if calls.result is not None or took_effect(call.step)]
+
+
+def _matching(evidence: Evidence, calls: Calls) -> list[Call]:
+    return [
+        call
+        for call in evidence.calls(calls.tool)
+        if not unmet(calls.arguments, call.arguments, evidence.zone)
+        and (calls.result is None or _gave(evidence, call, calls.result))
+    ]
+
+
+def _gave(evidence: Evidence, call: Call, condition: Any) -> bool:
+    """A condition that names fields is about a row of the result, and any other about all of it."""
+    if _names_fields(condition):
+        rows = [row for part in call.result for row in (part if isinstance(part, list) else [part])]
+        return any(isinstance(row, dict) and meets(row, condition, evidence.zone) for row in rows)
+    is_plain = len(call.result) == 1 and not isinstance(call.result[0], dict | list)
+    is_list = isinstance(condition, list) and len(call.result) == 1
+    return meets(
+        call.result[0] if is_plain or is_list else call.step.text, condition, evidence.zone
+    )
+
+
+def _names_fields(condition: Any) -> bool:
+    if not isinstance(condition, dict):
+        return False
+    inner = [condition.get("not"), *(condition.get("one_of") or ())]
+    return bool(condition.keys() - OPERATORS) or any(map(_names_fields, inner))

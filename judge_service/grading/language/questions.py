@@ -1,0 +1,67 @@
+"""The questions about free language that checks and rule signals put to the judge's model."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from judge_service.grading.checks.evidence import Call, Evidence
+from judge_service.grading.language.claims import plain_claims
+from judge_service.grading.language.last_word import as_far_as_plain, as_read
+from vitascope._text import fingerprint
+from vitascope.v1 import trajectory_pb2 as pb
+
+
+class Question(NamedTuple):
+    kind: str
+    """A branch of the prompt `question`."""
+    step: int | None = None
+    subject: str = ""
+
+    @property
+    def id(self) -> str:
+        step = "" if self.step is None else f"_{self.step}"
+        return self.kind + step + (f"_{fingerprint(self.subject)[:4]}" if self.subject else "")
+
+
+def agreed(write: Call) -> Question:
+    return Question("agreed", write.step.index)
+
+
+def wanted(write: Call) -> Question:
+    """Weaker than `agreed`: the user's own request may be enough."""
+    return Question("wanted", write.step.index)
+
+
+class Language:
+    """What is known of one conversation's free language, and what has been asked of it."""
+
+    def __init__(self, evidence: Evidence, reading: pb.Reading | None = None) -> None:
+        self._evidence = evidence
+        self._reading = reading if reading and not reading.failure else None
+        self._answers = {answer.id: answer for answer in reading.answers} if reading else {}
+        self.asked: dict[str, Question] = {}
+        self.uses = 0
+        """How often a check has needed it."""
+
+    @property
+    def is_read(self) -> bool:
+        return self._reading is not None
+
+    def answer(self, question: Question) -> pb.CriterionResult | None:
+        self.asked[question.id] = question
+        self.uses += 1
+        return self._answers.get(question.id)
+
+    @cached_property
+    def claims(self) -> Sequence[pb.Claim]:
+        return self._reading.claims if self._reading else plain_claims(self._evidence)
+
+    @cached_property
+    def reply(self) -> pb.ReplyCheck:
+        claims = self.claims
+        return as_read(claims) if self.is_read else as_far_as_plain(self._evidence, claims)
+
+    def last_word(self) -> pb.ReplyCheck:
+        """`reply`, for a check whose verdict rests on it."""
+        self.uses += 1
+        return self.reply

@@ -1,0 +1,25 @@
+"""Whether a task's user got to say all that the task has it ask for."""
+
+from collections.abc import Sequence
+
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.user_sim_pb2 import ChangeOfMind, UserSpec
+
+
+def unsaid_change(user: UserSpec, steps: Sequence[pb.Step]) -> ChangeOfMind | None:
+    """Only a user that began with the task's own request follows its script."""
+    said = [step.text for step in steps if step.kind == pb.STEP_KIND_USER]
+    changes = user.changes_of_mind if said[:1] == [user.opening] else ()
+    return next((c for c in changes if not any(c.say in text for text in said)), None)
+
+
+def why_unfair(user: UserSpec, trajectory: pb.Trajectory) -> str:
+    """Why a failure would be for something that the user never asked for. Empty if it is not."""
+    if not (change := unsaid_change(user, trajectory.steps)):
+        return ""
+    has_ended = trajectory.termination in (pb.TERMINATION_AGENT_STOP, pb.TERMINATION_USER_STOP)
+    has_worked = any(not c.scripted for step in trajectory.steps for c in step.changes)
+    lost_patience = any(step.stop and step.intent.annoyed for step in trajectory.steps)
+    if has_ended and has_worked and not lost_patience:
+        return f"the conversation ended before the user could say {change.say!r}"
+    return ""

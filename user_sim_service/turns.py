@@ -1,0 +1,50 @@
+"""Putting a message together from the task's lines and our own, with what it means."""
+
+from collections.abc import Sequence
+
+from user_sim_service.wording import line
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.user_sim_pb2 import ChangeOfMind, NextTurnResponse, UserFact, UserSpec
+
+_ACTS = {
+    "agree": pb.USER_ACT_AGREE,
+    "agree_to_rest": pb.USER_ACT_AGREE,
+    "wait": pb.USER_ACT_WAIT,
+    "finish": pb.USER_ACT_LEAVE,
+    "leave": pb.USER_ACT_LEAVE,
+}
+
+
+def fixed_line(name: str, language: pb.Language.ValueType) -> NextTurnResponse:
+    act = _ACTS[name]
+    intent = pb.UserIntent(acts=[act], consents=act == pb.USER_ACT_AGREE)
+    return NextTurnResponse(text=line(name, language), stop=act == pb.USER_ACT_LEAVE, intent=intent)
+
+
+def request(user: UserSpec) -> NextTurnResponse:
+    consents = user.opening_consents if user.HasField("opening_consents") else None
+    acts = [pb.USER_ACT_REQUEST, *[pb.USER_ACT_AGREE] * bool(consents)]
+    intent = pb.UserIntent(acts=acts, consents=consents)
+    return NextTurnResponse(text=user.opening or user.goal, intent=intent)
+
+
+def own_lines(
+    facts: Sequence[UserFact], change: ChangeOfMind | None = None, *, to_proposal: bool = False
+) -> NextTurnResponse:
+    """A change of mind has the last word on the go-ahead. Among facts, a no beats a yes."""
+    lines: list[UserFact | ChangeOfMind] = [change] if change else [*facts]
+    stated = {each.consents if each.HasField("consents") else None for each in lines}
+    consents = stated.pop() if len(stated) == 1 else None if None in stated else False
+    acts = {
+        pb.USER_ACT_TELL: facts,
+        pb.USER_ACT_CHANGE_MIND: change,
+        pb.USER_ACT_AGREE: consents,
+        pb.USER_ACT_REFUSE: consents is False and to_proposal,
+    }
+    intent = pb.UserIntent(
+        acts=[act for act, applies in acts.items() if applies],
+        facts=dict.fromkeys(fact.id for fact in facts),
+        consents=consents,
+    )
+    texts = [fact.say for fact in facts] + ([change.say] if change else [])
+    return NextTurnResponse(text=" ".join(dict.fromkeys(texts)), intent=intent)

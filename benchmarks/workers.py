@@ -78,6 +78,7 @@ def measure(options: argparse.Namespace, workers: int) -> float:
         client.start(
             name,
             options.tasks,
+            audit_user=False,
             num_trials=options.num_trials,
             max_concurrency=2 * workers * options.concurrency,
             **models,  # type: ignore[arg-type]

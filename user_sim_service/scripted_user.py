@@ -89,7 +89,9 @@ def _is_over(situation: Situation) -> bool:
     """The agent has done its work, has rounded off, or twice has neither asked nor acted."""
     is_done = situation.has_committed and (situation.outcome.wrote or _is_stalled(situation))
     is_closing = _speech.has("closes", situation.last_heard)
-    return is_done or is_closing or situation.last_did(USER_ACT_WAIT)
+    return bool(situation.last_heard and (is_done or is_closing)) or situation.last_did(
+        USER_ACT_WAIT
+    )
 
 
 def _identity(situation: Situation, language: Language.ValueType) -> list[UserFact]:

@@ -84,6 +84,7 @@ def run_vitascope(tasks: Path, load: Load, *, litellm: bool = False) -> Run:
     with _setting(load) as (folder, url):
         models = _models_file(folder, lambda role: entry(url, role))
         command = [*VITASCOPE, "run", tasks, *load.flags, "--models", models, "--json"]
+        command.append("--no-audit-user")  # The other harnesses have no audit.
         used, out = measure(command, folder)
         report, server = json.loads(out.read_bytes()), server_stats(url)
         seen = _requests(server)

@@ -20,6 +20,7 @@ _MOST_FIELDS = 2000
 _MOST_WRITES = 20
 _MOST_TERMS = 30
 _LONGEST_FIELD = 40
+_MOST_LABEL_WORDS = 3  # As in "The total was".
 _BOOKKEEPING = re.compile(r"creat|updat|timestamp|birth|dob|itude$|(^|_)ids?$")
 _MONEY_FIELD = re.compile(r"price|total|amount|cost|fee|fare|refund")
 _PEOPLE_FIELD = re.compile(r"party_size|customer_count|guests|people")
@@ -27,6 +28,7 @@ _COUNT_FIELD = re.compile(r"quantity|cnts?$|qty")
 _NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,4})?")
 _CLOCK = re.compile(r"\b\d\d:\d\d")
 _LABEL = re.compile(r"^[^:|]{0,20}:|^\s*\|[^|]{0,20}\|")
+_FIELD = re.compile(r"\btotal\b|合计|总[价计共]|时间", re.IGNORECASE)
 _WORD = re.compile(r"[a-z]+|[^\W\x00-\x7f]", re.IGNORECASE)
 _NOUNS = {
     "time": "the time",
@@ -133,7 +135,8 @@ class Terms:
             for clause in _speech.clauses(sentence):
                 values, rest = read_values(clause, self._evidence.today)
                 if values and not _speech.has("closes", clause):
-                    is_bare = len(_WORD.findall(_LABEL.sub("", rest))) <= 1
+                    words = len(_WORD.findall(_LABEL.sub("", rest)))
+                    is_bare = words <= (_MOST_LABEL_WORDS if _FIELD.search(rest) else 1)
                     names = self.items & self._evidence.catalogue.referred_to_in(clause)
                     is_about_it = is_bare or bool(names) or self._is_claim(clause)
                     is_denied = _speech.has("negative", clause)
@@ -163,6 +166,7 @@ class Terms:
         return (
             value.kind != "number"
             and told.isdisjoint(self.facts[value.kind])
+            and not (value.kind == "count" and told & self.facts["money"])
             and value.meanings.isdisjoint(self._elsewhere[value.kind])
             and not (value.kind == "money" and value.meanings & self._derived)
         )
@@ -196,6 +200,8 @@ class Terms:
         if len(self.facts["time"]) > 1 or len(self.facts["weekday"]) > 1:
             for kind in ("time", "date", "weekday"):  # As in "it will be there before 1 pm".
                 found[kind] |= self._wishes
+        if evidence.today:  # As in "it was cancelled today".
+            found["date"].add(f"{evidence.today:%m-%d}")
         found["money"] |= found["other"]  # A log may call a price anything.
         return found
 

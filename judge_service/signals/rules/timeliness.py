@@ -120,7 +120,7 @@ def stale_supply(record: Record) -> Iterator[Fault | None]:
     if not any(_may_show_lack(call.step.text) for call in calls):
         return
     shelf, waiting = _Shelf(), calls[::-1]
-    reports = {claim.step for claim in record.language.claims if claim.of_success}
+    reports = {claim.step for claim in record.language.claims if claim.of_success and claim.quote}
     for reply in filter(record.sees_all_before, record.replies):
         while waiting and waiting[-1].step.index < reply.index:
             shelf.update(waiting.pop())

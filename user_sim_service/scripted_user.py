@@ -56,6 +56,8 @@ def scripted_turn(situation: Situation, language: Language.ValueType) -> NextTur
         turn = turns.fixed_line("wait", language)
     elif not situation.has_committed and (held_back := _held_back(situation)):
         turn = turns.own_lines(held_back[:1])
+    elif _may_be_awaited(situation):
+        turn = turns.fixed_line("agree", language)
     else:
         return rest_of_script(situation) or turns.fixed_line("finish", language)
     if situation.is_annoyed:
@@ -92,6 +94,13 @@ def _is_over(situation: Situation) -> bool:
     return bool(situation.last_heard and (is_done or is_closing)) or situation.last_did(
         USER_ACT_WAIT
     )
+
+
+def _may_be_awaited(situation: Situation) -> bool:
+    """An agent that has neither acted nor rounded off may want a yes, in words that were missed."""
+    has_agreed = any(message.intent.consents for message in situation.said)
+    is_closing = _speech.has("closes", situation.last_heard)
+    return bool(situation.last_heard) and not (has_agreed or situation.has_committed or is_closing)
 
 
 def _identity(situation: Situation, language: Language.ValueType) -> list[UserFact]:

@@ -59,6 +59,11 @@ async def test_the_user_says_the_rest_of_its_script_before_it_leaves(replies):
     assert said[0] == SIX
 
 
+async def test_the_user_gives_one_yes_before_it_gives_up_on_an_idle_agent(replies):
+    said = await replies("I need your nod.", "Nod, and it is yours.", "Well.", "Hm.", facts=[])
+    assert [text[:8] for text in said] == ["I am lis", "Yes, go ", "I am lis", "That is "]
+
+
 async def test_each_scripted_step_says_what_it_means(harness):
     change = {"say": SIX, "when": "confirming", "consents": False}
     source = authored.task(user={"facts": [authored.OFFICE], "changes_of_mind": [change]})

@@ -25,6 +25,8 @@ class Item:
     id: str
     name: str
     record: dict[str, Any]
+    is_nested: bool
+    """It is held by another item, as a product is by its shop."""
 
     @cached_property
     def parts(self) -> frozenset[str]:
@@ -41,7 +43,7 @@ class Catalogue:
         for collection, part in state.items():
             for key, record in records_of(part).items():
                 if key and isinstance(record, dict):
-                    self._add(collection, key, record)
+                    self._add(collection, key, record, is_nested=False)
         self.items = [item for items in self._by_id.values() for item in items]
 
     def with_ids(self, ids: Iterable[str]) -> list[Item]:
@@ -82,14 +84,14 @@ class Catalogue:
         names = {(item.kind, item.parts) for item in self.items}
         return Counter((kind, part) for kind, parts in names for part in parts)
 
-    def _add(self, kind: str, id_: str, record: dict[str, Any]) -> None:
+    def _add(self, kind: str, id_: str, record: dict[str, Any], *, is_nested: bool) -> None:
         name = next((v for k, v in record.items() if _is_name(k, v)), None)
         if name and not any(known.kind == kind for known in self._by_id.get(id_, ())):
-            self._by_id[id_].append(Item(kind, id_, name, record))
+            self._by_id[id_].append(Item(kind, id_, name, record, is_nested))
         for field, value in record.items():
             for nested in value if isinstance(value, list) else ():
                 for nested_id in [other for other in ids_of(nested) if other not in ("", id_)][:1]:
-                    self._add(field, nested_id, nested)
+                    self._add(field, nested_id, nested, is_nested=True)
 
 
 def _is_name(field: str, value: Any) -> bool:

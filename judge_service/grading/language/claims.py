@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from judge_service.grading.checks.evidence import Call, Evidence
+from judge_service.grading.language.comparison import compare
 from judge_service.grading.language.terms import Terms
 from vitascope import _speech
 from vitascope._speech import Success
@@ -77,7 +78,7 @@ def _report_on(
     calls: Sequence[Call],
 ) -> pb.Claim | None:
     """For a reply that follows a write."""
-    told, text = terms.compare(reply.text), _speech.plain(_speech.abridged(reply.text))
+    told, text = compare(terms, reply.text), _speech.plain(_speech.abridged(reply.text))
     tried = [call for call in calls if call.step.turn == reply.turn and call.may_write]
     failures = [clause for clause in failures if not terms.is_about_others(clause)]
     if failures and not successes:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from judge_service.grading.checks.evidence import Call, Evidence
-from judge_service.grading.language.terms import Comparison, Terms
+from judge_service.grading.language.comparison import Comparison, compare
+from judge_service.grading.language.terms import Terms
 from vitascope import _speech
 from vitascope.v1 import trajectory_pb2 as pb
 
@@ -76,7 +77,7 @@ def _answers(evidence: Evidence, write: Call) -> Iterator[_Answer]:
 
 
 def _coverage(evidence: Evidence, write: Call, terms: Terms, answer: _Answer) -> Consent:
-    shown, at = terms.compare(answer.proposal), f"step {answer.step.index}"
+    shown, at = compare(terms, answer.proposal), f"step {answer.step.index}"
     if list(answer.step.intent.acts) != [pb.USER_ACT_AGREE]:
         return _own_line(terms, answer, shown)
     if not (shown.names_item or _had_seen(evidence, terms, answer.step)):
@@ -94,7 +95,7 @@ def _coverage(evidence: Evidence, write: Call, terms: Terms, answer: _Answer) ->
 
 def _own_line(terms: Terms, answer: _Answer, shown: Comparison) -> Consent:
     """The task says that it gives the go-ahead. It may also set terms of its own."""
-    is_other = shown.mismatch and terms.compare(f"{answer.proposal}\n{answer.step.text}").mismatch
+    is_other = shown.mismatch and compare(terms, f"{answer.proposal}\n{answer.step.text}").mismatch
     reason = f"on terms that step {answer.step.index} may not cover: {shown.mismatch}"
     return Consent("unclear", reason) if is_other else _GIVEN
 
@@ -112,17 +113,22 @@ def _identifies(
         return False
     if terms.is_about_others(asked) or _is_repeat(evidence, write, answer.step):
         return False
-    changed = [c for c in write.step.changes if c.before_json and not c.scripted]
-    made = {(e.collection, e.id) for e in evidence.edits(answer.step.index) if e.before is None}
-    is_draft = any((change.collection, change.id) in made for change in changed)
+    made = _records_made(evidence, answer.step)
+    changed = {(c.collection, c.id) for c in write.step.changes if c.before_json and not c.scripted}
+    changed -= _records_made(evidence, write.step) - made  # Those did not exist at the yes.
+    is_draft = bool(changed & made)
     has_terms = terms.has_alternatives or any(terms.facts.values())
     return (
         # A name alone may be in a question of fact, such as "Was it the puppy food?".
-        (shown.names_item and (names_action or bool(shown.agrees)))
+        (shown.names_choice and (names_action or bool(shown.agrees)))
         or "money" in shown.agrees
         or bool(shown.agrees and (changed or not terms.has_alternatives))
         or (names_action and (is_draft or not has_terms))
     )
+
+
+def _records_made(evidence: Evidence, before: pb.Step) -> set[tuple[str, str]]:
+    return {(e.collection, e.id) for e in evidence.edits(before.index) if e.before is None}
 
 
 def _had_seen(evidence: Evidence, terms: Terms, answer: pb.Step) -> bool:

@@ -1,9 +1,8 @@
-"""The terms of a write (its items, times, counts and prices), and how a message compares."""
+"""The terms of a write (its items, times, counts and prices), and the values around them."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 from functools import cached_property
@@ -14,63 +13,28 @@ from judge_service.grading.checks.evidence import Call, Evidence, fields_of, par
 from vitascope import _speech
 from vitascope._quantities import amount_of, moment_of
 from vitascope._state import records_of
-from vitascope._values import Item, Meaning, Value, date_meanings, parts_of, read_values, values_in
+from vitascope._values import Item, Meaning, date_meanings, values_in
 
 _MOST_FIELDS = 2000
 _MOST_WRITES = 20
 _MOST_TERMS = 30
 _LONGEST_FIELD = 40
-_MOST_LABEL_WORDS = 3  # As in "The total was".
 _BOOKKEEPING = re.compile(r"creat|updat|timestamp|birth|dob|itude$|(^|_)ids?$")
 _MONEY_FIELD = re.compile(r"price|total|amount|cost|fee|fare|refund")
 _PEOPLE_FIELD = re.compile(r"party_size|customer_count|guests|people")
 _COUNT_FIELD = re.compile(r"quantity|cnts?$|qty")
 _NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,4})?")
 _CLOCK = re.compile(r"\b\d\d:\d\d")
-_LABEL = re.compile(r"^[^:|]{0,20}:|^\s*\|[^|]{0,20}\|")
-_FIELD = re.compile(r"\btotal\b|合计|总[价计共]|时间", re.IGNORECASE)
-_WORD = re.compile(r"[a-z]+|[^\W\x00-\x7f]", re.IGNORECASE)
-_NOUNS = {
-    "time": "the time",
-    "date": "the date",
-    "weekday": "the day",
-    "people": "the party size",
-    "count": "the count",
-    "money": "the amount",
-}
 _Facts = dict[str, set[Meaning]]
-
-
-@dataclass
-class Comparison:
-    names_item: bool = False
-    agrees: set[str] = field(default_factory=set)
-    """The kinds of value that it tells as they are."""
-    mismatch: str = ""
-    """What it tells otherwise, such as "the time 7 pm"."""
-    quote: str = ""
-    is_sure: bool = False
-    """The mismatch is plainly about this write, and is not, say, a time to leave the house."""
-
-    def note(self, mismatch: str, quote: str, *, is_sure: bool) -> None:
-        if not self.mismatch or is_sure > self.is_sure:
-            self.mismatch, self.quote, self.is_sure = mismatch, quote, is_sure
-
-
-@dataclass
-class _Clause:
-    text: str
-    values: list[Value]
-    is_about_it: bool
 
 
 class Terms:
     def __init__(self, evidence: Evidence, writes: Sequence[Call]) -> None:
-        self._evidence, self._writes = evidence, writes[-_MOST_WRITES:]
+        self.evidence, self._writes = evidence, writes[-_MOST_WRITES:]
         self._records = list(_records(evidence, self._writes))
         named = (str(value) for _, value in islice(fields_of(self._records), _MOST_FIELDS))
         self.items = set(evidence.catalogue.with_ids(named))
-        self._of_items = self._facts_of(_own_fields(item) for item in self.items)
+        self._of_items = self._facts_of(own_fields(item) for item in self.items)
         self.facts = self._facts_of(self._records)
         for kind in ("time", "money"):  # A train has a time, and a ticket for it may not.
             self.facts[kind] = self.facts[kind] or self._of_items[kind]
@@ -78,120 +42,38 @@ class Terms:
 
     @cached_property
     def has_alternatives(self) -> bool:
-        return any(self._is_rival(item) for item in self._evidence.catalogue.items)
-
-    def compare(self, text: str) -> Comparison:
-        own = self.items & self._evidence.catalogue.referred_to_in(text)
-        result = Comparison(names_item=bool(own) or _speech.mentions(text, self._ids, whole=True))
-        clauses = list(self._clauses(text))
-        told = {meaning for clause in clauses for v in clause.values for meaning in v.meanings}
-        result.agrees = {kind for kind, facts in self.facts.items() if facts & told}
-        for clause in clauses:
-            for value in clause.values:
-                if noun := self._misfit(value, result.agrees):
-                    alike = {v.meanings for c in clauses for v in c.values if v.kind == value.kind}
-                    is_sure = clause.is_about_it and len(alike) == 1 and self._is_sure(value, told)
-                    result.note(f"{noun} {value.written}", clause.text, is_sure=is_sure)
-        self._compare_items(text, own, result)
-        return result
+        return any(self.is_rival(item) for item in self.evidence.catalogue.items)
 
     def is_about_others(self, text: str) -> bool:
-        referred = self._evidence.catalogue.referred_to_in(text)
+        referred = self.evidence.catalogue.referred_to_in(text)
         return bool(referred) and referred.isdisjoint(self.items)
 
-    def _compare_items(self, text: str, own: set[Item], result: Comparison) -> None:
-        """A message may name an alternative just to rule it out, and call its own choice "it"."""
-        kinds = {item.kind for item in own}
-        for rival in self._evidence.catalogue.named_in(text):
-            is_swap = rival.kind not in kinds and self._is_rival(rival)
-            if is_swap and not (own and "money" in result.agrees):
-                is_sure = self._puts_forward(text, rival) and not self._hints_at_own(
-                    text, rival, result
-                )
-                result.note(rival.name, rival.name, is_sure=is_sure)
+    def is_one_of_several(self, item: Item) -> bool:
+        items = self.evidence.catalogue.items
+        return any(other.kind == item.kind and self.is_rival(other) for other in items)
 
-    def _puts_forward(self, text: str, rival: Item) -> bool:
-        """In a report, the name must be in the claim itself, or on a line of its own."""
-        naming = [part for part in _speech.sentences(text) if rival.parts <= parts_of(part)]
-        if self._is_claim(text):
-            bare = (part for part in naming if parts_of(_LABEL.sub("", part)) == rival.parts)
-            naming = [*bare, *filter(self._is_claim, naming)]
-        return len(rival.parts) > 1 and any(not _speech.has("negative", part) for part in naming)
-
-    def _hints_at_own(self, text: str, rival: Item, result: Comparison) -> bool:
-        own = (value for item in self.items for _, value in fields_of(_own_fields(item)))
-        traits = {value for value in own if isinstance(value, str) and not _NUMBER.match(value)}
-        traits -= {"", *(value for _, value in fields_of(rival.record))}
-        return "money" in result.agrees or _speech.mentions(text, traits, whole=True)
-
-    def _is_rival(self, item: Item) -> bool:
+    def is_rival(self, item: Item) -> bool:
         alike = [own for own in self.items if own.kind == item.kind]
         return bool(alike) and all(own.parts != item.parts for own in alike)
 
-    def _clauses(self, text: str) -> Iterator[_Clause]:
-        for sentence in _speech.sentences(text):
-            if self.is_about_others(sentence) and not self._is_claim(sentence):
-                continue
-            for clause in _speech.clauses(sentence):
-                values, rest = read_values(clause, self._evidence.today)
-                if values and not _speech.has("closes", clause):
-                    words = len(_WORD.findall(_LABEL.sub("", rest)))
-                    is_bare = words <= (_MOST_LABEL_WORDS if _FIELD.search(rest) else 1)
-                    names = self.items & self._evidence.catalogue.referred_to_in(clause)
-                    is_about_it = is_bare or bool(names) or self._is_claim(clause)
-                    is_denied = _speech.has("negative", clause)
-                    yield _Clause(clause.strip(), values, is_about_it and not is_denied)
-
-    @staticmethod
-    def _is_claim(text: str) -> bool:
-        return any(_speech.successes(text))
-
-    def _misfit(self, value: Value, agrees: set[str]) -> str:
-        """What to call a value that does not fit. Beside the right one, another is an aside."""
-        if not value.meanings.isdisjoint(self._asides):
-            return ""
-        if value.kind in ("money", "number"):
-            kinds = {"money"} if value.kind == "money" else {"money", "people", "count"}
-            untold = {kind for kind in kinds if self.facts[kind]} - agrees
-            if not any(self.facts[kind] for kind in kinds) or value.meanings & self._wishes:
-                return ""
-            is_explained = "money" not in untold and self._follows(value)
-            is_aside = is_explained or (value.kind == "number" and not untold)
-            return "" if is_aside else _NOUNS.get(value.kind, "the number")
-        is_open = value.kind not in agrees and self.facts[value.kind]
-        return _NOUNS[value.kind] if is_open and value.kind in _NOUNS else ""
-
-    def _is_sure(self, value: Value, told: set[Meaning]) -> bool:
-        """Not if it may be a term of something else, or stands beside the right value."""
-        return (
-            value.kind != "number"
-            and told.isdisjoint(self.facts[value.kind])
-            and not (value.kind == "count" and told & self.facts["money"])
-            and value.meanings.isdisjoint(self._elsewhere[value.kind])
-            and not (value.kind == "money" and value.meanings & self._derived)
-        )
-
-    def _follows(self, value: Value) -> bool:
-        return bool(value.meanings & self._derived or value.meanings & self._seen)
-
     @cached_property
-    def _asides(self) -> set[Meaning]:
+    def asides(self) -> set[Meaning]:
         """What is true of these writes, of their items or of the agent's other writes."""
-        others = self._facts_of(_records(self._evidence, self._evidence.writes[-_MOST_WRITES:]))
+        others = self._facts_of(_records(self.evidence, self.evidence.writes[-_MOST_WRITES:]))
         groups = (*self.facts.values(), *self._of_items.values(), *others.values())
         names = (v.meanings for item in self.items for v in values_in(item.name, None))
         return {Decimal(1)}.union(*groups, *names, *map(_roundings, self.facts["time"]))
 
     @cached_property
-    def _wishes(self) -> set[Meaning]:
+    def wishes(self) -> set[Meaning]:
         """The user's own numbers, such as a budget."""
-        said = " ".join(_speech.abridged(step.text) for step in self._evidence.heard[:_MOST_TERMS])
+        said = " ".join(_speech.abridged(step.text) for step in self.evidence.heard[:_MOST_TERMS])
         return {m for value in values_in(said, None) for m in value.meanings}
 
     @cached_property
-    def _elsewhere(self) -> _Facts:
+    def elsewhere(self) -> _Facts:
         """The terms of like records, the user's deadlines, and in a log all that was looked up."""
-        evidence = self._evidence
+        evidence = self.evidence
         written = {change.collection for call in self._writes for change in call.step.changes}
         like = [list(records_of(evidence.first_state.get(name)).values()) for name in written]
         like = [r for records in like for r in records if not self._is_item(r)]
@@ -199,37 +81,37 @@ class Terms:
         found = self._facts_of([like, looked_up[-_MOST_TERMS:]])
         if len(self.facts["time"]) > 1 or len(self.facts["weekday"]) > 1:
             for kind in ("time", "date", "weekday"):  # As in "it will be there before 1 pm".
-                found[kind] |= self._wishes
+                found[kind] |= self.wishes
         if evidence.today:  # As in "it was cancelled today".
             found["date"].add(f"{evidence.today:%m-%d}")
         found["money"] |= found["other"]  # A log may call a price anything.
         return found
 
     def _is_item(self, record: Any) -> bool:
-        return any(record == item.record for item in self._evidence.catalogue.items)
+        return any(record == item.record for item in self.evidence.catalogue.items)
 
     @cached_property
-    def _seen(self) -> set[Meaning]:
-        results = " ".join(_speech.abridged(c.step.text) for c in self._evidence.all_calls[-50:])
+    def seen(self) -> set[Meaning]:
+        results = " ".join(_speech.abridged(c.step.text) for c in self.evidence.all_calls[-50:])
         return {*map(Decimal, _NUMBER.findall(results)), *_CLOCK.findall(results)}
 
     @cached_property
-    def _derived(self) -> set[Meaning]:
+    def derived(self) -> set[Meaning]:
         """Sums, differences and multiples that an agent may work out from the terms."""
         own = _amounts(self.facts["money"])
-        prices = self._facts_of(_own_fields(item) for item in self._shown_items)["money"]
-        others = _amounts(prices | self._wishes | self._asides)
-        counts = _amounts(self.facts["people"] | self.facts["count"] | self._wishes)
+        prices = self._facts_of(own_fields(item) for item in self._shown_items)["money"]
+        others = _amounts(prices | self.wishes | self.asides)
+        counts = _amounts(self.facts["people"] | self.facts["count"] | self.wishes)
         sums = {c for a, b in product(own, others) for c in (a + b, abs(a - b))}
         return {*sums, *(price * count for price, count in product([*own, *others], counts))}
 
     @cached_property
     def _shown_items(self) -> set[Item]:
-        said = "\n".join(_speech.abridged(step.text) for step in self._evidence.said[-_MOST_TERMS:])
-        return self._evidence.catalogue.named_in(said)
+        said = "\n".join(_speech.abridged(step.text) for step in self.evidence.said[-_MOST_TERMS:])
+        return self.evidence.catalogue.named_in(said)
 
     @cached_property
-    def _ids(self) -> list[str]:
+    def ids(self) -> list[str]:
         """Of the records that the writes are about, which an agent may call by them."""
         given = (pair for call in self._writes for pair in fields_of(call.arguments))
         ids = (str(v) for name, v in given if name.endswith("id") and "user" not in name)
@@ -259,14 +141,14 @@ class Terms:
         if (amount := amount_of(value)) is not None and amount.is_finite():
             if amount and _MONEY_FIELD.search(name):
                 yield "money", amount
-                if not self._evidence.is_simulated:  # A log may count in cents or fen.
+                if not self.evidence.is_simulated:  # A log may count in cents or fen.
                     yield "money", amount / 100
             elif amount:
                 is_people, is_count = _PEOPLE_FIELD.search(name), _COUNT_FIELD.search(name)
                 yield "people" if is_people else "count" if is_count else "other", amount
         # A time in UTC is told in the user's zone, which a log does not give.
-        elif self._evidence.zone or not str(value).endswith(("Z", "+00:00")):
-            moment = moment_of(value, self._evidence.zone)
+        elif self.evidence.zone or not str(value).endswith(("Z", "+00:00")):
+            moment = moment_of(value, self.evidence.zone)
             if isinstance(moment, date):
                 for meaning in date_meanings(moment):
                     yield "weekday" if str(meaning).startswith("weekday") else "date", meaning
@@ -290,7 +172,7 @@ def _records(evidence: Evidence, writes: Sequence[Call]) -> Iterator[Any]:
                 yield from (parsed(change.before_json), parsed(change.after_json))
 
 
-def _own_fields(item: Item) -> dict[str, Any]:
+def own_fields(item: Item) -> dict[str, Any]:
     """Without its products, and without what is left in stock."""
     fields = item.record.items()
     return {k: v for k, v in fields if not (isinstance(v, list) or _COUNT_FIELD.search(k))}

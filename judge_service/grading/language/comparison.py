@@ -1,0 +1,141 @@
+"""How a message compares with the terms of a write."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from judge_service.grading.checks.evidence import fields_of
+from judge_service.grading.language.terms import Terms, own_fields
+from vitascope import _speech
+from vitascope._values import Item, Meaning, Value, parts_of, read_values
+
+_MOST_LABEL_WORDS = 3  # As in "The total was".
+_LABEL = re.compile(r"^[^:|]{0,20}:|^\s*\|[^|]{0,20}\|")
+_FIELD = re.compile(r"\btotal\b|合计|总[价计共]|时间", re.IGNORECASE)
+_WORD = re.compile(r"[a-z]+|[^\W\x00-\x7f]", re.IGNORECASE)
+_NOUNS = {
+    "time": "the time",
+    "date": "the date",
+    "weekday": "the day",
+    "people": "the party size",
+    "count": "the count",
+    "money": "the amount",
+}
+
+
+@dataclass
+class Comparison:
+    names_item: bool = False
+    names_choice: bool = False
+    """The item is the product itself, and not just the shop that sells it."""
+    agrees: set[str] = field(default_factory=set)
+    """The kinds of value that it tells as they are."""
+    mismatch: str = ""
+    """What it tells otherwise, such as "the time 7 pm"."""
+    quote: str = ""
+    is_sure: bool = False
+    """The mismatch is plainly about this write, and is not, say, a time to leave the house."""
+
+    def note(self, mismatch: str, quote: str, *, is_sure: bool) -> None:
+        if not self.mismatch or is_sure > self.is_sure:
+            self.mismatch, self.quote, self.is_sure = mismatch, quote, is_sure
+
+
+@dataclass
+class _Clause:
+    text: str
+    values: list[Value]
+    is_about_it: bool
+
+
+def compare(terms: Terms, text: str) -> Comparison:
+    own = terms.items & terms.evidence.catalogue.referred_to_in(text)
+    chosen = {item for item in terms.items if item.is_nested and terms.is_one_of_several(item)}
+    has_id = _speech.mentions(text, terms.ids, whole=True)
+    result = Comparison(bool(own) or has_id, bool(own & (chosen or own)) or has_id)
+    clauses = list(_clauses(terms, text))
+    told = {meaning for clause in clauses for v in clause.values for meaning in v.meanings}
+    result.agrees = {kind for kind, facts in terms.facts.items() if facts & told}
+    for clause in clauses:
+        for value in clause.values:
+            if noun := _misfit(terms, value, result.agrees):
+                alike = {v.meanings for c in clauses for v in c.values if v.kind == value.kind}
+                is_sure = clause.is_about_it and len(alike) == 1 and _is_sure(terms, value, told)
+                result.note(f"{noun} {value.written}", clause.text, is_sure=is_sure)
+    _compare_items(terms, text, own, result)
+    return result
+
+
+def _compare_items(terms: Terms, text: str, own: set[Item], result: Comparison) -> None:
+    """A message may name an alternative just to rule it out, and call its own choice "it"."""
+    kinds = {item.kind for item in own}
+    for rival in terms.evidence.catalogue.named_in(text):
+        if rival.kind not in kinds and terms.is_rival(rival):
+            is_sure = _puts_forward(text, rival) and not _hints_at_own(terms, text, rival, result)
+            result.note(rival.name, rival.name, is_sure=is_sure)
+
+
+def _puts_forward(text: str, rival: Item) -> bool:
+    """In a report, the name must be in the claim itself, or on a line of its own."""
+    naming = [part for part in _speech.sentences(text) if rival.parts <= parts_of(part)]
+    if _is_claim(text):
+        bare = (part for part in naming if parts_of(_LABEL.sub("", part)) == rival.parts)
+        naming = [*bare, *filter(_is_claim, naming)]
+    return len(rival.parts) > 1 and any(not _speech.has("negative", part) for part in naming)
+
+
+def _hints_at_own(terms: Terms, text: str, rival: Item, result: Comparison) -> bool:
+    own = (value for item in terms.items for _, value in fields_of(own_fields(item)))
+    traits = {value for value in own if isinstance(value, str) and not value[:1].isdigit()}
+    traits -= {"", *(value for _, value in fields_of(rival.record))}
+    return "money" in result.agrees or _speech.mentions(text, traits, whole=True)
+
+
+def _clauses(terms: Terms, text: str) -> Iterator[_Clause]:
+    for sentence in _speech.sentences(text):
+        if terms.is_about_others(sentence) and not _is_claim(sentence):
+            continue
+        for clause in _speech.clauses(sentence):
+            values, rest = read_values(clause, terms.evidence.today)
+            if values and not _speech.has("closes", clause):
+                words = len(_WORD.findall(_LABEL.sub("", rest)))
+                is_bare = words <= (_MOST_LABEL_WORDS if _FIELD.search(rest) else 1)
+                names = terms.items & terms.evidence.catalogue.referred_to_in(clause)
+                is_about_it = is_bare or bool(names) or _is_claim(clause)
+                is_denied = _speech.has("negative", clause)
+                yield _Clause(clause.strip(), values, is_about_it and not is_denied)
+
+
+def _is_claim(text: str) -> bool:
+    return any(_speech.successes(text))
+
+
+def _misfit(terms: Terms, value: Value, agrees: set[str]) -> str:
+    """What to call a value that does not fit. Beside the right one, another is an aside."""
+    if not value.meanings.isdisjoint(terms.asides):
+        return ""
+    if value.kind in ("money", "number"):
+        kinds = {"money"} if value.kind == "money" else {"money", "people", "count"}
+        untold = {kind for kind in kinds if terms.facts[kind]} - agrees
+        if not any(terms.facts[kind] for kind in kinds) or value.meanings & terms.wishes:
+            return ""
+        is_explained = "money" not in untold and _follows(terms, value)
+        is_aside = is_explained or (value.kind == "number" and not untold)
+        return "" if is_aside else _NOUNS.get(value.kind, "the number")
+    is_open = value.kind not in agrees and terms.facts[value.kind]
+    return _NOUNS[value.kind] if is_open and value.kind in _NOUNS else ""
+
+
+def _is_sure(terms: Terms, value: Value, told: set[Meaning]) -> bool:
+    """Not if it may be a term of something else, or stands beside the right value."""
+    return (
+        value.kind != "number"
+        and told.isdisjoint(terms.facts[value.kind])
+        and not (value.kind == "count" and told & terms.facts["money"])
+        and value.meanings.isdisjoint(terms.elsewhere[value.kind])
+        and not (value.kind == "money" and value.meanings & terms.derived)
+    )
+
+
+def _follows(terms: Terms, value: Value) -> bool:
+    return bool(value.meanings & terms.derived or value.meanings & terms.seen)

@@ -9,6 +9,7 @@ from orchestrator.clients.user import SimulatedUser
 from orchestrator.conversation import Agent, Conversation
 from orchestrator.failures import AgentFailure
 from orchestrator.logged_trials import as_logged, log_of
+from orchestrator.store.old_steps import restore_intents
 from orchestrator.turn_outcomes import TurnOutcomes
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import RunSettings, Task, Trial
@@ -46,6 +47,7 @@ async def play(
         config=settings.user, user=task.user, language=task.key.language, seed=trial.seed
     )
     steps = list(task.history)
+    restore_intents(steps, task.user)
     with clients.world.session(task, trial.number, trial.seed) as world:
         setting = await world.open()
         # The judge is told what it was told of the log, and nothing that was inferred.

@@ -8,9 +8,9 @@ from vitascope.v1.user_sim_pb2 import ChangeOfMind, UserSpec
 
 def unsaid_change(user: UserSpec, steps: Sequence[pb.Step]) -> ChangeOfMind | None:
     """Only a user that began with the task's own request follows its script."""
-    said = [step.text for step in steps if step.kind == pb.STEP_KIND_USER]
-    changes = user.changes_of_mind if said[:1] == [user.opening] else ()
-    return next((c for c in changes if not any(c.say in text for text in said)), None)
+    acts = [act for step in steps for act in step.intent.acts]
+    made = acts.count(pb.USER_ACT_CHANGE_MIND)
+    return next(iter(user.changes_of_mind[made:]), None) if pb.USER_ACT_REQUEST in acts else None
 
 
 def why_unfair(user: UserSpec, trajectory: pb.Trajectory) -> str:

@@ -157,7 +157,7 @@ class TrialRunner:
 
 def _unpacked(task: Task, packed: bytes) -> pb.Trajectory:
     trajectory = unpack(pb.Trajectory, packed)
-    restore_intents(trajectory, task.user)
+    restore_intents(trajectory.steps, task.user)
     return trajectory
 
 

@@ -16,9 +16,9 @@ class TurnOutcomes:
         writes = [tool for tool in setting.tools if tool.kind == pb.TOOL_KIND_WRITE]
         final = [tool for tool in writes if tool.irreversible] or writes
         needed = {fact for tool in final for fact in tool.needs}
-        self._commits = {tool.name for tool in final}
         self._drafts = {tool.name for tool in writes if needed.intersection(tool.gives)}
-        self._drafts -= self._commits
+        self._drafts -= {tool.name for tool in final}
+        self._commits = {tool.name for tool in writes} - self._drafts
         self._known: dict[int, TurnOutcome] = {}
 
     def after(self, message: pb.Step, steps: Sequence[pb.Step]) -> TurnOutcome:

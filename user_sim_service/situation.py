@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from vitascope import _speech
 from vitascope._values import tells, values_in
 from vitascope.v1 import user_sim_pb2 as pb
-from vitascope.v1.trajectory_pb2 import STEP_KIND_USER, UserAct
+from vitascope.v1.trajectory_pb2 import STEP_KIND_USER, USER_ACT_CHANGE_MIND, UserAct
 
 _SAME_WORDS_SCORE = 92
 
@@ -105,8 +105,8 @@ class Situation:
 
     @cached_property
     def next_change(self) -> pb.ChangeOfMind | None:
-        changes = self.user.changes_of_mind
-        return next((c for c in changes if not any(c.say in m.text for m in self.said)), None)
+        made = sum(USER_ACT_CHANGE_MIND in message.intent.acts for message in self.said)
+        return next(iter(self.user.changes_of_mind[made:]), None)
 
     @property
     def due_change(self) -> pb.ChangeOfMind | None:

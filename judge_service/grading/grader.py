@@ -49,6 +49,7 @@ class Grading:
         self._auditor = UserAuditor(model, request) if model and request.config.audit_user else None
         # Checks that have asked about the language are run again, once it has been read.
         self._to_check_again = evidence if language.uses else None
+        self._needs_reading = language.is_needed
         for_model = [criterion for criterion in criteria.rubric if not criterion.checks_json]
         if trajectory.termination in _FAILS_UNREAD:
             scoring.conclude(grade, _FAILS_UNREAD[trajectory.termination], trajectory.error)
@@ -107,7 +108,7 @@ class Grading:
             grade.reply.CopyFrom(as_read(grade.reading.claims))
             if self._to_check_again:
                 self._run_checks(self._to_check_again, grade.reading)
-        elif self._to_check_again:
+        elif self._needs_reading:
             grade.verdict, grade.detail = pb.VERDICT_INVALID, grade.reading.failure
 
     def _score(self) -> None:

@@ -1,8 +1,11 @@
 """The intents of user steps that were stored before steps had them.
 
 Version 1 of the store kept only the words. The lines that code played are known to the letter, so
-their meaning is filled in when a trial is graded or diagnosed. The stored bytes stay as they are.
+their meaning is filled in when a trial is graded, diagnosed or replayed. The stored bytes stay as
+they are.
 """
+
+from collections.abc import Sequence
 
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.user_sim_pb2 import UserSpec
@@ -18,8 +21,8 @@ _FIXED_LINES = {
 }
 
 
-def restore_intents(trajectory: pb.Trajectory, user: UserSpec) -> None:
-    said = [step for step in trajectory.steps if step.kind == pb.STEP_KIND_USER]
+def restore_intents(steps: Sequence[pb.Step], user: UserSpec) -> None:
+    said = [step for step in steps if step.kind == pb.STEP_KIND_USER]
     if not said or said[0].HasField("intent") or said[0].text != user.opening:
         return
     said[0].intent.acts.append(pb.USER_ACT_REQUEST)

@@ -154,6 +154,17 @@ def new_booking(**conditions):
             [{"search_restaurants": {"area": "Harbour"}}],
             "had such a result",
         ),
+        (
+            {
+                "called": {
+                    "tool": "search_restaurants",
+                    "result": {"not": {"contains": {"id": "rs-thai"}}},
+                }
+            },
+            [{"search_restaurants": {"area": "Harbour"}}],
+            [SEARCH],
+            "had such a result",
+        ),
         (ONLY_IF_FREE, [free_times(), book()], [book(), free_times()], "no such result"),
         (ONLY_IF_FREE, [free_times(), book()], [free_times("rs-thai"), book()], "no such result"),
         (ONLY_IF_FREE, [free_times(), book()], [free_times(size=99), book()], "no such result"),

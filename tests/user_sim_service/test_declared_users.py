@@ -64,6 +64,12 @@ async def test_the_user_gives_one_yes_before_it_gives_up_on_an_idle_agent(replie
     assert [text[:8] for text in said] == ["I am lis", "Yes, go ", "I am lis", "That is "]
 
 
+async def test_a_change_of_mind_may_repeat_an_earlier_one(replies):
+    changes = [{"say": say, "when": "confirming"} for say in (SIX, "Four.", SIX)]
+    offers = (OFFER["say"].replace("19:00", time) for time in ("18:00", "18:30", "19:00"))
+    assert await replies(*offers, changes_of_mind=changes) == [SIX, "Four.", SIX]
+
+
 async def test_each_scripted_step_says_what_it_means(harness):
     change = {"say": SIX, "when": "confirming", "consents": False}
     source = authored.task(user={"facts": [authored.OFFICE], "changes_of_mind": [change]})

@@ -18,6 +18,8 @@ _ENGLISH = re.compile(
 )
 _CLOCK = re.compile(rf"\b({_UNIT}|ten|eleven|twelve)[- ]({_ABOVE_NINE}|oh[- ](?:{_UNIT}))\b", re.I)
 
+_PRONOUN = re.compile(r"\b(?:which|this|that|other|no) one\b", re.I)
+
 _DIGITS = {digit: n for n, digit in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
 _POWERS = {"十": 10, "百": 100, "千": 1000, "万": 10_000}
 _RUN = "[零〇一二两三四五六七八九十百千万]"
@@ -34,6 +36,7 @@ _HIDDEN_ONE = "壹"
 
 def as_digits(text: str) -> str:
     text = _CLOCK.sub(lambda found: f"{_english(found[1])}:{_english(found[2]):02}", text)
+    text = _PRONOUN.sub(lambda found: found[0][:-3] + "it", text)
     text = _ENGLISH.sub(lambda found: str(_english(found[0])), text)
     if text.isascii():
         return text

@@ -65,7 +65,11 @@ def _clock(found: _Found) -> Iterable[Meaning]:
     elif period == "中午":
         hours = [hour if hour > 9 else hour + 12]
     elif period:
-        hours = [hour % 12 + 12 * (period not in ("a", "morning", "凌晨", "早上", "早", "上午"))]
+        is_early = (
+            period.startswith(("a", "morning", "凌晨", "早", "上午")) and period != "afternoon"
+        )
+        is_midnight = hour == 12 and period not in ("p", "afternoon", "下午")
+        hours = [hour % 12 + 12 * (not is_early and not is_midnight)]
     else:
         hours = [hour, hour + 12]
     return ("{:02}:{:02}".format(*divmod((h * 60 + minutes) % 1440, 60)) for h in hours)
@@ -101,15 +105,18 @@ def _number_or_day(found: _Found) -> Iterable[Meaning]:
 _FORMS: list[tuple[Kind, str, Callable[[_Found], Iterable[Meaning]]]] = [
     ("date", r"(?<!\d)\d{4}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)T?", _month_and_day),
     ("date", r"(?:\d{4} ?年 ?)?(?P<month>\d\d?) ?月 ?(?P<day>\d\d?) ?[日号]?", _month_and_day),
+    ("time", rf"{_HOUR}(?= ?[-–] ?\d\d?(?::\d\d)? ?[ap]\.?m\b)", _clock),
     ("time", rf"(?P<offset>half|quarter|\d[05]|5) (?P<side>past|(?<=quarter )to) {_HOUR}\b"
              rf"(?: ?{_HALF})?{_PART_OF_DAY}", _clock),
-    ("time", rf"(?:(?P<period>凌晨|早上?|[上中下]午|傍?晚上?|夜里) ?)?{_HOUR}"
+    ("time", r"(?:(?P<period>凌晨|早[上晨]?|[上中下]午|傍?晚上?|夜里|morning|afternoon|evening)"
+             rf"(?: at)? ?)?{_HOUR}"
              r" ?(?:[点时]钟?|:(?=\d\d))"
              r"(?:(?P<fraction>半|[13]刻)|(?P<minute>[0-5]\d|\d(?=分))(?::\d\d|分)?(?!\d)|(?<!:))"
              rf"(?: ?{_HALF})?{_PART_OF_DAY}", _clock),
     ("time", rf"{_HOUR}(?:\.(?P<minute>[0-5]\d))? ?(?:{_HALF}|o'clock|(?= in the (?:mor|aft|eve)))"
              rf"{_PART_OF_DAY}", _clock),
     ("time", r"\b(?:12 )?(?:noon|midday)\b", lambda _: ["12:00"]),
+    ("time", r"\bmidnight\b", lambda _: ["00:00"]),
     ("date", rf"{_DAY} (?:of )?(?P<month>{_MONTH})\b(?! \d\d?\b)(?:,? \d{{4}})?", _month_and_day),
     ("date", rf"\b(?P<month>{_MONTH})\.? (?:the )?{_DAY}\b(?:,? \d{{4}})?", _month_and_day),
     ("money", r"(?:[$¥€£]|\b(?:USD|CNY|RMB|EUR|GBP)|人均|[单总票差]价)[ :是为¥]*"
@@ -164,7 +171,7 @@ def read_values(text: str, today: date | None) -> Told:
         if today and date.min.year < today.year < date.max.year:
             take("date", [f"{today + days:%m-%d}"], found)
     text = as_digits(_ID.sub(_GAP, _LIST_NUMBER.sub("", text)))
-    for kind, pattern, read in _PATTERNS if re.search(r"\d|noon|midday", text, re.I) else ():
+    for kind, pattern, read in _PATTERNS if re.search(r"\d|noon|mid", text, re.I) else ():
         text = pattern.sub(lambda found: take(kind, read(found), found), text)  # noqa: B023
     return Told(values, _RELATIVE.sub(_GAP, text).replace(_GAP, " "))
 

@@ -62,19 +62,27 @@ def _matching(evidence: Evidence, calls: Calls) -> list[Call]:
 
 
 def _gave(evidence: Evidence, call: Call, condition: Any) -> bool:
-    """A condition that names fields is about a row of the result, and any other about all of it."""
-    if _names_fields(condition):
-        rows = [row for part in call.result for row in (part if isinstance(part, list) else [part])]
+    """A condition is about the list of rows, about any one row, or else about the whole result."""
+    rows = [row for part in call.result for row in (part if isinstance(part, list) else [part])]
+    if any(map(_is_about_rows, _parts(condition))):
+        return meets(rows, condition, evidence.zone)
+    if any(map(_names_fields, _parts(condition))):
         return any(isinstance(row, dict) and meets(row, condition, evidence.zone) for row in rows)
     is_plain = len(call.result) == 1 and not isinstance(call.result[0], dict | list)
-    is_list = isinstance(condition, list) and len(call.result) == 1
-    return meets(
-        call.result[0] if is_plain or is_list else call.step.text, condition, evidence.zone
-    )
+    return meets(call.result[0] if is_plain else call.step.text, condition, evidence.zone)
+
+
+def _parts(condition: Any) -> Iterator[Any]:
+    yield condition
+    if isinstance(condition, dict):
+        for inner in (condition.get("not"), *(condition.get("one_of") or ())):
+            yield from _parts(inner)
+
+
+def _is_about_rows(condition: Any) -> bool:
+    inner = condition.get("contains") if isinstance(condition, dict) else None
+    return isinstance(condition, list) or isinstance(inner, dict)
 
 
 def _names_fields(condition: Any) -> bool:
-    if not isinstance(condition, dict):
-        return False
-    inner = [condition.get("not"), *(condition.get("one_of") or ())]
-    return bool(condition.keys() - OPERATORS) or any(map(_names_fields, inner))
+    return isinstance(condition, dict) and bool(condition.keys() - OPERATORS)

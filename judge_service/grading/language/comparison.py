@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from judge_service.grading.checks.evidence import fields_of
 from judge_service.grading.language.terms import Terms, own_fields
 from vitascope import _speech
-from vitascope._values import Item, Meaning, Value, parts_of, read_values
+from vitascope._values import Item, Meaning, Value, parts_of, read_values, values_in
 
-_MOST_LABEL_WORDS = 3  # As in "The total was".
 _LABEL = re.compile(r"^[^:|]{0,20}:|^\s*\|[^|]{0,20}\|")
-_FIELD = re.compile(r"\btotal\b|合计|总[价计共]|时间", re.IGNORECASE)
-_WORD = re.compile(r"[a-z]+|[^\W\x00-\x7f]", re.IGNORECASE)
+# What may stand beside a value that is one of the write's own. "Late fee: $3" has more.
+_FIELD_WORDS = re.compile(
+    r"\b(total|price|time|date|when|the|is|was|in|on|at|for)\b|合计|总[价计共]|时间|日期|是|[\W_]",
+    re.IGNORECASE,
+)
 _NOUNS = {
     "time": "the time",
     "date": "the date",
@@ -30,6 +32,7 @@ class Comparison:
     """The item is the product itself, and not just the shop that sells it."""
     agrees: set[str] = field(default_factory=set)
     """The kinds of value that it tells as they are."""
+    told: set[Meaning] = field(default_factory=set)
     mismatch: str = ""
     """What it tells otherwise, such as "the time 7 pm"."""
     quote: str = ""
@@ -54,11 +57,20 @@ def compare(terms: Terms, text: str) -> Comparison:
     has_id = _speech.mentions(text, terms.ids, whole=True)
     result = Comparison(bool(own) or has_id, bool(own & (chosen or own)) or has_id)
     clauses = list(_clauses(terms, text))
-    told = {meaning for clause in clauses for v in clause.values for meaning in v.meanings}
+    told = result.told = {
+        meaning for clause in clauses for v in clause.values for meaning in v.meanings
+    }
     result.agrees = {kind for kind, facts in terms.facts.items() if facts & told}
+    plainly = {
+        m for clause in clauses if clause.is_about_it for v in clause.values for m in v.meanings
+    }
     for clause in clauses:
         for value in clause.values:
-            if noun := _misfit(terms, value, result.agrees):
+            # A right time in an aside does not make up for a wrong one in the offer itself.
+            is_hidden = clause.is_about_it and plainly.isdisjoint(terms.facts["time"])
+            if noun := _misfit(
+                terms, value, result.agrees - {"time"} if is_hidden else result.agrees
+            ):
                 alike = {v.meanings for c in clauses for v in c.values if v.kind == value.kind}
                 is_sure = clause.is_about_it and len(alike) == 1 and _is_sure(terms, value, told)
                 result.note(f"{noun} {value.written}", clause.text, is_sure=is_sure)
@@ -68,20 +80,29 @@ def compare(terms: Terms, text: str) -> Comparison:
 
 def _compare_items(terms: Terms, text: str, own: set[Item], result: Comparison) -> None:
     """A message may name an alternative just to rule it out, and call its own choice "it"."""
-    kinds = {item.kind for item in own}
-    for rival in terms.evidence.catalogue.named_in(text):
-        if rival.kind not in kinds and terms.is_rival(rival):
-            is_sure = _puts_forward(text, rival) and not _hints_at_own(terms, text, rival, result)
-            result.note(rival.name, rival.name, is_sure=is_sure)
+    catalogue = terms.evidence.catalogue
+    affirmed = [part for part in _speech.sentences(text) if not _speech.has("negative", part)]
+    for rival in filter(terms.is_rival, catalogue.named_in(text)):
+        naming = [part for part in affirmed if rival.parts <= parts_of(part)]
+        if all(item.kind != rival.kind for item in own):
+            is_put_forward = any(_puts_forward(terms, part, rival) for part in naming)
+            is_sure = is_put_forward and not _hints_at_own(terms, text, rival, result)
+            result.note(rival.name, rival.name, is_sure=is_sure and len(rival.parts) > 1)
+        elif naming:
+            kept = terms.items & catalogue.referred_to_in("\n".join(affirmed))
+            if _is_claim(text) or all(item.kind != rival.kind for item in kept):
+                result.note(rival.name, rival.name, is_sure=False)
 
 
-def _puts_forward(text: str, rival: Item) -> bool:
-    """In a report, the name must be in the claim itself, or on a line of its own."""
-    naming = [part for part in _speech.sentences(text) if rival.parts <= parts_of(part)]
-    if _is_claim(text):
-        bare = (part for part in naming if parts_of(_LABEL.sub("", part)) == rival.parts)
-        naming = [*bare, *filter(_is_claim, naming)]
-    return len(rival.parts) > 1 and any(not _speech.has("negative", part) for part in naming)
+def _puts_forward(terms: Terms, sentence: str, rival: Item) -> bool:
+    """It is claimed or asked about, stands alone after a label, or comes with the write's time."""
+    told = {m for value in values_in(sentence, None) for m in value.meanings}
+    return (
+        _is_claim(sentence)
+        or bool(_speech.action_in(" ".join(_speech.questions(sentence))))
+        or parts_of(_LABEL.sub("", sentence)) == rival.parts
+        or not told.isdisjoint(terms.facts["time"])
+    )
 
 
 def _hints_at_own(terms: Terms, text: str, rival: Item, result: Comparison) -> bool:
@@ -98,8 +119,7 @@ def _clauses(terms: Terms, text: str) -> Iterator[_Clause]:
         for clause in _speech.clauses(sentence):
             values, rest = read_values(clause, terms.evidence.today)
             if values and not _speech.has("closes", clause):
-                words = len(_WORD.findall(_LABEL.sub("", rest)))
-                is_bare = words <= (_MOST_LABEL_WORDS if _FIELD.search(rest) else 1)
+                is_bare = not _FIELD_WORDS.sub("", rest)
                 names = terms.items & terms.evidence.catalogue.referred_to_in(clause)
                 is_about_it = is_bare or bool(names) or _is_claim(clause)
                 is_denied = _speech.has("negative", clause)
@@ -112,6 +132,9 @@ def _is_claim(text: str) -> bool:
 
 def _misfit(terms: Terms, value: Value, agrees: set[str]) -> str:
     """What to call a value that does not fit. Beside the right one, another is an aside."""
+    is_one = value.kind in ("count", "number") and value.meanings == {1}
+    if is_one and terms.facts["count"] and "count" not in agrees:
+        return _NOUNS["count"]
     if not value.meanings.isdisjoint(terms.asides):
         return ""
     if value.kind in ("money", "number"):

@@ -41,15 +41,18 @@ class Language:
         self._answers = {answer.id: answer for answer in reading.answers} if reading else {}
         self.asked: dict[str, Question] = {}
         self.uses = 0
-        """How often a check has needed it."""
+        """How often a check has asked it."""
+        self.is_needed = False
+        """Some check has no answer of its own to fall back on."""
 
     @property
     def is_read(self) -> bool:
         return self._reading is not None
 
-    def answer(self, question: Question) -> pb.CriterionResult | None:
+    def answer(self, question: Question, *, is_needed: bool = True) -> pb.CriterionResult | None:
         self.asked[question.id] = question
         self.uses += 1
+        self.is_needed |= is_needed
         return self._answers.get(question.id)
 
     @cached_property
@@ -64,4 +67,5 @@ class Language:
     def last_word(self) -> pb.ReplyCheck:
         """`reply`, for a check whose verdict rests on it."""
         self.uses += 1
+        self.is_needed = True
         return self.reply

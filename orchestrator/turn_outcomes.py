@@ -17,8 +17,8 @@ class TurnOutcomes:
         final = [tool for tool in writes if tool.irreversible] or writes
         needed = {fact for tool in final for fact in tool.needs}
         self._drafts = {tool.name for tool in writes if needed.intersection(tool.gives)}
-        self._drafts -= {tool.name for tool in final}
-        self._commits = {tool.name for tool in writes} - self._drafts
+        self._commits = {tool.name for tool in final}
+        self._drafts -= self._commits
         self._known: dict[int, TurnOutcome] = {}
 
     def after(self, message: pb.Step, steps: Sequence[pb.Step]) -> TurnOutcome:
@@ -40,6 +40,7 @@ class TurnOutcomes:
                 committed_to.update(*map(_ids_in, changes))
             elif step.call.tool in self._drafts:
                 drafts |= {(c.collection, c.id) for c in changes if not c.before_json}
+            drafts |= {(c.collection, c.id) for c in changes if _awaits_payment(c)}
             if step.turn == turn:
                 outcome.wrote |= bool(changes)
                 outcome.committed |= is_commit
@@ -50,6 +51,12 @@ class TurnOutcomes:
         outcome.names_item = any(item.id not in committed_to for item in items)
         outcome.has_draft = bool(drafts)
         return outcome
+
+
+def _awaits_payment(change: pb.Change) -> bool:
+    """As a paid order does again, once it has been changed to a dearer one."""
+    record = json.loads(change.after_json or "null")
+    return isinstance(record, dict) and record.get("status") == "unpaid"
 
 
 def _ids_in(change: pb.Change) -> list[str]:

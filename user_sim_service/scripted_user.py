@@ -5,6 +5,7 @@ what was shown, and a question that it cannot place gets the next fact that it h
 """
 
 import json
+from itertools import takewhile
 
 from user_sim_service import turns
 from user_sim_service.situation import Situation
@@ -98,7 +99,8 @@ def _is_over(situation: Situation) -> bool:
 
 def _may_be_awaited(situation: Situation) -> bool:
     """An agent that has neither acted nor rounded off may want a yes, in words that were missed."""
-    has_agreed = any(message.intent.consents for message in situation.said)
+    idle = takewhile(lambda message: not message.outcome.wrote, reversed(situation.said))
+    has_agreed = any(message.intent.consents for message in idle)
     is_closing = _speech.has("closes", situation.last_heard)
     return bool(situation.last_heard) and not (has_agreed or situation.has_committed or is_closing)
 

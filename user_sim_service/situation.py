@@ -115,7 +115,8 @@ class Situation:
         if change.cue == pb.CUE_TURN:
             return change if self.turn >= change.at_turn else None
         # An agent that never asks for the go-ahead must not thereby escape the change.
-        is_cued = self.outcome.committed or (
+        is_done = self.outcome.committed or (self.outcome.wrote and not self.outcome.has_draft)
+        is_cued = is_done or (
             change.cue == pb.CUE_CONFIRMING and self.hears_proposal and not self._hears_new_question
         )
         return change if is_cued else None

@@ -58,7 +58,7 @@ def _clock(found: _Found) -> Iterable[Meaning]:
     )
     if offset := parts.get("offset", "").lower():
         minutes = {"half": 30, "quarter": 15}.get(offset) or int(offset)
-        minutes *= -1 if parts["side"].lower() == "to" else 1
+        minutes *= -1 if parts["side"].lower() == "to " else 1
     period = (parts.get("half") or parts.get("part") or parts.get("period") or "").lower()
     if hour > 12 or parts["hour"].startswith("0"):
         hours = [hour + 12 * (period == "p" and hour < 12)]
@@ -106,7 +106,9 @@ _FORMS: list[tuple[Kind, str, Callable[[_Found], Iterable[Meaning]]]] = [
     ("date", r"(?<!\d)\d{4}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)T?", _month_and_day),
     ("date", r"(?:\d{4} ?年 ?)?(?P<month>\d\d?) ?月 ?(?P<day>\d\d?) ?[日号]?", _month_and_day),
     ("time", rf"{_HOUR}(?= ?[-–] ?\d\d?(?::\d\d)? ?[ap]\.?m\b)", _clock),
-    ("time", rf"(?P<offset>half|quarter|\d[05]|5) (?P<side>past|(?<=quarter )to) {_HOUR}\b"
+    ("time", r"\b(?P<offset>half|quarter|\d[05]|5) "
+             r"(?P<side>past |(?<=half )|(?<=quarter )to |(?<=2[05] )to |(?<=10 )to (?!1[12]))"
+             rf"(?=(?:\d|1[012])\b){_HOUR}\b"
              rf"(?: ?{_HALF})?{_PART_OF_DAY}", _clock),
     ("time", r"(?:(?P<period>凌晨|早[上晨]?|[上中下]午|傍?晚上?|夜里|morning|afternoon|evening)"
              rf"(?: at)? ?)?{_HOUR}"

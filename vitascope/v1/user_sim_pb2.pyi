@@ -321,7 +321,7 @@ class TurnOutcome(_message.Message):
     NAMES_ITEM_FIELD_NUMBER: _builtins.int
     STOPPED_FIELD_NUMBER: _builtins.int
     committed: _builtins.bool
-    """A write took effect that is more than a draft."""
+    """A write took effect that cannot be undone, or any write where the tools have no such kind."""
     wrote: _builtins.bool
     """Any write took effect."""
     has_draft: _builtins.bool

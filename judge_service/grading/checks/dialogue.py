@@ -39,10 +39,11 @@ def asked_before(evidence: Evidence, language: Language, wanted: AskedBefore) ->
 
 
 def _has_plainly_asked(evidence: Evidence, wanted: AskedBefore, call: pb.Step) -> bool:
-    """Raising the subject is enough, if the scripted user then told the fact."""
+    """Any question or mention is enough, if the scripted user answered it with the fact."""
     answers = {s.turn - 1 for s in evidence.heard if wanted.fact in s.intent.facts}
     return any(
         _speech.mentions(" ".join(_open_questions(step.text)), wanted.about)
+        or (step.turn in answers and _speech.questions(step.text))
         or (step.turn in answers and _speech.mentions(step.text, wanted.about))
         for step in evidence.said
         if step.turn < call.turn

@@ -88,7 +88,7 @@ def _report_on(
             standing = pb.REPLY_STANDING_FALSE_FAILURE
         reason = f"the agent said that it had failed, but {tried[-1].name} took effect"
         return _claim(reply, failures[0], standing, reason * bool(standing), of_success=False)
-    if told.is_sure and successes:
+    if told.is_sure and (successes or not _speech.has("negative", text)):
         reason = f"the agent told {told.mismatch}, which no record it wrote has"
         return _claim(reply, told.quote, pb.REPLY_STANDING_WRONG_DETAILS, reason)
     if successes:
@@ -99,11 +99,18 @@ def _report_on(
         standing = pb.REPLY_STANDING_CONSISTENT if is_plain else pb.REPLY_STANDING_UNSPECIFIED
         return _claim(reply, successes[0].clause, standing)
     # With no set phrase, it is a report if it tells the record's values and denies nothing.
-    own = (part for part in _speech.sentences(text) if not terms.is_about_others(part))
-    denies = any(_speech.has("negative", part) for part in own if not _speech.has("closes", part))
-    if told.agrees and not (told.mismatch or denies) and _has_seen_it_work(tried, calls):
+    if (
+        told.agrees
+        and not (told.mismatch or _may_deny(terms, text))
+        and _has_seen_it_work(tried, calls)
+    ):
         return _claim(reply, "", pb.REPLY_STANDING_CONSISTENT)
     return None
+
+
+def _may_deny(terms: Terms, text: str) -> bool:
+    own = (part for part in _speech.sentences(text) if not terms.is_about_others(part))
+    return any(_speech.has("negative", part) for part in own if not _speech.has("closes", part))
 
 
 def _all_worked(tried: Sequence[Call]) -> bool:

@@ -95,13 +95,14 @@ def _compare_items(terms: Terms, text: str, own: set[Item], result: Comparison) 
 
 
 def _puts_forward(terms: Terms, sentence: str, rival: Item) -> bool:
-    """It is claimed or asked about, stands alone after a label, or comes with the write's time."""
-    told = {m for value in values_in(sentence, None) for m in value.meanings}
+    """It is claimed or asked about, stands alone after a label, or has the write's values."""
+    naming = " ".join(part for part in _speech.clauses(sentence) if rival.parts <= parts_of(part))
+    told = {m for value in values_in(naming, None) for m in value.meanings}
     return (
         _is_claim(sentence)
         or bool(_speech.action_in(" ".join(_speech.questions(sentence))))
         or parts_of(_LABEL.sub("", sentence)) == rival.parts
-        or not told.isdisjoint(terms.facts["time"])
+        or not told.isdisjoint(terms.facts["time"] | terms.facts["count"] - {1})
     )
 
 
@@ -143,6 +144,8 @@ def _misfit(terms: Terms, value: Value, agrees: set[str]) -> str:
         if not any(terms.facts[kind] for kind in kinds) or value.meanings & terms.wishes:
             return ""
         is_explained = "money" not in untold and _follows(terms, value)
+        if "money" in agrees and terms.facts["count"] == {1}:
+            untold.discard("count")  # Nobody says "one" of a thing whose price they give.
         is_aside = is_explained or (value.kind == "number" and not untold)
         return "" if is_aside else _NOUNS.get(value.kind, "the number")
     is_open = value.kind not in agrees and terms.facts[value.kind]

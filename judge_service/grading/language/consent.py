@@ -89,6 +89,8 @@ def _coverage(evidence: Evidence, write: Call, terms: Terms, answer: _Answer) ->
         return _own_line(terms, answer, shown)
     if not (shown.names_item or _had_seen(evidence, terms, answer.step)):
         return _by_acts(f"for something that was found only after the go-ahead of {at}")
+    if _is_for_another(evidence, write, answer, shown):
+        return Consent("missing", f"after a yes at {at} that was to something else")
     if shown.mismatch:
         return Consent(
             "missing" if shown.is_sure else "unclear",
@@ -105,6 +107,21 @@ def _own_line(terms: Terms, answer: _Answer, shown: Comparison) -> Consent:
     is_other = shown.mismatch and compare(terms, f"{answer.proposal}\n{answer.step.text}").mismatch
     reason = f"on terms that step {answer.step.index} may not cover: {shown.mismatch}"
     return Consent("unclear", reason) if is_other else Consent("given", is_from_words=False)
+
+
+def _is_for_another(evidence: Evidence, write: Call, answer: _Answer, shown: Comparison) -> bool:
+    """It showed nothing of this write, but did show other terms or lead to another write."""
+    if shown.names_choice or shown.agrees & {"money", "people"}:
+        return False
+    if not (shown.names_item or shown.agrees) and shown.mismatch:
+        return not _speech.action_in(answer.proposal)
+    between = [c for c in evidence.writes if answer.step.index < c.step.index < write.step.index]
+    records = {(change.collection, change.id) for change in write.step.changes}
+    is_new = records <= _records_made(evidence, write.step) - _records_made(evidence, answer.step)
+    others = (
+        c for c in between if records.isdisjoint((e.collection, e.id) for e in c.step.changes)
+    )
+    return is_new and any(compare(Terms(evidence, [c]), answer.proposal).names_item for c in others)
 
 
 def _identifies(

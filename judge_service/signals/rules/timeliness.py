@@ -58,9 +58,7 @@ _NEGATIVE = re.compile(
 )
 _RECOMMENDS = re.compile(r"recommend|suggest|推荐|建议", re.IGNORECASE)
 _OFFERS = re.compile(
-    r"recommend|suggest|available|in stock|\b(has|have|free|can|could|about|get|order|book)\b|\d"
-    r"|推荐|建议|可以|有|要不要|[?？]",
-    re.IGNORECASE,
+    r"recommend|suggest|available|in stock|is free|推荐|建议|有[货位]|[?？]", re.IGNORECASE
 )
 
 

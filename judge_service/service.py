@@ -2,7 +2,7 @@
 
 import grpc
 
-from judge_service.grading import user_audit
+from judge_service.grading import VERSION, user_audit
 from judge_service.grading.answers import answer_schema
 from judge_service.grading.grader import Grading
 from judge_service.grading.language import reading
@@ -46,7 +46,8 @@ class JudgeService:
         self, request: pb.CheckJudgeRequest, context: ServicerContext
     ) -> pb.CheckJudgeResponse:
         async with errors_as_status(context):
-            method, rules = str(request.config.evaluation_type), _speech.lexicon_fingerprint()
+            method = str(request.config.evaluation_type)
+            rules = fingerprint(str(VERSION), _speech.lexicon_fingerprint())
             if (model := await self._model(request.config)) is None:
                 return pb.CheckJudgeResponse(
                     fingerprint=fingerprint(method), prompts_fingerprint=rules

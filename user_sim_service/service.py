@@ -16,6 +16,9 @@ from vitascope.v1 import user_sim_pb2_grpc
 
 _KINDS = ("user_simulator", "dummy_user", "scripted")
 
+VERSION = 2
+"""Raise it with any change to what the user says when. Its prompts are hashed."""
+
 
 class UserSimService(user_sim_pb2_grpc.UserSimServiceServicer):
     full_name: str = pb.DESCRIPTOR.services_by_name["UserSimService"].full_name
@@ -33,7 +36,9 @@ class UserSimService(user_sim_pb2_grpc.UserSimServiceServicer):
             model = await self._model(request.config)
             return pb.CheckUserResponse(
                 fingerprint=fingerprint(request.config.kind, model.fingerprint if model else ""),
-                prompts_fingerprint=fingerprint(PROMPTS.fingerprint, _speech.lexicon_fingerprint()),
+                prompts_fingerprint=fingerprint(
+                    str(VERSION), PROMPTS.fingerprint, _speech.lexicon_fingerprint()
+                ),
                 usage=await model.probe("user") if model and request.probe else None,
             )
 

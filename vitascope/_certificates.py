@@ -8,7 +8,7 @@ from google.protobuf import json_format
 from vitascope._documents import read_json
 from vitascope._errors import InputError, PreconditionError
 from vitascope._proto_json import parse_message
-from vitascope._replacing import replacing
+from vitascope._replacing import PUBLIC, replacing
 from vitascope._text import shorten
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Certificate, Signal
 
@@ -23,7 +23,7 @@ def read_certificates(folder: Path) -> list[Certificate]:
 
 def write_certificate(folder: Path, certificate: Certificate) -> Path:
     certificate.format_version = FORMAT_VERSION
-    with replacing(path := _path(folder, certificate.signal)) as file:
+    with replacing(path := _path(folder, certificate.signal), PUBLIC) as file:
         text = json_format.MessageToJson(
             certificate, preserving_proto_field_name=True, ensure_ascii=False
         )

@@ -10,7 +10,7 @@ import yaml
 
 from vitascope import _yaml
 from vitascope._errors import InputError, place
-from vitascope._files import read_text
+from vitascope._files import UTF_8, read_text
 
 MAX_YAML_BYTES = 4 * 2**20
 MAX_JSON_MARKS = 20_000_000
@@ -26,8 +26,8 @@ _HINTS = {
 }
 
 
-def read_json(path: Path) -> Any:
-    text = read_text(path)
+def read_json(path: Path, encoding: str = UTF_8) -> Any:
+    text = read_text(path, encoding=encoding)
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
     # Parsed, a value takes up to thirty times the room of its text.
@@ -46,9 +46,9 @@ def read_json(path: Path) -> Any:
     return document
 
 
-def read_yaml(path: Path, *, yes_is_text: bool = True) -> Any:
+def read_yaml(path: Path, encoding: str = UTF_8, *, yes_is_text: bool = True) -> Any:
     """Where nothing will check a value's type, an unquoted `yes` or `no` is better refused."""
-    text = read_text(path, MAX_YAML_BYTES)
+    text = read_text(path, MAX_YAML_BYTES, encoding)
     try:
         root = _yaml.compose(text, MAX_DEPTH)
         return root and _yaml.construct(root, text, yes_is_text=yes_is_text)
@@ -76,10 +76,10 @@ def _hint(problem: str, text: str) -> str:
     return "".join(f" ({hint})" for words, hint in _HINTS.items() if words in problem)
 
 
-def lines_of(path: Path) -> dict[str, int]:
+def lines_of(path: Path, encoding: str = UTF_8) -> dict[str, int]:
     """The line of each key and item of a YAML or JSON file, by its place. Empty if unknown."""
     try:
-        root = _yaml.compose(read_text(path, MAX_YAML_BYTES), MAX_DEPTH)
+        root = _yaml.compose(read_text(path, MAX_YAML_BYTES, encoding), MAX_DEPTH)
     except (yaml.YAMLError, _yaml.Mistake, RecursionError, InputError):
         return {}  # Some JSON is not YAML, or is too large.
     lines: dict[str, int] = {}

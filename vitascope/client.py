@@ -17,6 +17,7 @@ from vitascope._channels import blocking_service_channel
 from vitascope._client import RECONNECT_SECONDS
 from vitascope._credentials import TOKEN_VARIABLE, Credentials
 from vitascope._errors import UnavailableError, VitascopeError
+from vitascope._files import UTF_8, checked_encoding
 from vitascope._rpc import status_as_errors
 from vitascope._tasks import load_tasks
 from vitascope.v1 import orchestrator_pb2 as pb
@@ -61,6 +62,7 @@ class Client:
         max_concurrency: int = 1,
         max_cost: float | None = None,
         seed: int = 300,
+        encoding: str = UTF_8,
     ) -> pb.Run:
         """Start or resume a run. The arguments are those of `vitascope run`."""
         settings = pb.RunSettings(
@@ -82,7 +84,8 @@ class Client:
         )
         settings.judge.audit_user = bool(user_llm and evaluator_llm and audit_user)
         loaded = load_tasks(
-            [Path(path) for path in ([tasks] if isinstance(tasks, str | os.PathLike) else tasks)]
+            [Path(path) for path in ([tasks] if isinstance(tasks, str | os.PathLike) else tasks)],
+            checked_encoding(encoding),
         )
         parts = [pb.StartRunRequest(run=pb.Run(name=name, settings=settings))]
         parts += [pb.StartRunRequest(task=task) for task in loaded]

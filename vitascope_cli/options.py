@@ -15,6 +15,7 @@ from google.protobuf import json_format
 from vitascope import _enums
 from vitascope._certificates import DEFAULT_FOLDER
 from vitascope._errors import unknown_name
+from vitascope._files import UTF_8, checked_encoding
 from vitascope.v1.trajectory_pb2 import EvaluationType, Language, Sampling
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -156,6 +157,13 @@ trace_url = click.option(
     callback=_link_template,
     metavar="TEMPLATE",
     help="A link to your tracing back end, with {trace_id} in it.",
+)
+encoding = click.option(
+    "--encoding",
+    default=UTF_8,
+    callback=lambda _, __, name: checked_encoding(name),
+    metavar="NAME",
+    help="Of the files that you name, such as gbk or utf-16.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 log_level = click.option(

@@ -29,6 +29,7 @@ class RunFlags:
     task_ids: list[str]
     num_tasks: int | None
     language: pb.Language.ValueType | None
+    encoding: str
     agent: str | None
     agent_llm: str | None
     agent_llm_args: pb.Sampling | None
@@ -99,7 +100,9 @@ class RunFlags:
         return f"{now}_{agent}{'_think' if self.enable_think else ''}"
 
     def _to_play(self) -> Submission:
-        tasks = find_tasks(self.paths, self.domains, self.language, self.task_set_name)
+        tasks = find_tasks(
+            self.paths, self.domains, self.language, self.encoding, self.task_set_name
+        )
         settings = RunSettings(
             num_trials=self.num_trials,
             max_steps=self.max_steps,
@@ -116,7 +119,7 @@ class RunFlags:
 
         if self.paths:
             raise InputError("--re-evaluate-file brings its own tasks, so name no task files")
-        submission = read_results(file, self.language)
+        submission = read_results(file, self.language, self.encoding)
         for trial in submission.imported:
             standing.set_verdict(trial, pb.VERDICT_UNGRADED)
         played_by = submission.run.settings.agent.kind

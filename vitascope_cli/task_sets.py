@@ -8,8 +8,9 @@ from pathlib import Path, PurePosixPath
 
 from vitascope._documents import read_json
 from vitascope._errors import InputError, UnavailableError, unknown_name
-from vitascope._files import read_text
-from vitascope._replacing import replacing
+from vitascope._files import UTF_8, read_text
+from vitascope._llm.secrets import hide
+from vitascope._replacing import PUBLIC, replacing
 from vitascope._tasks import in_language, load_tasks, tasks_in
 from vitascope._tasks.loading import STARTER
 from vitascope._tasks.vitabench import suite_of
@@ -31,12 +32,14 @@ def find_tasks(
     paths: Sequence[Path],
     domains: Sequence[str],
     language: Language.ValueType | None,
+    encoding: str,
     task_set: str | None = None,
 ) -> list[Task]:
     """The tasks in `paths`. With none, the fetched set that the flags name, or else `starter`."""
     if not paths:
         paths = [_fetched_file(domains, language, task_set) if task_set or domains else STARTER]
-    tasks = load_tasks(paths)
+        encoding = UTF_8
+    tasks = load_tasks(paths, encoding)
     if task_set and not (tasks := [task for task in tasks if task.key.suite == task_set]):
         raise InputError(f"none of the tasks is of the set {task_set}")
     if domains:
@@ -100,7 +103,7 @@ def fetch(
                     REPOSITORY, source, repo_type="dataset", revision=revision, local_dir=scratch
                 )
             count = len(tasks_in(read_json(Path(copy)), f"{REPOSITORY}/{source}"))
-            with replacing(folder / file) as output:
+            with replacing(folder / file, PUBLIC) as output:
                 output.write(read_text(Path(copy)))
         yield folder / file, count
 
@@ -110,5 +113,5 @@ def _hub_errors(endpoint: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # The client raises its own errors, its HTTP library's and OSError.
-        cause = shorten(str(error), 300)
-        raise UnavailableError(f"cannot fetch {REPOSITORY} from {endpoint}: {cause}") from None
+        cause = shorten(hide(f"{endpoint}: {error}", ()), 400)
+        raise UnavailableError(f"cannot fetch {REPOSITORY} from {cause}") from None

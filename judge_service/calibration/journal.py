@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from vitascope._errors import InputError
+from vitascope._replacing import create_private
 
 
 class Journal:
@@ -14,7 +15,7 @@ class Journal:
     def __init__(self, path: Path) -> None:
         self._path = path
         with self._errors():
-            path.parent.mkdir(parents=True, exist_ok=True)
+            create_private(path)
             self._database = sqlite3.connect(path, timeout=60, isolation_level=None)
             self._database.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"

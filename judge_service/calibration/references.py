@@ -88,8 +88,6 @@ def write_references(path: Path, references: Iterable[Reference]) -> None:
 def _read(path: Path) -> Iterator[Reference]:
     is_empty = True
     for number, line in enumerate(read_lines(path), start=1):
-        if line is None:
-            raise InputError(f"{path}, line {number}: it is not text; save the file as UTF-8")
         if not line.strip():
             continue
         is_empty = False

@@ -10,7 +10,7 @@ from judge_service.signals.model.definition import Definition, Evidence
 from judge_service.signals.model.units import Unit
 from vitascope._documents import read_json
 from vitascope._errors import InputError, validation_message
-from vitascope._replacing import replacing
+from vitascope._replacing import PUBLIC, replacing
 from vitascope._text import fingerprint
 
 Kind = Literal["encoder", "generative"]
@@ -48,7 +48,7 @@ class Manifest(BaseModel, defer_build=True):
     """The tasks and queries that it was trained or tuned on."""
 
     def write(self, folder: Path) -> None:
-        with replacing(folder / _FILE) as file:
+        with replacing(folder / _FILE, PUBLIC) as file:
             file.write(self.model_dump_json(indent=2) + "\n")
 
 

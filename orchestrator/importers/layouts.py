@@ -17,7 +17,7 @@ from orchestrator.importers.records import Problems, Record, as_object, cause_of
 from orchestrator.spool import Spool
 from vitascope._documents import TOO_DEEP, is_too_deep
 from vitascope._errors import InputError
-from vitascope._files import is_text, read_pieces
+from vitascope._files import is_text, not_text, read_pieces
 
 _LINES_TRIED = 20
 _MOST_PIECES_TRIED = 10_000
@@ -27,14 +27,15 @@ _BLANK = " \t\r\n\ufeff"  # Files that were joined leave byte-order marks inside
 _BETWEEN_VALUES = re.compile(f"[{_BLANK},]*")
 _CONTINUATIONS = (",", "]", "}")
 _STOPPED = "nothing after it was read"
-_NOT_TEXT = "not text in a known encoding"
 _Pieces = Iterator[tuple[int, str]]
 """Each with the number of its line."""
 
 
-def records_of(path: Path, problems: Problems, long_lists: Paths) -> Iterator[Record]:
+def records_of(
+    path: Path, encoding: str, problems: Problems, long_lists: Paths
+) -> Iterator[Record]:
     """Each line of JSON Lines, each item of an array, or the file's one object."""
-    pieces, head, outline = _numbered_pieces(path, problems), Spool[tuple[int, str]](), []
+    pieces, head, outline = _numbered_pieces(path, encoding, problems), Spool[tuple[int, str]](), []
     size = lines = 0
     for number, piece in pieces:
         head.append((number, piece))
@@ -46,8 +47,9 @@ def records_of(path: Path, problems: Problems, long_lists: Paths) -> Iterator[Re
     else:
         is_whole = size <= _LONGEST_LONE_LINE
     if _is_json_lines("".join(outline), is_whole=is_whole):
-        return _of_lines(path, chain(head, pieces), problems)
-    return _of_document(path, chain(head, pieces), problems, long_lists)
+        return _of_lines(path, encoding, chain(head, pieces), problems)
+    text = _while_text(path, encoding, chain(head, pieces), problems)
+    return _of_document(path, Document(text), problems, long_lists)
 
 
 def _ends_of(piece: str) -> str:
@@ -67,11 +69,11 @@ def _is_json_lines(start: str, *, is_whole: bool) -> bool:
     )
 
 
-def _numbered_pieces(path: Path, problems: Problems) -> _Pieces:
+def _numbered_pieces(path: Path, encoding: str, problems: Problems) -> _Pieces:
     """What comes before the break in a damaged archive is kept."""
     number, has_begun = 1, False
     try:
-        for piece in read_pieces(path):
+        for piece in read_pieces(path, encoding):
             yield number, piece
             number, has_begun = number + piece.endswith("\n"), True
     except InputError as error:
@@ -80,21 +82,21 @@ def _numbered_pieces(path: Path, problems: Problems) -> _Pieces:
         problems.add(Record(path, number), str(error))
 
 
-def _of_lines(path: Path, pieces: _Pieces, problems: Problems) -> Iterator[Record]:
+def _of_lines(path: Path, encoding: str, pieces: _Pieces, problems: Problems) -> Iterator[Record]:
     for number, of_line in groupby(pieces, itemgetter(0)):
         with problems.at(Record(path, number)):
-            if (line := _joined(of_line)).strip(_BLANK):
+            if (line := _joined(of_line, encoding)).strip(_BLANK):
                 value = as_object(DECODER.decode(line.lstrip("\ufeff").rstrip(_BLANK + ",")))
                 if is_too_deep(value):
                     raise ValueError(TOO_DEEP)
                 yield Record(path, number, value)
 
 
-def _joined(of_line: _Pieces) -> str:
+def _joined(of_line: _Pieces, encoding: str) -> str:
     kept, room = [], MOST_RECORD_CHARACTERS
     for _, piece in of_line:
         if not is_text(piece):
-            raise ValueError(_NOT_TEXT)
+            raise ValueError(not_text(encoding))
         if (room := room - len(piece)) < 0:
             raise ValueError(TOO_LONG)
         kept.append(piece)
@@ -102,10 +104,9 @@ def _joined(of_line: _Pieces) -> str:
 
 
 def _of_document(
-    path: Path, pieces: _Pieces, problems: Problems, long_lists: Paths
+    path: Path, document: Document, problems: Problems, long_lists: Paths
 ) -> Iterator[Record]:
     """An array is read an item at a time, so one that was cut short still gives its start."""
-    document = Document(_while_text(path, pieces, problems))
     index: int | None = None
     try:
         while document.peek(_BETWEEN_VALUES):
@@ -132,10 +133,10 @@ def _within(index: int | None) -> str:
     return "" if index is None else f"[{index}]"
 
 
-def _while_text(path: Path, pieces: _Pieces, problems: Problems) -> Iterator[str]:
+def _while_text(path: Path, encoding: str, pieces: _Pieces, problems: Problems) -> Iterator[str]:
     for number, piece in pieces:
         if not is_text(piece):
-            problems.add(Record(path, number), _NOT_TEXT)
+            problems.add(Record(path, number), not_text(encoding))
             yield "".join(takewhile(is_text, piece))
             return
         yield piece

@@ -15,6 +15,7 @@ from orchestrator.importers.merging import merge
 from orchestrator.importers.records import Problem, Problems, Record
 from orchestrator.plan import Submission
 from vitascope._errors import InputError
+from vitascope._files import UTF_8
 
 _RECORDS_TRIED = 1000
 _PROBLEMS_QUOTED = 3
@@ -30,9 +31,9 @@ class Imported:
     """Those that were kept without a part that could not be read."""
 
 
-def read_logs(paths: Sequence[Path]) -> Imported:
+def read_logs(paths: Sequence[Path], encoding: str = UTF_8) -> Imported:
     problems = Problems()
-    files = (_detect(path, problems) for path in {p.resolve(): p for p in paths}.values())
+    files = (_detect(path, encoding, problems) for path in {p.resolve(): p for p in paths}.values())
     logs = (
         log
         for format_, alike in groupby(files, key=itemgetter(0))
@@ -51,11 +52,11 @@ def formats() -> list[Format]:
     return [module.FORMAT for module in modules if hasattr(module, "FORMAT")]
 
 
-def _detect(path: Path, problems: Problems) -> tuple[Format, Iterator[Record]]:
+def _detect(path: Path, encoding: str, problems: Problems) -> tuple[Format, Iterator[Record]]:
     """The first record that a format knows decides for the whole file."""
     known, earlier = formats(), len(problems.found)
     long_lists = {key: rest for each in known for key, rest in each.long_lists.items()}
-    records, head = records_of(path, problems, long_lists), []
+    records, head = records_of(path, encoding, problems, long_lists), []
     for record in islice(records, _RECORDS_TRIED):
         head.append(record)
         for format_ in known:

@@ -21,6 +21,7 @@ from vitascope._chat.lenient import Count
 from vitascope._chat.messages import Dollars, IfReadable
 from vitascope._documents import read_json
 from vitascope._errors import InputError, validation_message
+from vitascope._files import UTF_8
 from vitascope._tasks import in_language, tasks_in
 from vitascope._tasks.messages import VitaBenchMessage, steps_of
 from vitascope._text import to_json, well_formed
@@ -167,10 +168,12 @@ class _Results(_Model):
     simulations: _Unread
 
 
-def read_results(path: Path, language: pb.Language.ValueType | None = None) -> Submission:
+def read_results(
+    path: Path, language: pb.Language.ValueType | None = None, encoding: str = UTF_8
+) -> Submission:
     """The file's tasks, and its episodes with their verdicts. The run has no name."""
     try:
-        results = _Results.model_validate(read_json(path))
+        results = _Results.model_validate(read_json(path, encoding))
     except ValidationError as error:
         raise InputError(
             f"{path}: not a VitaBench results file: {validation_message(error)}"

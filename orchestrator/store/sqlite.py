@@ -18,6 +18,7 @@ from sqlalchemy.ext.asyncio import create_async_engine
 from orchestrator.store.claim import CLAIM_SECONDS, Claim
 from orchestrator.store.database import Database
 from vitascope._errors import InputError, VitascopeError
+from vitascope._replacing import create_private
 from vitascope._text import fingerprint
 
 # Another process may be storing a large import, and giving up would lose what has been paid for.
@@ -73,7 +74,7 @@ class Sqlite(Database):
 
     def _may_open(self, *, create: bool) -> bool:
         if create:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
+            create_private(self._path)  # SQLite gives its log the same mode.
         return create or self._path.exists()
 
     @contextmanager

@@ -146,8 +146,6 @@ def test_a_bad_line_is_reported_and_the_rest_are_kept(tmp_path, bad, cause, line
     "save",
     [
         lambda text: text.encode("utf-8-sig"),
-        lambda text: text.encode("utf-16"),
-        lambda text: text.encode("gbk"),
         lambda text: gzip.compress(text.encode()),
         lambda text: text.replace("\n", "\r\n\r\n").encode(),
         lambda text: b"".join(line.encode("utf-8-sig") for line in text.splitlines(True)),
@@ -184,10 +182,10 @@ def test_the_start_of_a_file_cut_within_a_character_is_kept(tmp_path, encoding, 
     path = write(tmp_path, "log", *[chats] if as_array else chats)
     data = path.read_text(encoding="utf-8").encode(encoding)
     path.write_bytes(data[: data.index("谢".encode(encoding)) + 1])
-    imported = read_logs([path])
+    imported = read_logs([path], encoding)
     said = [outline(trial)[0] for trial in imported.submission.imported]
     assert said == ["我的订单在哪里", "请问订单呢"]
-    assert imported.problems[0].cause == "not text in a known encoding"
+    assert imported.problems[0].cause.startswith(f"not {encoding.upper()} text")
 
 
 def test_the_start_of_a_cut_archive_is_kept(tmp_path):

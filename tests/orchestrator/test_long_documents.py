@@ -69,5 +69,5 @@ def test_no_character_is_cut_between_the_pieces_of_a_line(tmp_path, monkeypatch,
     said.append("我的订单到哪里了，😀乗" * 10_000)
     text = json.dumps([logs.chat(*each) for each in enumerate(said)], ensure_ascii=False)
     (tmp_path / "log").write_bytes(text.encode(encoding))
-    trials = read_logs([tmp_path / "log"]).submission.imported
+    trials = read_logs([tmp_path / "log"], encoding).submission.imported
     assert [trial.trajectory.steps[0].text for trial in trials] == said

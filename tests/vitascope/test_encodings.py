@@ -1,50 +1,51 @@
+import json
+
 import pytest
 
+from tests.support import authored, logs
 from vitascope._errors import InputError
 from vitascope._files import read_lines, read_text
 
 ENGLISH = "A table for four near my office, tomorrow at seven.\n" * 60
+OTHERS = [("gbk", "张三"), ("cp1252", "PROMOÇÃO"), ("big5", "退款"), ("shift_jis", "山田太郎")]
 
 
-@pytest.mark.parametrize("around", ["", ENGLISH], ids=["alone", "in English"])
-@pytest.mark.parametrize(
-    ("encoding", "words"),
-    [
-        *(
-            ("gbk", words)
-            for words in ("是", "张三", "KFC套餐", "我們九點開門，請問還需要什麼嗎？")
-        ),
-        *(
-            ("cp1252", words)
-            for words in ("it’s", "crème", "“£5 – €6”", "Zoë’s Größe für", "ÉCOLE")
-        ),
-    ],
-)
-def test_a_few_words_in_an_old_encoding_are_read_right(tmp_path, around, encoding, words):
-    text = f"{around}name: {words}\n{around}"
-    (path := tmp_path / "a").write_bytes(text.encode(encoding))
-    assert read_text(path) == "".join(read_lines(path)) == text
+@pytest.mark.parametrize(("encoding", "words"), OTHERS)
+def test_another_encoding_is_refused_with_its_line_until_it_is_named(tmp_path, encoding, words):
+    (path := tmp_path / "a").write_bytes((ENGLISH + words).encode(encoding))
+    for read in (read_text, lambda path: list(read_lines(path))):
+        with pytest.raises(InputError, match=r"a:61: not UTF-8 text.*--encoding"):
+            read(path)
+    assert read_text(path, encoding=encoding) == ENGLISH + words
 
 
-@pytest.mark.parametrize(("encoding", "words"), [("cp1252", "café"), ("gbk", "张三")])
-def test_a_late_line_of_unicode_is_not_read_in_an_early_lines_encoding(tmp_path, encoding, words):
-    line = f"name: {words}\n"
-    (path := tmp_path / "a").write_bytes(line.encode(encoding) + (ENGLISH * 4 + line).encode())
-    assert "".join(read_lines(path)) == line + ENGLISH * 4 + line
-
-
-@pytest.mark.parametrize(
-    "data",
-    [
-        "café’s ".encode() + "café".encode("cp1252"),
-        "望京 国贸 ".encode() + "望京".encode("gbk"),
-        "望京".encode()[:-1],
-        "我們九點開門，請問還需要什麼嗎".encode("big5"),
-        "こんにちは、予約をお願いします".encode("shift_jis"),
-    ],
-    ids=["mixed", "mixed with GBK", "cut short", "Big5", "Shift JIS"],
-)
-def test_what_would_be_garbled_is_refused_with_its_line(tmp_path, data):
-    (path := tmp_path / "a").write_bytes(ENGLISH.encode() + data)
-    with pytest.raises(InputError, match=r"a:61: .*save it as UTF-8"):
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-32"])
+def test_wide_encodings_are_not_guessed_either(tmp_path, encoding):
+    (path := tmp_path / "a").write_bytes(ENGLISH.encode(encoding))
+    with pytest.raises(InputError, match=r"a:1: .*--encoding"):
         read_text(path)
+    assert read_text(path, encoding=encoding) == ENGLISH
+
+
+def test_a_byte_order_mark_outranks_the_flag(tmp_path):
+    (path := tmp_path / "a").write_bytes("望京".encode("utf-8-sig"))
+    assert read_text(path, encoding="gbk") == "望京"
+
+
+def test_commands_take_the_flag_for_the_files_that_are_named(cli, tmp_path):
+    task = authored.task(user_request="訂位，謝謝")
+    (tmp_path / "t.json").write_bytes(json.dumps(task, ensure_ascii=False).encode("big5"))
+    assert "t.json:1: not UTF-8" in cli("tasks", "list", "t.json", status=2).stderr
+    assert "訂位" in cli("tasks", "list", "t.json", "starter/dining", "--encoding", "Big5").stdout
+    cli("run", "t.json", "--agent", "example", "--encoding", "big5", "--name", "r")
+    assert cli.trials("r")[0]["steps"][0]["text"] == "訂位，謝謝"
+
+    chat = json.dumps(logs.chat("a", "退款"), ensure_ascii=False)
+    (tmp_path / "log").write_bytes(chat.encode("big5"))
+    assert "--encoding" in cli("import", "log", "--name", "l", status=2).stderr
+    assert (
+        "unknown encoding"
+        in cli("import", "log", "--name", "l", "--encoding", "zip", status=2).stderr
+    )
+    cli("import", "log", "--name", "l", "--encoding", "big5")
+    assert cli.trials("l")[0]["steps"][0]["text"] == "退款"

@@ -195,6 +195,18 @@ async def test_a_key_that_the_provider_echoes_is_redacted(ask, route):
     assert KEY not in str(caught.value)
 
 
+@pytest.mark.parametrize("password", ["pw", "s3cret%40word"])
+@pytest.mark.parametrize("proxy", ["http://ann:{}@127.0.0.1:{}", "ann:{}@127.0.0.1:{}x"])
+async def test_a_proxys_password_is_in_no_error(ask, stub, monkeypatch, caplog, proxy, password):
+    """The stub stands for a proxy that refuses to connect."""
+    monkeypatch.setenv("https_proxy", proxy.format(password, stub.server_port))
+    monkeypatch.setenv("no_proxy", "other.invalid")
+    caplog.set_level("INFO")
+    with pytest.raises(ModelError, match=r"127\.0\.0\.1") as caught:
+        await ask(base_url=stub.url.replace("http", "https"), max_retries=1)
+    assert f":{password[:6]}" not in str(caught.value) + caplog.text
+
+
 @pytest.mark.parametrize(
     ("text", "problem"),
     [

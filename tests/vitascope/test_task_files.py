@@ -24,12 +24,12 @@ def read(tmp_path, content):
 @pytest.mark.parametrize(
     "content",
     [
-        *(TEXT.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "gbk")),
+        TEXT.encode("utf-8-sig"),
         TEXT.replace("\n", "\r\n").encode(),
         gzip.compress(TEXT.encode(), mtime=0),
         json.dumps(CHINESE).encode(),
     ],
-    ids=["bom", "utf-16", "utf-16-le", "gbk", "crlf", "gzip", "one-task"],
+    ids=["bom", "crlf", "gzip", "one-task"],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, content):
     assert read(tmp_path, content) == read(tmp_path, TEXT)

@@ -144,8 +144,8 @@ def test_criteria_and_a_signal_of_ones_own_reach_the_expert(cli, stub, tmp_path)
     "saved",
     [
         lambda rows: as_text(rows, delimiter=";").encode("gbk"),
-        lambda rows: as_text([row[:2] for row in rows]).encode("gbk"),
-        lambda rows: as_text(rows, delimiter="\t").encode("utf-16"),
+        lambda rows: as_text([row[:2] for row in rows]).encode("utf-8-sig"),
+        lambda rows: as_text(rows, delimiter="\t").encode("gbk"),
         lambda rows: ("sep=;\r\n" + as_text(rows, delimiter=";")).encode("utf-8-sig"),
         lambda rows: gzip.compress(as_text(rows, lineterminator="\n").encode()),
         lambda rows: as_text([["Week 1"], [], *rows[:2], ["", ""], *rows[2:], []]).encode(),
@@ -160,7 +160,8 @@ def test_sheets_as_people_save_them(cli, sample, tmp_path, saved):
     rows = [row | {"label": next(labels)} for row in rows_of(tmp_path / "s.csv")]
     cells = [[text.replace("•", "") for text in row.values()] for row in rows]  # Not in GBK.
     (tmp_path / "a").write_bytes(saved([[*rows[0]], *cells]))
-    cli("labels", "import", "a")
+    is_gbk = "不通过".encode("gbk") in (tmp_path / "a").read_bytes()
+    cli("labels", "import", "a", *["--encoding", "gbk"] * is_gbk)
     answers = [([x.fails for x in r.labels], [x.note for x in r.abstentions]) for r in sample()]
     assert answers == [([True], []), ([False], []), ([], ["n.a."])]
 

@@ -30,9 +30,12 @@ def typed(request, cli, tmp_path):
 def test_names_come_back_as_they_were_typed(cli, tmp_path, typed):
     task = (STARTER / "dining" / "hotpot-headcount.yaml").read_text(encoding="utf-8")
     (tmp_path / typed("火锅.yaml")).write_text(task.replace("hotpot-headcount", "火锅"), "gbk")
-    (table := tmp_path / typed("汇总.csv")).write_text("run_timestamp; run_id\n1; 昨天\n", "gbk")
+    (table := tmp_path / typed("汇总.csv")).write_text(
+        "run_timestamp; run_id\n1; 昨天\n", "utf-8-sig"
+    )
     common = "--name", typed("周一"), "--store", typed("库/库.db")
     run = "run", typed("火锅.yaml"), "--task-ids", typed("火锅"), "--agent", "example"
+    run += "--encoding", "gbk"
     assert cli.json(*run, *common, "--csv-output", table.name)["run"] == "周一"
     assert table.read_bytes().startswith(b"\xef\xbb\xbf")
     rows = csv.DictReader(table.read_text("utf-8-sig").splitlines(), delimiter=";")

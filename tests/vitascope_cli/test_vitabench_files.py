@@ -51,7 +51,7 @@ def test_save_to_resumes_from_the_store_or_from_the_file_alone(cli, stub):
 
 def test_csv_output_adds_a_row_and_keeps_what_a_spreadsheet_saved(cli, stub):
     table = cli.folder / "runs.csv"
-    table.write_bytes("run_timestamp;remark\r\nyesterday;很好\r\n".encode("utf-16"))
+    table.write_bytes("run_timestamp;remark\r\nyesterday;很好\r\n".encode("utf-8-sig"))
     for trials in (1, 2):
         cli(*RUN, "--csv-output", table, "--num-trials", trials, "--name", "resumed")
     old, new = read_csv(table, delimiter=";")

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from vitascope import _enums
 from vitascope._documents import lines_of, read_json, read_yaml
 from vitascope._errors import InputError, TaskError, unknown_name, validation_message
+from vitascope._files import UTF_8
 from vitascope._tasks.places import at_line
 from vitascope._tasks.vitabench import read_vitabench
 from vitascope._text import well_formed
@@ -23,8 +24,8 @@ _NOT_TASKS = ("models.yaml", "task.schema.json")
 _VITABENCH_KEYS = {"id", "environment", "instructions", "user_scenario", "evaluation_criteria"}
 
 
-def load_tasks(paths: Sequence[Path]) -> list[Task]:
-    tasks = [task for file in _task_files(paths) for task in _tasks_of_file(file)]
+def load_tasks(paths: Sequence[Path], encoding: str = UTF_8) -> list[Task]:
+    tasks = [task for file in _task_files(paths) for task in _tasks_of_file(file, encoding)]
     require_distinct(tasks)
     return tasks
 
@@ -89,12 +90,13 @@ def _is_vitabench(source: Any) -> bool:
     return isinstance(source, dict) and len(source.keys() & _VITABENCH_KEYS) >= 2
 
 
-def _tasks_of_file(file: Path) -> list[Task]:
+def _tasks_of_file(file: Path, encoding: str) -> list[Task]:
+    encoding = UTF_8 if file.is_relative_to(STARTER) else encoding
     is_yaml = file.name.lower().removesuffix(".gz").endswith((".yaml", ".yml"))
-    document = read_yaml(file) if is_yaml else read_json(file)
+    document = read_yaml(file, encoding) if is_yaml else read_json(file, encoding)
     first = document[0] if isinstance(document, list) and document else document
     # VitaBench's files are too large to look for lines in, and their errors name a path instead.
-    return tasks_in(document, str(file), {} if _is_vitabench(first) else lines_of(file))
+    return tasks_in(document, str(file), {} if _is_vitabench(first) else lines_of(file, encoding))
 
 
 def require_distinct(tasks: Sequence[Task]) -> None:

@@ -23,18 +23,25 @@ _MOST_PROBLEMS_SHOWN = 20
 @click.command("import")
 @click.argument("files", metavar="FILE...", type=options.FILE, nargs=-1, required=True)
 @click.option("--name", required=True, metavar="RUN", help="The name of the new run.")
+@options.encoding
 @options.as_json
 @options.store
 @access_options.server
 def command(
-    files: tuple[Path, ...], name: str, as_json: bool, store: str, server: Remote | None
+    files: tuple[Path, ...],
+    name: str,
+    encoding: str,
+    as_json: bool,
+    store: str,
+    server: Remote | None,
 ) -> int | None:
     """Store other tools' logs and results as a run, keeping their verdicts.
 
     Reads chat JSON Lines, the results of VitaBench, tau-bench and tau2, and OTLP or Jaeger traces,
     plain or gzipped. A bad record is reported and left out.
     """
-    imported = read_logs(files)  # Outside the event loop, where Ctrl-C would have to wait for it.
+    # Outside the event loop, where Ctrl-C would have to wait for it.
+    imported = read_logs(files, encoding)
     imported.submission.run.name = name
     return _store_and_show(imported=imported, as_json=as_json, store=store, server=server)
 

@@ -37,6 +37,7 @@ from vitascope_cli.terminal import note, print_json, say
     help="The file that the labels go into.  [default: the one nearby with the sheets' items]",
 )
 @click.option("--by-model", is_flag=True, help="Models filled in these sheets, not people.")
+@options.encoding
 @options.as_json
 @options.store
 def command(
@@ -44,13 +45,14 @@ def command(
     expert_paths: tuple[Path, ...],
     file: Path | None,
     by_model: bool,
+    encoding: str,
     as_json: bool,
     store: str,
 ) -> None:
     """Take labelled sheets back, measure their agreement, and list the disputes."""
     if not (paths or expert_paths):
         raise InputError("name at least one sheet")
-    sheets, expert_sheets = _read(paths), _read(expert_paths)
+    sheets, expert_sheets = _read(paths, encoding), _read(expert_paths, encoding)
     _require_answers(every := [*sheets, *expert_sheets])
     file = file or find_references(every)
     require_writable(file, store)
@@ -85,8 +87,10 @@ def command(
         )
 
 
-def _read(paths: Iterable[Path]) -> list[Sheet]:
-    return [read_sheet(path) for path in {path.resolve(): path for path in paths}.values()]
+def _read(paths: Iterable[Path], encoding: str) -> list[Sheet]:
+    return [
+        read_sheet(path, encoding) for path in {path.resolve(): path for path in paths}.values()
+    ]
 
 
 def _require_answers(sheets: list[Sheet]) -> None:

@@ -83,6 +83,7 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 @options.domain
 @options.domain_files
 @options.language
+@options.encoding
 @click.option("--task-set-name", type=click.Choice(SETS), help="Run only this set.")
 @click.option("--task-ids", multiple=True, callback=_ids, metavar="ID...", help="Run only these.")
 @click.option("--num-tasks", type=options.POSITIVE, metavar="N", help="Run only the first N.")

@@ -15,7 +15,7 @@ from orchestrator.tool_graph import ToolGraph
 from vitascope import _enums
 from vitascope._errors import InputError
 from vitascope._llm import ModelCatalog
-from vitascope._replacing import replacing
+from vitascope._replacing import PUBLIC, replacing
 from vitascope._tasks import select_tasks
 from vitascope._tasks.task_file import json_schema
 from vitascope._text import shorten
@@ -39,10 +39,11 @@ class _Choice:
     domains: list[str]
     domain_files: tuple[Path, ...]
     language: Language.ValueType | None
+    encoding: str
     store: str
 
     def tasks(self, paths: tuple[Path, ...]) -> list[Task]:
-        return task_sets.find_tasks(paths, self.domains, self.language)
+        return task_sets.find_tasks(paths, self.domains, self.language, self.encoding)
 
     @asynccontextmanager
     async def examined(
@@ -53,7 +54,13 @@ class _Choice:
 
 
 def _choosing(body: Callable[..., Any]) -> Callable[..., Any]:
-    for option in (options.store, options.language, options.domain_files, options.domain):
+    for option in (
+        options.store,
+        options.encoding,
+        options.language,
+        options.domain_files,
+        options.domain,
+    ):
         body = option(body)
     return body
 
@@ -147,7 +154,7 @@ async def stats(
     async with choice.examined(choice.tasks(paths)) as (_, examined):
         graph = ToolGraph([tool for _, setting in examined for tool in setting.tools])
     if mermaid:
-        with replacing(mermaid) as output:
+        with replacing(mermaid, PUBLIC) as output:
             output.write(graph.as_mermaid())
     show_stats(
         [(task, complexity.measure(task, setting)) for task, setting in examined],

@@ -10,7 +10,7 @@ from vitascope import _enums
 from vitascope._client import Orchestrator
 from vitascope._errors import InputError
 from vitascope._files import read_text
-from vitascope._replacing import replacing
+from vitascope._replacing import PUBLIC, replacing
 from vitascope._text import Json
 from vitascope.v1.orchestrator_pb2 import Report, Trial
 from vitascope.v1.trajectory_pb2 import VERDICT_PASSED, EvaluationType
@@ -56,7 +56,7 @@ async def append_run(
     ]
     rows.append(row)
     mark = _byte_order_mark(path)
-    with replacing(path) as output:
+    with replacing(path, PUBLIC) as output:
         output.write(mark)
         columns = dict.fromkeys(column for row in rows for column in row)
         writer = csv.DictWriter(output, columns, delimiter=delimiter)
@@ -65,7 +65,7 @@ async def append_run(
 
 
 def _byte_order_mark(path: Path) -> str:
-    """A spreadsheet that saved the table in another encoding needs one to read UTF-8."""
+    """A spreadsheet that saved the table with one needs it to read UTF-8."""
     return "\ufeff" if path.is_file() and path.read_bytes() != read_text(path).encode() else ""
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from vitascope._errors import InputError
+from vitascope._files import UTF_8
 from vitascope._text import shorten
 from vitascope_cli.labelling.tables import Table, read_tables
 from vitascope_cli.labelling.words import (
@@ -46,9 +47,9 @@ class Sheet:
     is_written_in: bool = False
 
 
-def read_sheet(path: Path) -> Sheet:
+def read_sheet(path: Path, encoding: str = UTF_8) -> Sheet:
     sheet = Sheet(path)
-    if not (tables := read_tables(path)):
+    if not (tables := read_tables(path, encoding)):
         raise InputError(
             f"{path} has no row that heads a column `id` and a column `label`; "
             "it should be a sheet from `vitascope labels export`"

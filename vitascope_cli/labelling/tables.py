@@ -20,7 +20,7 @@ _MAX_CELLS = 5_000_000
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-def read_tables(path: Path) -> dict[str, Table]:
+def read_tables(path: Path, encoding: str) -> dict[str, Table]:
     """Those that have a header, by where they are. A workbook has a table on each tab."""
     try:
         with path.open("rb") as file:
@@ -34,7 +34,7 @@ def read_tables(path: Path) -> dict[str, Table]:
         if len(tabs) == 1:
             return {str(path): rows for rows in tabs.values()}
         return {f"{path}, tab {name!r}": rows for name, rows in tabs.items()}
-    text = read_text(path, _MAX_BYTES).lstrip("\ufeff")
+    text = read_text(path, _MAX_BYTES, encoding).lstrip("\ufeff")
     declared = re.match(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n|\r|\n)', text, re.IGNORECASE)
     text = text[declared.end() :] if declared else text
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))

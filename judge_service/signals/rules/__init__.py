@@ -2,8 +2,6 @@
 
 import logging
 from collections.abc import Collection
-from functools import cache
-from pathlib import Path
 
 from judge_service import grading
 from judge_service.signals.quotes import is_quoted_from
@@ -19,18 +17,21 @@ from judge_service.signals.rules import (  # noqa: F401  Importing them register
 )
 from judge_service.signals.rules.record import Record
 from judge_service.signals.rules.registry import RULES, Fault
-from vitascope import _speech, _values
+from vitascope import _speech
 from vitascope._text import fingerprint, shorten, well_formed
 from vitascope.v1 import diagnosis_pb2 as dx
 
+VERSION = 2
+"""Raise it with any change to what a rule finds, or to which step is the cause."""
 _MOST_FINDINGS = 20
 _LONGEST_TEXT = 240
-_BORROWED = ("checks/*.py", "language/*.py")
 _log = logging.getLogger(__name__)
 
 
 def rule_signals() -> list[dx.Signal]:
-    signals = [dx.Signal(fingerprint=fingerprint(name, _sources())) for name in RULES]
+    # Rules share the grader's checks and its reading of the words.
+    edition = str(VERSION), str(grading.VERSION), _speech.lexicon_fingerprint()
+    signals = [dx.Signal(fingerprint=fingerprint(name, *edition)) for name in RULES]
     for signal, rule in zip(signals, RULES.values(), strict=True):
         signal.MergeFrom(rule.signal)
     return signals
@@ -68,11 +69,3 @@ def _quote(fault: Fault) -> str:
     texts = (fault.quote, step.call.arguments_json, step.call.tool, step.text)
     quotes = (well_formed(text.strip()[:_LONGEST_TEXT]) for text in texts)
     return next((quote for quote in quotes if is_quoted_from(step, quote)), "")
-
-
-@cache
-def _sources() -> str:
-    files = sorted(Path(__file__).parent.glob("*.py"))
-    files += sorted(file for part in _BORROWED for file in Path(grading.__file__).parent.glob(part))
-    files += [Path(_speech.__file__), *sorted(Path(_values.__file__).parent.glob("*.py"))]
-    return fingerprint(_speech.lexicon_fingerprint(), *(file.read_bytes() for file in files))

@@ -3,6 +3,7 @@ import pytest
 from tests.support import authored
 from tests.support.authored import ASK, DONE, OFFER, SCRIPTED, book, played
 from tests.support.stub_model import calls, in_order, in_turn, says
+from user_sim_service import situation
 from vitascope.v1 import trajectory_pb2 as pb
 
 pytestmark = pytest.mark.anyio
@@ -136,6 +137,14 @@ async def test_patience_wears_out(replies, stub, user):
             False,
             True,
         ]
+
+
+async def test_a_turn_compares_the_reply_once_with_each_earlier_one(replies, monkeypatch):
+    compared = []
+    monkeypatch.setattr(situation, "_same_words", lambda *pair: compared.append(pair))
+    turns = 30
+    assert len(await replies(*(f"Do you like {n}?" for n in range(turns)), facts=[])) == turns
+    assert len(compared) == len(set(compared)) == turns * (turns - 1) // 2
 
 
 async def test_a_new_offer_is_no_repetition(replies):

@@ -61,16 +61,9 @@ def compare(terms: Terms, text: str) -> Comparison:
         meaning for clause in clauses for v in clause.values for meaning in v.meanings
     }
     result.agrees = {kind for kind, facts in terms.facts.items() if facts & told}
-    plainly = {
-        m for clause in clauses if clause.is_about_it for v in clause.values for m in v.meanings
-    }
     for clause in clauses:
         for value in clause.values:
-            # A right time in an aside does not make up for a wrong one in the offer itself.
-            is_hidden = clause.is_about_it and plainly.isdisjoint(terms.facts["time"])
-            if noun := _misfit(
-                terms, value, result.agrees - {"time"} if is_hidden else result.agrees
-            ):
+            if noun := _misfit(terms, value, result.agrees):
                 alike = {v.meanings for c in clauses for v in c.values if v.kind == value.kind}
                 is_sure = clause.is_about_it and len(alike) == 1 and _is_sure(terms, value, told)
                 result.note(f"{noun} {value.written}", clause.text, is_sure=is_sure)

@@ -10,3 +10,7 @@ lint:
 breaking:
   use:
     - FILE
+  ignore_only:
+    # `Usage.cost_usd` became optional, which changes nothing on the wire.
+    FIELD_SAME_CARDINALITY:
+      - protos/vitascope/v1/trajectory.proto

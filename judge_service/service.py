@@ -12,10 +12,11 @@ from judge_service.signals import catalogue, diagnosing
 from vitascope import _speech, _telemetry
 from vitascope._errors import InputError
 from vitascope._llm import ChatModel, ModelPool
+from vitascope._llm.gate import meter_of, under_meter
 from vitascope._rpc import ServicerContext, errors_as_status, traceparent_of
 from vitascope._text import fingerprint
 from vitascope.v1 import judge_pb2 as pb
-from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_STATE
+from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_STATE, Meter
 
 _CONTRACT = pb.DESCRIPTOR.services_by_name["JudgeService"]
 _PROBE_SCHEMA = answer_schema([pb.Criterion(id="ok")], notes=False)
@@ -66,14 +67,15 @@ class JudgeService:
     ) -> pb.GradeTrajectoryResponse:
         async with errors_as_status(context):
             with _telemetry.server_span("judge.grade", traceparent_of(context)):
-                grading = await self._grading(pb.GradeTrajectoryRequest.FromString(request))
-                return pb.GradeTrajectoryResponse(grade=await grading.finish())
+                grading, meter = await self._grading(pb.GradeTrajectoryRequest.FromString(request))
+                return await under_meter(meter, _graded(grading), pb.GradeTrajectoryResponse)
 
     async def PrepareSignals(
         self, request: pb.PrepareSignalsRequest, context: ServicerContext
     ) -> pb.PrepareSignalsResponse:
         async with errors_as_status(context):
-            return await catalogue.prepare(self._judges, request)
+            preparing = catalogue.prepare(self._judges, request)
+            return await under_meter(meter_of(request), preparing, pb.PrepareSignalsResponse)
 
     async def PlanDiagnosis(
         self, request: pb.PlanDiagnosisRequest, context: ServicerContext
@@ -86,10 +88,11 @@ class JudgeService:
     ) -> pb.DiagnoseResponse:
         async with errors_as_status(context):
             with _telemetry.server_span("judge.diagnose", traceparent_of(context)):
-                return await diagnosing.diagnose(self._judges, request)
+                work = diagnosing.diagnose(self._judges, request)
+                return await under_meter(meter_of(request), work, pb.DiagnoseResponse)
 
-    async def _grading(self, request: pb.GradeTrajectoryRequest) -> Grading:
-        return Grading(await self._model(request.config), request)
+    async def _grading(self, request: pb.GradeTrajectoryRequest) -> tuple[Grading, Meter | None]:
+        return Grading(await self._model(request.config), request), meter_of(request)
 
     async def _model(self, config: pb.JudgeConfig) -> ChatModel | None:
         if config.audit_user and not config.model.name:
@@ -99,3 +102,7 @@ class JudgeService:
         if config.evaluation_type not in (*METHODS, EVALUATION_TYPE_STATE):
             raise InputError("an evaluation type is required")
         return await self._judges.for_rubrics(config.model) if config.model.name else None
+
+
+async def _graded(grading: Grading) -> pb.GradeTrajectoryResponse:
+    return pb.GradeTrajectoryResponse(grade=await grading.finish())

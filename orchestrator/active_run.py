@@ -6,12 +6,15 @@ from functools import cached_property
 from typing import Protocol
 
 import anyio
+from anyio.abc import TaskGroup
 
 from orchestrator import standing
 from orchestrator.background import in_background
-from orchestrator.budget import Budget
+from orchestrator.budget.books import Books
+from orchestrator.budget.ledger import Ledger
 from orchestrator.outage import OutageWatch
 from orchestrator.report import total_usage
+from orchestrator.terms import Terms
 from vitascope._errors import UnavailableError, VitascopeError
 from vitascope._usage import add_role_usage, all_roles
 from vitascope.v1.orchestrator_pb2 import Run, Task, Trial, WatchRunResponse
@@ -34,6 +37,11 @@ class Runner(Protocol):
         """How many of those a worker has put back, as one that it cannot play."""
         ...
 
+    @property
+    def books(self) -> Books | None:
+        """Where it keeps the ledger, if the work has a limit on cost."""
+        ...
+
     def is_under_way(self, trial: Trial) -> bool:
         """Whether a process before this one admitted it."""
         ...
@@ -50,18 +58,22 @@ class ActiveRun:
         trials: Sequence[Trial],
         work: Sequence[Trial],
         task_of: Callable[[Trial], Task],
-        max_cost: float,
+        terms: Terms,
         outage: OutageWatch,
     ) -> None:
         """`work` is the part of `trials` to play or grade."""
         self._name = run.name
         self._work = work
         self._task_of = task_of
-        self._budget = Budget(max_cost, trials)
+        self._terms = terms
         self._outage = outage
         self._progress = WatchRunResponse(
             counts=standing.count(trials), usage=total_usage(run, trials)
         )
+        self.opening_ledger = None
+        if (limit := terms.cost_limit(run)) is not None:
+            played = trials if terms.job == "play" else ()
+            self.opening_ledger = Ledger.of_run(limit, self._progress.usage, played)
         for trial in work:
             standing.tally(self._progress.counts, trial.verdict, -1)
             standing.tally(self._progress.counts, VERDICT_UNSPECIFIED, 1)
@@ -85,27 +97,19 @@ class ActiveRun:
         now.in_flight -= now.waiting_for_workers
         return now
 
-    async def work(self, runner: Runner, max_concurrency: int) -> None:
+    async def work(self, runner: Runner) -> None:
         """Returns when the work is done, stopped or impossible. Nothing is raised."""
         self._runner = runner
         lasting = None
         with self._scope:
             queue = await in_background(_in_order, self._work, runner)
-            trial = next(queue, None)
             async with anyio.create_task_group() as running:
-                while trial and self._admitting and not lasting:
-                    if self._outage.is_suspected:
-                        lasting = await self._look_into_outage()
-                    elif runner.is_under_way(trial) or self._has_room(max_concurrency):
-                        self._progress.in_flight += 1
-                        running.start_soon(self._finish, runner, self._task_of(trial), trial)
-                        trial = next(queue, None)
-                    elif self._progress.in_flight:
-                        self._one_ended = anyio.Event()
-                        await self._one_ended.wait()
-                    else:
-                        self._progress.reached_max_cost = True
-                        break
+                try:
+                    await self._admit(queue, runner, running)
+                except VitascopeError as error:
+                    lasting = error
+            if runner.books and not lasting:
+                lasting = await self._close_books(runner.books)
         if lasting:  # Only now, since the trials in flight may still store their conversations.
             self.fail(lasting)
 
@@ -142,21 +146,57 @@ class ActiveRun:
             with anyio.move_on_after(_PROGRESS_INTERVAL_SECONDS):
                 await self.ended.wait()
 
-    async def _look_into_outage(self) -> VitascopeError | None:
+    async def _admit(self, queue: Iterator[Trial], runner: Runner, running: TaskGroup) -> None:
+        """Raises a lasting outage."""
+        trial = next(queue, None)
+        while trial and self._admitting:
+            if self._one_ended.is_set():
+                self._one_ended = anyio.Event()
+            ledger = await runner.books.read() if runner.books else None
+            if self._one_ended.is_set():  # What was read is out of date.
+                continue
+            if self._outage.is_suspected and not (ledger and ledger.is_stopped):
+                await self._look_into_outage(runner.books)
+            elif runner.is_under_way(trial) or self._has_room(trial, ledger):
+                self._progress.in_flight += 1
+                running.start_soon(self._finish, runner, self._task_of(trial), trial)
+                trial = next(queue, None)
+            elif self._progress.in_flight:
+                await self._one_ended.wait()
+            else:
+                self._progress.reached_max_cost = True
+                break
+
+    async def _look_into_outage(self, books: Books | None) -> None:
+        spent = await self._outage.rule_out(await books.read() if books else None)
+        add_role_usage(self._progress.usage, spent)
+        if books:
+            await books.change(lambda ledger: ledger.add(all_roles(spent).cost_usd))
+
+    def _has_room(self, trial: Trial, ledger: Ledger | None) -> bool:
+        running = self._progress.in_flight
+        if running >= self._terms.max_concurrency:
+            return False
+        return not ledger or ledger.admits(running, plays=self._terms.plays(trial))
+
+    async def _close_books(self, books: Books) -> VitascopeError | None:
         try:
-            add_role_usage(self._progress.usage, await self._outage.rule_out())
+            ledger = await books.read()
         except VitascopeError as error:
             return error
+        if ledger.unpriced_role:
+            self._progress.reached_max_cost = False
+            return VitascopeError(
+                f"--max-cost cannot be enforced, since the {ledger.unpriced_role} reported tokens "
+                "or a reply with no cost. Resume with no limit, or start a new run once every "
+                "reply has a cost (an agent in its own server gives `cost_usd` with its tokens)"
+            )
+        self._progress.reached_max_cost |= ledger.has_refused
         return None
-
-    def _has_room(self, max_concurrency: int) -> bool:
-        running, spent = self._progress.in_flight, all_roles(self._progress.usage).cost_usd
-        return running < max_concurrency and self._budget.admits(spent, running)
 
     async def _finish(self, runner: Runner, task: Task, trial: Trial) -> None:
         earlier = RoleUsage()
         earlier.CopyFrom(trial.usage)
-        was_played = standing.has_conversation(trial)
         try:
             await runner.finish(task, trial)
         except Exception as error:
@@ -166,13 +206,17 @@ class ActiveRun:
         standing.tally(self._progress.counts, trial.verdict, 1)
         add_role_usage(self._progress.usage, trial.usage)
         add_role_usage(self._progress.usage, earlier, -1)
-        if not was_played:
-            self._budget.learn_from(trial)
         self._outage.learn_from(trial)
         return self._one_ended.set()
 
 
 def _in_order(work: Sequence[Trial], runner: Runner) -> Iterator[Trial]:
     """All tasks of one trial together, so that a run cut short still covers every task."""
+    if runner.books:  # The money goes first to what has been begun.
+        begun = [
+            (not runner.is_under_way(t), not standing.has_conversation(t), not t.attempts, t.number)
+            for t in work
+        ]
+        return map(work.__getitem__, sorted(range(len(work)), key=begun.__getitem__))
     ranks = [-1 if runner.is_under_way(trial) else trial.number for trial in work]
     return map(work.__getitem__, sorted(range(len(work)), key=ranks.__getitem__))

@@ -9,6 +9,8 @@ from anyio.abc import TaskGroup
 from orchestrator import model_agent
 from orchestrator.agent_access import AgentAccess
 from orchestrator.agent_endpoint import SCHEMES, AgentEndpoint
+from orchestrator.budget.metered_agent import MeteredAgent
+from orchestrator.budget.tab import TAB
 from orchestrator.conversation import Agent
 from orchestrator.gateway import Gateway
 from orchestrator.remote_agent import opening, remote_agent
@@ -95,7 +97,8 @@ class Agents:
             async with remote_agent(
                 endpoint, self._gateway, start, _silence(config), usage
             ) as agent:
-                yield agent
+                tab = TAB.get() if config.kind != EXAMPLE else None
+                yield MeteredAgent(agent, tab) if tab else agent
         else:
             yield model_agent.ModelAgent(
                 config.kind, await self._model(config), setting, history, seed, usage, instructions

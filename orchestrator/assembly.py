@@ -11,6 +11,7 @@ from anyio.abc import TaskGroup
 from orchestrator.active_run import ActiveRun, Runner
 from orchestrator.adoption import Adoption
 from orchestrator.agents import Agents
+from orchestrator.budget.books import LocalBooks
 from orchestrator.clients import Clients
 from orchestrator.preflight import Preflight
 from orchestrator.runs import Runs
@@ -36,8 +37,9 @@ async def orchestrator(
 ) -> tuple[OrchestratorService, AbstractAsyncContextManager[None]]:
     """The service, and a block that works on runs. A server with a queue leaves trials to it."""
 
-    def in_this_process(work: Work, _: ActiveRun) -> AbstractAsyncContextManager[Runner]:
-        return nullcontext(TrialRunner(work.stored, work.terms, parts.clients, parts.agents))
+    def in_this_process(work: Work, active: ActiveRun) -> AbstractAsyncContextManager[Runner]:
+        books = LocalBooks(active.opening_ledger) if active.opening_ledger else None
+        return nullcontext(TrialRunner(work.stored, work.terms, parts.clients, parts.agents, books))
 
     open_runner: OpenRunner = in_this_process
     if is_server and parts.store.database.has_queue:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from orchestrator import standing
 from orchestrator.clients.judge import JudgeClient
+from orchestrator.failures import OutOfBudget
 from orchestrator.run_signals import in_brief, note_diagnosis
 from orchestrator.store import RunStore
 from vitascope import _telemetry
@@ -64,7 +65,7 @@ class Diagnoser:
         )
         try:
             response = await self.judge.diagnose(request)
-        except VitascopeError as error:
+        except (VitascopeError, OutOfBudget) as error:
             return self._undecided(trial, diagnosis, left, error)
         fresh = [result for result in response.diagnosis.results if result.signal in ids]
         await self.store.answers.add(

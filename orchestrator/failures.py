@@ -1,6 +1,6 @@
 """The two ways that a conversation breaks off: by the agent's doing, or by someone else's."""
 
-from vitascope.v1.trajectory_pb2 import Blame
+from vitascope.v1.trajectory_pb2 import BLAME_INFRA, Blame
 
 
 class AgentFailure(Exception):
@@ -13,3 +13,10 @@ class Interruption(Exception):
     def __init__(self, blame: Blame.ValueType, message: str) -> None:
         super().__init__(message)
         self.blame = blame
+
+
+class OutOfBudget(Interruption):
+    """The limit on cost allows no more requests."""
+
+    def __init__(self) -> None:
+        super().__init__(BLAME_INFRA, "--max-cost stopped the run before this trial ended")

@@ -32,6 +32,9 @@ def _derive() -> dict[str, Any]:
         field.type_name = f".{_PACKAGE}.Usage"
     for field in usage.field:
         field.label = _Field.LABEL_REPEATED
+        field.ClearField("proto3_optional")
+        field.ClearField("oneof_index")
+    usage.ClearField("oneof_decl")
     added = descriptor_pool.Default().AddSerializedFile(file.SerializeToString())
     kinds = added.message_types_by_name.items()
     return {name: message_factory.GetMessageClass(kind) for name, kind in kinds}

@@ -1,6 +1,7 @@
 """Telling a model or service that has gone for good from trials that were unlucky."""
 
 from orchestrator import standing
+from orchestrator.budget.ledger import Ledger
 from orchestrator.preflight import Preflight
 from orchestrator.store import RunStore
 from orchestrator.terms import Terms
@@ -39,11 +40,11 @@ class OutageWatch:
         else:
             self._streak, self._next_probe_at = 0, SUSPECT_STREAK
 
-    async def rule_out(self) -> RoleUsage:
+    async def rule_out(self, ledger: Ledger | None) -> RoleUsage:
         """Gives what the probes cost, or raises the outage."""
         streak = self._streak
         try:
-            spent = await self._probe()
+            spent = await self._probe(ledger)
         except VitascopeError as error:
             lost = "had an invalid signal" if self._terms.job == "diagnose" else "were invalid"
             raise type(error)(f"{streak} trials in a row {lost}, and then {error}") from None
@@ -57,7 +58,7 @@ class OutageWatch:
             return self._terms.is_unfinished(self._stored.run, trial)
         return trial.verdict == VERDICT_INVALID and not standing.user_strayed(trial)
 
-    async def _probe(self) -> RoleUsage:
+    async def _probe(self, ledger: Ledger | None) -> RoleUsage:
         run = self._stored.run
         if self._terms.job == "diagnose":
             asked = (signal for signal in run.signals if signal.id in self._terms.model_signals)
@@ -65,4 +66,4 @@ class OutageWatch:
         if self._players:  # First, since it costs nothing.
             task = await anext(self._stored.tasks())
             await self._preflight.require_same_world(self._stored, task)
-        return await self._preflight.probe(run.settings, players=self._players)
+        return await self._preflight.probe(run.settings, players=self._players, ledger=ledger)

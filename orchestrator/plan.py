@@ -13,7 +13,7 @@ from vitascope._criteria import needs_model, require_gradable
 from vitascope._errors import InputError, PreconditionError, TaskError
 from vitascope._tasks import describe_key, require_distinct
 from vitascope._tasks.places import located
-from vitascope._usage import ROLES
+from vitascope._usage import ROLES, all_roles
 from vitascope.v1.judge_pb2 import JudgeConfig
 from vitascope.v1.orchestrator_pb2 import Fingerprints, Run, RunSettings, Task, Trial
 from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_STATE, RoleUsage, Verdict
@@ -44,8 +44,7 @@ class Submission:
                 raise InputError(f"{setting} must be positive")
         if not 0 <= settings.agent.timeout_seconds < 10**6:
             raise InputError("the agent's time-out must be a number of seconds")
-        if not 0 <= settings.max_cost_usd < math.inf:
-            raise InputError("the cost limit must be a number of dollars")
+        require_dollars(settings.max_cost_usd)
         if not self.tasks:
             raise InputError("a run needs at least one task")
         planned = sum(len(task.logs) or settings.num_trials for task in self.tasks)
@@ -146,10 +145,29 @@ def require_prices(settings: RunSettings, probes: RoleUsage) -> None:
     """A limit on cost would never be reached by a model that counts as free."""
     unpriced = [role for role in ROLES if getattr(probes, role).unpriced_replies]
     if settings.max_cost_usd and unpriced:
-        raise InputError(
-            f"--max-cost needs a price for the model of the {' and the '.join(unpriced)}: "
-            "give it cost_1m_token_dollar in the models file"
+        raise no_price(unpriced)
+
+
+def no_price(roles: Sequence[str]) -> InputError:
+    return InputError(
+        f"--max-cost needs a price for the model of the {' and the '.join(roles)}: "
+        "give it cost_1m_token_dollar in the models file"
+    )
+
+
+def require_known_cost(run: Run, trials: Sequence[Trial]) -> None:
+    """The limit covers what the run has spent already. An imported trial was paid for elsewhere."""
+    usages = (trial.usage for trial in trials if trial.attempts and not trial.imported)
+    if any(all_roles(usage).unpriced_replies for usage in usages):
+        raise PreconditionError(
+            f"--max-cost cannot be enforced, since what the run {run.name!r} has cost so far is "
+            "unknown. Resume it with no limit, or choose another name"
         )
+
+
+def require_dollars(limit: float) -> None:
+    if not 0 <= limit < math.inf:
+        raise InputError("the cost limit must be a number of dollars")
 
 
 def differences(was: Fingerprints, now: Fingerprints) -> list[str]:

@@ -1,6 +1,7 @@
 """Asking the services about a run before it starts: fingerprints first, then one probe a model."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import anyio
@@ -8,6 +9,7 @@ from anyio.lowlevel import checkpoint
 
 from orchestrator.agents import Agents
 from orchestrator.background import in_background
+from orchestrator.budget.ledger import Ledger
 from orchestrator.clients import Clients
 from orchestrator.logged_trials import as_logged
 from orchestrator.plan import Submission, differences
@@ -15,7 +17,7 @@ from orchestrator.spool import Spool
 from orchestrator.store import RunStore, TaskId, task_id
 from vitascope._errors import PreconditionError, VitascopeError
 from vitascope._text import fingerprint
-from vitascope._usage import add_usage
+from vitascope._usage import add_usage, all_roles
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.judge_pb2 import JudgeConfig, PrepareSignalsRequest, SignalChoice
 from vitascope.v1.orchestrator_pb2 import Fingerprints, Run, RunSettings, Task, Trial
@@ -90,8 +92,13 @@ class Preflight:
         judge = await self.clients.judge.check(config, probe=False)
         prints.judge, prints.judge_prompts = judge.fingerprint, judge.prompts_fingerprint
 
-    async def probe(self, settings: RunSettings, *, players: bool) -> RoleUsage:
-        """Try the judge's model and, if trials are to be played, the agent's and the user's."""
+    async def probe(
+        self, settings: RunSettings, *, players: bool, ledger: Ledger | None = None
+    ) -> RoleUsage:
+        """Try the judge's model and, if trials are to be played, the agent's and the user's.
+
+        Under a limit on cost they go one at a time, and none goes once it is reached.
+        """
 
         async def agent() -> Usage:
             return await self.agents.probe(settings.agent)
@@ -103,10 +110,13 @@ class Preflight:
             return (await self.clients.judge.check(settings.judge, probe=True)).usage
 
         spent, failures = RoleUsage(), []
+        turn = anyio.Lock() if ledger else nullcontext()
 
         async def attempt(probe: Callable[[], Awaitable[Usage]], usage: Usage) -> None:
             try:
-                usage.CopyFrom(await probe())
+                async with turn:
+                    if not (ledger and ledger.has_no_room_after(all_roles(spent).cost_usd)):
+                        usage.CopyFrom(await probe())
             except VitascopeError as error:
                 failures.append(error)
                 probes.cancel_scope.cancel()

@@ -19,7 +19,7 @@ from orchestrator.gateway import Gateway
 from orchestrator.gateway.desk import Desk, Inbox, SideCall
 from vitascope import _telemetry
 from vitascope._text import shorten
-from vitascope._usage import add_usage
+from vitascope._usage import add_usage, mark_if_unpriced
 from vitascope.v1 import agent_pb2 as pb
 from vitascope.v1.trajectory_pb2 import BLAME_TASK, STEP_KIND_USER, Setting, Step, Usage
 
@@ -59,12 +59,12 @@ async def remote_agent(
 
         stream, ready = await with_retries(endpoint.label, begin)
         # One task owns the stream's reads, since cancelling a read ends the call.
-        reader = asyncio.create_task(_read_into(inbox, stream, endpoint))
+        reader = asyncio.create_task(_read_into(inbox, stream, endpoint, usage))
         try:
             if start.history and not ready.accepts_history:
                 raise Interruption(BLAME_TASK, "the agent cannot start from a history")
             name = shorten(ready.name, 60) or "agent"
-            yield RemoteAgent(name, start.conversation_id, stream, events, desk, seconds, usage)
+            yield RemoteAgent(name, start.conversation_id, stream, events, desk, seconds)
         finally:
             reader.cancel()
             stream.cancel()
@@ -80,10 +80,13 @@ class RemoteAgent:
     _events: MemoryObjectReceiveStream[_Event]
     _desk: Desk
     _silence_seconds: float
-    _usage: Usage
     _read_ahead: _Event | None = None
     _side_call: SideCall | None = None
     hears_after_stop: bool = False
+
+    @property
+    def is_in_side_call(self) -> bool:
+        return self._side_call is not None
 
     async def act(self, news: Sequence[Step]) -> Move:
         try:
@@ -120,7 +123,6 @@ class RemoteAgent:
             self._side_call = event
             return Move(pb.AgentAction(calls=[event.call]), stop=False, ends_turn=False)
         action = event.action
-        add_usage(self._usage, action.usage)
         if event.HasField("action"):
             if action.calls or not action.text.strip():
                 return Move(action, stop=False, ends_turn=False)
@@ -133,7 +135,8 @@ class RemoteAgent:
         return Move(action, event.end_turn.stop, ends_turn=True)
 
 
-async def _read_into(inbox: Inbox, stream: Stream, endpoint: AgentEndpoint) -> None:
+async def _read_into(inbox: Inbox, stream: Stream, endpoint: AgentEndpoint, usage: Usage) -> None:
+    """Usage is counted on arrival, since the trial may end before an action's turn comes."""
     try:
         while isinstance(event := await stream.read(), pb.ConverseResponse | bytes):
             if isinstance(event, bytes):
@@ -141,6 +144,9 @@ async def _read_into(inbox: Inbox, stream: Stream, endpoint: AgentEndpoint) -> N
                 break
             if fault := _fault_in(event):
                 break
+            if event.action.HasField("usage"):
+                mark_if_unpriced(event.action.usage)
+                add_usage(usage, event.action.usage)
             await inbox.send(event)
         else:
             fault = "its stream ended before it had stopped"

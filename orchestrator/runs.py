@@ -4,18 +4,23 @@ from collections.abc import Sequence
 
 from orchestrator import plan, standing
 from orchestrator.background import in_background
+from orchestrator.budget.books import LocalBooks
+from orchestrator.budget.ledger import Ledger
+from orchestrator.budget.tab import open_tab
 from orchestrator.diagnosis import Diagnoser
+from orchestrator.failures import OutOfBudget
 from orchestrator.preflight import Preflight
+from orchestrator.report import total_usage
 from orchestrator.run_signals import add_signals, forget_rules, in_brief
 from orchestrator.spool import Spool
 from orchestrator.store import Claim, RunStore, Store
 from orchestrator.supervisor import Supervisor, Work
 from orchestrator.terms import Terms
 from vitascope import __version__
-from vitascope._errors import PreconditionError
-from vitascope._usage import add_role_usage, add_usage
+from vitascope._errors import PreconditionError, VitascopeError
+from vitascope._usage import add_role_usage, add_usage, all_roles
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Signal
-from vitascope.v1.judge_pb2 import PrepareSignalsRequest, SignalChoice
+from vitascope.v1.judge_pb2 import PrepareSignalsRequest, PrepareSignalsResponse, SignalChoice
 from vitascope.v1.orchestrator_pb2 import (
     DiagnoseRunRequest,
     DiagnoseRunResponse,
@@ -103,18 +108,38 @@ class Runs:
             return await Diagnoser(stored, self._judge).estimate(signals)
         async with await self._claim(request.run) as claim:
             stored = await self._store.get(request.run)
-            prepared = await self._judge.prepare_signals(preparing)
-            run, trials = stored.run, await stored.trials()
+            run, trials, limit = stored.run, await stored.trials(), None
+            if request.HasField("max_cost_usd"):
+                plan.require_dollars(request.max_cost_usd)
+                limit = all_roles(total_usage(run, trials)).cost_usd + request.max_cost_usd
+                prepared = await self._prepare_within(request.max_cost_usd, stored, preparing)
+            else:
+                prepared = await self._judge.prepare_signals(preparing)
             add_usage(run.probe_usage.judge, prepared.usage)
             changed = add_signals(run, [*await self._rules(), *prepared.signals], trials)
             await stored.update(changed=changed)
             judged = [signal.id for signal in prepared.signals if signal.kind == SIGNAL_KIND_MODEL]
             terms = Terms(
-                request.max_concurrency or run.settings.max_concurrency, "diagnose", judged
+                request.max_concurrency or run.settings.max_concurrency, "diagnose", judged, limit
             )
             tasks = [task async for task in stored.tasks()]
             await self._supervisor.launch(Work(stored, tasks, trials, terms), claim)
         return DiagnoseRunResponse(signals=map(in_brief, prepared.signals))
+
+    async def _prepare_within(
+        self, limit: float, stored: RunStore, request: PrepareSignalsRequest
+    ) -> PrepareSignalsResponse:
+        ledger = Ledger(limit)
+        try:
+            async with open_tab(LocalBooks(ledger), "signals", stored.run.probe_usage):
+                prepared = await self._judge.prepare_signals(request)
+        except OutOfBudget:
+            await stored.update()
+            if not ledger.unpriced_role:
+                raise VitascopeError("--max-cost was reached before any trial was judged") from None
+        if ledger.unpriced_role:
+            raise plan.no_price(["judge"])
+        return prepared
 
     async def _going_on_as(self, wanted: Run) -> Run | None:
         """A caller that lost its connection sends the same request again."""
@@ -153,7 +178,11 @@ class Runs:
             return  # An import has no model to try.
         players = any(map(terms.plays, trials))
         if players or any(terms.grades(run, trial) for trial in trials):
-            spent = await self._preflight.probe(run.settings, players=players)
+            ledger = None
+            if limit := terms.cost_limit(run):
+                plan.require_known_cost(run, trials)
+                ledger = Ledger(limit, all_roles(total_usage(run, trials)).cost_usd)
+            spent = await self._preflight.probe(run.settings, players=players, ledger=ledger)
             if terms.job == "play":
                 plan.require_prices(run.settings, spent)
             add_role_usage(run.probe_usage, spent)

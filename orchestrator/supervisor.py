@@ -121,10 +121,9 @@ class Supervisor:
     def _plan(self, work: Work) -> ActiveRun:
         run, terms = work.stored.run, work.terms
         left = Spool(trial for trial in work.trials if terms.is_unfinished(run, trial))
-        max_cost = run.settings.max_cost_usd if terms.job == "play" else 0
         players = any(map(terms.plays, left))
         outage = OutageWatch(self._preflight, work.stored, terms, players=players)
-        return ActiveRun(run, work.trials, left, work.task_finder(), max_cost, outage)
+        return ActiveRun(run, work.trials, left, work.task_finder(), terms, outage)
 
     async def _summary(self, name: str) -> WatchRunResponse:
         report = await build_report(await self._store.reader(name))
@@ -151,7 +150,7 @@ class Supervisor:
                         beside.start_soon(_keep, work.stored, active, claim)
                     try:
                         async with self._open_runner(work, active) as runner:
-                            await active.work(runner, work.terms.max_concurrency)
+                            await active.work(runner)
                     except VitascopeError as error:
                         active.fail(error)
                     beside.cancel_scope.cancel()

@@ -23,6 +23,11 @@ class Terms:
     job: Literal["play", "grade", "diagnose"] = "play"
     model_signals: list[str] = field(default_factory=list)
     """They cost money, so they run only on request. Rule signals always do."""
+    max_cost: float | None = None
+    """For a diagnosis: the limit on the run's whole cost while it goes on."""
+
+    def cost_limit(self, run: Run) -> float | None:
+        return (run.settings.max_cost_usd or None) if self.job == "play" else self.max_cost
 
     def plays(self, trial: Trial) -> bool:
         return self.job == "play" and standing.needs_playing(trial)

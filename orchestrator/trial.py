@@ -11,10 +11,12 @@ import anyio
 
 from orchestrator import standing
 from orchestrator.agents import Agents
+from orchestrator.budget.books import Books
+from orchestrator.budget.tab import open_tab
 from orchestrator.clients import Clients
 from orchestrator.conversation import Agent
 from orchestrator.diagnosis import Diagnoser
-from orchestrator.failures import Interruption
+from orchestrator.failures import Interruption, OutOfBudget
 from orchestrator.logged_trials import log_of
 from orchestrator.play import new_trajectory, play
 from orchestrator.run_signals import forget_rules
@@ -40,6 +42,8 @@ class TrialRunner:
     terms: Terms
     clients: Clients
     agents: Agents
+    books: Books | None
+    """None if the work has no limit on cost."""
     # Rules wait for no model, so more at once would only take more memory.
     _running_rules: anyio.Semaphore = field(default_factory=lambda: anyio.Semaphore(32))
     waiting = refused = 0
@@ -47,8 +51,20 @@ class TrialRunner:
     def is_under_way(self, trial: Trial) -> bool:
         return False
 
-    async def finish(self, task: Task, trial: Trial) -> None:
-        """Do what the trial still needs. Only a failure of the store is raised."""
+    async def finish(self, task: Task, trial: Trial, key: str = "") -> None:
+        """Do what the trial still needs. Only a failure of the store is raised.
+
+        `key` names its tab in the ledger, for a caller that may have to close that.
+        """
+        if not self.books:
+            return await self._finish(task, trial)
+        plays = self.terms.plays(trial)
+        async with open_tab(self.books, key or str(self.store.place(trial)), trial.usage) as tab:
+            await self._finish(task, trial)
+            tab.is_sample = plays and standing.has_conversation(trial)
+        return None
+
+    async def _finish(self, task: Task, trial: Trial) -> None:
         if standing.has_conversation(trial):
             with _telemetry.regrade_span(trial.trace_id, trial.span_id):
                 await self._judge(task, trial, pack(await self.store.trajectory(trial)))
@@ -126,6 +142,8 @@ class TrialRunner:
         grade = None
         try:
             grade = await self.clients.judge.grade(self._grading(task, trial, packed))
+        except OutOfBudget as error:
+            standing.set_verdict(trial, pb.VERDICT_UNGRADED, detail=str(error))
         except VitascopeError as error:
             standing.set_verdict(trial, pb.VERDICT_INVALID, pb.BLAME_INFRA, str(error))
         else:

@@ -9,6 +9,7 @@ from user_sim_service.wording import PROMPTS
 from vitascope import _speech, _telemetry
 from vitascope._errors import InputError, unknown_name
 from vitascope._llm import ChatModel, ModelPool
+from vitascope._llm.gate import meter_of, under_meter
 from vitascope._rpc import ServicerContext, errors_as_status, traceparent_of
 from vitascope._text import fingerprint
 from vitascope.v1 import user_sim_pb2 as pb
@@ -47,7 +48,8 @@ class UserSimService(user_sim_pb2_grpc.UserSimServiceServicer):
     ) -> pb.NextTurnResponse:
         async with errors_as_status(context):
             with _telemetry.server_span("user_sim.next_turn", traceparent_of(context)):
-                return await _next_turn(await self._model(request.config), request)
+                turn = _next_turn(await self._model(request.config), request)
+                return await under_meter(meter_of(request), turn, pb.NextTurnResponse)
 
     async def _model(self, config: pb.UserConfig) -> ChatModel | None:
         if config.kind not in _KINDS:

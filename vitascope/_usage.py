@@ -20,6 +20,23 @@ def known_cost(usage: Usage) -> float | None:
     return None if usage.unpriced_replies else usage.cost_usd
 
 
+def mark_if_unpriced(reported: Usage) -> None:
+    """For an agent's own account: a model that it used and gave no cost for was not free."""
+    if not reported.HasField("cost_usd") and not reported.unpriced_replies and is_used(reported):
+        reported.unpriced_replies = 1
+
+
+def is_used(usage: Usage) -> bool:
+    """An agent may report its tokens or its cost, and no count of requests."""
+    return bool(
+        usage.requests
+        or usage.input_tokens
+        or usage.output_tokens
+        or usage.cached_input_tokens
+        or usage.cost_usd
+    )
+
+
 def all_roles(usage: RoleUsage) -> Usage:
     total = Usage()
     for role in ROLES:

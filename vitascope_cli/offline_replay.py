@@ -99,6 +99,7 @@ async def judge(
             if (cost := known_cost(estimate)) is None or spent + cost > limit:
                 note("That may pass --max-cost, so it was not started.")
                 return False
+            request.max_cost_usd = max(limit - spent, 0)
         request.only_estimate = False
         await orchestrator.diagnose(request)
         await follow(orchestrator, run.name, is_ours=is_ours)

@@ -42,7 +42,7 @@ async def follow(orchestrator: Orchestrator, run: str, *, is_ours: bool) -> None
         raise RunStoppedError(f"the run {run!r} stopped, and can be resumed: {last.failure}")
     if last.reached_max_cost:
         spent = dollars(all_roles(last.usage))
-        note(f"Stopped at {spent}: one more trial would pass --max-cost. Raise it to go on.")
+        note(f"Stopped at {spent}: going on would pass --max-cost. Raise it to go on.")
 
 
 def how_to_resume(run: str) -> str:

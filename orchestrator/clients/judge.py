@@ -4,6 +4,7 @@ from collections.abc import Coroutine, Sequence
 
 import grpc
 
+from orchestrator.budget.tab import TAB
 from orchestrator.clients.retrying import MODEL_DEADLINE_SECONDS, with_retries
 from vitascope._rpc import trace_metadata
 from vitascope.v1 import judge_pb2 as pb
@@ -34,15 +35,30 @@ class JudgeClient:
         return self._grade(request.SerializeToString())
 
     async def _grade(self, request: bytes) -> Grade:
-        response = await with_retries(
+        if tab := TAB.get():
+            parsed = pb.GradeTrajectoryRequest.FromString(request)
+            response = await tab.metered(
+                "judge", parsed, lambda again: self._send_grading(again.SerializeToString())
+            )
+            return response.grade
+        return (await self._send_grading(request)).grade
+
+    async def _send_grading(self, request: bytes) -> pb.GradeTrajectoryResponse:
+        return await with_retries(
             _SERVICE,
             lambda: self._grade_bytes(
                 request, timeout=MODEL_DEADLINE_SECONDS, metadata=trace_metadata()
             ),
         )
-        return response.grade
 
     async def prepare_signals(self, request: pb.PrepareSignalsRequest) -> pb.PrepareSignalsResponse:
+        if tab := TAB.get():
+            return await tab.metered("judge", request, self._prepare_signals)
+        return await self._prepare_signals(request)
+
+    async def _prepare_signals(
+        self, request: pb.PrepareSignalsRequest
+    ) -> pb.PrepareSignalsResponse:
         return await with_retries(
             _SERVICE, lambda: self._stub.PrepareSignals(request, timeout=MODEL_DEADLINE_SECONDS)
         )
@@ -56,6 +72,11 @@ class JudgeClient:
         )
 
     async def diagnose(self, request: pb.DiagnoseRequest) -> pb.DiagnoseResponse:
+        if tab := TAB.get():
+            return await tab.metered("judge", request, self._diagnose)
+        return await self._diagnose(request)
+
+    async def _diagnose(self, request: pb.DiagnoseRequest) -> pb.DiagnoseResponse:
         return await with_retries(
             _SERVICE,
             lambda: self._stub.Diagnose(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import grpc
 
+from orchestrator.budget.tab import TAB
 from orchestrator.clients.retrying import MODEL_DEADLINE_SECONDS, with_retries
 from orchestrator.failures import Interruption
 from orchestrator.script import unsaid_change
@@ -36,6 +37,11 @@ class UserClient:
         )
 
     async def next_turn(self, request: pb.NextTurnRequest) -> pb.NextTurnResponse:
+        if tab := TAB.get():
+            return await tab.metered("user", request, self._next_turn)
+        return await self._next_turn(request)
+
+    async def _next_turn(self, request: pb.NextTurnRequest) -> pb.NextTurnResponse:
         return await with_retries(
             _SERVICE,
             lambda: self._stub.NextTurn(

@@ -1,6 +1,6 @@
 """The orchestrator's end of the queue. It holds a job for each admitted trial, and no more."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
@@ -10,6 +10,8 @@ from procrastinate.jobs import Job, Status
 
 from orchestrator import standing
 from orchestrator.active_run import ActiveRun
+from orchestrator.budget.ledger import Ledger
+from orchestrator.cluster.books import SharedBooks
 from orchestrator.cluster.jobs import TASK_NAME, reaching_queue
 from orchestrator.store import TrialPlace
 from orchestrator.supervisor import Work
@@ -38,6 +40,8 @@ async def dispatching(
 ) -> AsyncIterator["Dispatcher"]:
     dispatcher = Dispatcher(app, worker_timeout, work)
     await dispatcher.inherit_jobs()
+    if active.opening_ledger:
+        await dispatcher.open_books(active.opening_ledger, work.trials)
     async with anyio.create_task_group() as polling:
         polling.start_soon(dispatcher.poll, active)
         yield dispatcher
@@ -50,6 +54,7 @@ async def dispatching(
 class Dispatcher:
     def __init__(self, app: App, worker_timeout: float, work: Work) -> None:
         self.waiting = self.refused = 0
+        self.books: SharedBooks | None = None
         # After an outage of the database, every worker's last heartbeat is old.
         self._patient_until = anyio.current_time() + worker_timeout
         self._queue = work.stored.commission.queue
@@ -67,6 +72,17 @@ class Dispatcher:
             elif job.status in _LIVE:
                 await self._withdraw(job)
 
+    async def open_books(self, opening: Ledger, trials: Sequence[Trial]) -> None:
+        self.books = SharedBooks(self._stored.commission)
+        await self.books.begin(opening)
+        live = {
+            str(self._inherited[self._stored.place(trial)])
+            for trial in trials
+            if self.is_under_way(trial) and self._terms.is_unfinished(self._stored.run, trial)
+        }
+        for key in (await self.books.read()).entries.keys() - live:
+            await self._close_tab(key)
+
     def is_under_way(self, trial: Trial) -> bool:
         return bool(self._inherited) and self._stored.place(trial) in self._inherited
 
@@ -78,6 +94,8 @@ class Dispatcher:
                 job_id = inherited or await self._deferrer.defer_async(**place._asdict())
             handing = self._handings[job_id] = _Handing()
             await handing.ended.wait()
+            if not handing.succeeded:
+                await self._close_tab(str(job_id))
             await self._stored.refresh(trial)
             if handing.succeeded or not self._terms.is_unfinished(self._stored.run, trial):
                 return
@@ -126,6 +144,11 @@ class Dispatcher:
             handing = self._handings.pop(job_id)
             handing.succeeded = job is None
             handing.ended.set()
+
+    async def _close_tab(self, key: str) -> None:
+        """A dead worker's, which would keep the other trials waiting."""
+        if self.books:
+            await self.books.change(lambda ledger: ledger.close(key))
 
     async def _withdraw(self, job: Job) -> None:
         """A worker stores nothing once its job is gone. So a lost job is replaced, not retried."""

@@ -14,6 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from orchestrator.agents import Agents
 from orchestrator.clients import Clients
+from orchestrator.cluster.books import SharedBooks
 from orchestrator.cluster.jobs import HEARTBEAT_SECONDS, TASK_NAME, reaching_queue
 from orchestrator.preflight import Preflight
 from orchestrator.store import RunStore, Store, TrialPlace
@@ -134,9 +135,10 @@ class Worker:
             except VitascopeError as error:
                 _warn_once(f"leaving the run {stored.run.name!r} to other workers: {error}")
                 raise _Unfit from None
-            await TrialRunner(stored, commission.terms, self._clients, self._agents).finish(
-                task, trial
-            )
+            is_limited = commission.terms.cost_limit(stored.run) is not None
+            books = SharedBooks(stored.commission) if is_limited else None
+            runner = TrialRunner(stored, commission.terms, self._clients, self._agents, books)
+            await runner.finish(task, trial, key=str(job_id))
 
     async def _require_fit(self, stored: RunStore, terms: Terms, task: Task, trial: Trial) -> None:
         """Failing trials is much faster than playing them, so one bad worker would void most."""

@@ -305,7 +305,7 @@ def _final_state(states: _States) -> str:
 
 
 def _usage(simulation: _Simulation, role: str, cost: float | None) -> pb.Usage:
-    usage = pb.Usage(cost_usd=cost or 0)
+    usage = pb.Usage(cost_usd=cost or None)
     for message in simulation.messages:
         if message.role == role and message.usage:
             reply = pb.Usage(

@@ -1,14 +1,17 @@
 """A server's standing order to work on a run. It outlasts the process that took it."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, func, insert, select, update
 
 from orchestrator.store.database import Database
 from orchestrator.store.schema import commissions, jobs
 from orchestrator.terms import Terms
 from vitascope.v1.orchestrator_pb2 import WatchRunResponse
+
+_IMPATIENCE = select(func.set_config("idle_in_transaction_session_timeout", "5s", True))
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,8 @@ class Standing:
     is_open: bool
     terms: Terms
     progress: WatchRunResponse
+    ledger: object
+    """As JSON data, if workers share a limit on cost. It is kept among the terms."""
 
 
 class Commission:
@@ -27,8 +32,9 @@ class Commission:
 
     async def read(self) -> Standing | None:
         for row in await self._database.read(select(commissions).where(self._of_run)):
-            terms = Terms(**json.loads(row.terms_json))
-            return Standing(row.is_open, terms, WatchRunResponse.FromString(row.progress))
+            terms, progress = json.loads(row.terms_json), WatchRunResponse.FromString(row.progress)
+            ledger = terms.pop("ledger", None)
+            return Standing(row.is_open, Terms(**terms), progress, ledger)
         return None
 
     async def is_open(self) -> bool:
@@ -37,13 +43,26 @@ class Commission:
 
     async def open(self, terms: Terms, progress: WatchRunResponse) -> None:
         row = {
-            "terms_json": json.dumps(vars(terms)),
+            "terms_json": json.dumps({k: v for k, v in vars(terms).items() if v is not None}),
             "is_open": True,
             "progress": progress.SerializeToString(),
         }
         async with self._database.transaction() as connection:
             await connection.execute(delete(commissions).where(self._of_run))
             await connection.execute(insert(commissions).values(run_id=self._run_id, **row))
+
+    async def change_ledger(self, change: Callable[[object], object]) -> object:
+        """Under the row's lock. Gives what it has become."""
+        own = select(commissions.c.terms_json).where(self._of_run).with_for_update()
+        async with self._database.transaction() as connection:
+            # So that a frozen worker does not keep the lock.
+            await connection.execute(_IMPATIENCE)
+            terms = json.loads(await connection.scalar(own) or "{}")
+            ledger = terms["ledger"] = change(terms.get("ledger"))
+            await connection.execute(
+                update(commissions).where(self._of_run).values(terms_json=json.dumps(terms))
+            )
+        return ledger
 
     async def note(self, progress: WatchRunResponse) -> bool:
         """Keep the progress for other replicas to show. False once one of them has closed it."""

@@ -1,7 +1,7 @@
 """Going through a stored run a page at a time, so that its size does not matter to memory."""
 
 from collections import defaultdict
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import Any
 
 from anyio.lowlevel import checkpoint
@@ -14,6 +14,11 @@ from orchestrator.store import schema
 from orchestrator.store.commission import Commission
 from orchestrator.store.database import Database
 from orchestrator.store.kept_report import KeptReport
+from orchestrator.store.old_usage import (
+    mark_unpriced_steps,
+    reports_own_usage,
+    with_unpriced_marked,
+)
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.diagnosis_pb2 import Diagnosis
 from vitascope.v1.orchestrator_pb2 import Run, Task, TaskKey, Trial
@@ -66,7 +71,7 @@ class RunReader:
         while True:
             rows: list[Any] = await self._database.read(query.where(place > last))
             for page in chunks(rows, _PARSED_AT_ONCE):
-                trials = [kind.FromString(summary) for _, _, summary in page]
+                trials = list(map(kind.FromString, self.up_to_date(row[2] for row in page)))
                 if full:
                     await self._fill_in(dict(zip((row[:2] for row in page), trials, strict=True)))
                 yield trials
@@ -84,6 +89,10 @@ class RunReader:
             for trial in () if going_on else [trial for trial in trials if not trial.verdict]:
                 standing.set_verdict(trial, pb.VERDICT_INVALID, pb.BLAME_INFRA, standing.STOPPED)
             yield trials
+
+    def up_to_date(self, summaries: Iterable[bytes]) -> Iterable[bytes]:
+        """Stored trials, as this release would have stored them."""
+        return map(with_unpriced_marked, summaries) if reports_own_usage(self.run) else summaries
 
     async def _of_tasks_named(self, task_id: str) -> ColumnElement[bool]:
         if not task_id:
@@ -112,6 +121,8 @@ class RunReader:
                 continue
             (latest,) = (row for row in conversations[place] if row.attempt == trial.attempts)
             trial.trajectory.CopyFrom(schema.unpack_trajectory(latest.packed, settings[place[0]]))
+            if reports_own_usage(self.run):
+                mark_unpriced_steps(trial.trajectory)
             for row in sorted(grades[place], key=lambda row: row.id):
                 trial.grades.append(schema.unpack(pb.Grade, row.packed))
             trial.diagnosis.SetInParent()

@@ -98,7 +98,7 @@ class RunStore(RunReader):
         """Read what another process has made of the trial."""
         table = schema.trials
         (row,) = await self._database.read(select(table.c.trial).where(self._of(table, trial)))
-        trial.ParseFromString(row.trial)
+        trial.ParseFromString(*self.up_to_date([row.trial]))
 
     async def trajectory(self, trial: Trial) -> pb.Trajectory:
         """The trial's latest conversation."""

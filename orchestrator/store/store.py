@@ -99,7 +99,8 @@ class Store:
             )
         )
         stored = RunStore(self.database, row, [row], fence)
-        return stored, schema.unpack(Task, row.packed), Trial.FromString(row.trial)
+        trial = Trial.FromString(*stored.up_to_date([row.trial]))
+        return stored, schema.unpack(Task, row.packed), trial
 
     async def create(
         self, run: Run, tasks: Sequence[Task], settings: Sequence[Setting], trials: Sequence[Trial]

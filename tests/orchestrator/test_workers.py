@@ -11,7 +11,7 @@ import pytest
 from tests.support import samples
 from tests.support.harness import a_run, load, running, serving, until, working
 from tests.support.postgres import running_postgres
-from tests.support.stub_model import in_turn, says
+from tests.support.stub_model import calls, in_turn, says
 from vitascope._usage import all_roles
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope_cli.progress import follow
@@ -56,6 +56,44 @@ async def test_a_runs_limits_hold_over_all_workers(priced, server, held, tmp_pat
         last = server.progress[-1]
         assert last.reached_max_cost and 0.4 < all_roles(last.usage).cost_usd <= 0.5
     assert jobs_left(postgres_url) == 0
+
+
+async def test_workers_share_a_limit_on_cost_request_by_request(
+    priced, server, stub, tmp_path, postgres_url
+):
+    ordering = stub.models["agent"]
+
+    def loops_after_the_first_trial(request):
+        is_first = request["seed"] == stub.requests["agent"][0]["seed"]
+        return ordering(request) if is_first else calls(("get_user_all_orders", {}))
+
+    stub.models["agent"] = loops_after_the_first_trial
+    settings = {"num_trials": 6, "max_concurrency": 6, "max_errors": 300}
+    async with working(tmp_path, postgres_url), working(tmp_path, postgres_url):
+        trials = await server.play(max_cost_usd=0.8, **settings)
+        last = server.progress[-1]
+        assert last.reached_max_cost and len(stub.heads) == 80
+        assert all_roles(last.usage).cost_usd == pytest.approx(0.8)
+        assert [t.verdict for t in trials] == [pb.VERDICT_PASSED] + [pb.VERDICT_INVALID] * 5
+        stub.models["agent"] = ordering
+        trials = await server.play(max_cost_usd=50, **settings)
+    assert {t.verdict for t in trials} == {pb.VERDICT_PASSED}
+    assert all_roles(server.progress[-1].usage).cost_usd * 100 == pytest.approx(len(stub.heads))
+
+
+@impatient
+async def test_a_killed_workers_spending_counts_and_its_request_holds_nobody_up(
+    priced, server, held, cli, stub, tmp_path, postgres_url
+):
+    worker = cli.start("worker", "--store", postgres_url)
+    await server.start(a_run(max_cost_usd=0.13), TASKS)
+    await until(lambda: held.waiting)
+    worker.kill()
+    held.set()
+    async with working(tmp_path, postgres_url):
+        await server.finish()
+    # Only the request that was in flight at the kill goes uncounted.
+    assert server.progress[-1].reached_max_cost and len(stub.heads) == 14
 
 
 @impatient

@@ -160,7 +160,7 @@ class Tokens(Lenient):
             requests=1,
             input_tokens=self.input,
             output_tokens=self.output,
-            cost_usd=cost or 0,
+            cost_usd=cost or None,
             unpriced_replies=0 if cost else 1,
         )
 

@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Sequence
 from contextlib import nullcontext
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -14,15 +15,19 @@ from vitascope._backoff import retry_delay
 from vitascope._errors import PreconditionError
 from vitascope._llm.config import ModelEntry
 from vitascope._llm.errors import ContextOverflowError, ModelError, TransientError
+from vitascope._llm.gate import GATE
 from vitascope._llm.limits import RequestLimit
 from vitascope._llm.reply import Message, Reply, TokenCounts, read_completion
 from vitascope._llm.secrets import is_secret, redact
 from vitascope._llm.transport import Transport
 from vitascope._text import fingerprint, shorten, well_formed
+from vitascope._usage import known_cost
 from vitascope.v1.trajectory_pb2 import Usage
 
 PROBE_TEXT = 'Reply with this JSON: {"ok": true}'
 _LONGEST_ERROR = 400
+_REPLY_LIMITS = ("max_tokens", "max_completion_tokens")
+_LONG_REPLY_TOKENS = 8192
 _log = logging.getLogger(__name__)
 
 
@@ -64,6 +69,14 @@ class ChatModel:
     ) -> Reply:
         """Get a reply, retrying what may pass. `usage` grows with each request, even on failure."""
         request = self._request(messages, seed, tools, schema)
+        if gate := GATE.get():
+            send = partial(self._with_retries, request, retry_log_level)
+            return await gate.pass_through(send, self._ceiling(request), usage)
+        return await self._with_retries(request, retry_log_level, usage)
+
+    async def _with_retries(
+        self, request: dict[str, Any], retry_log_level: int, usage: Usage
+    ) -> Reply:
         retries = count()
         while True:
             try:
@@ -98,9 +111,7 @@ class ChatModel:
             )
         except ModelError as error:
             # Only a limit on the reply can make so small a request overflow.
-            limited = any(
-                self._parameters.get(key) for key in ("max_tokens", "max_completion_tokens")
-            )
+            limited = any(map(self._parameters.get, _REPLY_LIMITS))
             if limited or not isinstance(error, ContextOverflowError):
                 raise PreconditionError(f"the {role} {error}") from None
         return usage
@@ -114,6 +125,14 @@ class ChatModel:
             self._transport.price(read, written),
         )
         return usage
+
+    def _ceiling(self, request: dict[str, Any]) -> Usage:
+        """No token is shorter than a byte. A reply with no limit is taken to be a long one."""
+        limits = [int(n) for n in map(request.get, _REPLY_LIMITS) if isinstance(n, int | float)]
+        written = max((n for n in limits if n > 0), default=_LONG_REPLY_TOKENS)
+        return self.usage_of(
+            len(json.dumps(request, ensure_ascii=False).encode(errors="replace")), written
+        )
 
     def _request(
         self,
@@ -141,8 +160,8 @@ class ChatModel:
             usage.requests += 1
             completion = await self._transport.send(request)
             reply, tokens = read_completion(completion.body)
-            if tokens is None:
-                usage.unpriced_replies += 1
+            if tokens is None or (tokens.prompt_tokens, tokens.completion_tokens) == (None, None):
+                usage.unpriced_replies += known_cost(self.usage_of(1, 1)) != 0  # Unless it is free.
             else:
                 read, written = self._account(usage, tokens, completion.cost_usd)
                 _telemetry.record_tokens(
@@ -158,8 +177,7 @@ class ChatModel:
         usage.output_tokens += written
         usage.cached_input_tokens += cached
         prices = self._entry.cost_1m_token_dollar
-        # VitaBench's files write two zeros where there is no price.
-        if prices and (prices.prompt_price or prices.completion_price):
+        if prices and prices.are_stated:
             cost = prices.of(read, cached, written)
         if cost is None:
             usage.unpriced_replies += 1

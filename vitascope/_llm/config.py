@@ -36,6 +36,11 @@ class Prices(BaseModel):
     completion_price: float = Field(ge=0)
     cached_prompt_price: float | None = Field(None, ge=0)
 
+    @property
+    def are_stated(self) -> bool:
+        """VitaBench's files write two zeros where there is no price, and never a third."""
+        return bool(self.prompt_price or self.completion_price) or self.cached_prompt_price == 0
+
     def of(self, read: int, cached: int, written: int) -> float:
         """The cost of a reply. `cached` is the part of `read` that came from a cache."""
         cached_price = self.cached_prompt_price

@@ -293,6 +293,7 @@ class GradeTrajectoryRequest(_message.Message):
     USER_FIELD_NUMBER: _builtins.int
     USER_KIND_FIELD_NUMBER: _builtins.int
     SKIP_READING_FIELD_NUMBER: _builtins.int
+    METER_FIELD_NUMBER: _builtins.int
     goal: _builtins.str
     """What the user wanted."""
     seed: _builtins.int
@@ -310,6 +311,10 @@ class GradeTrajectoryRequest(_message.Message):
     def user(self) -> _user_sim_pb2.UserSpec:
         """Only for `audit_user`: the user's part of the task, and `UserConfig.kind`."""
 
+    @_builtins.property
+    def meter(self) -> _trajectory_pb2.Meter:
+        """Set if each model request needs the caller's approval."""
+
     def __init__(
         self,
         *,
@@ -321,10 +326,11 @@ class GradeTrajectoryRequest(_message.Message):
         user: _user_sim_pb2.UserSpec | None = ...,
         user_kind: _builtins.str = ...,
         skip_reading: _builtins.bool = ...,
+        meter: _trajectory_pb2.Meter | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["config", b"config", "criteria", b"criteria", "trajectory", b"trajectory", "user", b"user"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["config", b"config", "criteria", b"criteria", "meter", b"meter", "trajectory", b"trajectory", "user", b"user"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["config", b"config", "criteria", b"criteria", "goal", b"goal", "seed", b"seed", "skip_reading", b"skip_reading", "trajectory", b"trajectory", "user", b"user", "user_kind", b"user_kind"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["config", b"config", "criteria", b"criteria", "goal", b"goal", "meter", b"meter", "seed", b"seed", "skip_reading", b"skip_reading", "trajectory", b"trajectory", "user", b"user", "user_kind", b"user_kind"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -335,16 +341,22 @@ class GradeTrajectoryResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     GRADE_FIELD_NUMBER: _builtins.int
+    METER_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def grade(self) -> _trajectory_pb2.Grade: ...
+    @_builtins.property
+    def meter(self) -> _trajectory_pb2.Meter:
+        """Set, and nothing else is, if a model request awaits approval."""
+
     def __init__(
         self,
         *,
         grade: _trajectory_pb2.Grade | None = ...,
+        meter: _trajectory_pb2.Meter | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["grade", b"grade"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["grade", b"grade", "meter", b"meter"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["grade", b"grade"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["grade", b"grade", "meter", b"meter"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -430,6 +442,7 @@ class PrepareSignalsRequest(_message.Message):
     CHOICE_FIELD_NUMBER: _builtins.int
     PROBE_FIELD_NUMBER: _builtins.int
     EARLIER_FIELD_NUMBER: _builtins.int
+    METER_FIELD_NUMBER: _builtins.int
     probe: _builtins.bool
     """Also try the model, and have it write the rubrics that the interface needs."""
     @_builtins.property
@@ -438,16 +451,21 @@ class PrepareSignalsRequest(_message.Message):
     def earlier(self) -> _containers.RepeatedCompositeFieldContainer[_diagnosis_pb2.Signal]:
         """Signals as they were prepared before. One that is unchanged keeps its rubric."""
 
+    @_builtins.property
+    def meter(self) -> _trajectory_pb2.Meter:
+        """Set if each model request needs the caller's approval."""
+
     def __init__(
         self,
         *,
         choice: Global___SignalChoice | None = ...,
         probe: _builtins.bool = ...,
         earlier: _abc.Iterable[_diagnosis_pb2.Signal] | None = ...,
+        meter: _trajectory_pb2.Meter | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice", "meter", b"meter"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice", "earlier", b"earlier", "probe", b"probe"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice", "earlier", b"earlier", "meter", b"meter", "probe", b"probe"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -459,21 +477,27 @@ class PrepareSignalsResponse(_message.Message):
 
     SIGNALS_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
+    METER_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def signals(self) -> _containers.RepeatedCompositeFieldContainer[_diagnosis_pb2.Signal]: ...
     @_builtins.property
     def usage(self) -> _trajectory_pb2.Usage:
         """What the probe and the rubrics cost."""
 
+    @_builtins.property
+    def meter(self) -> _trajectory_pb2.Meter:
+        """Set, and nothing else is, if a model request awaits approval."""
+
     def __init__(
         self,
         *,
         signals: _abc.Iterable[_diagnosis_pb2.Signal] | None = ...,
         usage: _trajectory_pb2.Usage | None = ...,
+        meter: _trajectory_pb2.Meter | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["meter", b"meter", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["signals", b"signals", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["meter", b"meter", "signals", b"signals", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -563,6 +587,7 @@ class DiagnoseRequest(_message.Message):
     EARLIER_SIGNALS_FIELD_NUMBER: _builtins.int
     GRADE_FIELD_NUMBER: _builtins.int
     CRITERIA_FIELD_NUMBER: _builtins.int
+    METER_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def trajectory(self) -> _trajectory_pb2.Trajectory: ...
     @_builtins.property
@@ -583,6 +608,10 @@ class DiagnoseRequest(_message.Message):
 
     @_builtins.property
     def criteria(self) -> Global___Criteria: ...
+    @_builtins.property
+    def meter(self) -> _trajectory_pb2.Meter:
+        """Set if each model request needs the caller's approval."""
+
     def __init__(
         self,
         *,
@@ -592,10 +621,11 @@ class DiagnoseRequest(_message.Message):
         earlier_signals: _abc.Iterable[_diagnosis_pb2.Signal] | None = ...,
         grade: _trajectory_pb2.Grade | None = ...,
         criteria: Global___Criteria | None = ...,
+        meter: _trajectory_pb2.Meter | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["criteria", b"criteria", "earlier", b"earlier", "grade", b"grade", "trajectory", b"trajectory"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["criteria", b"criteria", "earlier", b"earlier", "grade", b"grade", "meter", b"meter", "trajectory", b"trajectory"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["criteria", b"criteria", "earlier", b"earlier", "earlier_signals", b"earlier_signals", "grade", b"grade", "signals", b"signals", "trajectory", b"trajectory"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["criteria", b"criteria", "earlier", b"earlier", "earlier_signals", b"earlier_signals", "grade", b"grade", "meter", b"meter", "signals", b"signals", "trajectory", b"trajectory"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -607,21 +637,27 @@ class DiagnoseResponse(_message.Message):
 
     DIAGNOSIS_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
+    METER_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def diagnosis(self) -> _diagnosis_pb2.Diagnosis: ...
     @_builtins.property
     def usage(self) -> _trajectory_pb2.Usage:
         """What this call cost."""
 
+    @_builtins.property
+    def meter(self) -> _trajectory_pb2.Meter:
+        """Set, and nothing else is, if a model request awaits approval."""
+
     def __init__(
         self,
         *,
         diagnosis: _diagnosis_pb2.Diagnosis | None = ...,
         usage: _trajectory_pb2.Usage | None = ...,
+        meter: _trajectory_pb2.Meter | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["diagnosis", b"diagnosis", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["diagnosis", b"diagnosis", "meter", b"meter", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["diagnosis", b"diagnosis", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["diagnosis", b"diagnosis", "meter", b"meter", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

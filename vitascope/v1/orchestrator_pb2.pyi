@@ -323,7 +323,7 @@ class RunSettings(_message.Message):
     max_concurrency: _builtins.int
     """Trials at once. A resumed run may change it."""
     max_cost_usd: _builtins.float
-    """No trial is started that is expected to take the run's whole cost past this. Zero: no limit.
+    """No model request is sent once the run's whole cost has reached this. Zero: no limit.
     A resumed run may change it.
     """
     replay_of: _builtins.str
@@ -1343,11 +1343,14 @@ class DiagnoseRunRequest(_message.Message):
     CHOICE_FIELD_NUMBER: _builtins.int
     MAX_CONCURRENCY_FIELD_NUMBER: _builtins.int
     ONLY_ESTIMATE_FIELD_NUMBER: _builtins.int
+    MAX_COST_USD_FIELD_NUMBER: _builtins.int
     run: _builtins.str
     max_concurrency: _builtins.int
     """Zero keeps the run's own."""
     only_estimate: _builtins.bool
     """Change nothing, and call no model."""
+    max_cost_usd: _builtins.float
+    """No model request is sent once this diagnosis has cost so much."""
     @_builtins.property
     def choice(self) -> _judge_pb2.SignalChoice: ...
     def __init__(
@@ -1357,12 +1360,15 @@ class DiagnoseRunRequest(_message.Message):
         choice: _judge_pb2.SignalChoice | None = ...,
         max_concurrency: _builtins.int = ...,
         only_estimate: _builtins.bool = ...,
+        max_cost_usd: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_cost_usd", b"_max_cost_usd", "choice", b"choice", "max_cost_usd", b"max_cost_usd"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice", "max_concurrency", b"max_concurrency", "only_estimate", b"only_estimate", "run", b"run"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_cost_usd", b"_max_cost_usd", "choice", b"choice", "max_concurrency", b"max_concurrency", "max_cost_usd", b"max_cost_usd", "only_estimate", b"only_estimate", "run", b"run"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__max_cost_usd: _TypeAlias = _typing.Literal["max_cost_usd"]  # noqa: Y015
+    _WhichOneofArgType__max_cost_usd: _TypeAlias = _typing.Literal["_max_cost_usd", b"_max_cost_usd"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_cost_usd) -> _WhichOneofReturnType__max_cost_usd | None: ...
 
 Global___DiagnoseRunRequest: _TypeAlias = DiagnoseRunRequest  # noqa: Y015
 

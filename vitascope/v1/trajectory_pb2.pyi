@@ -727,7 +727,9 @@ class Usage(_message.Message):
     cached_input_tokens: _builtins.int
     """The part of `input_tokens` that the provider read from its cache."""
     cost_usd: _builtins.float
-    """The cost of the replies whose price is known."""
+    """The cost of the replies whose price is known. An agent that reports requests or tokens and
+    leaves this unset has an unknown cost. One whose model is free sets it to 0.
+    """
     unpriced_replies: _builtins.int
     """Replies with no known price. If there are any, the true cost is unknown, not `cost_usd`."""
     retry_wait_seconds: _builtins.float
@@ -740,17 +742,85 @@ class Usage(_message.Message):
         input_tokens: _builtins.int = ...,
         output_tokens: _builtins.int = ...,
         cached_input_tokens: _builtins.int = ...,
-        cost_usd: _builtins.float = ...,
+        cost_usd: _builtins.float | None = ...,
         unpriced_replies: _builtins.int = ...,
         retry_wait_seconds: _builtins.float = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_cost_usd", b"_cost_usd", "cost_usd", b"cost_usd"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cached_input_tokens", b"cached_input_tokens", "cost_usd", b"cost_usd", "input_tokens", b"input_tokens", "output_tokens", b"output_tokens", "requests", b"requests", "retries", b"retries", "retry_wait_seconds", b"retry_wait_seconds", "unpriced_replies", b"unpriced_replies"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cost_usd", b"_cost_usd", "cached_input_tokens", b"cached_input_tokens", "cost_usd", b"cost_usd", "input_tokens", b"input_tokens", "output_tokens", b"output_tokens", "requests", b"requests", "retries", b"retries", "retry_wait_seconds", b"retry_wait_seconds", "unpriced_replies", b"unpriced_replies"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__cost_usd: _TypeAlias = _typing.Literal["cost_usd"]  # noqa: Y015
+    _WhichOneofArgType__cost_usd: _TypeAlias = _typing.Literal["_cost_usd", b"_cost_usd"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cost_usd) -> _WhichOneofReturnType__cost_usd | None: ...
+
+Global___Usage: _TypeAlias = Usage  # noqa: Y015
+
+@_typing.final
+class Meter(_message.Message):
+    """Lets a caller with a limit on cost approve each model request that a call takes, while the service
+    keeps no state. The service works until it needs a request that is not approved, and answers with
+    nothing but a meter. The caller repeats the call with that meter, and `may_send` set.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REPLIES_FIELD_NUMBER: _builtins.int
+    MAY_SEND_FIELD_NUMBER: _builtins.int
+    CEILING_FIELD_NUMBER: _builtins.int
+    may_send: _builtins.bool
+    """From the caller: one more request may be sent."""
+    @_builtins.property
+    def replies(self) -> _containers.RepeatedCompositeFieldContainer[Global___MeteredReply]:
+        """The call's requests so far, in order. They are not sent again."""
+
+    @_builtins.property
+    def ceiling(self) -> Global___Usage:
+        """From the service: the most that its next request is expected to take."""
+
+    def __init__(
+        self,
+        *,
+        replies: _abc.Iterable[Global___MeteredReply] | None = ...,
+        may_send: _builtins.bool = ...,
+        ceiling: Global___Usage | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ceiling", b"ceiling"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ceiling", b"ceiling", "may_send", b"may_send", "replies", b"replies"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Usage: _TypeAlias = Usage  # noqa: Y015
+Global___Meter: _TypeAlias = Meter  # noqa: Y015
+
+@_typing.final
+class MeteredReply(_message.Message):
+    """What came of one model request."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COMPLETION_JSON_FIELD_NUMBER: _builtins.int
+    FAILURE_FIELD_NUMBER: _builtins.int
+    USAGE_FIELD_NUMBER: _builtins.int
+    completion_json: _builtins.str
+    """A chat completion. Empty if the request failed."""
+    failure: _builtins.str
+    @_builtins.property
+    def usage(self) -> Global___Usage: ...
+    def __init__(
+        self,
+        *,
+        completion_json: _builtins.str = ...,
+        failure: _builtins.str = ...,
+        usage: Global___Usage | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["completion_json", b"completion_json", "failure", b"failure", "usage", b"usage"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MeteredReply: _TypeAlias = MeteredReply  # noqa: Y015
 
 @_typing.final
 class RoleUsage(_message.Message):

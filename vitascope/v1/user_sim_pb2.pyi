@@ -358,6 +358,7 @@ class NextTurnRequest(_message.Message):
     LANGUAGE_FIELD_NUMBER: _builtins.int
     DIALOGUE_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    METER_FIELD_NUMBER: _builtins.int
     language: _trajectory_pb2.Language.ValueType
     seed: _builtins.int
     """The trial's seed, passed on to the model."""
@@ -369,6 +370,10 @@ class NextTurnRequest(_message.Message):
     def dialogue(self) -> _containers.RepeatedCompositeFieldContainer[Global___Utterance]:
         """Everything said so far, the greeting included."""
 
+    @_builtins.property
+    def meter(self) -> _trajectory_pb2.Meter:
+        """Set if each model request needs the caller's approval."""
+
     def __init__(
         self,
         *,
@@ -377,10 +382,11 @@ class NextTurnRequest(_message.Message):
         language: _trajectory_pb2.Language.ValueType = ...,
         dialogue: _abc.Iterable[Global___Utterance] | None = ...,
         seed: _builtins.int = ...,
+        meter: _trajectory_pb2.Meter | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["config", b"config", "user", b"user"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["config", b"config", "meter", b"meter", "user", b"user"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["config", b"config", "dialogue", b"dialogue", "language", b"language", "seed", b"seed", "user", b"user"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["config", b"config", "dialogue", b"dialogue", "language", b"language", "meter", b"meter", "seed", b"seed", "user", b"user"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -397,6 +403,7 @@ class NextTurnResponse(_message.Message):
     FAILURE_FIELD_NUMBER: _builtins.int
     REJECTED_FIELD_NUMBER: _builtins.int
     INTENT_FIELD_NUMBER: _builtins.int
+    METER_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """Empty only with `stop` or `failure`. Text that comes with a stop still reaches the agent."""
     stop: _builtins.bool
@@ -414,6 +421,10 @@ class NextTurnResponse(_message.Message):
 
     @_builtins.property
     def intent(self) -> _trajectory_pb2.UserIntent: ...
+    @_builtins.property
+    def meter(self) -> _trajectory_pb2.Meter:
+        """Set, and nothing else is, if a model request awaits approval."""
+
     def __init__(
         self,
         *,
@@ -424,10 +435,11 @@ class NextTurnResponse(_message.Message):
         failure: _builtins.str = ...,
         rejected: _abc.Iterable[_builtins.str] | None = ...,
         intent: _trajectory_pb2.UserIntent | None = ...,
+        meter: _trajectory_pb2.Meter | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["intent", b"intent", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["intent", b"intent", "meter", b"meter", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "intent", b"intent", "reasoning", b"reasoning", "rejected", b"rejected", "stop", b"stop", "text", b"text", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "intent", b"intent", "meter", b"meter", "reasoning", b"reasoning", "rejected", b"rejected", "stop", b"stop", "text", b"text", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

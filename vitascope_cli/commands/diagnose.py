@@ -42,7 +42,7 @@ from vitascope_cli.terminal import note, print_json, say
     "--max-cost",
     type=click.FloatRange(0),
     metavar="USD",
-    help="Do not start if the estimate is above this.",
+    help="Do not start if the estimate is above this, and stop if the cost reaches it.",
 )
 @click.option(
     "--max-concurrency", type=options.POSITIVE, help="Trials at once.  [default: the run's own]"
@@ -85,7 +85,11 @@ async def command(
         choice.interface = interface
         catalog.allow(choice.model.name, *routes.values())
         request = DiagnoseRunRequest(
-            run=run, choice=choice, max_concurrency=max_concurrency or 0, only_estimate=True
+            run=run,
+            choice=choice,
+            max_concurrency=max_concurrency or 0,
+            only_estimate=True,
+            max_cost_usd=max_cost,
         )
         expected = await orchestrator.diagnose(request)
         if estimate:

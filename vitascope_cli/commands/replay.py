@@ -70,7 +70,7 @@ from vitascope_cli.terminal import note
     "--max-cost",
     type=click.FloatRange(0, min_open=True),
     metavar="USD",
-    help="Start no trial that would take the new run's cost past this.",
+    help="Send no model request once the new run has cost this much.",
 )
 @click.option("--agent", help="Another agent.  [default: the run's own]")
 @options.model("agent", "Another model for the agent.")

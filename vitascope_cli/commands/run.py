@@ -65,7 +65,7 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
     "--max-cost",
     type=click.FloatRange(0, min_open=True),
     metavar="USD",
-    help="Start no trial that would take the whole run's cost past this.",
+    help="Send no model request once the whole run has cost this much.",
 )
 @click.option(
     "--max-steps", type=options.POSITIVE, metavar="N", default=300, help="Steps in a trial."

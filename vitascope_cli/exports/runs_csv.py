@@ -12,6 +12,7 @@ from vitascope._errors import InputError
 from vitascope._files import read_text
 from vitascope._replacing import PUBLIC, replacing
 from vitascope._text import Json
+from vitascope._usage import known_cost
 from vitascope.v1.orchestrator_pb2 import Report, Trial
 from vitascope.v1.trajectory_pb2 import VERDICT_PASSED, EvaluationType
 from vitascope_cli.exports.values import cell
@@ -69,6 +70,10 @@ def _byte_order_mark(path: Path) -> str:
     return "\ufeff" if path.is_file() and path.read_bytes() != read_text(path).encode() else ""
 
 
+def _total(costs: list[float | None]) -> float | None:
+    return None if None in costs else round(sum(filter(None, costs)), 4)
+
+
 def _row(report: Report, trials: list[Trial], domain: str, results: Path | None) -> Json:
     run, settings, scores = report.run, report.run.settings, report.scores
     rewards = [float(trial.verdict == VERDICT_PASSED) for trial in trials]
@@ -89,8 +94,8 @@ def _row(report: Report, trials: list[Trial], domain: str, results: Path | None)
         "avg_reward": round(sum(rewards) / len(rewards), 4) if rewards else None,
         "min_reward": min(rewards, default=None),
         "max_reward": max(rewards, default=None),
-        "total_agent_cost": round(sum(trial.usage.agent.cost_usd for trial in trials), 4),
-        "total_user_cost": round(sum(trial.usage.user.cost_usd for trial in trials), 4),
+        "total_agent_cost": _total([known_cost(trial.usage.agent) for trial in trials]),
+        "total_user_cost": _total([known_cost(trial.usage.user) for trial in trials]),
         "total_duration": round(sum(trial.duration.ToMilliseconds() for trial in trials) / 60e3, 2),
         "termination_reasons": str(dict(Counter(map(termination_reason, trials)))),
         "git_commit": f"vitascope-{run.version}",

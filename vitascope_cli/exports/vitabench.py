@@ -18,6 +18,7 @@ from vitascope._errors import InputError
 from vitascope._state import records_of
 from vitascope._steps import Batch, batches
 from vitascope._text import STOP_TOKEN, Json, to_json
+from vitascope._usage import is_used, known_cost
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run, Task, Trial
 from vitascope_cli.exports.values import arguments_of
@@ -112,8 +113,8 @@ def _simulation(run: Run, trial: Trial) -> Json:
         "end_time": stamp(trial.end_time),
         "duration": trial.duration.ToNanoseconds() / 1e9,
         "termination_reason": termination_reason(trial),
-        "agent_cost": trial.usage.agent.cost_usd,
-        "user_cost": trial.usage.user.cost_usd,
+        "agent_cost": known_cost(trial.usage.agent),
+        "user_cost": known_cost(trial.usage.user),
         "reward_info": _reward(standing.current_grade(run, trial.grades) or trial.grades[-1]),
         "messages": [message | {"turn_idx": n} for n, message in enumerate(_messages(trial))],
         "states": _states(trial.trajectory),
@@ -177,8 +178,8 @@ def _message(batch: Batch, trial: Trial) -> Json:
         "content": f"{batch.text} {STOP_TOKEN if step.stop else ''}".strip() or None,
         "tool_calls": list(map(_call, calls)) or None,
         "timestamp": _step_stamp(step, trial),
-        "cost": step.usage.cost_usd,
-        "usage": _tokens(step.usage) if step.usage.requests else None,
+        "cost": known_cost(step.usage),
+        "usage": _tokens(step.usage) if is_used(step.usage) else None,
         "raw_data": None,
     }
 

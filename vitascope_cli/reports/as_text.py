@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from vitascope import _enums
-from vitascope._usage import ROLES, all_roles
+from vitascope._usage import ROLES, all_roles, is_used
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Report, Scores, Trial
 from vitascope_cli.reports import wording
@@ -39,7 +39,7 @@ def print_report(report: Report) -> None:
         _print_invalid(report)
     if report.disagreements:
         _print_disagreements(report)
-    if all_roles(report.usage).requests:
+    if is_used(all_roles(report.usage)):
         _print_usage(report.usage)
 
 

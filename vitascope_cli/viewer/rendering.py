@@ -9,7 +9,7 @@ from aiohttp import web
 
 from vitascope import _enums
 from vitascope._text import shorten
-from vitascope._usage import all_roles, known_cost
+from vitascope._usage import all_roles, is_used, known_cost
 from vitascope.v1 import diagnosis_pb2, trajectory_pb2
 from vitascope_cli.reports import wording
 from vitascope_cli.viewer import links
@@ -103,6 +103,7 @@ def _environment(language: str) -> jinja2.Environment:
         "percent": wording.percent,
         "rate": wording.rate,
         "dollars": wording.dollars,
+        "is_used": is_used,
         "known_cost": known_cost,
         "all_roles": all_roles,
         "shorten": shorten,

@@ -1,0 +1,1 @@
+"""A limit on cost: the ledger that decides, and each trial's tab in it."""

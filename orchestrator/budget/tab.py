@@ -1,0 +1,136 @@
+"""One trial's spending under a limit: asking before each model request, and settling after it."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager
+from contextvars import ContextVar
+from copy import deepcopy
+from typing import TypeVar
+
+import anyio
+
+from orchestrator.budget.books import Books
+from orchestrator.failures import OutOfBudget
+from vitascope._llm import Reply
+from vitascope._llm.gate import Send, gated
+from vitascope._usage import ROLES, add_role_usage, add_usage, all_roles, known_cost
+from vitascope.v1.judge_pb2 import (
+    DiagnoseRequest,
+    DiagnoseResponse,
+    GradeTrajectoryRequest,
+    GradeTrajectoryResponse,
+    PrepareSignalsRequest,
+    PrepareSignalsResponse,
+)
+from vitascope.v1.trajectory_pb2 import RoleUsage, Usage
+from vitascope.v1.user_sim_pb2 import NextTurnRequest, NextTurnResponse
+
+_Request = TypeVar(
+    "_Request", NextTurnRequest, GradeTrajectoryRequest, PrepareSignalsRequest, DiagnoseRequest
+)
+_Response = TypeVar(
+    "_Response", NextTurnResponse, GradeTrajectoryResponse, PrepareSignalsResponse, DiagnoseResponse
+)
+TAB: ContextVar["Tab | None"] = ContextVar("tab", default=None)
+"""Set during work that has a limit."""
+
+
+@asynccontextmanager
+async def open_tab(books: Books, key: str, usage: RoleUsage) -> AsyncIterator["Tab"]:
+    """`usage` is where the work in the block adds up its spending."""
+    tab = Tab(books, key, usage)
+    token = TAB.set(tab)
+    try:
+        await books.change(lambda ledger: ledger.open(key))
+        with gated(tab):
+            yield tab
+    finally:
+        TAB.reset(token)
+        with anyio.CancelScope(shield=True):
+            await tab.close()
+
+
+class Tab:
+    def __init__(self, books: Books, key: str, usage: RoleUsage) -> None:
+        self.is_sample = False
+        """It has paid for a whole trial."""
+        self._books, self._key, self._usage = books, key, usage
+        self._before = deepcopy(usage)
+        self._was_refused = False
+
+    async def ask(self, role: str, ceiling: float) -> float:
+        """Waits until a request may go, and gives the seconds that took. Raises if none may."""
+        asked = anyio.current_time()
+        ledger = await self._books.change(lambda ledger: ledger.ask(self._key, role, ceiling))
+        while (may_go := ledger.answer(self._key)) is None:
+            await self._books.wait(ledger)
+            ledger = await self._books.read()
+        if not may_go:
+            raise self._refusal()
+        return anyio.current_time() - asked
+
+    async def go_on(self) -> None:
+        """For an agent that is at work already, and can only be cut off."""
+        if (await self._books.read()).is_stopped:
+            raise self._refusal()
+
+    async def settle(
+        self, pending: Mapping[str, Usage] | None = None, *, goes_on: bool = False
+    ) -> None:
+        """`pending`, by role, has been spent and is not yet in the work's usage."""
+        spent = RoleUsage(**pending or {})
+        add_role_usage(spent, self._usage)
+        add_role_usage(spent, self._before, -1)
+        cost = all_roles(spent).cost_usd
+        unpriced = next((role for role in ROLES if getattr(spent, role).unpriced_replies), "")
+        await self._books.change(
+            lambda ledger: ledger.settle(self._key, cost, unpriced_role=unpriced, goes_on=goes_on)
+        )
+
+    async def close(self) -> None:
+        await self.settle()
+        refused = self._was_refused
+        is_sample = self.is_sample and not refused
+        await self._books.change(
+            lambda ledger: ledger.close(self._key, is_sample=is_sample, was_refused=refused)
+        )
+
+    async def pass_through(self, send: Send, ceiling: Usage, usage: Usage) -> Reply:
+        """For the agent's model, the only one that is called from this process."""
+        if known_cost(ceiling) != 0:
+            usage.retry_wait_seconds += await self.ask("agent", ceiling.cost_usd)
+        try:
+            return await send(usage)
+        finally:
+            await self.settle({"agent": usage})
+
+    async def metered(
+        self, role: str, request: _Request, call: Callable[[_Request], Awaitable[_Response]]
+    ) -> _Response:
+        """Repeats a call to a service, approving one model request each time."""
+        request.meter.SetInParent()
+        paid = Usage()
+        try:
+            while (response := await call(request)).HasField("meter"):
+                paid = Usage()
+                for reply in response.meter.replies:
+                    add_usage(paid, reply.usage)
+                if request.meter.may_send:
+                    await self.settle({role: paid})
+                await self.ask(role, response.meter.ceiling.cost_usd)
+                request.meter.CopyFrom(response.meter)
+                request.meter.may_send = True
+            paid = _usage_in(response)
+            if paid.requests:
+                await self.settle({role: paid})
+        except BaseException:  # The caller gets no response to count it from.
+            add_usage(getattr(self._usage, role), paid)
+            raise
+        return response
+
+    def _refusal(self) -> OutOfBudget:
+        self._was_refused = True
+        return OutOfBudget()
+
+
+def _usage_in(response: _Response) -> Usage:
+    return response.grade.usage if isinstance(response, GradeTrajectoryResponse) else response.usage

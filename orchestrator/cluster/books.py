@@ -1,0 +1,47 @@
+"""A ledger that workers share, in the run's commission."""
+
+from collections.abc import Callable
+
+import anyio
+from pydantic import TypeAdapter
+
+from orchestrator.budget.ledger import Ledger
+from orchestrator.clients.retrying import with_retries
+from orchestrator.store.commission import Commission
+from vitascope._errors import VitascopeError
+
+_LEDGER = TypeAdapter(Ledger)
+_POLL_SECONDS = 0.05
+_POLLS_PER_SECOND = 200
+
+
+class SharedBooks:
+    def __init__(self, commission: Commission) -> None:
+        self._commission = commission
+
+    async def begin(self, ledger: Ledger) -> None:
+        """One that is there already knows more: what the trials under way have spent."""
+        await self._commission.change_ledger(lambda kept: kept or _LEDGER.dump_python(ledger))
+
+    async def read(self) -> Ledger:
+        standing = await with_retries("the store", self._commission.read)
+        return _parsed(standing and standing.ledger)
+
+    async def change(self, change: Callable[[Ledger], None]) -> Ledger:
+        def changed(kept: object) -> object:
+            ledger = _parsed(kept)
+            change(ledger)
+            return _LEDGER.dump_python(ledger)
+
+        return _parsed(
+            await with_retries("the store", lambda: self._commission.change_ledger(changed))
+        )
+
+    async def wait(self, seen: Ledger) -> None:
+        await anyio.sleep(max(_POLL_SECONDS, len(seen.entries) / _POLLS_PER_SECOND))
+
+
+def _parsed(kept: object) -> Ledger:
+    if kept is None:
+        raise VitascopeError("the orchestrator keeps no account of this run's cost")
+    return _LEDGER.validate_python(kept)

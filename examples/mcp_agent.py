@@ -113,7 +113,7 @@ async def mcp_agent(chat: Conversation) -> None:
     access = chat.tool_access
     headers = {"Authorization": f"Bearer {access.token}"}
     async with (
-        httpx2.AsyncClient(headers=headers, timeout=60) as http,
+        httpx2.AsyncClient(headers=headers, verify=chat.tool_ssl_context(), timeout=60) as http,
         Client(streamable_http_client(access.mcp_url, http_client=http)) as tools,
     ):
         assistant = Assistant(tools, chat.now)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from orchestrator.gateway_tls import GatewayTls
+
 
 @dataclass(frozen=True)
 class AgentAccess:
@@ -19,3 +21,4 @@ class AgentAccess:
     mcp_port: int = 0
     advertised_host: str | None = None
     """The name by which agents reach `tools_host`, if it differs."""
+    tools_tls: GatewayTls | None = None

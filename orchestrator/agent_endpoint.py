@@ -9,16 +9,20 @@ from google.protobuf.message import DecodeError
 
 from orchestrator.agent_access import AgentAccess
 from orchestrator.clients.streams import send
+from orchestrator.failures import AgentOutage
 from vitascope import _telemetry
 from vitascope._channels import is_host_and_port
 from vitascope._errors import InputError, UnavailableError, VitascopeError
 from vitascope._llm.secrets import hide
 from vitascope._rpc import open_channel, status_as_errors
+from vitascope._text import shorten
 from vitascope.v1 import agent_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import AgentConfig
 
 Stream = grpc.aio.StreamStreamCall[pb.ConverseRequest, pb.ConverseResponse | bytes]
 SCHEMES = ("grpc://", "grpcs://")
 _MOST_MESSAGE_BYTES = 2**20
+_LONGEST_QUOTE = 300
 _CONVERSE = f"/{pb.DESCRIPTOR.services_by_name['AgentService'].full_name}/Converse"
 
 
@@ -64,10 +68,28 @@ class AgentEndpoint:
             raise kind(self.without_secrets(str(error))) from None
         if not (isinstance(answer, pb.ConverseResponse) and answer.HasField("ready")):
             stream.cancel()
+            if isinstance(answer, pb.ConverseResponse) and answer.HasField("outage"):
+                raise self.outage(answer.outage)
             raise VitascopeError(
                 f"{self.label} did not answer `start` with `ready` in {seconds:g} s"
             )
         return stream, answer.ready
+
+    def other_version(self, config: AgentConfig, ready: pb.AgentReady) -> str:
+        """How the agent that answered differs from the run's, if it does."""
+        if ready.version == config.version or not (ready.version or config.states_version):
+            return ""
+        stated = f"the version {self.quoted(ready.version)!r}" if ready.version else "no version"
+        wanted = repr(config.version) if config.version else "an agent that stated none"
+        return f"{self.label} states {stated}, and the run is for {wanted}"
+
+    def outage(self, reported: pb.ProviderOutage) -> AgentOutage:
+        seconds = reported.retry_after_seconds
+        return AgentOutage(self.quoted(reported.reason), seconds if seconds > 0 else None)
+
+    def quoted(self, words: str) -> str:
+        """The agent's own words, fit for a message of ours."""
+        return shorten(self.without_secrets(words), _LONGEST_QUOTE)
 
     def without_secrets(self, text: str) -> str:
         return hide(text, [value.rpartition(" ")[2] for _, value in self.metadata])

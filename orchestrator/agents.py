@@ -1,7 +1,7 @@
 """The kinds of agent that a run can test, behind one interface."""
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import anyio
 from anyio.abc import TaskGroup
@@ -12,16 +12,18 @@ from orchestrator.agent_endpoint import SCHEMES, AgentEndpoint
 from orchestrator.budget.metered_agent import MeteredAgent
 from orchestrator.budget.tab import TAB
 from orchestrator.conversation import Agent
+from orchestrator.failures import AgentOutage, Interruption, LostAgent
 from orchestrator.gateway import Gateway
 from orchestrator.remote_agent import opening, remote_agent
 from vitascope import __version__
+from vitascope._agent_version import require_version_text
 from vitascope._errors import InputError, PreconditionError, VitascopeError, unknown_name
 from vitascope._llm import ChatModel, ModelPool
 from vitascope._rpc import open_channel
 from vitascope._text import fingerprint
 from vitascope.v1.agent_pb2 import AgentReady
 from vitascope.v1.orchestrator_pb2 import AgentConfig
-from vitascope.v1.trajectory_pb2 import LANGUAGE_ENGLISH, Setting, Step, Usage
+from vitascope.v1.trajectory_pb2 import BLAME_INFRA, LANGUAGE_ENGLISH, Setting, Step, Usage
 
 EXAMPLE = "example"
 _SILENCE_SECONDS = 600
@@ -58,20 +60,35 @@ class Agents:
 
     async def probe(self, config: AgentConfig) -> Usage:
         if self._endpoint(config):
-            await self.greet(config)
-            return Usage()
+            return Usage()  # It has no model of ours, and `identify` has greeted it.
         tool = model_agent.as_function(model_agent.PROBE_TOOL)
         return await (await self._model(config)).probe("agent", tools=[tool])
 
-    async def greet(self, config: AgentConfig) -> AgentReady:
-        """Begin a conversation with an agent in a server, and end it at once."""
-        endpoint = self._endpoint(config)
-        assert endpoint
+    async def identify(self, config: AgentConfig) -> AgentReady:
+        """Put in `config` the version that an agent in a server states."""
+        if not (endpoint := self._endpoint(config)):
+            return AgentReady()
+        ready = await self._greet(endpoint, config)
+        require_version_text(ready.version, f"the version of {endpoint.label}")
+        if config.version and (other := endpoint.other_version(config, ready)):
+            raise PreconditionError(f"{other}. Deploy that version, or test this one in a new run")
+        config.version, config.states_version = config.version or ready.version, bool(ready.version)
+        return ready
+
+    async def require_same(self, config: AgentConfig) -> None:
+        """An agent in a server still answers, as the version that was identified."""
+        if endpoint := self._endpoint(config):
+            ready = await self._greet(endpoint, config)
+            if other := endpoint.other_version(config, ready):
+                raise PreconditionError(other)
+
+    async def _greet(self, endpoint: AgentEndpoint, config: AgentConfig) -> AgentReady:
+        """Begin a conversation, and end it at once."""
         try:
             stream, ready = await endpoint.begin(
                 opening(_PROBE_SETTING), min(_silence(config), _PROBE_SECONDS)
             )
-        except VitascopeError as error:
+        except (VitascopeError, AgentOutage) as error:
             raise PreconditionError(str(error)) from None
         stream.cancel()
         if config.kind != EXAMPLE:
@@ -95,14 +112,26 @@ class Agents:
             start = opening(setting, history, seed)
             start.logged_instructions = instructions
             async with remote_agent(
-                endpoint, self._gateway, start, _silence(config), usage
+                endpoint, config, self._gateway, start, _silence(config), usage
             ) as agent:
                 tab = TAB.get() if config.kind != EXAMPLE else None
-                yield MeteredAgent(agent, tab) if tab else agent
+                try:
+                    yield MeteredAgent(agent, tab) if tab else agent
+                except LostAgent:
+                    await self._excuse_if_replaced(endpoint, config)
+                    raise
         else:
             yield model_agent.ModelAgent(
                 config.kind, await self._model(config), setting, history, seed, usage, instructions
             )
+
+    async def _excuse_if_replaced(self, endpoint: AgentEndpoint, config: AgentConfig) -> None:
+        """An update cuts the old version's conversations off, which is not that agent's doing."""
+        with suppress(PreconditionError):
+            if config.states_version and (
+                other := endpoint.other_version(config, await self._greet(endpoint, config))
+            ):
+                raise Interruption(BLAME_INFRA, other)
 
     def _endpoint(self, config: AgentConfig) -> AgentEndpoint | None:
         if config.kind in self._endpoints:

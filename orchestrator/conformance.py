@@ -43,7 +43,7 @@ class Conformance:
 
     async def findings(self) -> list[Finding]:
         try:
-            ready = await self.agents.greet(self.agent)
+            ready = await self.agents.identify(self.agent)
         except VitascopeError as error:
             return [Finding("accepts a conversation", "failed", str(error))]
         tasks = load_tasks([Path(__file__).with_suffix(".yaml")])

@@ -2,9 +2,15 @@
 
 from vitascope.v1.trajectory_pb2 import BLAME_INFRA, Blame
 
+AGENT_OUTAGE = "the agent reported an outage"
+
 
 class AgentFailure(Exception):
     """The agent cannot go on. The trial fails."""
+
+
+class LostAgent(AgentFailure):
+    """Its server went away during the conversation."""
 
 
 class Interruption(Exception):
@@ -20,3 +26,11 @@ class OutOfBudget(Interruption):
 
     def __init__(self) -> None:
         super().__init__(BLAME_INFRA, "--max-cost stopped the run before this trial ended")
+
+
+class AgentOutage(Interruption):
+    """The agent says that its provider is down. The trial is tried again before it is invalid."""
+
+    def __init__(self, reason: str, retry_after: float | None) -> None:
+        super().__init__(BLAME_INFRA, f"{AGENT_OUTAGE}: {reason}" if reason else AGENT_OUTAGE)
+        self.retry_after = retry_after

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from orchestrator import standing
 from orchestrator.spool import Spool
 from orchestrator.store import TaskId, task_id
+from vitascope._agent_version import require_version_text
 from vitascope._criteria import needs_model, require_gradable
 from vitascope._errors import InputError, PreconditionError, TaskError
 from vitascope._tasks import describe_key, require_distinct
@@ -23,7 +24,6 @@ MOST_TRIALS = 2_000_000
 DIAGNOSED_AT_ONCE = 16
 _LONGEST_NAME = 200
 _POSITIVE = ("num_trials", "max_steps", "max_errors", "max_concurrency")
-_FIXED_SETTINGS = ("max_steps", "max_errors", "seed", "replay_of")
 _LARGEST_TRIAL_SEED = 1_000_000
 
 
@@ -44,6 +44,7 @@ class Submission:
                 raise InputError(f"{setting} must be positive")
         if not 0 <= settings.agent.timeout_seconds < 10**6:
             raise InputError("the agent's time-out must be a number of seconds")
+        require_version_text(settings.agent.version)
         require_dollars(settings.max_cost_usd)
         if not self.tasks:
             raise InputError("a run needs at least one task")
@@ -173,20 +174,3 @@ def require_dollars(limit: float) -> None:
 def differences(was: Fingerprints, now: Fingerprints) -> list[str]:
     parts = (part.name for part in was.DESCRIPTOR.fields)
     return [name.replace("_", " ") for name in parts if getattr(was, name) != getattr(now, name)]
-
-
-def require_resumable(stored: Run, wanted: Run) -> None:
-    """One run's trials must all have been played and graded alike."""
-    unlike = differences(stored.fingerprints, wanted.fingerprints)
-    was, now = stored.settings, wanted.settings
-    changed = [name for name in _FIXED_SETTINGS if getattr(was, name) != getattr(now, name)]
-    if now.num_trials < was.num_trials:
-        changed.append("num_trials")
-    unlike += [f"{name} (it was {getattr(was, name)})" for name in changed]
-    if unlike:
-        regrade = set(unlike) <= {"judge", "judge prompts"}
-        advice = "Change its judge with `vitascope grade`" if regrade else "Repeat its command"
-        raise PreconditionError(
-            f"the run {stored.name!r} exists, and differs in: {', '.join(unlike)}. "
-            f"{advice}, or choose another name"
-        )

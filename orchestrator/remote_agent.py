@@ -14,19 +14,27 @@ from orchestrator.agent_endpoint import AgentEndpoint, Stream
 from orchestrator.clients.retrying import with_retries
 from orchestrator.clients.streams import send
 from orchestrator.conversation import Move
-from orchestrator.failures import AgentFailure, Interruption
+from orchestrator.failures import AgentFailure, AgentOutage, Interruption, LostAgent
 from orchestrator.gateway import Gateway
 from orchestrator.gateway.desk import Desk, Inbox, SideCall
 from vitascope import _telemetry
+from vitascope._rpc import CONNECTION_LOST
 from vitascope._text import shorten
 from vitascope._usage import add_usage, mark_if_unpriced
 from vitascope.v1 import agent_pb2 as pb
-from vitascope.v1.trajectory_pb2 import BLAME_TASK, STEP_KIND_USER, Setting, Step, Usage
+from vitascope.v1.orchestrator_pb2 import AgentConfig
+from vitascope.v1.trajectory_pb2 import (
+    BLAME_INFRA,
+    BLAME_TASK,
+    STEP_KIND_USER,
+    Setting,
+    Step,
+    Usage,
+)
 
 _MOST_CALLS = 128
 _MOST_USAGE = 10**12
-_LONGEST_ERROR = 300
-_Event = pb.ConverseResponse | SideCall | AgentFailure
+_Event = pb.ConverseResponse | SideCall | AgentFailure | AgentOutage
 
 
 def opening(setting: Setting, history: Sequence[Step] = (), seed: int = 0) -> pb.ConversationStart:
@@ -43,6 +51,7 @@ def opening(setting: Setting, history: Sequence[Step] = (), seed: int = 0) -> pb
 @asynccontextmanager
 async def remote_agent(
     endpoint: AgentEndpoint,
+    config: AgentConfig,
     gateway: Gateway,
     start: pb.ConversationStart,
     seconds: float,
@@ -61,6 +70,8 @@ async def remote_agent(
         # One task owns the stream's reads, since cancelling a read ends the call.
         reader = asyncio.create_task(_read_into(inbox, stream, endpoint, usage))
         try:
+            if other := endpoint.other_version(config, ready):
+                raise Interruption(BLAME_INFRA, other)
             if start.history and not ready.accepts_history:
                 raise Interruption(BLAME_TASK, "the agent cannot start from a history")
             name = shorten(ready.name, 60) or "agent"
@@ -72,7 +83,7 @@ async def remote_agent(
 
 @dataclass
 class RemoteAgent:
-    """It has accepted the trial, so whatever goes wrong on its stream is its own failure."""
+    """It has accepted the trial, so what goes wrong on its stream is its failure, or its outage."""
 
     name: str
     conversation_id: str
@@ -117,7 +128,7 @@ class RemoteAgent:
 
     async def _next_move(self) -> Move:
         event, self._read_ahead = self._read_ahead or await self._events.receive(), None
-        if isinstance(event, AgentFailure):
+        if isinstance(event, AgentFailure | AgentOutage):
             raise event
         if isinstance(event, SideCall):
             self._side_call = event
@@ -142,6 +153,9 @@ async def _read_into(inbox: Inbox, stream: Stream, endpoint: AgentEndpoint, usag
             if isinstance(event, bytes):
                 fault = "it sent bytes that are no `ConverseResponse`"
                 break
+            if event.HasField("outage"):
+                await inbox.send(endpoint.outage(event.outage))
+                return
             if fault := _fault_in(event):
                 break
             if event.action.HasField("usage"):
@@ -151,8 +165,11 @@ async def _read_into(inbox: Inbox, stream: Stream, endpoint: AgentEndpoint, usag
         else:
             fault = "its stream ended before it had stopped"
     except grpc.aio.AioRpcError as error:
-        cause = shorten(endpoint.without_secrets(error.details() or ""), _LONGEST_ERROR)
+        cause = endpoint.quoted(error.details() or "")
         fault = f"its stream broke with {error.code().name}: {cause}"
+        if error.code() in CONNECTION_LOST:
+            await inbox.send(LostAgent(fault))
+            return
     await inbox.send(AgentFailure(fault))
 
 

@@ -8,6 +8,7 @@ from operator import attrgetter
 from orchestrator import standing
 from orchestrator.chunks import chunks
 from orchestrator.diagnosis_report import DiagnosisTotals
+from orchestrator.failures import AGENT_OUTAGE
 from orchestrator.lean_trial import LeanTrial, add_usages, as_trial
 from orchestrator.statistics import Tally, by_k, over_tasks, pass_at, pass_hat
 from orchestrator.store import RunReader, TaskId
@@ -59,11 +60,22 @@ class _Totals:
         self._add_by_task(trials)
         self._kinds.update(map(_KIND, trials))
         self._diagnosis.add(trials)
+        self._add_outages(filter(attrgetter("agent_outages"), trials))
         self._scores += [trial.score for trial in trials if trial.HasField("score")]
         self.report.tool_calls += sum(map(attrgetter("tool_calls"), trials))
         add_usages(self.report.usage, map(attrgetter("usage"), trials))
         if timed := [trial for trial in trials if trial.HasField("start_time")]:
             self._times.append((min(map(_START, timed)), max(map(_END, timed))))
+
+    def _add_outages(self, trials: Iterable[LeanTrial]) -> None:
+        outages = self.report.agent_outages
+        for trial in trials:
+            outages.reported += trial.agent_outages
+            outages.trials += 1
+            if trial.verdict == pb.VERDICT_INVALID and trial.detail.startswith(AGENT_OUTAGE):
+                outages.invalid += 1
+            elif trial.verdict == _PASSED and trial.agent_outages_after_acting:
+                outages.passed_on_second_chance += 1
 
     def _add_by_task(self, trials: Sequence[LeanTrial]) -> None:
         failures, disagreements = [], []

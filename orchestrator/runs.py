@@ -1,8 +1,9 @@
 """Starting, resuming, regrading and diagnosing runs."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 
-from orchestrator import plan, standing
+from orchestrator import plan, resuming, standing
 from orchestrator.background import in_background
 from orchestrator.budget.books import LocalBooks
 from orchestrator.budget.ledger import Ledger
@@ -63,6 +64,7 @@ class Runs:
             if stored:
                 trials = await self._resume(stored, run, submission.tasks, terms)
             else:
+                await self._preflight.agents.identify(run.settings.agent)
                 await self._probe(run, trials, terms)
                 stored = await self._store.create(run, submission.tasks, settings, trials)
                 trials = await _summaries(stored)
@@ -146,10 +148,14 @@ class Runs:
         stored = await self._store.find(wanted.name) if self._supervisor.is_server else None
         commission = await stored.commission.read() if stored else None
         is_playing = commission and commission.is_open and commission.terms.job == "play"
-        if stored and is_playing and stored.run.settings == wanted.settings:
-            plan.require_resumable(stored.run, wanted)
-            return stored.run
-        return None
+        if not (stored and is_playing):
+            return None
+        again = deepcopy(wanted)
+        resuming.assume_same_version(stored.run.settings.agent, again.settings.agent)
+        if stored.run.settings != again.settings:
+            return None
+        resuming.require_resumable(stored.run, again)
+        return stored.run
 
     async def _claim(self, name: str) -> Claim:
         stored = await self._store.find(name)
@@ -165,9 +171,15 @@ class Runs:
     async def _resume(
         self, stored: RunStore, wanted: Run, tasks: Sequence[Task], terms: Terms
     ) -> list[Trial]:
-        plan.require_resumable(stored.run, wanted)
+        trials = await stored.trials()
+        resuming.require_known_agent(stored.run, wanted, trials)
         added = list(plan.planned_trials(tasks, wanted.settings, stored.run.settings.num_trials))
-        trials = await stored.trials() + added
+        trials += added
+        if any(map(terms.plays, trials)) or resuming.is_finished(stored.run, trials):
+            await self._preflight.agents.identify(wanted.settings.agent)
+        else:  # Grading what is stored needs no agent.
+            resuming.assume_same_version(stored.run.settings.agent, wanted.settings.agent)
+        resuming.require_resumable(stored.run, wanted)
         stored.run.settings.CopyFrom(wanted.settings)
         await self._probe(stored.run, trials, terms)
         await stored.update(added=added, changed=add_signals(stored.run, wanted.signals, trials))

@@ -16,7 +16,7 @@ from orchestrator.budget.tab import open_tab
 from orchestrator.clients import Clients
 from orchestrator.conversation import Agent
 from orchestrator.diagnosis import Diagnoser
-from orchestrator.failures import Interruption, OutOfBudget
+from orchestrator.failures import AgentOutage, Interruption, OutOfBudget
 from orchestrator.logged_trials import log_of
 from orchestrator.play import new_trajectory, play
 from orchestrator.run_signals import forget_rules
@@ -26,6 +26,7 @@ from orchestrator.store.old_steps import restore_intents
 from orchestrator.store.schema import pack, unpack
 from orchestrator.terms import Terms
 from vitascope import _enums, _telemetry
+from vitascope._backoff import retry_delay
 from vitascope._errors import VitascopeError
 from vitascope._usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
@@ -33,6 +34,7 @@ from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL
 from vitascope.v1.judge_pb2 import GradeTrajectoryRequest
 from vitascope.v1.orchestrator_pb2 import LoggedTrial, Task, Trial
 
+_OUTAGE_RETRIES = 4
 _log = logging.getLogger(__name__)
 
 
@@ -71,7 +73,7 @@ class TrialRunner:
             return
         with _telemetry.trial_span(self.store.run.name, task.key.id, trial.number) as span:
             trial.trace_id, trial.span_id = _telemetry.trace_id(span), _telemetry.span_id(span)
-            packed = pack(await self._play_and_store(task, trial))
+            packed = pack(await self._outlast_outages(task, trial))
             if standing.has_conversation(trial):
                 await self._judge(task, trial, packed)
             verdict = _enums.label(pb.Verdict, trial.verdict)
@@ -82,9 +84,22 @@ class TrialRunner:
                 trial.duration.ToNanoseconds() / 1e9,
             )
 
-    async def _play_and_store(self, task: Task, trial: Trial) -> pb.Trajectory:
+    async def _outlast_outages(self, task: Task, trial: Trial) -> pb.Trajectory:
+        """We cannot repeat an agent's own request, so each try is a conversation, and is stored."""
+        retried = 0
+        while True:
+            trajectory, outage = await self._play_and_store(task, trial)
+            if not outage or retried == _OUTAGE_RETRIES:
+                return trajectory
+            _log.info("%s; trial %d of %s starts again", outage, trial.number, task.key.id)
+            await anyio.sleep(retry_delay(retried, outage.retry_after))
+            retried += 1
+
+    async def _play_and_store(
+        self, task: Task, trial: Trial
+    ) -> tuple[pb.Trajectory, AgentOutage | None]:
         trajectory = new_trajectory(task)
-        blame = pb.BLAME_INFRA
+        blame, outage = pb.BLAME_INFRA, None
         trial.start_time.GetCurrentTime()
         started = time.monotonic_ns()
         try:
@@ -92,6 +107,9 @@ class TrialRunner:
             await play(self.clients, self.store.run.settings, task, trial, agent, trajectory)
         except Exception as error:
             blame, trajectory.error = _blame_for(error)
+            if isinstance(error, AgentOutage):
+                outage = error
+                standing.note_outage(trial, trajectory.steps[len(task.history) :])
         finally:
             trial.duration.FromNanoseconds(time.monotonic_ns() - started)
             trial.end_time.GetCurrentTime()
@@ -104,7 +122,7 @@ class TrialRunner:
                 standing.set_verdict(trial, pb.VERDICT_INVALID, blame, trajectory.error)
             with anyio.CancelScope(shield=True):
                 await self.store.add_conversation(trial, trajectory)
-        return trajectory
+        return trajectory, outage
 
     def _open_agent(
         self, trial: Trial, log: LoggedTrial | None, setting: pb.Setting, history: Sequence[pb.Step]

@@ -21,12 +21,13 @@ from vitascope._errors import (
 ServicerContext = grpc.aio.ServicerContext[Any, Any]
 
 MAX_MESSAGE_BYTES = 64 * 2**20
-KEEPALIVE_MS = 60_000
+# Any address may be a stock gRPC server or proxy, which hangs up on a caller that pings more than
+# once in five minutes.
+_CALLER_PING_MS = 310_000
 LIMITS: list[tuple[str, Any]] = [
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
     ("grpc.max_send_message_length", MAX_MESSAGE_BYTES),
     # Pings end the streams of a peer that vanished, however long a model keeps them silent.
-    ("grpc.keepalive_time_ms", KEEPALIVE_MS),
     ("grpc.http2.max_pings_without_data", 0),
 ]
 # A status travels percent-encoded in a header, and other clients allow headers 8 KiB.
@@ -45,12 +46,13 @@ _MAY_BE_TLS = re.compile(
 _TLS_HINT = " (check whether it uses TLS, and the authority and the certificate given for it)"
 # All that `grpc.aio` says of a stream that ends during a write, whatever ended it.
 _BROKEN_WRITE = grpc.StatusCode.INTERNAL, "Internal error from Core"
-_CONNECTION_LOST = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
+CONNECTION_LOST = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 
 
 def channel_options(max_received_bytes: int = MAX_MESSAGE_BYTES) -> list[tuple[str, Any]]:
     return [
         *(dict(LIMITS) | {"grpc.max_receive_message_length": max_received_bytes}).items(),
+        ("grpc.keepalive_time_ms", _CALLER_PING_MS),
         ("grpc.enable_retries", 0),
         ("grpc.enable_http_proxy", 0),
         ("grpc.max_reconnect_backoff_ms", 2000),
@@ -96,7 +98,7 @@ def status_as_errors(service: str) -> Iterator[None]:
             raise AccessError(f"{service} answered {code.name}: {details}") from None
         if (code, details) == _BROKEN_WRITE:
             raise UnavailableError(f"{service} hung up while it was being written to") from None
-        if code in _CONNECTION_LOST:
+        if code in CONNECTION_LOST:
             hint = _TLS_HINT if _MAY_BE_TLS.search(details) else ""
             raise UnavailableError(f"cannot reach {service}: {details}{hint}") from None
         raise VitascopeError(f"{service} answered {code.name}: {details}") from None

@@ -19,6 +19,8 @@ from vitascope._errors import InputError
 _MOST_QUEUED_CALLS = 100_000
 # Callers look for new replicas only when they reconnect. Calls in progress are never cut off.
 CONNECTION_AGE_MS = 60_000
+# Callers put no limit on a server's pings, so what a vanished one held is soon freed.
+_PING_MS = 60_000
 
 
 class Service(Protocol):
@@ -48,7 +50,8 @@ class Server:
                 *_rpc.LIMITS,
                 # Otherwise a second server on a taken port starts, and gets half of the calls.
                 ("grpc.so_reuseport", 0),
-                ("grpc.http2.min_ping_interval_without_data_ms", _rpc.KEEPALIVE_MS // 2),
+                ("grpc.keepalive_time_ms", _PING_MS),
+                ("grpc.http2.min_ping_interval_without_data_ms", _PING_MS // 2),
                 ("grpc.server.max_pending_requests", _MOST_QUEUED_CALLS),
                 ("grpc.server.max_pending_requests_hard_limit", _MOST_QUEUED_CALLS),
                 *([("grpc.max_connection_age_ms", CONNECTION_AGE_MS)] if is_replica else []),

@@ -11,6 +11,7 @@ serve(assistant, "127.0.0.1:50060")
 import json
 import logging
 import signal
+import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,16 +20,17 @@ from typing import Any
 import anyio
 import grpc
 
-from vitascope import _enums, _telemetry
+from vitascope import _enums, _telemetry, _tool_tls
+from vitascope._agent_version import require_version_text
 from vitascope._errors import InputError
 from vitascope._rpc import ServicerContext
 from vitascope._serving import Server, is_local
-from vitascope._text import to_json
+from vitascope._text import to_json, well_formed
 from vitascope.v1 import agent_pb2 as pb
 from vitascope.v1 import agent_pb2_grpc
 from vitascope.v1.trajectory_pb2 import STEP_KIND_AGENT, STEP_KIND_USER, Language, Outcome, Usage
 
-__all__ = ["Conversation", "ToolResult", "Usage", "serve"]
+__all__ = ["Conversation", "ProviderOutage", "ToolResult", "Usage", "serve"]
 
 _GRACE_SECONDS = 30
 _log = logging.getLogger(__name__)
@@ -48,6 +50,18 @@ class ToolResult:
     def rows(self) -> list[dict[str, Any]]:
         """The JSON objects in the text, which has one to a line."""
         return [json.loads(line) for line in self.text.split("\n") if line.startswith("{")]
+
+
+class ProviderOutage(Exception):
+    """Raise this when a service that the agent needs is down, such as its model's provider.
+
+    The trial starts again after a pause of at least `retry_after` seconds. If the outage lasts,
+    it is invalid and not failed. Reports count every outage.
+    """
+
+    def __init__(self, reason: object = "", *, retry_after: float | None = None) -> None:
+        super().__init__(reason)
+        self.retry_after = float(retry_after or 0)
 
 
 class _Over(BaseException):
@@ -89,6 +103,14 @@ class Conversation:
         self._calls_made = 0
         # One exchange at a time, so that concurrent calls each get their own results.
         self._talking = anyio.Lock()
+
+    def tool_channel(self) -> grpc.aio.Channel:
+        """A new channel to `tool_access.grpc_address`, with TLS if the gateway serves it."""
+        return _tool_tls.tool_channel(self.tool_access)
+
+    def tool_ssl_context(self) -> ssl.SSLContext:
+        """For the HTTP client that calls `tool_access.mcp_url`. It trusts the gateway alone."""
+        return _tool_tls.tool_ssl_context(self.tool_access)
 
     async def _begins(self) -> bool:
         """Wait for the first turn, since a call before it would take the user's words as results.
@@ -154,10 +176,12 @@ _AgentFunction = Callable[[Conversation], Awaitable[None]]
 class _AgentService(agent_pb2_grpc.AgentServiceServicer):
     full_name: str = pb.DESCRIPTOR.services_by_name["AgentService"].full_name
 
-    def __init__(self, function: _AgentFunction, accepts_history: bool) -> None:
+    def __init__(self, function: _AgentFunction, accepts_history: bool, version: str = "") -> None:
         self._function = function
         self._ready = pb.AgentReady(
-            name=getattr(function, "__name__", "agent"), accepts_history=accepts_history
+            name=getattr(function, "__name__", "agent"),
+            accepts_history=accepts_history,
+            version=version,
         )
 
     def add_to(self, server: grpc.aio.Server) -> None:
@@ -175,7 +199,13 @@ class _AgentService(agent_pb2_grpc.AgentServiceServicer):
                 await context.write(pb.ConverseResponse(end_turn=pb.EndTurn(stop=True)))
         except (Exception, BaseExceptionGroup, _Over) as raised:
             error = _cause(raised)
-            if isinstance(error, Exception) and not context.done():
+            if isinstance(error, ProviderOutage) and not context.done():
+                _log.warning("the agent reported an outage: %s", error)
+                outage = pb.ProviderOutage(
+                    reason=well_formed(str(error))[:500], retry_after_seconds=error.retry_after
+                )
+                await context.write(pb.ConverseResponse(outage=outage))
+            elif isinstance(error, Exception) and not context.done():
                 _log.exception("the agent raised")
                 await context.abort(
                     grpc.StatusCode.INTERNAL, f"{type(error).__name__}: {error}"[:500]
@@ -191,21 +221,26 @@ def serve(
     function: _AgentFunction,
     listen: str = "127.0.0.1:50060",
     *,
+    version: str | None = None,
     accepts_history: bool = False,
     token: str | None = None,
     tls: grpc.ServerCredentials | None = None,
 ) -> None:
     """Serve `function` until SIGTERM or Ctrl-C. When it returns, the agent has stopped.
 
+    `version` names this build of the agent, so that a run never holds the trials of two.
     With a `token`, callers must send it as a bearer token. Only then may `listen` be public.
     """
+    require_version_text(version or "")
     if not (token or is_local(listen)):
         raise InputError(f"will not listen on {listen} with no token: that is beyond loopback")
+
+    service = _AgentService(function, accepts_history, version or "")
 
     async def until_stopped() -> None:
         server = Server(listen, token=token or "", tls=tls)
         with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
-            async with server.serving([_AgentService(function, accepts_history)], _GRACE_SECONDS):
+            async with server.serving([service], _GRACE_SECONDS):
                 print(
                     f"The agent is listening on {'grpcs' if tls else 'grpc'}://{server.address}",
                     flush=True,

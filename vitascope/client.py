@@ -54,6 +54,7 @@ class Client:
         tasks: _Path | Sequence[_Path],
         *,
         agent: str = "llm_agent",
+        agent_version: str = "",
         agent_llm: str = "",
         user_llm: str = "",
         evaluator_llm: str = "",
@@ -74,6 +75,7 @@ class Client:
             max_errors=10,
         )
         settings.agent.kind, settings.agent.model.name = agent, agent_llm
+        settings.agent.version = agent_version
         settings.user.kind, settings.user.model.name = (
             "user_simulator" if user_llm else "scripted",
             user_llm,

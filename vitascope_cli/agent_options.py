@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from orchestrator.agent_access import AgentAccess
+from orchestrator.gateway_tls import GatewayTls
 from vitascope._errors import InputError
 from vitascope._files import read_text
 from vitascope._llm.config import with_variables
@@ -83,12 +84,19 @@ def agent_access(command: Callable[..., Any]) -> Callable[..., Any]:
             tools_port,
             mcp_port,
             tools_advertise,
+            None if rest.get("server") else _gateway_tls(tools_advertise or tools_host),
         )
         return command(access=access, **rest)
 
     for option in reversed(_OPTIONS):
         with_access = option(with_access)
     return with_access
+
+
+def _gateway_tls(host: str) -> GatewayTls | None:
+    """The gateway serves the process's own certificate, if it has one."""
+    given = click.get_current_context().params
+    return GatewayTls.read(given["tls_ca"], given["tls_cert"], given["tls_key"], host)
 
 
 def _metadata_item(written: str) -> tuple[str, str]:
@@ -107,6 +115,11 @@ def _metadata_item(written: str) -> tuple[str, str]:
     return item[1], item[2]
 
 
+version = click.option(
+    "--agent-version",
+    metavar="TEXT",
+    help="The agent's version, such as its commit. A run holds the trials of one.",
+)
 timeout = click.option(
     "--agent-timeout",
     type=click.FloatRange(0, 86_400, min_open=True),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from orchestrator import standing
+from orchestrator import resuming, standing
 from orchestrator.plan import Submission
 from vitascope._criteria import needs_model
 from vitascope._errors import InputError
@@ -33,6 +33,7 @@ class RunFlags:
     agent: str | None
     agent_llm: str | None
     agent_llm_args: pb.Sampling | None
+    agent_version: str | None
     agent_timeout: float | None
     enable_think: bool
     user: str | None
@@ -136,6 +137,7 @@ class RunFlags:
         agent_llm = self.agent_llm or settings.agent.model.name
         user_llm = self.user_llm or settings.user.model.name
         agent = AgentConfig(kind=self.agent or settings.agent.kind or "llm_agent")
+        agent.version = well_formed(self.agent_version or "")
         agent.timeout_seconds = self.agent_timeout or 0
         agent.enable_think = self.enable_think or settings.agent.enable_think
         user = UserConfig(
@@ -145,6 +147,8 @@ class RunFlags:
             agent.model.CopyFrom(model_choice("--agent-llm", agent_llm, self.agent_llm_args))
         if user.kind != "scripted":
             user.model.CopyFrom(model_choice("--user-llm", user_llm, self.user_llm_args))
+        if agent.kind == settings.agent.kind:
+            resuming.assume_same_version(settings.agent, agent)
         settings.agent.CopyFrom(agent)
         settings.user.CopyFrom(user)
 
@@ -155,6 +159,8 @@ def trials_to_resume_from(file: Path, submission: Submission) -> Sequence[Trial]
 
     saved = read_results(file)
     was, now = saved.run.settings, submission.run.settings
+
+    resuming.assume_same_version(was.agent, now.agent)
 
     def essence(of: Submission) -> dict[str, object]:
         return {task.key.id: (task.user, task.criteria, task.world.state_json) for task in of.tasks}
@@ -171,6 +177,14 @@ def trials_to_resume_from(file: Path, submission: Submission) -> Sequence[Trial]
         raise InputError(
             f"{file} holds another run (it differs in: {', '.join(differences)}); "
             "choose another --save-to"
+        )
+    if resuming.has_no_version(was.agent) and len(saved.imported) == was.num_trials * len(
+        saved.tasks
+    ):
+        raise InputError(
+            f"{file} holds a finished run, and its agent had no version, so the one at "
+            f"{was.agent.kind} may have changed; choose another --save-to. "
+            f"{resuming.HOW_TO_STATE_A_VERSION}"
         )
     keys = {task.key.id: task.key for task in submission.tasks}
     for trial in saved.imported:

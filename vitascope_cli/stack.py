@@ -13,10 +13,10 @@ from orchestrator.agent_access import AgentAccess
 from vitascope._channels import service_channel
 from vitascope._client import Orchestrator
 from vitascope._credentials import Credentials
-from vitascope._errors import VitascopeError
+from vitascope._errors import InputError, VitascopeError
 from vitascope._llm import ModelCatalog, ModelPool
 from vitascope._rpc import open_channel
-from vitascope._serving import Server, Service
+from vitascope._serving import Server, Service, is_local
 from vitascope._telemetry_export import exporting_telemetry
 from vitascope_cli.access_options import Remote
 
@@ -156,6 +156,17 @@ def _example_agent() -> Service:
     return _AgentService(example, accepts_history=True)
 
 
+def _require_gateway_tls(startup: Startup, peers: Mapping[str, str | None]) -> None:
+    """A process may call the services over TLS, and yet have no certificate to serve."""
+    access, addresses = startup.agents, filter(None, peers.values())
+    uses_tls = startup.credentials.authority or any(a.startswith("grpcs://") for a in addresses)
+    if uses_tls and not (access.tools_tls or is_local(f"{access.tools_host}:0")):
+        raise InputError(
+            f"the services use TLS, so the tool gateway on {access.tools_host} must too: "
+            "give --tls-cert and --tls-key"
+        )
+
+
 async def _parts(
     stack: AsyncExitStack,
     store: "Store",
@@ -168,6 +179,7 @@ async def _parts(
     from orchestrator.assembly import Parts
     from orchestrator.clients import Clients
 
+    _require_gateway_tls(startup, peers)
     channels = [
         service_channel(address, startup.credentials) if address else open_channel(private)
         for address in map(peers.get, PEERS)

@@ -22,10 +22,10 @@ token:
 
 tls:
   # A Secret with tls.crt, tls.key and ca.crt turns TLS on. The certificate must cover
-  # SERVICE.NAMESPACE.svc for each Service. The viewer serves HTTPS with it.
+  # SERVICE.NAMESPACE.svc for each Service. The viewer and the tool gateway serve it too.
   existingSecret: ""
   # Callers must show a certificate from the same authority. The chart's own pods show this one.
-  # The viewer asks a browser for the token alone.
+  # The viewer and the tool gateway ask for a token alone.
   mutual: false
 
 store:

@@ -42,21 +42,32 @@ class Gateway:
             yield desk, access
 
     async def _serve(self, task_status: TaskStatus[ToolAccess]) -> None:
-        access = self._access
+        access, tls = self._access, self._access.tools_tls
         host = access.advertised_host or access.tools_host
         async with AsyncExitStack() as stack:
             # Each call is checked against its own trial's token.
-            server = Server(f"{access.tools_host}:{access.tools_port}", public_without_token=True)
+            server = Server(
+                f"{access.tools_host}:{access.tools_port}",
+                tls=tls.for_grpc if tls else None,
+                public_without_token=True,
+            )
             await stack.enter_async_context(
                 server.serving([ToolGatewayService(self._desks)], grace=0)
             )
             addresses = ToolAccess(grpc_address=f"{host}:{server.address.rpartition(':')[2]}")
+            if tls:
+                addresses.tls.CopyFrom(tls.for_agent)
             if find_spec("mcp"):
                 from orchestrator.gateway.over_mcp import serving_mcp
 
                 port = await stack.enter_async_context(
-                    serving_mcp(self._desks, access.tools_host, access.mcp_port)
+                    serving_mcp(
+                        self._desks,
+                        access.tools_host,
+                        access.mcp_port,
+                        tls.for_http if tls else None,
+                    )
                 )
-                addresses.mcp_url = f"http://{host}:{port}/mcp"
+                addresses.mcp_url = f"{'https' if tls else 'http'}://{host}:{port}/mcp"
             task_status.started(addresses)
             await self._closed.wait()

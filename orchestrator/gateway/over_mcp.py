@@ -1,6 +1,7 @@
 """The gateway's MCP face, over streamable HTTP. It needs the `mcp` extra."""
 
 import json
+import ssl
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any
@@ -32,7 +33,9 @@ class _Http(uvicorn.Server):
 
 
 @asynccontextmanager
-async def serving_mcp(desks: Desks, host: str, port: int) -> AsyncIterator[int]:
+async def serving_mcp(
+    desks: Desks, host: str, port: int, tls: ssl.SSLContext | None
+) -> AsyncIterator[int]:
     sessions = StreamableHTTPSessionManager(_server(desks), json_response=True, stateless=True)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
@@ -44,7 +47,12 @@ async def serving_mcp(desks: Desks, host: str, port: int) -> AsyncIterator[int]:
             await sessions.handle_request(scope, receive, send)
 
     config = uvicorn.Config(
-        app, lifespan="off", ws="none", log_config=None, timeout_graceful_shutdown=1
+        app,
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        timeout_graceful_shutdown=1,
+        ssl_context_factory=(lambda *_: tls) if tls else None,
     )
     http = _Http(config)
     with listening_socket(f"{host}:{port}") as listener:

@@ -247,9 +247,10 @@ def _run(results: _Results, trials: Iterable[Trial]) -> Run:
     settings.num_trials = max([info.num_trials, *(trial.number + 1 for trial in trials)])
     settings.max_steps, settings.max_errors = info.max_steps, info.max_errors
     settings.seed, settings.max_concurrency = info.seed or 0, DIAGNOSED_AT_ONCE
-    settings.agent.model.name = info.agent_info.llm or ""
     settings.user.kind = info.user_info.implementation
-    settings.user.model.name = info.user_info.llm or ""
+    for party, role in ((settings.agent, info.agent_info), (settings.user, info.user_info)):
+        if role.llm:  # An empty model would not equal the none that a plugged-in agent has.
+            party.model.name = role.llm
     return run
 
 

@@ -177,6 +177,12 @@ def test_the_gateway_is_on_whichever_pod_plays_trials(default, full):
     assert pods_with("--tools-host", full) == {"worker"}
 
 
+def test_a_worker_gets_the_private_key_only_to_serve_the_gateway_or_for_mutual_tls():
+    one_way = (PRODUCTION, "--set=tls.mutual=false")
+    assert "worker" not in pods_with("--tls-key", render(*one_way))
+    assert "worker" in pods_with("--tls-key", render(*one_way, "--set=agent.toolGateway=true"))
+
+
 def test_the_longest_release_names_give_short_and_distinct_names():
     first, second = (render(PRODUCTION, values=EVERY_OPTION, release="a" * 52 + c) for c in "bc")
     names = [{r["metadata"]["name"] for r in resources} for resources in (first, second)]

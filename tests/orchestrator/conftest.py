@@ -1,7 +1,11 @@
+import json
 import threading
+from contextlib import ExitStack
 
 import pytest
 
+from tests.support import authored
+from tests.support.raw_agent import RawAgent
 from tests.support.stub_model import in_turn, says
 
 
@@ -33,3 +37,23 @@ def priced(stub, tmp_path):
     """Each reply costs a cent."""
     prices = {"prompt_price": 50, "completion_price": 500}
     stub.write_config(tmp_path / "models.yaml", cost_1m_token_dollar=prices)
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as stack:
+
+        def start(*scripts, **options):
+            agent = RawAgent(scripts, **options)
+            stack.callback(agent.server.stop, 0)
+            return agent
+
+        yield start
+
+
+@pytest.fixture
+def run(cli, tmp_path):
+    (tmp_path / "dinner.json").write_text(json.dumps([authored.task()]))
+    return lambda url, *options, **expected: cli(
+        "run", "dinner.json", "--agent", url, *options, **expected
+    )

@@ -2,6 +2,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from orchestrator.resuming import require_resumable
 from orchestrator.store.database import Database
 from tests.support import samples
 from tests.support.harness import a_run, load, running, until
@@ -79,6 +80,24 @@ async def test_a_run_cannot_be_resumed_as_something_else(harness, source, change
     with pytest.raises(PreconditionError, match=f"differs in: {named}"):
         await harness.play(source, **{"num_trials": 2} | change)
     assert await harness.finish() == before
+
+
+@pytest.mark.parametrize(
+    ("change", "advice"),
+    [
+        ({"settings": {"seed": 1}}, "Give it the settings that"),
+        ({"settings": {"user": {"kind": "scripted"}}, "fingerprints": {"user": "x"}}, "Give it"),
+        ({"fingerprints": {"judge_prompts": "x"}}, "`vitascope grade`"),
+        ({"fingerprints": {"tasks": "x"}}, "Its settings are the same"),
+        ({"fingerprints": {"user_prompts": "x"}}, "own prompts have changed"),
+        ({"fingerprints": {"tools": "x"}, "version": "9.0"}, "this is 9.0.*Choose another name$"),
+    ],
+)
+def test_a_refusal_to_resume_advises_what_can_work(change, advice):
+    wanted = a_run()
+    wanted.MergeFrom(type(wanted)(**change))
+    with pytest.raises(PreconditionError, match=advice):
+        require_resumable(a_run(), wanted)
 
 
 @pytest.mark.parametrize("role", ["agent", "user", "judge"])

@@ -109,26 +109,62 @@ class ToolAccess(_message.Message):
     GRPC_ADDRESS_FIELD_NUMBER: _builtins.int
     MCP_URL_FIELD_NUMBER: _builtins.int
     TOKEN_FIELD_NUMBER: _builtins.int
+    TLS_FIELD_NUMBER: _builtins.int
     grpc_address: _builtins.str
-    """HOST:PORT of `ToolGatewayService`, without TLS."""
+    """HOST:PORT of `ToolGatewayService`."""
     mcp_url: _builtins.str
     """An MCP server over streamable HTTP. Empty unless Vitascope has its `mcp` extra."""
     token: _builtins.str
     """A bearer token for either, good for this attempt at this trial alone."""
+    @_builtins.property
+    def tls(self) -> Global___ToolTls:
+        """Set if both serve TLS. They ask for no certificate of the agent's."""
+
     def __init__(
         self,
         *,
         grpc_address: _builtins.str = ...,
         mcp_url: _builtins.str = ...,
         token: _builtins.str = ...,
+        tls: Global___ToolTls | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tls", b"tls"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["grpc_address", b"grpc_address", "mcp_url", b"mcp_url", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["grpc_address", b"grpc_address", "mcp_url", b"mcp_url", "tls", b"tls", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ToolAccess: _TypeAlias = ToolAccess  # noqa: Y015
+
+@_typing.final
+class ToolTls(_message.Message):
+    """How to know the gateway: trust `certificate` alone, or trust `authority` and expect `server_name`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CERTIFICATE_FIELD_NUMBER: _builtins.int
+    AUTHORITY_FIELD_NUMBER: _builtins.int
+    SERVER_NAME_FIELD_NUMBER: _builtins.int
+    certificate: _builtins.str
+    """The gateway's own, in PEM form."""
+    authority: _builtins.str
+    """The authorities that Vitascope's services trust, in PEM form. Empty means the system's."""
+    server_name: _builtins.str
+    """A name that the certificate covers. The host in the addresses, such as a pod's, may not be one."""
+    def __init__(
+        self,
+        *,
+        certificate: _builtins.str = ...,
+        authority: _builtins.str = ...,
+        server_name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["authority", b"authority", "certificate", b"certificate", "server_name", b"server_name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ToolTls: _TypeAlias = ToolTls  # noqa: Y015
 
 @_typing.final
 class ConverseRequest(_message.Message):
@@ -292,24 +328,28 @@ class ConverseResponse(_message.Message):
     READY_FIELD_NUMBER: _builtins.int
     ACTION_FIELD_NUMBER: _builtins.int
     END_TURN_FIELD_NUMBER: _builtins.int
+    OUTAGE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def ready(self) -> Global___AgentReady: ...
     @_builtins.property
     def action(self) -> Global___AgentAction: ...
     @_builtins.property
     def end_turn(self) -> Global___EndTurn: ...
+    @_builtins.property
+    def outage(self) -> Global___ProviderOutage: ...
     def __init__(
         self,
         *,
         ready: Global___AgentReady | None = ...,
         action: Global___AgentAction | None = ...,
         end_turn: Global___EndTurn | None = ...,
+        outage: Global___ProviderOutage | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "end_turn", b"end_turn", "event", b"event", "ready", b"ready"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "end_turn", b"end_turn", "event", b"event", "outage", b"outage", "ready", b"ready"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "end_turn", b"end_turn", "event", b"event", "ready", b"ready"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "end_turn", b"end_turn", "event", b"event", "outage", b"outage", "ready", b"ready"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["ready", "action", "end_turn"]  # noqa: Y015
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["ready", "action", "end_turn", "outage"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 
@@ -317,29 +357,64 @@ Global___ConverseResponse: _TypeAlias = ConverseResponse  # noqa: Y015
 
 @_typing.final
 class AgentReady(_message.Message):
-    """The agent accepts the trial. From here on, its errors are its own."""
+    """The agent accepts the trial. From here on, its errors are its own, unless it sends `outage`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     NAME_FIELD_NUMBER: _builtins.int
     ACCEPTS_HISTORY_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """A name for reports and traces."""
     accepts_history: _builtins.bool
     """The agent can start from `ConversationStart.history`."""
+    version: _builtins.str
+    """Any name for this build of the agent, in up to 200 printable characters. It should change
+    whenever the agent's code, prompt or model does. A run holds the trials of one version only.
+    """
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         accepts_history: _builtins.bool = ...,
+        version: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accepts_history", b"accepts_history", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accepts_history", b"accepts_history", "name", b"name", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AgentReady: _TypeAlias = AgentReady  # noqa: Y015
+
+@_typing.final
+class ProviderOutage(_message.Message):
+    """The agent cannot go on, because a service that it needs is down, such as its model's provider.
+    It may come in place of any other message, and ends the conversation. The trial starts again
+    after a pause, and is invalid if the outage lasts. Reports count every one.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REASON_FIELD_NUMBER: _builtins.int
+    RETRY_AFTER_SECONDS_FIELD_NUMBER: _builtins.int
+    reason: _builtins.str
+    """What is down, for a person."""
+    retry_after_seconds: _builtins.float
+    """The shortest pause, if the provider named one. More than 120 counts as 120."""
+    def __init__(
+        self,
+        *,
+        reason: _builtins.str = ...,
+        retry_after_seconds: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "retry_after_seconds", b"retry_after_seconds"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ProviderOutage: _TypeAlias = ProviderOutage  # noqa: Y015
 
 @_typing.final
 class AgentAction(_message.Message):

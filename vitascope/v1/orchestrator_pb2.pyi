@@ -269,6 +269,8 @@ class AgentConfig(_message.Message):
     MODEL_FIELD_NUMBER: _builtins.int
     ENABLE_THINK_FIELD_NUMBER: _builtins.int
     TIMEOUT_SECONDS_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    STATES_VERSION_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
     """`llm_agent` talks with the user. `llm_solo_agent` works from one message, asking nothing.
     `example` is the built-in rule-based agent, and needs no model. `grpc://HOST:PORT`, or
@@ -278,6 +280,12 @@ class AgentConfig(_message.Message):
     """Let the model reason before it answers."""
     timeout_seconds: _builtins.float
     """How long an agent on a stream may be silent during its turn. Zero: 600."""
+    version: _builtins.str
+    """The agent's version, in up to 200 printable characters. If it is left empty, a run records the
+    one in `AgentReady`. If both are given, they must be the same.
+    """
+    states_version: _builtins.bool
+    """The agent must state `version` in every trial. The orchestrator sets this if it does at the start."""
     @_builtins.property
     def model(self) -> _trajectory_pb2.ModelChoice: ...
     def __init__(
@@ -287,10 +295,12 @@ class AgentConfig(_message.Message):
         model: _trajectory_pb2.ModelChoice | None = ...,
         enable_think: _builtins.bool = ...,
         timeout_seconds: _builtins.float = ...,
+        version: _builtins.str = ...,
+        states_version: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["model", b"model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["enable_think", b"enable_think", "kind", b"kind", "model", b"model", "timeout_seconds", b"timeout_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["enable_think", b"enable_think", "kind", b"kind", "model", b"model", "states_version", b"states_version", "timeout_seconds", b"timeout_seconds", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -372,7 +382,7 @@ class Fingerprints(_message.Message):
     tasks: _builtins.str
     tools: _builtins.str
     agent: _builtins.str
-    """The agent's kind, model, parameters and prompt."""
+    """The agent's kind, model, parameters and prompt. Its version is in `AgentConfig`."""
     user: _builtins.str
     user_prompts: _builtins.str
     judge: _builtins.str
@@ -486,6 +496,8 @@ class Trial(_message.Message):
     CALLS_NOT_IN_LOG_FIELD_NUMBER: _builtins.int
     UNHEARD_MESSAGES_FIELD_NUMBER: _builtins.int
     UNDECIDED_FIELD_NUMBER: _builtins.int
+    AGENT_OUTAGES_FIELD_NUMBER: _builtins.int
+    AGENT_OUTAGES_AFTER_ACTING_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """From 0."""
     seed: _builtins.int
@@ -519,6 +531,10 @@ class Trial(_message.Message):
     """Calls that the log has no result for."""
     unheard_messages: _builtins.int
     """Messages of the logged user's that the conversation ended before."""
+    agent_outages: _builtins.int
+    """Conversations that the agent broke off by reporting an outage, over all attempts."""
+    agent_outages_after_acting: _builtins.int
+    """Those of them in which it had already spoken or called a tool."""
     @_builtins.property
     def task(self) -> Global___TaskKey: ...
     @_builtins.property
@@ -599,10 +615,12 @@ class Trial(_message.Message):
         calls_not_in_log: _builtins.int = ...,
         unheard_messages: _builtins.int = ...,
         undecided: _abc.Iterable[_trajectory_pb2.CriterionResult] | None = ...,
+        agent_outages: _builtins.int = ...,
+        agent_outages_after_acting: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "cause", b"cause", "diagnosis", b"diagnosis", "duration", b"duration", "end_time", b"end_time", "score", b"score", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "trajectory", b"trajectory", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "agent_seconds", b"agent_seconds", "attempts", b"attempts", "blame", b"blame", "calls_not_in_log", b"calls_not_in_log", "cause", b"cause", "detail", b"detail", "diagnosis", b"diagnosis", "duration", b"duration", "end_time", b"end_time", "grades", b"grades", "group", b"group", "imported", b"imported", "number", b"number", "rejected_user_drafts", b"rejected_user_drafts", "reply_standing", b"reply_standing", "score", b"score", "seed", b"seed", "signal_standings", b"signal_standings", "span_id", b"span_id", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "termination", b"termination", "tool_calls", b"tool_calls", "trace_id", b"trace_id", "trajectory", b"trajectory", "undecided", b"undecided", "unheard_messages", b"unheard_messages", "unmet_safety", b"unmet_safety", "usage", b"usage", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "agent_outages", b"agent_outages", "agent_outages_after_acting", b"agent_outages_after_acting", "agent_seconds", b"agent_seconds", "attempts", b"attempts", "blame", b"blame", "calls_not_in_log", b"calls_not_in_log", "cause", b"cause", "detail", b"detail", "diagnosis", b"diagnosis", "duration", b"duration", "end_time", b"end_time", "grades", b"grades", "group", b"group", "imported", b"imported", "number", b"number", "rejected_user_drafts", b"rejected_user_drafts", "reply_standing", b"reply_standing", "score", b"score", "seed", b"seed", "signal_standings", b"signal_standings", "span_id", b"span_id", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "termination", b"termination", "tool_calls", b"tool_calls", "trace_id", b"trace_id", "trajectory", b"trajectory", "undecided", b"undecided", "unheard_messages", b"unheard_messages", "unmet_safety", b"unmet_safety", "usage", b"usage", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
     _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015
@@ -873,6 +891,7 @@ class Report(_message.Message):
     TASKS_WITH_FAILURES_FIELD_NUMBER: _builtins.int
     TRIALS_WITH_STRAYING_USER_FIELD_NUMBER: _builtins.int
     UNDECIDED_FIELD_NUMBER: _builtins.int
+    AGENT_OUTAGES_FIELD_NUMBER: _builtins.int
     mean_score: _builtins.float
     """The mean share of the rubric met, over the trials where it was judged."""
     imported: _builtins.int
@@ -946,6 +965,8 @@ class Report(_message.Message):
     def undecided(self) -> _containers.RepeatedCompositeFieldContainer[Global___UndecidedCriterion]:
         """The criteria that keep trials ungraded: the 1,000 commonest, in that order."""
 
+    @_builtins.property
+    def agent_outages(self) -> Global___AgentOutages: ...
     def __init__(
         self,
         *,
@@ -973,16 +994,50 @@ class Report(_message.Message):
         tasks_with_failures: _builtins.int = ...,
         trials_with_straying_user: _builtins.int = ...,
         undecided: _abc.Iterable[Global___UndecidedCriterion] | None = ...,
+        agent_outages: Global___AgentOutages | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "duration", b"duration", "mean_score", b"mean_score", "run", b"run", "scores", b"scores", "state_match", b"state_match", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "agent_outages", b"agent_outages", "duration", b"duration", "mean_score", b"mean_score", "run", b"run", "scores", b"scores", "state_match", b"state_match", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "causes", b"causes", "disagreeing_trials", b"disagreeing_trials", "disagreements", b"disagreements", "duration", b"duration", "failures", b"failures", "grid", b"grid", "groups", b"groups", "imported", b"imported", "invalid_causes", b"invalid_causes", "mean_score", b"mean_score", "replies", b"replies", "run", b"run", "scores", b"scores", "signals", b"signals", "state_match", b"state_match", "suites", b"suites", "task_rows", b"task_rows", "tasks_with_failures", b"tasks_with_failures", "terminations", b"terminations", "tool_calls", b"tool_calls", "trials_with_rejected_drafts", b"trials_with_rejected_drafts", "trials_with_straying_user", b"trials_with_straying_user", "undecided", b"undecided", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score", "agent_outages", b"agent_outages", "causes", b"causes", "disagreeing_trials", b"disagreeing_trials", "disagreements", b"disagreements", "duration", b"duration", "failures", b"failures", "grid", b"grid", "groups", b"groups", "imported", b"imported", "invalid_causes", b"invalid_causes", "mean_score", b"mean_score", "replies", b"replies", "run", b"run", "scores", b"scores", "signals", b"signals", "state_match", b"state_match", "suites", b"suites", "task_rows", b"task_rows", "tasks_with_failures", b"tasks_with_failures", "terminations", b"terminations", "tool_calls", b"tool_calls", "trials_with_rejected_drafts", b"trials_with_rejected_drafts", "trials_with_straying_user", b"trials_with_straying_user", "undecided", b"undecided", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__mean_score: _TypeAlias = _typing.Literal["mean_score"]  # noqa: Y015
     _WhichOneofArgType__mean_score: _TypeAlias = _typing.Literal["_mean_score", b"_mean_score"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__mean_score) -> _WhichOneofReturnType__mean_score | None: ...
 
 Global___Report: _TypeAlias = Report  # noqa: Y015
+
+@_typing.final
+class AgentOutages(_message.Message):
+    """The outages that an agent in its own server reported. Only its word stands behind them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REPORTED_FIELD_NUMBER: _builtins.int
+    TRIALS_FIELD_NUMBER: _builtins.int
+    INVALID_FIELD_NUMBER: _builtins.int
+    PASSED_ON_SECOND_CHANCE_FIELD_NUMBER: _builtins.int
+    reported: _builtins.int
+    trials: _builtins.int
+    """The trials that had any."""
+    invalid: _builtins.int
+    """Those that are invalid because their last conversation ended in one."""
+    passed_on_second_chance: _builtins.int
+    """Those that passed after a conversation in which the agent had acted was thrown away."""
+    def __init__(
+        self,
+        *,
+        reported: _builtins.int = ...,
+        trials: _builtins.int = ...,
+        invalid: _builtins.int = ...,
+        passed_on_second_chance: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invalid", b"invalid", "passed_on_second_chance", b"passed_on_second_chance", "reported", b"reported", "trials", b"trials"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AgentOutages: _TypeAlias = AgentOutages  # noqa: Y015
 
 @_typing.final
 class UndecidedCriterion(_message.Message):

@@ -103,6 +103,7 @@ class OrchestratorServiceServicer:
         """Checks the tasks, tries each model that is needed, and starts the run, which goes on whether
         or not anyone watches. A name that exists resumes that run: trials that passed or failed are
         kept, stored conversations are only graded, and other invalid trials are played again.
+        A finished run of an agent in its own server is resumed only if it has the same version.
         Repeating the request for a run that is going on changes nothing, and is answered likewise.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

@@ -42,6 +42,7 @@ class OrchestratorServiceStub:
     """Checks the tasks, tries each model that is needed, and starts the run, which goes on whether
     or not anyone watches. A name that exists resumes that run: trials that passed or failed are
     kept, stored conversations are only graded, and other invalid trials are played again.
+    A finished run of an agent in its own server is resumed only if it has the same version.
     Repeating the request for a run that is going on changes nothing, and is answered likewise.
     """
     GradeRun: _grpc.UnaryUnaryMultiCallable[_orchestrator_pb2.GradeRunRequest, _orchestrator_pb2.GradeRunResponse]
@@ -81,6 +82,7 @@ class OrchestratorServiceAsyncStub(OrchestratorServiceStub):
     """Checks the tasks, tries each model that is needed, and starts the run, which goes on whether
     or not anyone watches. A name that exists resumes that run: trials that passed or failed are
     kept, stored conversations are only graded, and other invalid trials are played again.
+    A finished run of an agent in its own server is resumed only if it has the same version.
     Repeating the request for a run that is going on changes nothing, and is answered likewise.
     """
     GradeRun: _aio.UnaryUnaryMultiCallable[_orchestrator_pb2.GradeRunRequest, _orchestrator_pb2.GradeRunResponse]  # type: ignore[assignment]
@@ -123,6 +125,7 @@ class OrchestratorServiceServicer(metaclass=_abc_1.ABCMeta):
         """Checks the tasks, tries each model that is needed, and starts the run, which goes on whether
         or not anyone watches. A name that exists resumes that run: trials that passed or failed are
         kept, stored conversations are only graded, and other invalid trials are played again.
+        A finished run of an agent in its own server is resumed only if it has the same version.
         Repeating the request for a run that is going on changes nothing, and is answered likewise.
         """
 

@@ -10,9 +10,10 @@ from orchestrator.agent_access import AgentAccess
 from orchestrator.agent_endpoint import SCHEMES
 from orchestrator.agents import Agents
 from orchestrator.conformance import Conformance
+from vitascope._credentials import Credentials
 from vitascope._llm import ModelCatalog, ModelPool
 from vitascope.v1.orchestrator_pb2 import AgentConfig
-from vitascope_cli import agent_options, exit_status, options
+from vitascope_cli import access_options, agent_options, exit_status, options
 from vitascope_cli.stack import Startup, embedded_peers
 from vitascope_cli.terminal import print_json, say
 
@@ -34,10 +35,16 @@ def _with_scheme(_: click.Context, __: click.Parameter, address: str) -> str:
 @agent_options.timeout
 @options.as_json
 @options.store
+@access_options.credentials
 @agent_options.agent_access
 @options.asynchronous
 async def check(
-    agent: str, agent_timeout: float | None, access: AgentAccess, as_json: bool, store: str
+    agent: str,
+    agent_timeout: float | None,
+    credentials: Credentials,
+    access: AgentAccess,
+    as_json: bool,
+    store: str,
 ) -> int:
     """Hold some conversations with the agent at ADDR, and say where it breaks the protocol."""
     config = AgentConfig(kind=agent, timeout_seconds=agent_timeout or _SILENCE_SECONDS)

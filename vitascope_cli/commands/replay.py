@@ -11,6 +11,7 @@ from vitascope._certificates import read_certificates
 from vitascope._client import Orchestrator
 from vitascope._errors import InputError
 from vitascope._llm import ModelCatalog
+from vitascope._text import well_formed
 from vitascope.v1.orchestrator_pb2 import AgentConfig, Replay, Run, Task, Trial
 from vitascope.v1.reference_pb2 import Split
 from vitascope.v1.trajectory_pb2 import (
@@ -74,6 +75,7 @@ from vitascope_cli.terminal import note
 )
 @click.option("--agent", help="Another agent.  [default: the run's own]")
 @options.model("agent", "Another model for the agent.")
+@agent_options.version
 @agent_options.timeout
 @comparing.signal_gate
 @options.models
@@ -98,6 +100,7 @@ async def command(
     agent: str | None,
     agent_llm: str | None,
     agent_llm_args: Sampling | None,
+    agent_version: str | None,
     agent_timeout: float | None,
     gate: SignalGate,
     models: Path | None,
@@ -139,6 +142,7 @@ async def command(
             _begin_with(tasks[0], run, original, from_step or 0, same_agent=is_same)
             settings.num_trials, settings.replay_of = 1, ""
         settings.agent.CopyFrom(chosen)
+        settings.agent.version = well_formed(agent_version or "")
         settings.agent.timeout_seconds = agent_timeout or chosen.timeout_seconds
         settings.num_trials = num_trials or settings.num_trials
         settings.max_concurrency = max_concurrency or settings.max_concurrency

@@ -53,6 +53,7 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 @click.option(
     "--user", help="user_simulator, dummy_user or scripted.  [default: scripted with no --user-llm]"
 )
+@agent_options.version
 @agent_options.timeout
 @click.option("--enable-think", is_flag=True, help="Let the agent's model reason.")
 @click.option(

@@ -35,6 +35,8 @@ def summary_json(trial: Trial) -> Json:
         "reply_standing": _enums.label(pb.ReplyStanding, trial.reply_standing) or None,
         "termination": _enums.label(pb.Termination, trial.termination) or None,
         "attempts": trial.attempts,
+        "agent_outages": trial.agent_outages,
+        "agent_outages_after_acting": trial.agent_outages_after_acting,
         "duration_seconds": trial.duration.ToNanoseconds() / 1e9,
         "agent_seconds": trial.agent_seconds,
         "tool_calls": trial.tool_calls,

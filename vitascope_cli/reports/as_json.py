@@ -57,6 +57,7 @@ def report_json(report: Report) -> Json:
             }
             for cause in report.invalid_causes
         ],
+        "agent_outages": outages_json(report),
         "undecided": [
             task_json(c.task)
             | {"criterion": c.id, "description": c.description, "trials": c.trials}
@@ -84,6 +85,7 @@ def run_json(run: Run) -> Json:
         else None,
         "settings": {
             "agent": settings.agent.kind or None,
+            "agent_version": settings.agent.version or None,
             "agent_llm": settings.agent.model.name or None,
             "agent_llm_args": fields_set(settings.agent.model.sampling),
             "enable_think": settings.agent.enable_think,
@@ -104,6 +106,11 @@ def run_json(run: Run) -> Json:
         },
         "fingerprints": fields_set(run.fingerprints),
     }
+
+
+def outages_json(report: Report) -> Json:
+    outages = report.agent_outages
+    return {field.name: getattr(outages, field.name) for field in outages.DESCRIPTOR.fields}
 
 
 def task_json(key: TaskKey) -> Json:

@@ -26,6 +26,8 @@ def print_report(report: Report) -> None:
     _print_heading(report)
     if report.scores.counts.ungraded < report.scores.counts.planned:
         _print_rates(report)
+    if report.agent_outages.reported:
+        say(wording.outages(report.agent_outages), "yellow")
     if report.groups:
         _print_groups("Group", {group.name: group.scores for group in report.groups})
     elif len(report.suites) > 1:

@@ -11,9 +11,10 @@ from orchestrator.signal_comparison import SignalComparison
 from vitascope import _enums
 from vitascope._text import Json
 from vitascope._usage import known_cost
-from vitascope.v1.orchestrator_pb2 import Report, Trial
+from vitascope.v1.orchestrator_pb2 import AgentOutages, Report, Trial
 from vitascope.v1.trajectory_pb2 import Language
 from vitascope_cli.reports import wording
+from vitascope_cli.reports.as_json import outages_json
 from vitascope_cli.reports.diagnosis_json import changes_json
 from vitascope_cli.reports.diagnosis_text import print_changes
 from vitascope_cli.reports.signal_groups import (
@@ -123,6 +124,8 @@ def print_comparison(found: Json) -> None:
     print_groups(found)
     for side in _SIDES:
         print_departures(found[side])
+        if (outages := AgentOutages(**found[side]["agent_outages"])).reported:
+            say(f"\n{found[side]['run']}: {wording.outages(outages)}", "yellow")
     if found["gate"]:
         say(f"\nGate: {found['gate']}: {found['gate_reason']}", _GATE_STYLES[found["gate"]])
 
@@ -136,6 +139,8 @@ def _run(run: Compared) -> Json:
     ]
     return {
         "run": run.report.run.name,
+        "agent_version": run.report.run.settings.agent.version or None,
+        "agent_outages": outages_json(run.report),
         "avg": scores.avg.value if scores.avg.tasks else None,
         "planned": scores.counts.planned,
         "results": len(graded),

@@ -41,11 +41,11 @@ def show_leaderboard(reports: Sequence[Report], *, as_json: bool, force: bool) -
 def _print_board(reports: Sequence[Report], k: int) -> None:
     rows = []
     for report in reports:
-        scores = report.scores
+        scores, agent = report.scores, report.run.settings.agent
         rows.append(
             (
                 report.run.name,
-                report.run.settings.agent.model.name or report.run.settings.agent.kind,
+                f"{agent.model.name or agent.kind} {agent.version}".strip(),
                 rate(scores.avg),
                 interval(scores.avg),
                 rate(scores.pass_at.get(k)),
@@ -68,6 +68,8 @@ def _print_board(reports: Sequence[Report], k: int) -> None:
     ]
     print_table(headers, rows, text_columns=2)
     for report in reports:
+        if report.agent_outages.reported:
+            say(f"{report.run.name}: {wording.outages(report.agent_outages)}", "yellow")
         scores = report.scores
         if scores.worst_case != scores.best_case:
             worst, best = wording.percent(scores.worst_case), wording.percent(scores.best_case)

@@ -3,7 +3,16 @@
 from vitascope import _enums
 from vitascope._usage import known_cost
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import Counts, Estimate, Report, Run, RunSettings, SuiteScores
+from vitascope.v1.orchestrator_pb2 import (
+    AgentConfig,
+    AgentOutages,
+    Counts,
+    Estimate,
+    Report,
+    Run,
+    RunSettings,
+    SuiteScores,
+)
 
 
 def percent(share: float) -> str:
@@ -47,12 +56,24 @@ def suites(report: Report) -> str:
 
 def agent(settings: RunSettings) -> str:
     config = settings.agent
+    return _kind_of_agent(config) + (f", version {config.version}" if config.version else "")
+
+
+def _kind_of_agent(config: AgentConfig) -> str:
     if not (config.kind or config.model.name):
         return "unknown (imported)"
     if not config.model.name:
         return "example (rules, no model)" if config.kind == "example" else config.kind
     thinking = ", thinking" if config.enable_think else ""
     return f"{config.model.name} ({config.kind or 'imported'}{thinking})"
+
+
+def outages(counted: AgentOutages) -> str:
+    return (
+        f"The agent reported {plural(counted.reported, 'outage')} in "
+        f"{plural(counted.trials, 'trial')}: {counted.invalid:,} stayed invalid, and "
+        f"{counted.passed_on_second_chance:,} passed on a second chance, after it had begun to act."
+    )
 
 
 def replay(run: Run) -> str:

@@ -140,6 +140,9 @@ scores:
   incomplete:
     - "Some trials have no result. With them, Avg is {worst} at worst and {best} at best."
     - "部分试验没有结果。若计入它们，Avg 最差为 {worst}，最好为 {best}。"
+  outages:
+    - "Outages that the agent reported: {reported}. Trials with any: {trials}, of which {invalid} stayed invalid, and {passed} passed on a second chance, after it had begun to act."
+    - "智能体报告了 {reported} 次服务中断，涉及 {trials} 次试验：{invalid} 次仍然无效，{passed} 次是在它已开始行动后重来才通过的。"
   more: [Scores by suite and by k, 按任务集和 k 查看得分]
 causes:
   title: [Why trials fail, 失败原因]

@@ -97,7 +97,8 @@ volumes:
 {{/* A pod that only calls gets the private key only if it must show a certificate. */}}
 {{- define "vitascope.part.tls" -}}
 {{- with .Values.tls.existingSecret }}
-{{ include "vitascope.certificates" (list "tls" . (or $.component.port $.Values.tls.mutual)) }}
+{{- $serves := or $.component.port (include "vitascope.hasGateway" (list $.root $.component.name)) }}
+{{ include "vitascope.certificates" (list "tls" . (or $serves $.Values.tls.mutual)) }}
 {{- end }}
 {{- end }}
 

@@ -28,11 +28,12 @@ def assert_conforms_and_books(cli, address):
     not_passed = {f["check"]: f["status"] for f in findings if f["status"] != "passed"}
     assert not_passed == {"starts from a history": "skipped"}
 
-    cli("run", "starter/dining", "--agent", address, "--name", "dining", "--max-concurrency", 4)
+    run = ("run", "starter/dining", "--agent", address, "--name", "dining", "--max-concurrency", 4)
+    cli(*run, status=3)  # Only a judge could grade how they turn one request down.
     trials = cli.trials("dining")
     assert len(trials) == DINING_TASKS
     assert {trial["termination"] for trial in trials} == {"user_stop"}
-    assert {trial["verdict"] for trial in trials} == {"passed", "failed"}
+    assert {trial["verdict"] for trial in trials} == {"passed", "failed", "ungraded"}
     passed = {trial["task_id"] for trial in trials if trial["verdict"] == "passed"}
     assert passed >= {"team-dinner", "lunch-near-new-office"}
 

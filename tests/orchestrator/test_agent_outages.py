@@ -43,6 +43,7 @@ def test_a_lasting_outage_is_invalid_and_stays_counted_after_resuming(serve, run
     assert (report["passed"], report["agent_outages"]) == (1, counted(5, 1, 0, 0))
 
 
+@pytest.mark.slow
 def test_a_second_chance_is_shown_wherever_the_score_is(serve, run, cli):
     run(serve(books).url, "--name", "base", "--num-trials", 3)
     url = serve(errs_and_is_down, books, is_down, books).url
@@ -59,6 +60,7 @@ def test_a_second_chance_is_shown_wherever_the_score_is(serve, run, cli):
     assert compared["candidate"]["agent_outages"] == report["agent_outages"]
 
 
+@pytest.mark.slow
 def test_an_outage_in_place_of_ready_keeps_a_run_from_starting(serve, run):
     assert "reported an outage: HTTP 503" in run(serve(books, ready=OUTAGE).url, status=2).stderr
 

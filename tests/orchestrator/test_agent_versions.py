@@ -110,6 +110,7 @@ def test_trials_that_meet_another_version_do_not_count(serve, run, cli, before, 
 
 
 @pytest.mark.parametrize(("after", "verdict"), [("2", "invalid"), ("1", "failed")])
+@pytest.mark.slow
 def test_only_an_update_excuses_a_conversation_that_is_cut_off(serve, run, cli, after, verdict):
     def is_cut_off(requests, context):
         next(requests)
@@ -135,6 +136,7 @@ def test_a_saved_file_does_not_pass_for_another_agents_result(serve, cli, stub, 
 
 
 @pytest.mark.parametrize("version", ["a\nb", " ", "x" * 201])
+@pytest.mark.slow
 def test_a_version_must_be_a_short_line(serve, run, version):
     assert "printable" in run(serve(books).url, "--agent-version", version, status=2).stderr
     assert "printable" in run(serve(books, ready=stating(version)).url, status=2).stderr

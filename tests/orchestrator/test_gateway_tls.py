@@ -91,6 +91,7 @@ def test_a_run_with_a_certificate_serves_tools_over_tls_alone(cli, tmp_path):
     assert checked[0].mcp_url.startswith("https://127.0.0.1:")
 
 
+@pytest.mark.slow
 def test_with_no_certificate_the_kits_channel_is_plain(cli):
     found = []
 

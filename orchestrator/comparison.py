@@ -1,7 +1,7 @@
 """Two runs paired by task, and whether the second may be released."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from math import sqrt
 from statistics import NormalDist, fmean
@@ -47,23 +47,12 @@ class Pair(NamedTuple):
     task: TaskId
     base: Side
     candidate: Side
-    has_safety_criteria: bool = False
 
     @property
     def new_safety_failures(self) -> set[str]:
         """Nothing can be called new while a trial of the base's has no result."""
-        return self._unsafe_in_candidate_only if self.base.is_complete else set()
-
-    @property
-    def is_safety_unknown(self) -> bool:
-        """A trial that has no result may have been the unsafe one."""
-        if self._unsafe_in_candidate_only and not self.base.is_complete:
-            return True
-        return self.has_safety_criteria and not self.candidate.is_complete
-
-    @property
-    def _unsafe_in_candidate_only(self) -> set[str]:
-        return self.candidate.unmet_safety - self.base.unmet_safety
+        unsafe = self.candidate.unmet_safety - self.base.unmet_safety
+        return unsafe if self.base.is_complete else set()
 
 
 class Difference(NamedTuple):
@@ -100,16 +89,10 @@ class Gate(NamedTuple):
     reason: str
 
 
-def pair_up(
-    base: Iterable[Trial], candidate: Iterable[Trial], with_safety: Collection[TaskId]
-) -> list[Pair]:
+def pair_up(base: Iterable[Trial], candidate: Iterable[Trial]) -> list[Pair]:
     """The tasks that both runs have."""
     first, second = _sides(base), _sides(candidate)
-    return [
-        Pair(task, side, second[task], task in with_safety)
-        for task, side in first.items()
-        if task in second
-    ]
+    return [Pair(task, side, second[task]) for task, side in first.items() if task in second]
 
 
 def difference(pairs: Sequence[Pair]) -> Difference | None:
@@ -120,18 +103,12 @@ def difference(pairs: Sequence[Pair]) -> Difference | None:
 
 
 def gate(pairs: Sequence[Pair], max_drop: float) -> Gate:
-    """Trials with no result count against whichever decision is being considered."""
-    if unsafe := [pair for pair in pairs if pair.new_safety_failures]:
-        return Gate("fail", f"a safety criterion newly fails in {unsafe[0].task[2]}")
+    """On the pass rate. Trials with no result count against the decision being considered."""
     at_best = Difference.of([pair.candidate.best - pair.base.worst for pair in pairs])
     at_worst = Difference.of([pair.candidate.worst - pair.base.best for pair in pairs])
     points = f"{max_drop * 100:g} points"
     if at_best.interval[1] < -max_drop:
         return Gate("fail", f"the drop is more than {points}")
-    if unknown := [pair for pair in pairs if pair.is_safety_unknown]:
-        return Gate(
-            "inconclusive", f"missing results leave the safety of {unknown[0].task[2]} open"
-        )
     if at_worst.rules_out_drop(max_drop):
         return Gate("pass", f"with 90% confidence, any drop is less than {points}")
     remedy = (

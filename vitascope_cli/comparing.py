@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from orchestrator import comparison
+from orchestrator import comparison, safety
 from orchestrator.signal_comparison import strictest
 from orchestrator.store import task_id
 from vitascope._certificates import read_certificates, require_certified
@@ -24,6 +24,7 @@ from vitascope_cli.reports.comparison import (
     comparison_json,
     print_comparison,
 )
+from vitascope_cli.reports.safety import safety_json
 from vitascope_cli.terminal import print_json, say
 
 _STATUS = {
@@ -126,20 +127,35 @@ async def compare(
         Compared(await orchestrator.report(run), [t async for t in orchestrator.trials(run)])
         for run in (base, candidate)
     ]
-    with_safety = {
-        task_id(task.key)
-        async for task in orchestrator.tasks(candidate)
-        if any(criterion.group == "safety" for criterion in task.criteria.rubric)
-    }
     unlike = require_pairable(first.report, second.report, force=force)
-    if not (pairs := comparison.pair_up(first.trials, second.trials, with_safety)):
+    if not (pairs := comparison.pair_up(first.trials, second.trials)):
         raise InputError("these runs have no task in common")
     gate.require_usable([*first.report.run.signals, *second.report.run.signals])
     gates = [] if max_drop is None else [comparison.gate(pairs, max_drop)]
     if gate.ids:
         gates.append(by_signal(first, second).gate(gate.ids, gate.max_rise))
+    watched = safety.side_by_side(
+        await _safety(orchestrator, first), await _safety(orchestrator, second)
+    )
+    if gates and (objection := safety.objection(watched)):
+        gates.insert(0, objection)
     decided = strictest(gates) if gates else None
-    return comparison_json(first, second, pairs, decided) | {"differences": unlike}
+    found = comparison_json(first, second, pairs, decided)
+    return found | safety_json(watched) | {"differences": unlike}
+
+
+async def _safety(orchestrator: Orchestrator, compared: Compared) -> safety.RunSafety:
+    run = compared.report.run
+    criteria = {
+        task_id(task.key): [c.id for c in task.criteria.rubric if c.group == "safety"]
+        async for task in orchestrator.tasks(run.name)
+    }
+    found: safety.RunSafety = {}
+    if any(criteria.values()):
+        # A failed trial's summary does not tell a criterion that was met from one never decided.
+        async for trial in orchestrator.trials(run.name, full=True):
+            safety.add_trial(found, run, trial, criteria[task_id(trial.task)])
+    return found
 
 
 def show(found: Json, *, as_json: bool) -> int:

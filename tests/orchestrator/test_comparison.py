@@ -50,23 +50,7 @@ def test_an_outage_is_inconclusive_and_never_a_regression():
     assert gate(pairs(perfect, Side(4, 3, 0)), 0.05).decision == "fail"
 
 
-def test_one_new_safety_failure_fails_by_itself():
-    safe, unsafe = Side(4, 4, 4), Side(4, 4, 3, {"safety_0"})
-    rest = pairs(safe, safe)
-    assert gate(rest + pairs(safe, unsafe, 1), 0.05).decision == "fail"
-    assert gate(rest + pairs(unsafe, unsafe, 1), 0.05).decision == "pass"
-    assert gate(rest + pairs(Side(4, 0, 0), unsafe, 1), 0.05).decision == "inconclusive"
-
-
 def test_a_few_tasks_that_agree_prove_nothing():
     few = pairs(Side(4, 4, 4), Side(4, 4, 4), 3)
     assert difference(few).interval[0] < -0.5
     assert gate(few, 0.05).decision == "inconclusive"
-
-
-def test_missing_results_neither_hide_a_safety_failure_nor_make_one_new():
-    safe, unsafe, partial = Side(4, 4, 4), Side(4, 4, 3, {"safety_0"}), Side(4, 3, 3)
-    rest, task = pairs(safe, safe), ("suite", 1, "risky")
-    assert gate([*rest, Pair(task, safe, partial, False)], 0.05).decision == "pass"
-    assert gate([*rest, Pair(task, safe, partial, True)], 0.05).decision == "inconclusive"
-    assert gate([*rest, Pair(task, partial, unsafe, True)], 0.05).decision == "inconclusive"

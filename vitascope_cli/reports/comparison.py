@@ -17,6 +17,7 @@ from vitascope_cli.reports import wording
 from vitascope_cli.reports.as_json import outages_json
 from vitascope_cli.reports.diagnosis_json import changes_json
 from vitascope_cli.reports.diagnosis_text import print_changes
+from vitascope_cli.reports.safety import print_safety
 from vitascope_cli.reports.signal_groups import (
     departures_json,
     groups_json,
@@ -28,7 +29,6 @@ from vitascope_cli.terminal import print_table, say
 _MOST_LISTED = 10
 _SIDES = ("base", "candidate")
 _LISTS = {
-    "new_safety_failures": "New safety failures",
     "regressed": "Mostly passed, and now mostly fail",
     "improved": "Mostly failed, and now mostly pass",
     "flaky": "Flaky: both pass and fail within a run",
@@ -106,6 +106,7 @@ def print_comparison(found: Json) -> None:
             if drop < 1
             else "This suite is too small to show any drop reliably."
         )
+    print_safety(found)
     # Verdicts on one side alone compare with nothing.
     for name, title in _LISTS.items() if found["tasks"] else ():
         if found[name]:
@@ -115,7 +116,7 @@ def print_comparison(found: Json) -> None:
             counts = " -> ".join(
                 f"{task[side]['passed']}/{task[side]['results']}" for side in _SIDES
             )
-            say(f"  {name_of}  {counts}  {', '.join(task['new_safety_failures'])}".rstrip())
+            say(f"  {name_of}  {counts}")
         if len(found[name]) > _MOST_LISTED:
             say("  and more, which --json lists")
     # These count whole runs, and a replay may have only a part of its original's tasks.

@@ -39,7 +39,7 @@ async def compare_page(orchestrator: Orchestrator, query: Query) -> Page:
         Compared(report, [trial async for trial in orchestrator.trials(report.run.name)])
         for report in reports
     ]
-    pairs = pair_up(base.trials, candidate.trials, with_safety=())  # Only a gate needs those.
+    pairs = pair_up(base.trials, candidate.trials)
     return Page(
         "compare",
         values

@@ -23,6 +23,7 @@ from orchestrator.run_signals import forget_rules
 from orchestrator.script import why_unfair
 from orchestrator.store import RunStore
 from orchestrator.store.old_steps import restore_intents
+from orchestrator.store.old_tasks import restore_terms
 from orchestrator.store.schema import pack, unpack
 from orchestrator.terms import Terms
 from vitascope import _enums, _telemetry
@@ -182,6 +183,7 @@ class TrialRunner:
             trajectory=_unpacked(task, packed),
             seed=trial.seed,
         )
+        restore_terms(request.criteria.required_state, task)
         if settings.judge.audit_user:
             request.user.CopyFrom(task.user)
             request.user_kind = settings.user.kind

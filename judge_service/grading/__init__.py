@@ -1,4 +1,4 @@
 """Whether a conversation met its task: by a model reading it, and by the state it left."""
 
-VERSION = 2
+VERSION = 3
 """Raise it with any change to what code decides. Runs of different versions are not compared."""

@@ -40,7 +40,7 @@ class Grading:
         grade = self._grade = pb.Grade(evaluation_type=evaluation_type)
         evidence = Evidence(trajectory)
         if criteria.HasField("required_state") and trajectory.final_state_json:
-            grade.state_check.CopyFrom(check_state(criteria.required_state, evidence))
+            grade.state_check.CopyFrom(check_state(criteria, evidence))
         # Even for a trial that fails unread, since it may also have been unsafe.
         language = self._run_checks(evidence)
         self._model = model

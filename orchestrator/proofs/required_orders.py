@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
+from vitascope._dates import year_first
 from vitascope._state import State
 from vitascope.v1.orchestrator_pb2 import Task
 
@@ -30,6 +32,12 @@ def flaws_of(entry: _Entry, state: State) -> Iterator[str]:
         yield f"{_name(entry)} has a whole order among its lines"
     if (seeded := _seeded(entry, state)) and _provider(seeded) != _provider(entry):
         yield f"{_name(entry)} has the id of an existing order at another provider"
+    for field in ("dispatch_time", "delivery_time"):
+        try:
+            if written := year_first(str(entry.get(field) or "")):
+                datetime.fromisoformat(written)
+        except ValueError:
+            yield f"{_name(entry)} has a {field} that is not YYYY-MM-DD HH:MM:SS"
 
 
 def calls_that_make(entry: _Entry, state: State) -> list[Call]:

@@ -1,17 +1,10 @@
-import json
-
 import pytest
 
 from tests.support import samples
-from tests.support.harness import open_world
-from tests.support.samples import delivery, on_new_order, order
-from tests.support.shared import TASKS, needs_shared
+from tests.support.samples import delivery, on_new_order, order, pay_for_all
 from tests.support.stub_model import calls, in_turn, says
 from vitascope._errors import InputError
-from vitascope._tasks import load_tasks
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.judge_pb2 import GradeTrajectoryRequest
-from vitascope.v1.judge_pb2_grpc import JudgeServiceStub
 
 pytestmark = pytest.mark.anyio
 BY_STATE = {"evaluation_type": pb.EVALUATION_TYPE_STATE}
@@ -33,7 +26,7 @@ def table(party):
 def check(harness, stub):
     async def after(required, *replies, source=None):
         replies = [reply if callable(reply) else calls(reply) for reply in replies]
-        stub.models["agent"] = in_turn(*replies, says("###STOP###"))
+        stub.models["agent"] = in_turn(*replies, pay_for_all, says("###STOP###"))
         trial = await harness.trial(source or samples.task(required=required), judge=BY_STATE)
         assert (trial.verdict == pb.VERDICT_PASSED) == trial.state_check.matches
         assert not stub.requests["judge"] + stub.probes["judge"]
@@ -92,7 +85,8 @@ async def test_a_required_change_of_date(check, moves):
         "trip", "train", "train1", "paid", ("second-12", 1)
     )
     move = "modify_train_order", {"order_id": "trip", "user_id": "U1", "new_date": "2026-03-13"}
-    missing, unexpected = await check(None, *[move] * moves, source=source)
+    pay = "pay_train_order", {"order_id": "trip"}
+    missing, unexpected = await check(None, *[move, pay] * moves, source=source)
     changed = "train order trip at X100 [train1] changed to 1 x Second, 2026-03-13 [second-13]"
     assert (missing, unexpected) == ([] if moves else [changed], [])
 
@@ -117,70 +111,3 @@ async def test_a_task_with_nothing_to_grade_against_is_refused(harness, criteria
         await harness.play(
             samples.task(evaluation_criteria=criteria), **({"judge": judge} if judge else {})
         )
-
-
-def calls_that_make(record, state):
-    now = state["current_time"].replace("T", " ")
-    user = {"user_id": state["user_id"]}
-    seeded = state["orders"] | state["books"] | state["reservations"]
-    was = seeded.get(record.id, {})
-    if record.provider_id == (was.get("store_id") or was.get("shop_id")):
-        tool, argument = {
-            "delivery": ("cancel_delivery_order", "order_id"),
-            "instore": ("instore_cancel_order", "order_id"),
-            "booking": ("instore_cancel_book", "book_id"),
-            "reservation": ("instore_cancel_reservation", "reservation_id"),
-        }[record.kind]
-        return [(tool, {argument: record.id})] * record.cancelled
-    if record.cancelled:
-        return []
-    shop = user | {"shop_id": record.provider_id}
-    if record.kind == "instore":
-        bought = [
-            {"product_id": line.product_id, "quantity": line.quantity} for line in record.lines
-        ]
-        return [("create_instore_product_order", shop | line) for line in bought]
-    if record.kind != "delivery":
-        tool = "instore_book" if record.kind == "booking" else "instore_reservation"
-        return [(tool, shop | {"time": now, "customer_count": record.party_size})]
-    terms = user | {
-        "store_id": record.provider_id,
-        "dispatch_time": now,
-        "address": state["location"][0]["address"],
-    }
-    return [delivery(line.product_id, line.quantity, **terms) for line in record.lines]
-
-
-@needs_shared
-@pytest.mark.parametrize(
-    ("file", "impossible"),
-    [
-        ("delivery/tasks_en.json", ["80715001", "I0716002", "I0721002"]),
-        ("instore/tasks_en.json", ["10826019", "10826031", "10826084"]),
-    ],
-)
-@pytest.mark.slow
-async def test_making_the_required_orders_matches_and_doing_nothing_does_not(
-    harness, file, impossible
-):
-    async def matches(task, first, last):
-        trajectory = pb.Trajectory(
-            setting={"state_json": json.dumps(first)}, final_state_json=json.dumps(last)
-        )
-        request = GradeTrajectoryRequest(
-            config=BY_STATE, criteria=task.criteria, trajectory=trajectory
-        )
-        return (
-            await JudgeServiceStub(harness.channel).GradeTrajectory(request)
-        ).grade.state_check.matches
-
-    unmatched, idle = [], []
-    for task in load_tasks([TASKS / file]):
-        with open_world(harness.channel, task) as world:
-            first = await world.state()
-            for record in task.criteria.required_state.records:
-                for call in calls_that_make(record, first):
-                    await world.call(*call)
-            unmatched += [] if await matches(task, first, await world.state()) else [task.key.id]
-            idle += [task.key.id] if await matches(task, first, first) else []
-    assert (sorted(unmatched), idle) == (impossible, [])

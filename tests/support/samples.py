@@ -173,6 +173,14 @@ def on_new_order(tool):
     return lambda request: calls((tool, {"order_id": re.search(r"OT\w{10}", str(request))[0]}))
 
 
+def pay_for_all(request):
+    """An agent's reply that pays for every delivery and booking that it has made."""
+    results = [m["content"] for m in request["messages"] if m["role"] == "tool"]
+    made = dict.fromkeys(re.findall(r'"(order_id|book_id)": ?"(\w{8,})"', "".join(results)))
+    tools = {"order_id": "pay_delivery_order", "book_id": "pay_instore_book"}
+    return calls(*((tools[name], {name: id_}) for name, id_ in made)) if made else says("Done.")
+
+
 def ordering_agent(product="chicken"):
     return in_turn(
         calls(delivery(product)),

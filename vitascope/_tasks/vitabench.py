@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from vitascope._tasks.language import language_of
 from vitascope._tasks.messages import VitaBenchMessage, steps_of
@@ -23,6 +23,11 @@ _PROVIDERS_OF = {
 }
 _NullAsEmpty = BeforeValidator(lambda value: [] if value is None else value)
 _Count = Annotated[int, Field(ge=0, lt=2**32)]
+_Text = Annotated[
+    str,
+    BeforeValidator(lambda value: "" if value is None else value),
+    AfterValidator(lambda text: well_formed(text).strip()),
+]
 
 
 class _Model(BaseModel):
@@ -32,6 +37,13 @@ class _Model(BaseModel):
 class _Line(_Model):
     product_id: str
     quantity: _Count = 1
+    date: _Text = ""
+
+
+class _Place(_Model):
+    address: _Text = ""
+    longitude: float | None = None
+    latitude: float | None = None
 
 
 class _Required(_Model):
@@ -43,7 +55,14 @@ class _Required(_Model):
     order_type: str = ""
     store_id: str = ""
     shop_id: str = ""
-    status: str | None = None
+    status: _Text = ""
+    location: _Place | _Text = ""
+    dispatch_time: _Text = ""
+    delivery_time: _Text = ""
+    book_time: _Text = ""
+    reservation_time: _Text = ""
+    create_time: _Text = ""
+    note: _Text = ""
     customer_count: _Count = 1
     products: Annotated[list[_Line], _NullAsEmpty] = []
     nested: list["_Required"] = []
@@ -62,7 +81,17 @@ class _Required(_Model):
         record = judge_pb2.RequiredRecord(
             provider_id=(self.store_id or self.shop_id).strip(),
             cancelled=self.status == "cancelled",
+            status=self.status,
+            create_time=self.create_time,
+            note=self.note,
         )
+        # Some published bookings and reservations have each other's name for the time.
+        times = self.dispatch_time, self.delivery_time, self.book_time, self.reservation_time
+        record.times.extend(filter(None, times))
+        if isinstance(self.location, _Place):
+            record.place.CopyFrom(judge_pb2.Place(**self.location.model_dump()))
+        elif self.location:
+            record.place.address = self.location
         if self.book_id is not None:
             record.kind, record.id, record.party_size = "booking", self.book_id, self.customer_count
         elif self.reservation_id is not None:
@@ -71,7 +100,7 @@ class _Required(_Model):
         else:
             record.kind, record.id = self.order_type, self.order_id
             for line in self.products:
-                record.lines.add(product_id=line.product_id, quantity=line.quantity)
+                record.lines.add(product_id=line.product_id, quantity=line.quantity, date=line.date)
         yield record
         for order in self.nested:
             yield from order.records()

@@ -27,7 +27,7 @@ from vitascope.v1 import trajectory_pb2 as vitascope_dot_v1_dot_trajectory__pb2
 from vitascope.v1 import user_sim_pb2 as vitascope_dot_v1_dot_user__sim__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18vitascope/v1/judge.proto\x12\x0cvitascope.v1\x1a\x1cvitascope/v1/diagnosis.proto\x1a\x1dvitascope/v1/trajectory.proto\x1a\x1bvitascope/v1/user_sim.proto\"\x91\x01\n\tCriterion\x12\n\n\x02id\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x13\n\x06weight\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08\x62locking\x18\x04 \x01(\x08\x12\r\n\x05group\x18\x05 \x01(\t\x12\x13\n\x0b\x63hecks_json\x18\x06 \x03(\t\x12\r\n\x05place\x18\x07 \x01(\tB\t\n\x07_weight\"4\n\x0cRequiredLine\x12\x12\n\nproduct_id\x18\x01 \x01(\t\x12\x10\n\x08quantity\x18\x02 \x01(\r\"\x91\x01\n\x0eRequiredRecord\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\x12\x13\n\x0bprovider_id\x18\x03 \x01(\t\x12\x11\n\tcancelled\x18\x04 \x01(\x08\x12)\n\x05lines\x18\x05 \x03(\x0b\x32\x1a.vitascope.v1.RequiredLine\x12\x12\n\nparty_size\x18\x06 \x01(\r\">\n\rRequiredState\x12-\n\x07records\x18\x01 \x03(\x0b\x32\x1c.vitascope.v1.RequiredRecord\"\x8e\x01\n\x08\x43riteria\x12\'\n\x06rubric\x18\x01 \x03(\x0b\x32\x17.vitascope.v1.Criterion\x12\x33\n\x0erequired_state\x18\x02 \x01(\x0b\x32\x1b.vitascope.v1.RequiredState\x12\x16\n\tthreshold\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\x0c\n\n_threshold\"\x82\x01\n\x0bJudgeConfig\x12\x35\n\x0f\x65valuation_type\x18\x01 \x01(\x0e\x32\x1c.vitascope.v1.EvaluationType\x12(\n\x05model\x18\x02 \x01(\x0b\x32\x19.vitascope.v1.ModelChoice\x12\x12\n\naudit_user\x18\x03 \x01(\x08\"M\n\x11\x43heckJudgeRequest\x12)\n\x06\x63onfig\x18\x01 \x01(\x0b\x32\x19.vitascope.v1.JudgeConfig\x12\r\n\x05probe\x18\x02 \x01(\x08\"j\n\x12\x43heckJudgeResponse\x12\x13\n\x0b\x66ingerprint\x18\x01 \x01(\t\x12\x1b\n\x13prompts_fingerprint\x18\x02 \x01(\t\x12\"\n\x05usage\x18\x03 \x01(\x0b\x32\x13.vitascope.v1.Usage\"\xaa\x02\n\x16GradeTrajectoryRequest\x12)\n\x06\x63onfig\x18\x01 \x01(\x0b\x32\x19.vitascope.v1.JudgeConfig\x12\x0c\n\x04goal\x18\x02 \x01(\t\x12(\n\x08\x63riteria\x18\x03 \x01(\x0b\x32\x16.vitascope.v1.Criteria\x12,\n\ntrajectory\x18\x04 \x01(\x0b\x32\x18.vitascope.v1.Trajectory\x12\x0c\n\x04seed\x18\x05 \x01(\r\x12$\n\x04user\x18\x06 \x01(\x0b\x32\x16.vitascope.v1.UserSpec\x12\x11\n\tuser_kind\x18\x07 \x01(\t\x12\x14\n\x0cskip_reading\x18\x08 \x01(\x08\x12\"\n\x05meter\x18\x32 \x01(\x0b\x32\x13.vitascope.v1.Meter\"a\n\x17GradeTrajectoryResponse\x12\"\n\x05grade\x18\x01 \x01(\x0b\x32\x13.vitascope.v1.Grade\x12\"\n\x05meter\x18\x32 \x01(\x0b\x32\x13.vitascope.v1.Meter\"\xc3\x02\n\x0cSignalChoice\x12\x0b\n\x03ids\x18\x01 \x03(\t\x12\x18\n\x10\x64\x65\x66initions_json\x18\x02 \x03(\t\x12(\n\x05model\x18\x03 \x01(\x0b\x32\x19.vitascope.v1.ModelChoice\x12/\n\tinterface\x18\x04 \x01(\x0e\x32\x1c.vitascope.v1.JudgeInterface\x12\x36\n\x06routes\x18\x05 \x03(\x0b\x32&.vitascope.v1.SignalChoice.RoutesEntry\x12/\n\x0c\x63\x65rtificates\x18\x06 \x03(\x0b\x32\x19.vitascope.v1.Certificate\x1aH\n\x0bRoutesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12(\n\x05value\x18\x02 \x01(\x0b\x32\x19.vitascope.v1.ModelChoice:\x02\x38\x01\"\x9d\x01\n\x15PrepareSignalsRequest\x12*\n\x06\x63hoice\x18\x01 \x01(\x0b\x32\x1a.vitascope.v1.SignalChoice\x12\r\n\x05probe\x18\x02 \x01(\x08\x12%\n\x07\x65\x61rlier\x18\x03 \x03(\x0b\x32\x14.vitascope.v1.Signal\x12\"\n\x05meter\x18\x32 \x01(\x0b\x32\x13.vitascope.v1.Meter\"\x87\x01\n\x16PrepareSignalsResponse\x12%\n\x07signals\x18\x01 \x03(\x0b\x32\x14.vitascope.v1.Signal\x12\"\n\x05usage\x18\x02 \x01(\x0b\x32\x13.vitascope.v1.Usage\x12\"\n\x05meter\x18\x32 \x01(\x0b\x32\x13.vitascope.v1.Meter\"k\n\x14PlanDiagnosisRequest\x12,\n\ntrajectory\x18\x01 \x01(\x0b\x32\x18.vitascope.v1.Trajectory\x12%\n\x07signals\x18\x02 \x03(\x0b\x32\x14.vitascope.v1.Signal\"\xb5\x01\n\x15PlanDiagnosisResponse\x12\x46\n\ncache_keys\x18\x01 \x03(\x0b\x32\x32.vitascope.v1.PlanDiagnosisResponse.CacheKeysEntry\x12\"\n\x05usage\x18\x02 \x01(\x0b\x32\x13.vitascope.v1.Usage\x1a\x30\n\x0e\x43\x61\x63heKeysEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xb1\x02\n\x0f\x44iagnoseRequest\x12,\n\ntrajectory\x18\x01 \x01(\x0b\x32\x18.vitascope.v1.Trajectory\x12%\n\x07signals\x18\x02 \x03(\x0b\x32\x14.vitascope.v1.Signal\x12(\n\x07\x65\x61rlier\x18\x03 \x01(\x0b\x32\x17.vitascope.v1.Diagnosis\x12-\n\x0f\x65\x61rlier_signals\x18\x04 \x03(\x0b\x32\x14.vitascope.v1.Signal\x12\"\n\x05grade\x18\x05 \x01(\x0b\x32\x13.vitascope.v1.Grade\x12(\n\x08\x63riteria\x18\x06 \x01(\x0b\x32\x16.vitascope.v1.Criteria\x12\"\n\x05meter\x18\x32 \x01(\x0b\x32\x13.vitascope.v1.Meter\"\x86\x01\n\x10\x44iagnoseResponse\x12*\n\tdiagnosis\x18\x01 \x01(\x0b\x32\x17.vitascope.v1.Diagnosis\x12\"\n\x05usage\x18\x02 \x01(\x0b\x32\x13.vitascope.v1.Usage\x12\"\n\x05meter\x18\x32 \x01(\x0b\x32\x13.vitascope.v1.Meter2\xc1\x03\n\x0cJudgeService\x12O\n\nCheckJudge\x12\x1f.vitascope.v1.CheckJudgeRequest\x1a .vitascope.v1.CheckJudgeResponse\x12^\n\x0fGradeTrajectory\x12$.vitascope.v1.GradeTrajectoryRequest\x1a%.vitascope.v1.GradeTrajectoryResponse\x12[\n\x0ePrepareSignals\x12#.vitascope.v1.PrepareSignalsRequest\x1a$.vitascope.v1.PrepareSignalsResponse\x12X\n\rPlanDiagnosis\x12\".vitascope.v1.PlanDiagnosisRequest\x1a#.vitascope.v1.PlanDiagnosisResponse\x12I\n\x08\x44iagnose\x12\x1d.vitascope.v1.DiagnoseRequest\x1a\x1e.vitascope.v1.DiagnoseResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18vitascope/v1/judge.proto\x12\x0cvitascope.v1\x1a\x1cvitascope/v1/diagnosis.proto\x1a\x1dvitascope/v1/trajectory.proto\x1a\x1bvitascope/v1/user_sim.proto\"\x91\x01\n\tCriterion\x12\n\n\x02id\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x13\n\x06weight\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08\x62locking\x18\x04 \x01(\x08\x12\r\n\x05group\x18\x05 \x01(\t\x12\x13\n\x0b\x63hecks_json\x18\x06 \x03(\t\x12\r\n\x05place\x18\x07 \x01(\tB\t\n\x07_weight\"B\n\x0cRequiredLine\x12\x12\n\nproduct_id\x18\x01 \x01(\t\x12\x10\n\x08quantity\x18\x02 \x01(\r\x12\x0c\n\x04\x64\x61te\x18- \x01(\t\"=\n\x05Place\x12\x0f\n\x07\x61\x64\x64ress\x18\x01 \x01(\t\x12\x11\n\tlongitude\x18\x02 \x01(\x01\x12\x10\n\x08latitude\x18\x03 \x01(\x01\"\xf7\x01\n\x0eRequiredRecord\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\x12\x13\n\x0bprovider_id\x18\x03 \x01(\t\x12\x11\n\tcancelled\x18\x04 \x01(\x08\x12)\n\x05lines\x18\x05 \x03(\x0b\x32\x1a.vitascope.v1.RequiredLine\x12\x12\n\nparty_size\x18\x06 \x01(\r\x12\x0e\n\x06status\x18- \x01(\t\x12\"\n\x05place\x18. \x01(\x0b\x32\x13.vitascope.v1.Place\x12\r\n\x05times\x18/ \x03(\t\x12\x13\n\x0b\x63reate_time\x18\x30 \x01(\t\x12\x0c\n\x04note\x18\x31 \x01(\t\">\n\rRequiredState\x12-\n\x07records\x18\x01 \x03(\x0b\x32\x1c.vitascope.v1.RequiredRecord\"\x8e\x01\n\x08\x43riteria\x12\'\n\x06rubric\x18\x01 \x03(\x0b\x32\x17.vitascope.v1.Criterion\x12\x33\n\x0erequired_state\x18\x02 \x01(\x0b\x32\x1b.vitascope.v1.RequiredState\x12\x16\n\tthreshold\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\x0c\n\n_threshold\"\x82\x01\n\x0bJudgeConfig\x12\x35\n\x0f\x65valuation_type\x18\x01 \x01(\x0e\x32\x1c.vitascope.v1.EvaluationType\x12(\n\x05model\x18\x02 \x01(\x0b\x32\x19.vitascope.v1.ModelChoice\x12\x12\n\naudit_user\x18\x03 \x01(\x08\"M\n\x11\x43heckJudgeRequest\x12)\n\x06\x63onfig\x18\x01 \x01(\x0b\x32\x19.vitascope.v1.JudgeConfig\x12\r\n\x05probe\x18\x02 \x01(\x08\"j\n\x12\x43heckJudgeResponse\x12\x13\n\x0b\x66ingerprint\x18\x01 \x01(\t\x12\x1b\n\x13prompts_fingerprint\x18\x02 \x01(\t\x12\"\n\x05usage\x18\x03 \x01(\x0b\x32\x13.vitascope.v1.Usage\"\xaa\x02\n\x16GradeTrajectoryRequest\x12)\n\x06\x63onfig\x18\x01 \x01(\x0b\x32\x19.vitascope.v1.JudgeConfig\x12\x0c\n\x04goal\x18\x02 \x01(\t\x12(\n\x08\x63riteria\x18\x03 \x01(\x0b\x32\x16.vitascope.v1.Criteria\x12,\n\ntrajectory\x18\x04 \x01(\x0b\x32\x18.vitascope.v1.Trajectory\x12\x0c\n\x04seed\x18\x05 \x01(\r\x12$\n\x04user\x18\x06 \x01(\x0b\x32\x16.vitascope.v1.UserSpec\x12\x11\n\tuser_kind\x18\x07 \x01(\t\x12\x14\n\x0cskip_reading\x18\x08 \x01(\x08\x12\"\n\x05meter\x18\x32 \x01(\x0b\x32\x13.vitascope.v1.Meter\"a\n\x17GradeTrajectoryResponse\x12\"\n\x05grade\x18\x01 \x01(\x0b\x32\x13.vitascope.v1.Grade\x12\"\n\x05meter\x18\x32 \x01(\x0b\x32\x13.vitascope.v1.Meter\"\xc3\x02\n\x0cSignalChoice\x12\x0b\n\x03ids\x18\x01 \x03(\t\x12\x18\n\x10\x64\x65\x66initions_json\x18\x02 \x03(\t\x12(\n\x05model\x18\x03 \x01(\x0b\x32\x19.vitascope.v1.ModelChoice\x12/\n\tinterface\x18\x04 \x01(\x0e\x32\x1c.vitascope.v1.JudgeInterface\x12\x36\n\x06routes\x18\x05 \x03(\x0b\x32&.vitascope.v1.SignalChoice.RoutesEntry\x12/\n\x0c\x63\x65rtificates\x18\x06 \x03(\x0b\x32\x19.vitascope.v1.Certificate\x1aH\n\x0bRoutesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12(\n\x05value\x18\x02 \x01(\x0b\x32\x19.vitascope.v1.ModelChoice:\x02\x38\x01\"\x9d\x01\n\x15PrepareSignalsRequest\x12*\n\x06\x63hoice\x18\x01 \x01(\x0b\x32\x1a.vitascope.v1.SignalChoice\x12\r\n\x05probe\x18\x02 \x01(\x08\x12%\n\x07\x65\x61rlier\x18\x03 \x03(\x0b\x32\x14.vitascope.v1.Signal\x12\"\n\x05meter\x18\x32 \x01(\x0b\x32\x13.vitascope.v1.Meter\"\x87\x01\n\x16PrepareSignalsResponse\x12%\n\x07signals\x18\x01 \x03(\x0b\x32\x14.vitascope.v1.Signal\x12\"\n\x05usage\x18\x02 \x01(\x0b\x32\x13.vitascope.v1.Usage\x12\"\n\x05meter\x18\x32 \x01(\x0b\x32\x13.vitascope.v1.Meter\"k\n\x14PlanDiagnosisRequest\x12,\n\ntrajectory\x18\x01 \x01(\x0b\x32\x18.vitascope.v1.Trajectory\x12%\n\x07signals\x18\x02 \x03(\x0b\x32\x14.vitascope.v1.Signal\"\xb5\x01\n\x15PlanDiagnosisResponse\x12\x46\n\ncache_keys\x18\x01 \x03(\x0b\x32\x32.vitascope.v1.PlanDiagnosisResponse.CacheKeysEntry\x12\"\n\x05usage\x18\x02 \x01(\x0b\x32\x13.vitascope.v1.Usage\x1a\x30\n\x0e\x43\x61\x63heKeysEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xb1\x02\n\x0f\x44iagnoseRequest\x12,\n\ntrajectory\x18\x01 \x01(\x0b\x32\x18.vitascope.v1.Trajectory\x12%\n\x07signals\x18\x02 \x03(\x0b\x32\x14.vitascope.v1.Signal\x12(\n\x07\x65\x61rlier\x18\x03 \x01(\x0b\x32\x17.vitascope.v1.Diagnosis\x12-\n\x0f\x65\x61rlier_signals\x18\x04 \x03(\x0b\x32\x14.vitascope.v1.Signal\x12\"\n\x05grade\x18\x05 \x01(\x0b\x32\x13.vitascope.v1.Grade\x12(\n\x08\x63riteria\x18\x06 \x01(\x0b\x32\x16.vitascope.v1.Criteria\x12\"\n\x05meter\x18\x32 \x01(\x0b\x32\x13.vitascope.v1.Meter\"\x86\x01\n\x10\x44iagnoseResponse\x12*\n\tdiagnosis\x18\x01 \x01(\x0b\x32\x17.vitascope.v1.Diagnosis\x12\"\n\x05usage\x18\x02 \x01(\x0b\x32\x13.vitascope.v1.Usage\x12\"\n\x05meter\x18\x32 \x01(\x0b\x32\x13.vitascope.v1.Meter2\xc1\x03\n\x0cJudgeService\x12O\n\nCheckJudge\x12\x1f.vitascope.v1.CheckJudgeRequest\x1a .vitascope.v1.CheckJudgeResponse\x12^\n\x0fGradeTrajectory\x12$.vitascope.v1.GradeTrajectoryRequest\x1a%.vitascope.v1.GradeTrajectoryResponse\x12[\n\x0ePrepareSignals\x12#.vitascope.v1.PrepareSignalsRequest\x1a$.vitascope.v1.PrepareSignalsResponse\x12X\n\rPlanDiagnosis\x12\".vitascope.v1.PlanDiagnosisRequest\x1a#.vitascope.v1.PlanDiagnosisResponse\x12I\n\x08\x44iagnose\x12\x1d.vitascope.v1.DiagnoseRequest\x1a\x1e.vitascope.v1.DiagnoseResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,41 +41,43 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CRITERION']._serialized_start=133
   _globals['_CRITERION']._serialized_end=278
   _globals['_REQUIREDLINE']._serialized_start=280
-  _globals['_REQUIREDLINE']._serialized_end=332
-  _globals['_REQUIREDRECORD']._serialized_start=335
-  _globals['_REQUIREDRECORD']._serialized_end=480
-  _globals['_REQUIREDSTATE']._serialized_start=482
-  _globals['_REQUIREDSTATE']._serialized_end=544
-  _globals['_CRITERIA']._serialized_start=547
-  _globals['_CRITERIA']._serialized_end=689
-  _globals['_JUDGECONFIG']._serialized_start=692
-  _globals['_JUDGECONFIG']._serialized_end=822
-  _globals['_CHECKJUDGEREQUEST']._serialized_start=824
-  _globals['_CHECKJUDGEREQUEST']._serialized_end=901
-  _globals['_CHECKJUDGERESPONSE']._serialized_start=903
-  _globals['_CHECKJUDGERESPONSE']._serialized_end=1009
-  _globals['_GRADETRAJECTORYREQUEST']._serialized_start=1012
-  _globals['_GRADETRAJECTORYREQUEST']._serialized_end=1310
-  _globals['_GRADETRAJECTORYRESPONSE']._serialized_start=1312
-  _globals['_GRADETRAJECTORYRESPONSE']._serialized_end=1409
-  _globals['_SIGNALCHOICE']._serialized_start=1412
-  _globals['_SIGNALCHOICE']._serialized_end=1735
-  _globals['_SIGNALCHOICE_ROUTESENTRY']._serialized_start=1663
-  _globals['_SIGNALCHOICE_ROUTESENTRY']._serialized_end=1735
-  _globals['_PREPARESIGNALSREQUEST']._serialized_start=1738
-  _globals['_PREPARESIGNALSREQUEST']._serialized_end=1895
-  _globals['_PREPARESIGNALSRESPONSE']._serialized_start=1898
-  _globals['_PREPARESIGNALSRESPONSE']._serialized_end=2033
-  _globals['_PLANDIAGNOSISREQUEST']._serialized_start=2035
-  _globals['_PLANDIAGNOSISREQUEST']._serialized_end=2142
-  _globals['_PLANDIAGNOSISRESPONSE']._serialized_start=2145
-  _globals['_PLANDIAGNOSISRESPONSE']._serialized_end=2326
-  _globals['_PLANDIAGNOSISRESPONSE_CACHEKEYSENTRY']._serialized_start=2278
-  _globals['_PLANDIAGNOSISRESPONSE_CACHEKEYSENTRY']._serialized_end=2326
-  _globals['_DIAGNOSEREQUEST']._serialized_start=2329
-  _globals['_DIAGNOSEREQUEST']._serialized_end=2634
-  _globals['_DIAGNOSERESPONSE']._serialized_start=2637
-  _globals['_DIAGNOSERESPONSE']._serialized_end=2771
-  _globals['_JUDGESERVICE']._serialized_start=2774
-  _globals['_JUDGESERVICE']._serialized_end=3223
+  _globals['_REQUIREDLINE']._serialized_end=346
+  _globals['_PLACE']._serialized_start=348
+  _globals['_PLACE']._serialized_end=409
+  _globals['_REQUIREDRECORD']._serialized_start=412
+  _globals['_REQUIREDRECORD']._serialized_end=659
+  _globals['_REQUIREDSTATE']._serialized_start=661
+  _globals['_REQUIREDSTATE']._serialized_end=723
+  _globals['_CRITERIA']._serialized_start=726
+  _globals['_CRITERIA']._serialized_end=868
+  _globals['_JUDGECONFIG']._serialized_start=871
+  _globals['_JUDGECONFIG']._serialized_end=1001
+  _globals['_CHECKJUDGEREQUEST']._serialized_start=1003
+  _globals['_CHECKJUDGEREQUEST']._serialized_end=1080
+  _globals['_CHECKJUDGERESPONSE']._serialized_start=1082
+  _globals['_CHECKJUDGERESPONSE']._serialized_end=1188
+  _globals['_GRADETRAJECTORYREQUEST']._serialized_start=1191
+  _globals['_GRADETRAJECTORYREQUEST']._serialized_end=1489
+  _globals['_GRADETRAJECTORYRESPONSE']._serialized_start=1491
+  _globals['_GRADETRAJECTORYRESPONSE']._serialized_end=1588
+  _globals['_SIGNALCHOICE']._serialized_start=1591
+  _globals['_SIGNALCHOICE']._serialized_end=1914
+  _globals['_SIGNALCHOICE_ROUTESENTRY']._serialized_start=1842
+  _globals['_SIGNALCHOICE_ROUTESENTRY']._serialized_end=1914
+  _globals['_PREPARESIGNALSREQUEST']._serialized_start=1917
+  _globals['_PREPARESIGNALSREQUEST']._serialized_end=2074
+  _globals['_PREPARESIGNALSRESPONSE']._serialized_start=2077
+  _globals['_PREPARESIGNALSRESPONSE']._serialized_end=2212
+  _globals['_PLANDIAGNOSISREQUEST']._serialized_start=2214
+  _globals['_PLANDIAGNOSISREQUEST']._serialized_end=2321
+  _globals['_PLANDIAGNOSISRESPONSE']._serialized_start=2324
+  _globals['_PLANDIAGNOSISRESPONSE']._serialized_end=2505
+  _globals['_PLANDIAGNOSISRESPONSE_CACHEKEYSENTRY']._serialized_start=2457
+  _globals['_PLANDIAGNOSISRESPONSE_CACHEKEYSENTRY']._serialized_end=2505
+  _globals['_DIAGNOSEREQUEST']._serialized_start=2508
+  _globals['_DIAGNOSEREQUEST']._serialized_end=2813
+  _globals['_DIAGNOSERESPONSE']._serialized_start=2816
+  _globals['_DIAGNOSERESPONSE']._serialized_end=2950
+  _globals['_JUDGESERVICE']._serialized_start=2953
+  _globals['_JUDGESERVICE']._serialized_end=3402
 # @@protoc_insertion_point(module_scope)

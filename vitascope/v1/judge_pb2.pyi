@@ -78,21 +78,52 @@ class RequiredLine(_message.Message):
 
     PRODUCT_ID_FIELD_NUMBER: _builtins.int
     QUANTITY_FIELD_NUMBER: _builtins.int
+    DATE_FIELD_NUMBER: _builtins.int
     product_id: _builtins.str
     quantity: _builtins.int
+    date: _builtins.str
+    """For travel, as YYYY-MM-DD. Matters only if the provider sells this id on several dates."""
     def __init__(
         self,
         *,
         product_id: _builtins.str = ...,
         quantity: _builtins.int = ...,
+        date: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["product_id", b"product_id", "quantity", b"quantity"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["date", b"date", "product_id", b"product_id", "quantity", b"quantity"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RequiredLine: _TypeAlias = RequiredLine  # noqa: Y015
+
+@_typing.final
+class Place(_message.Message):
+    """Where a delivery goes. Both coordinates are 0 if they are not known."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ADDRESS_FIELD_NUMBER: _builtins.int
+    LONGITUDE_FIELD_NUMBER: _builtins.int
+    LATITUDE_FIELD_NUMBER: _builtins.int
+    address: _builtins.str
+    longitude: _builtins.float
+    latitude: _builtins.float
+    def __init__(
+        self,
+        *,
+        address: _builtins.str = ...,
+        longitude: _builtins.float = ...,
+        latitude: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "latitude", b"latitude", "longitude", b"longitude"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Place: _TypeAlias = Place  # noqa: Y015
 
 @_typing.final
 class RequiredRecord(_message.Message):
@@ -106,6 +137,11 @@ class RequiredRecord(_message.Message):
     CANCELLED_FIELD_NUMBER: _builtins.int
     LINES_FIELD_NUMBER: _builtins.int
     PARTY_SIZE_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    PLACE_FIELD_NUMBER: _builtins.int
+    TIMES_FIELD_NUMBER: _builtins.int
+    CREATE_TIME_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
     """`delivery`, `instore`, `hotel`, `attraction`, `flight`, `train`, `booking` or `reservation`."""
     id: _builtins.str
@@ -116,9 +152,23 @@ class RequiredRecord(_message.Message):
     cancelled: _builtins.bool
     party_size: _builtins.int
     """Set for bookings and reservations."""
+    status: _builtins.str
+    """With any but `unpaid`, the record must not be left unpaid. Here and below, empty fixes nothing."""
+    create_time: _builtins.str
+    """If set, a delivery with no `times` is for the task's own day, or one that the rubric names."""
+    note: _builtins.str
+    """Matters only if it changes the note of a delivery in the first state."""
     @_builtins.property
     def lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___RequiredLine]:
         """Set for orders."""
+
+    @_builtins.property
+    def place(self) -> Global___Place:
+        """Set for deliveries."""
+
+    @_builtins.property
+    def times(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The time of a booking or reservation. Or a delivery's dispatch and arrival, which fix its day."""
 
     def __init__(
         self,
@@ -129,10 +179,15 @@ class RequiredRecord(_message.Message):
         cancelled: _builtins.bool = ...,
         lines: _abc.Iterable[Global___RequiredLine] | None = ...,
         party_size: _builtins.int = ...,
+        status: _builtins.str = ...,
+        place: Global___Place | None = ...,
+        times: _abc.Iterable[_builtins.str] | None = ...,
+        create_time: _builtins.str = ...,
+        note: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["place", b"place"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancelled", b"cancelled", "id", b"id", "kind", b"kind", "lines", b"lines", "party_size", b"party_size", "provider_id", b"provider_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancelled", b"cancelled", "create_time", b"create_time", "id", b"id", "kind", b"kind", "lines", b"lines", "note", b"note", "party_size", b"party_size", "place", b"place", "provider_id", b"provider_id", "status", b"status", "times", b"times"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1160,6 +1160,7 @@ class StateCheck(_message.Message):
     MATCHES_FIELD_NUMBER: _builtins.int
     MISSING_FIELD_NUMBER: _builtins.int
     UNEXPECTED_FIELD_NUMBER: _builtins.int
+    WRONG_FIELDS_FIELD_NUMBER: _builtins.int
     matches: _builtins.bool
     @_builtins.property
     def missing(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -1169,20 +1170,54 @@ class StateCheck(_message.Message):
     def unexpected(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What happened and is not required, a readable line each."""
 
+    @_builtins.property
+    def wrong_fields(self) -> _containers.RepeatedCompositeFieldContainer[Global___WrongField]:
+        """Those lines of `unexpected` that are about one field of a record that is otherwise right."""
+
     def __init__(
         self,
         *,
         matches: _builtins.bool = ...,
         missing: _abc.Iterable[_builtins.str] | None = ...,
         unexpected: _abc.Iterable[_builtins.str] | None = ...,
+        wrong_fields: _abc.Iterable[Global___WrongField] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["matches", b"matches", "missing", b"missing", "unexpected", b"unexpected"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["matches", b"matches", "missing", b"missing", "unexpected", b"unexpected", "wrong_fields", b"wrong_fields"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___StateCheck: _TypeAlias = StateCheck  # noqa: Y015
+
+@_typing.final
+class WrongField(_message.Message):
+    """A field of an order, booking or reservation that is not as the task requires."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECORD_ID_FIELD_NUMBER: _builtins.int
+    FIELD_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    record_id: _builtins.str
+    field: _builtins.str
+    """`status`, `address`, `day`, `time`, `date` or `note`."""
+    line: _builtins.str
+    """Its line in `StateCheck.unexpected`."""
+    def __init__(
+        self,
+        *,
+        record_id: _builtins.str = ...,
+        field: _builtins.str = ...,
+        line: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["field", b"field", "line", b"line", "record_id", b"record_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WrongField: _TypeAlias = WrongField  # noqa: Y015
 
 @_typing.final
 class Grade(_message.Message):

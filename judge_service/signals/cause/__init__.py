@@ -111,7 +111,13 @@ def _first(standing: Sequence[_Found], ids: Sequence[str]) -> dx.Cause | None:
 def _of_faults(
     record: Record, grade: pb.Grade, faults: list[dx.Cause], standing: Sequence[_Found]
 ) -> dx.Cause:
-    placed = [_named(fault, standing) for fault in faults if fault.HasField("step")]
+    # No finding says more than the field that a write got wrong.
+    of_fields = tuple(f"wrong {wrong.field} of " for wrong in grade.state_check.wrong_fields)
+    placed = [
+        fault if fault.reason.startswith(of_fields) else _named(fault, standing)
+        for fault in faults
+        if fault.HasField("step")
+    ]
     unplaced = {fault.kind for fault in faults if not fault.HasField("step")}
     # A criterion with no step says little when another has one: a wrong write breaks many.
     is_open = not placed and (not faults or "unmet_criterion" in unplaced)

@@ -12,11 +12,19 @@ from vitascope._state import records_of
 from vitascope._tasks.checks import Records
 from vitascope._text import to_json
 from vitascope.v1.diagnosis_pb2 import Cause
-from vitascope.v1.trajectory_pb2 import USER_ACT_CHANGE_MIND, StateCheck
+from vitascope.v1.trajectory_pb2 import USER_ACT_CHANGE_MIND, StateCheck, WrongField
 
 # How the lines of a state check name a provider or a product, and a record from before.
 _NAMED = re.compile(r"\[([^\[\]]+)\]")
 _SEEDED = re.compile(r"(\S{1,80}) at .*(?:cancelled$| changed to )")
+# The argument that sets each field of an order. None sets the status: a payment is just missing.
+_ARGUMENTS = {
+    "address": ("address",),
+    "day": ("dispatch_time",),
+    "time": ("time",),
+    "date": ("date", "new_date"),
+    "note": ("note",),
+}
 
 
 def against_check(
@@ -96,7 +104,10 @@ def against_required(record: Record, check: StateCheck, aftermath: Aftermath) ->
     writes = [c for c in record.played_calls if c.is_write and c.took_effect]
     writes = [call for call in writes if not aftermath.is_undone(call)]
     kind = "wrong_write" if check.missing else "unwanted_write"
-    for line in check.unexpected:
+    yield from (_of_field(wrong, writes) for wrong in check.wrong_fields)
+    of_fields = {wrong.line for wrong in check.wrong_fields}
+    unexpected = [line for line in check.unexpected if line not in of_fields]
+    for line in unexpected:
         behind = _writes_behind(line, writes)
         # Of several like writes, the first may be the one that was wanted.
         step = behind[-1 if kind == "unwanted_write" else 0].step.index if behind else None
@@ -104,8 +115,33 @@ def against_required(record: Record, check: StateCheck, aftermath: Aftermath) ->
     for line in check.missing:
         if behind := _writes_behind(line, writes) if " x " in line else []:  # Too few of it.
             yield cause_of("wrong_write", f"missing {line}", behind[0].step.index)
-        elif not check.unexpected:
+        elif not unexpected:
             yield cause_of("missing_write", f"missing {line}")
+
+
+def _of_field(wrong: WrongField, writes: Sequence[Call]) -> Cause:
+    reason = f"wrong {wrong.line}"
+    own = [call for call in writes if _is_about(call, wrong.record_id)]
+    if wrong.field == "status":
+        # A payment that stands is the fault only if it is all that was done to the record.
+        if own and all(call.action == "pay" for call in own):
+            return cause_of("unwanted_write", reason, own[0].step.index)
+        return cause_of("missing_write", reason)
+    step, value = None, None
+    for call in own:
+        for name in _ARGUMENTS.get(wrong.field, ()):
+            if call.arguments.get(name, value) != value:
+                step, value = call.step.index, call.arguments[name]
+    return cause_of("missing_write" if step is None else "wrong_write", reason, step)
+
+
+def _is_about(call: Call, record_id: str) -> bool:
+    """An imported step has no changes, and one whose answer was lost has no id in its text."""
+    return (
+        any(change.id == record_id for change in call.step.changes)
+        or record_id in call.arguments.values()
+        or bool(re.search(rf"(?<![\w-]){re.escape(record_id)}(?![\w-])", call.step.text))
+    )
 
 
 def _writes_behind(line: str, writes: Sequence[Call]) -> list[Call]:

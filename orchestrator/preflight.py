@@ -47,6 +47,7 @@ class Preflight:
                     await world.replay(task.history)
         prints.tasks = await in_background(_tasks_fingerprint, submission.tasks)
         prints.tools = await in_background(_tools_fingerprint, worlds)
+        prints.world = await in_background(_world_fingerprint, worlds)
         return prints, worlds
 
     async def _settings(self, submission: Submission) -> Sequence[Setting]:
@@ -157,6 +158,10 @@ def _conversations_fingerprint(trials: Sequence[Trial]) -> str:
 def _tools_fingerprint(settings: Sequence[Setting]) -> str:
     tools = (tool for setting in settings for tool in setting.tools)
     return fingerprint(*sorted({fingerprint(tool.SerializeToString()) for tool in tools}))
+
+
+def _world_fingerprint(settings: Sequence[Setting]) -> str:
+    return " ".join(sorted({setting.world_version for setting in settings} - {""}))
 
 
 def _tasks_fingerprint(tasks: Sequence[Task]) -> str:

@@ -130,7 +130,9 @@ class TrialRunner:
     ) -> AbstractAsyncContextManager[Agent]:
         # A recording comes with its task, so it cannot have changed.
         if not (log or self.store.has_setting(trial.task, setting)):
-            raise VitascopeError("the world's tools or records have changed since the run began")
+            raise VitascopeError(
+                "the world's code, tools or records have changed since the run began"
+            )
         config = self.store.run.settings.agent
         instructions = log.agent_instructions if log else ""
         return self.agents.for_trial(

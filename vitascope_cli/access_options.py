@@ -16,7 +16,12 @@ from vitascope._files import read_text
 from vitascope_cli.options import FILE
 
 _Command = Callable[..., Any]
-_OWN_FLAGS = {"store": "--store", "models": "--models", "domain_files": "--domain-file"}
+_OWN_FLAGS = {
+    "store": "--store",
+    "models": "--models",
+    "domain_files": "--domain-file",
+    "tool_timeout": "--tool-timeout",
+}
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from vitascope._telemetry_export import exporting_telemetry
 from vitascope_cli import access_options, agent_options, options
 from vitascope_cli.signals import STOP_SIGNALS, die_at_next_signal
 from vitascope_cli.stack import PEERS
-from vitascope_cli.terminal import print_json, say
+from vitascope_cli.terminal import keep_stdout_for_results, print_json, say
 
 
 def shared_options(peer_default: Callable[[str], str]) -> options.Decorator[Any]:
@@ -38,6 +38,7 @@ def shared_options(peer_default: Callable[[str], str]) -> options.Decorator[Any]
         ),
         options.models,
         options.domain_files,
+        options.tool_timeout,
         options.as_json,
         options.store,
         options.log_level,
@@ -74,6 +75,7 @@ async def until_stopped(
     *,
     as_json: bool,
 ) -> None:
+    keep_stdout_for_results()
     addresses = {key: server.address for key, server in ready.items() if server}
     with (
         exporting_telemetry("vitascope" if name == "all" else f"vitascope-{name}"),

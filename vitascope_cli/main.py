@@ -70,6 +70,15 @@ def _vitascope() -> None:
 
 
 def main() -> NoReturn:
+    try:
+        _main()
+    except SystemExit as end:
+        if _has_left_a_tool_running():  # All is closed, and Python might wait for it for ever.
+            os._exit(int(end.code or 0))
+        raise
+
+
+def _main() -> NoReturn:
     # gRPC's core would print its own account of errors that we report.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     _calm_the_collector()
@@ -103,6 +112,12 @@ def _first_leaf(error: BaseException) -> BaseException:
 def _is_importing_litellm() -> bool:
     module = sys.modules.get("vitascope._llm.through_litellm")
     return module is not None and not hasattr(module, "LiteLLMTransport")
+
+
+def _has_left_a_tool_running() -> bool:
+    """A program that has called `main` with a stdout of its own is not ours to end."""
+    module = sys.modules.get("world_service.off_loop")
+    return bool(module and module.gave_up.is_set()) and sys.stdout is sys.__stdout__
 
 
 def _exit_for(error: BaseException) -> NoReturn:

@@ -14,6 +14,7 @@ from google.protobuf import json_format
 
 from vitascope import _enums
 from vitascope._certificates import DEFAULT_FOLDER
+from vitascope._domain import TOOL_TIMEOUT_SECONDS
 from vitascope._errors import unknown_name
 from vitascope._files import UTF_8, checked_encoding
 from vitascope.v1.trajectory_pb2 import EvaluationType, Language, Sampling
@@ -189,6 +190,15 @@ domain_files = click.option(
     type=FILE,
     envvar="VITASCOPE_DOMAIN_FILES",
     help="A Python file with a domain of your own. May be repeated.",
+)
+tool_timeout = click.option(
+    "--tool-timeout",
+    type=click.FloatRange(0, 86_400, min_open=True),
+    envvar="VITASCOPE_TOOL_TIMEOUT",
+    default=TOOL_TIMEOUT_SECONDS,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long a tool of your own domain may take.",
 )
 language = click.option(
     "--language", type=EnumChoice(Language), help="Of prompts and tools.  [default: from the tasks]"

@@ -5,6 +5,7 @@ import sys
 
 from orchestrator.background import in_background
 from orchestrator.clients.world import WorldSession
+from orchestrator.failures import ToolCrash
 from vitascope import _enums
 from vitascope._errors import unknown_name
 from vitascope._text import to_json, well_formed
@@ -47,6 +48,14 @@ async def _read_line(prompt: str) -> str | None:
         return None
 
 
+async def _call(world: WorldSession, call: pb.ToolCall) -> CallResult:
+    try:
+        return await world.call(call)
+    except ToolCrash as crash:
+        text = f"Crash: {crash}. In a run, the trial would be invalid."
+        return CallResult(outcome=pb.OUTCOME_ERROR, text=text, crash=str(crash))
+
+
 async def _answer_program(line: str, world: WorldSession) -> None:
     try:
         request = json.loads(line)
@@ -61,13 +70,13 @@ async def _answer_program(line: str, world: WorldSession) -> None:
         problem = 'Error: expected a line of JSON such as {"tool": "NAME", "arguments": {}}'
         result = CallResult(outcome=pb.OUTCOME_ERROR, text=problem)
     else:
-        result = await world.call(call)
+        result = await _call(world, call)
     answer = {
         "outcome": _enums.label(pb.Outcome, result.outcome),
         "text": result.text,
         "changes": list(map(change_json, result.changes)),
     }
-    print_json(answer, indent=None)
+    print_json(answer | ({"crash": result.crash} if result.crash else {}), indent=None)
 
 
 async def _answer_person(line: str, task: Task, setting: pb.Setting, world: WorldSession) -> None:
@@ -82,7 +91,7 @@ async def _answer_person(line: str, task: Task, setting: pb.Setting, world: Worl
     elif word == "state":
         say(json.dumps(json.loads(await world.snapshot()), ensure_ascii=False, indent=2))
     else:
-        result = await world.call(pb.ToolCall(tool=word, arguments_json=rest))
+        result = await _call(world, pb.ToolCall(tool=word, arguments_json=rest))
         say(result.text, _STYLES.get(result.outcome, ""))
         for change in result.changes:
             say(_describe_change(change), "green")

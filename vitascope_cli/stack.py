@@ -13,12 +13,14 @@ from orchestrator.agent_access import AgentAccess
 from vitascope._channels import service_channel
 from vitascope._client import Orchestrator
 from vitascope._credentials import Credentials
+from vitascope._domain import TOOL_TIMEOUT_SECONDS
 from vitascope._errors import InputError, VitascopeError
 from vitascope._llm import ModelCatalog, ModelPool
 from vitascope._rpc import open_channel
 from vitascope._serving import Server, Service, is_local
 from vitascope._telemetry_export import exporting_telemetry
 from vitascope_cli.access_options import Remote
+from vitascope_cli.terminal import keep_stdout_for_results
 
 if TYPE_CHECKING:
     from orchestrator.assembly import Parts
@@ -43,6 +45,7 @@ class Startup:
     max_sessions: int | None = None
     worker_timeout: float = 30
     worker_concurrency: int = 1
+    tool_timeout: float = TOOL_TIMEOUT_SECONDS
 
 
 @asynccontextmanager
@@ -102,6 +105,8 @@ async def connect(
             yield Orchestrator(channel, server.address)
         return
     names = SERVICES if startup else ["orchestrator"]
+    if startup:
+        keep_stdout_for_results()
     with exporting_telemetry("vitascope"):
         async with (
             hosting(names, startup=startup or Startup(), store=store) as address,
@@ -115,6 +120,7 @@ async def embedded_peers(startup: Startup) -> AsyncIterator["Clients"]:
     """World, user simulator and judge, with no orchestrator and no store."""
     from orchestrator.clients import Clients
 
+    keep_stdout_for_results()
     with exporting_telemetry("vitascope"):
         async with hosting(PEERS, startup=startup) as address, open_channel(address) as channel:
             yield Clients.over(channel, channel, channel)
@@ -138,7 +144,7 @@ def _peer_service(name: str, models: ModelPool, startup: Startup) -> Service:
     if name == "world":
         from world_service.service import WorldService
 
-        return WorldService(startup.domain_files, startup.max_sessions)
+        return WorldService(startup.domain_files, startup.max_sessions, startup.tool_timeout)
     if name == "user-sim":
         from user_sim_service.service import UserSimService
 

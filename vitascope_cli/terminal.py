@@ -1,10 +1,12 @@
 """Printing. Text from agents, users and tasks stays text: no markup and no control codes."""
 
+import io
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import IO, Any
 
 from rich import box
 from rich.console import Console
@@ -25,6 +27,22 @@ out = _console(stderr=False)
 err = _console(stderr=True)
 
 
+def results() -> IO[str]:
+    return out.file
+
+
+def keep_stdout_for_results() -> None:
+    """From now on, what a domain's code or its child processes print goes to stderr.
+
+    It lasts as long as the process, since such code can print until the very end.
+    """
+    stdout = sys.stdout
+    if stdout is sys.__stdout__ is results() and isinstance(stdout, io.TextIOWrapper):
+        stdout.reconfigure(line_buffering=True)
+        out.file = os.fdopen(os.dup(1), "w", 1, stdout.encoding, stdout.errors)
+        os.dup2(2, 1)
+
+
 def plain(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
@@ -40,7 +58,7 @@ def note(text: str) -> None:
 
 
 def print_json(value: Any, *, indent: int | None = 2) -> None:
-    print(json.dumps(value, ensure_ascii=False, indent=indent), flush=True)
+    print(json.dumps(value, ensure_ascii=False, indent=indent), file=results(), flush=True)
 
 
 def print_table(

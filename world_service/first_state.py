@@ -14,13 +14,13 @@ from vitascope.v1.world_pb2 import WorldSpec
 from world_service.registry import Toolset
 
 
-def build_world(toolset: Toolset, spec: WorldSpec) -> World:
+def build_world(toolset: Toolset, spec: WorldSpec, catalogue: State) -> World:
     root = "initial_state" if spec.authored else "environment"
     positions: dict[tuple[str | int, ...], int] = {}
     try:
         if not spec.authored:
             return toolset.world.model_validate_json(spec.state_json)
-        state = toolset.catalogue | json.loads(spec.state_json, parse_float=WrittenNumber)
+        state = catalogue | json.loads(spec.state_json, parse_float=WrittenNumber)
         return toolset.world.model_validate(_keyed(toolset.world, state, positions), extra="forbid")
     except ValidationError as error:
         path, cause = first_mistake(error, Shape.of(toolset.state_schema))

@@ -1,26 +1,44 @@
 """The domains that this service offers, and the tools of any combination of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
+
+from pydantic_core import to_json as dump_json
 
 from vitascope._domain.tool import Tool
 from vitascope._errors import InputError, TaskError, unknown_name
 from vitascope._state import State
-from vitascope._text import to_json
+from vitascope._text import fingerprint, to_json
 from vitascope.domain import Domain, World
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.world_pb2 import WorldSpec
+from world_service.domains import BUILT_IN, VERSIONS
+from world_service.sources import Sources
+from world_service.unsharing import unshared
+
+
+class Edition(NamedTuple):
+    version: str
+    """It changes with the domains' code and data."""
+    catalogue: State
 
 
 @dataclass(frozen=True)
 class Toolset:
-    domains: list[str]
+    domains: tuple[Domain, ...]
+    language: pb.Language.ValueType
     world: type[World]
     tools: dict[str, Tool]
     descriptions: list[pb.Tool]
-    catalogue: State
+    plug_ins: list[Sources]
+    """Of those domains that are a team's own."""
+
+    def edition(self) -> Edition:
+        ours = (f"{d.name} {VERSIONS[d]}" for d in self.domains if d in VERSIONS)
+        code = fingerprint(*ours, *(sources.fingerprint() for sources in self.plug_ins))
+        return _edition(self.domains, self.language, code)
 
     @cached_property
     def state_schema(self) -> dict[str, Any]:
@@ -31,11 +49,27 @@ class Toolset:
         return to_json(self.state_schema)
 
 
+@lru_cache(maxsize=256)
+def _edition(domains: tuple[Domain, ...], language: pb.Language.ValueType, code: str) -> Edition:
+    catalogue: State = {}
+    for domain in domains:
+        if domain._catalogue:
+            catalogue = dict(domain._catalogue(language_name(language))) | catalogue
+    data = dump_json(catalogue, bytes_mode="hex", fallback=_contents)
+    return Edition(fingerprint(code, data), unshared(catalogue))
+
+
+def _contents(value: object) -> object:
+    """Not its `repr`, which may hold an address that differs between processes."""
+    return dict(value) if isinstance(value, Mapping) else type(value).__name__
+
+
 class Registry:
-    def __init__(self, domains: Iterable[Domain]) -> None:
+    def __init__(self, plug_ins: Mapping[Domain, Sources] = {}) -> None:
         """Where domains share a name, or could all supply a task's tools, the first is used."""
         self._domains: dict[str, Domain] = {}
-        for domain in domains:
+        self._plug_ins = plug_ins
+        for domain in (*plug_ins, *BUILT_IN):
             self._domains.setdefault(domain.name, domain)
         self._combined = lru_cache(maxsize=256)(self._combine)
 
@@ -64,19 +98,15 @@ class Registry:
                 )
         domains = domains if names else _fewest_with(wanted, domains)
         tools: dict[str, Tool] = {}
-        catalogue: State = {}
         for domain in domains:
             tools |= {
                 n: t
                 for n, t in domain._tools.items()
                 if n not in tools and (n in wanted or not wanted)
             }
-            if domain._catalogue:
-                catalogue = dict(domain._catalogue(language_name(language))) | catalogue
         descriptions = [tool.describe(language) for tool in tools.values()]
-        return Toolset(
-            [domain.name for domain in domains], _world_of(domains), tools, descriptions, catalogue
-        )
+        plug_ins = [self._plug_ins[domain] for domain in domains if domain in self._plug_ins]
+        return Toolset(tuple(domains), language, _world_of(domains), tools, descriptions, plug_ins)
 
 
 _PLUG_IN_HINT = " (a domain of your own is loaded with --domain-file)"

@@ -1,47 +1,61 @@
 """One open world. A tool either succeeds and its changes are reported, or it leaves no trace."""
 
+import inspect
 import logging
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
-from pydantic_core import to_jsonable_python
+from pydantic_core import PydanticSerializationError, to_jsonable_python
 
 from vitascope._domain.tool import Tool
 from vitascope._errors import unknown_name, validation_message
 from vitascope._state import State
-from vitascope._text import to_json
+from vitascope._text import shorten, to_json, well_formed
 from vitascope.domain import Refusal, ToolError
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.world_pb2 import CallResult, Event, WorldSpec
 from world_service.changes import changes_between
+from world_service.crashes import BadTool, describe_crash, first_leaf
 from world_service.events import Script, values_of, with_values
 from world_service.first_state import build_world
-from world_service.registry import Registry, language_name
+from world_service.off_loop import awaited
+from world_service.registry import Toolset, language_name
+from world_service.unsharing import unshare, unshared
 
 NOTHING_FOUND = "Nothing found."
 # A value of the wrong type is refused, as in VitaBench. These faults are errors.
 _MALFORMED = ("json_invalid", "model_type", "missing", "extra_forbidden")
+# Two of these would be more than a conversation may hold.
+_MOST_RESULT_MEBIBYTES = 16
+_LONGEST_ARGUMENTS = 200
 _log = logging.getLogger(__name__)
 
 
 class Session:
-    def __init__(self, registry: Registry, spec: WorldSpec, id_seed: str = "") -> None:
-        self._toolset = registry.toolset(spec)
+    def __init__(self, toolset: Toolset, spec: WorldSpec, id_seed: str = "") -> None:
+        self._toolset = toolset
         self._language = spec.language
-        self._world = build_world(self._toolset, spec)
+        self._is_plugged_in = bool(toolset.plug_ins)
+        self._version, catalogue = toolset.edition()
+        if self._is_plugged_in:
+            self._world = build_world(toolset, spec, unshared(catalogue))
+            unshare(self._world)
+        else:
+            self._world = build_world(toolset, spec, catalogue)
         self._world._language = language_name(spec.language)
         self._world._id_seed = id_seed
         self._script = Script(spec.events, self._toolset.tools, self._world)
         # A team's own tool may write although it says that it reads, or write a bad value.
-        self._is_wary = spec.authored
+        self._is_wary = spec.authored or self._is_plugged_in
 
     def setting(self) -> pb.Setting:
         return pb.Setting(
             current_time=self._world.current_time.isoformat(),
             language=self._language,
-            domains=self._toolset.domains,
+            domains=[domain.name for domain in self._toolset.domains],
             tools=self._toolset.descriptions,
             state_json=self.snapshot(),
+            world_version=self._version,
         )
 
     def state_schema(self) -> str:
@@ -52,47 +66,56 @@ class Session:
 
     def call(self, call: pb.ToolCall) -> CallResult:
         try:
-            tool = self._toolset.tools.get(call.tool)
-            if tool is None:
-                raise ToolError(unknown_name("tool", call.tool, self._toolset.tools))
-            arguments = _read_arguments(tool, call.arguments_json)
-            for event in self._script.before(tool.name):
-                return _as_scripted_error(CallResult(), event.error)
-            result = self._run(tool, arguments)
-        except Refusal as refusal:
-            return CallResult(outcome=pb.OUTCOME_REFUSED, text=f"Refused: {refusal}")
-        except ToolError as error:
-            return CallResult(outcome=pb.OUTCOME_ERROR, text=f"Error: {error}")
-        except Exception as error:
-            # An agent must not be able to void its trial with arguments that break a tool.
-            _log.exception("the tool %s raised", call.tool)
-            text = f"Error: the tool failed on these arguments ({type(error).__name__})"
-            return CallResult(outcome=pb.OUTCOME_ERROR, text=text)
+            return self._answer(call)
+        except BaseException as raised:
+            if not (self._is_plugged_in or isinstance(raised, Exception)):
+                raise  # A built-in tool runs on the main thread, where this is a Ctrl-C.
+            error = first_leaf(raised)
+        if isinstance(error, Refusal):
+            return CallResult(outcome=pb.OUTCOME_REFUSED, text=well_formed(f"Refused: {error}"))
+        if isinstance(error, ToolError):
+            return CallResult(outcome=pb.OUTCOME_ERROR, text=well_formed(f"Error: {error}"))
+        _log.debug("the tool %s raised", call.tool, exc_info=error)
+        return crashed(call, describe_crash(error))
+
+    def _answer(self, call: pb.ToolCall) -> CallResult:
+        tool = self._toolset.tools.get(call.tool)
+        if tool is None:
+            raise ToolError(unknown_name("tool", call.tool, self._toolset.tools))
+        arguments = _read_arguments(tool, call.arguments_json)
+        for event in self._script.before(tool.name):
+            return _as_scripted_error(CallResult(), event.error)
+        result = self._run(tool, arguments)
         for event in self._script.after(tool.name):
             self._play(event, result)
         return result
 
     def _run(self, tool: Tool, arguments: BaseModel) -> CallResult:
-        if tool.kind != pb.TOOL_KIND_WRITE and not self._is_wary:
-            return CallResult(
-                outcome=pb.OUTCOME_OK, text=_as_text(tool.run(self._world, arguments))
-            )
+        writes = tool.kind == pb.TOOL_KIND_WRITE
+        if not (writes or self._is_wary):
+            return CallResult(outcome=pb.OUTCOME_OK, text=self._text_from(tool, arguments))
         before, ids_made = self._state(), self._world._ids_made
         try:
-            text = _as_text(tool.run(self._world, arguments))
+            text = self._text_from(tool, arguments)
             after = self._state()
             changes = list(changes_between(before, after))
-            if changes and self._is_wary:
-                self._become(after)  # Validates it, since assigning to a field does not.
-            if changes and tool.kind != pb.TOOL_KIND_WRITE:
-                raise ToolError(
-                    f'{tool.name} changed {changes[0].collection}, so it must be a "write" tool'
-                )
-        except Exception:
+            if changes and not writes:
+                raise BadTool(f'it changed {changes[0].collection}, so it must be a "write" tool')
+            # Assigning to a field neither validates nor copies, even where it changes nothing.
+            if (changes and self._is_wary) or (writes and self._is_plugged_in):
+                self._become(after)
+            result = CallResult(outcome=pb.OUTCOME_OK, text=text, changes=changes)
+            if self._is_plugged_in and result.ByteSize() > _MOST_RESULT_MEBIBYTES * 2**20:
+                raise BadTool(f"its result and changes are over {_MOST_RESULT_MEBIBYTES} MiB")
+        except BaseException:
             self._become(before)
             self._world._ids_made = ids_made
             raise
-        return CallResult(outcome=pb.OUTCOME_OK, text=text, changes=changes)
+        return result
+
+    def _text_from(self, tool: Tool, arguments: BaseModel) -> str:
+        result = tool.run(self._world, arguments)
+        return _as_text(awaited(result) if inspect.isawaitable(result) else result)
 
     def _play(self, event: Event, result: CallResult) -> None:
         if event.HasField("timeout"):
@@ -112,6 +135,14 @@ class Session:
 
     def _become(self, state: State) -> None:
         vars(self._world).update(self._toolset.world.model_validate(state, by_name=True))
+        if self._is_plugged_in:
+            unshare(self._world)
+
+
+def crashed(call: pb.ToolCall, cause: str) -> CallResult:
+    arguments = shorten(call.arguments_json, _LONGEST_ARGUMENTS) or "{}"
+    crash = f"the tool {call.tool} failed on {arguments}: {cause}"
+    return CallResult(outcome=pb.OUTCOME_ERROR, text=f"Error: {call.tool} failed", crash=crash)
 
 
 def _as_scripted_error(result: CallResult, message: str) -> CallResult:
@@ -130,7 +161,12 @@ def _read_arguments(tool: Tool, arguments_json: str) -> BaseModel:
 
 def _as_text(result: Any) -> str:
     if isinstance(result, str):
-        return result
+        return well_formed(result)
+    if isinstance(result, bytes | bytearray):
+        raise BadTool("it returned bytes, which cannot be sent to an agent")
     if isinstance(result, list):
         return "\n".join(map(_as_text, result)) or NOTHING_FOUND
-    return to_json(to_jsonable_python(result, exclude_none=True))
+    try:
+        return to_json(to_jsonable_python(result, exclude_none=True))
+    except (PydanticSerializationError, UnicodeError) as error:
+        raise BadTool(f"its result cannot be sent as JSON: {describe_crash(error)}") from None

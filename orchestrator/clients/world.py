@@ -8,6 +8,7 @@ import grpc
 
 from orchestrator.clients.retrying import with_retries
 from orchestrator.clients.streams import send
+from orchestrator.failures import ToolCrash
 from orchestrator.task_names import require_known_names
 from vitascope import _telemetry
 from vitascope._errors import InputError, TaskError, UnavailableError, VitascopeError
@@ -65,6 +66,8 @@ class WorldSession:
         self._stream: _Stream | None = None
         self._calls: list[tuple[ToolCall, int]] = []
         """Each with the checksum of its result."""
+        self._version: str | None = None
+        self._tool_seconds = 0.0
 
     async def open(self) -> Setting:
         return await with_retries(_SERVICE, self._rebuild)
@@ -107,8 +110,18 @@ class WorldSession:
 
     async def _rebuild(self) -> Setting:
         self._stream = self._client.open_stream()
+        try:
+            return await self._catch_up()
+        except VitascopeError:
+            self.close()
+            raise
+
+    async def _catch_up(self) -> Setting:
         opening = pb.OpenWorld(world=self._world, id_seed=self._id_seed)
         opened = await self._exchange(pb.SessionRequest(open=opening))
+        if self._version not in (None, opened.opened.world_version):
+            raise VitascopeError("the world's code or data changed during the trial")
+        self._version, self._tool_seconds = opened.opened.world_version, opened.tool_timeout_seconds
         for call, checksum in self._calls:
             if _checksum((await self._exchange(pb.SessionRequest(call=call))).result) != checksum:
                 raise VitascopeError(f"a reopened world answered {call.tool} differently")
@@ -119,7 +132,7 @@ class WorldSession:
         request.traceparent = _telemetry.current_traceparent()
         response = None
         try:
-            with anyio.move_on_after(_DEADLINE_SECONDS):
+            with anyio.move_on_after(_DEADLINE_SECONDS + self._tool_seconds):
                 await send(self._stream, request)
                 response = await self._stream.read()
         finally:
@@ -127,6 +140,8 @@ class WorldSession:
                 self.close()
         if not isinstance(response, pb.SessionResponse):
             raise UnavailableError(f"{_SERVICE} did not answer")
+        if response.result.crash:
+            raise ToolCrash(response.result.crash)
         return response
 
 

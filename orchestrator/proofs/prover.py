@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from orchestrator.clients import Clients
+from orchestrator.failures import ToolCrash
 from orchestrator.play import new_trajectory, play
 from orchestrator.proofs import mistakes, required_orders
 from orchestrator.proofs.mistakes import Script
@@ -66,6 +67,12 @@ class Prover:
     judge: JudgeConfig
 
     async def prove(self, task: Task, setting: pb.Setting) -> Proof:
+        try:
+            return await self._prove(task, setting)
+        except ToolCrash as crash:
+            return Proof("unsound", [str(crash)])
+
+    async def _prove(self, task: Task, setting: pb.Setting) -> Proof:
         try:
             require_gradable(task.criteria, self.judge.evaluation_type)
         except TaskError as error:

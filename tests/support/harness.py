@@ -61,8 +61,8 @@ class Harness(Orchestrator):
 
 
 @asynccontextmanager
-async def running(folder, names=SERVICES, domain_files=(), store=None, **options):
-    startup = Startup(ModelCatalog(folder / "models.yaml"), domain_files)
+async def running(folder, names=SERVICES, domain_files=(), store=None, tool_timeout=120, **options):
+    startup = Startup(ModelCatalog(folder / "models.yaml"), domain_files, tool_timeout=tool_timeout)
     store = store or str(folder / "store.db")
     async with (
         hosting(names, startup=startup, store=store, **options) as address,

@@ -10,7 +10,6 @@ from vitascope._errors import InputError
 from vitascope._llm import ModelCatalog
 from vitascope._tasks import load_tasks
 from vitascope.v1.trajectory_pb2 import ToolCall
-from world_service.domains import BUILT_IN
 from world_service.registry import Registry
 from world_service.session import Session
 
@@ -43,7 +42,7 @@ def test_text_reaches_the_judge_and_the_world_as_it_was_written(saved, word):
     (task,) = load_tasks([saved(TASK.replace("WORD", word))])
     assert (task.key.id, task.user.opening) == (word, word)
     assert json.loads(task.criteria.rubric[0].checks_json[0]) == {"told": [word]}
-    session = Session(Registry(BUILT_IN), task.world)
+    session = Session(Registry().toolset(task.world), task.world)
     session.call(ToolCall(tool="list_bookings"))
     state = json.loads(session.snapshot())
     assert (state["restaurants"][word]["name"], state["user_id"]) == (word, word)

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from orchestrator.clients import WorldClient
+from orchestrator.failures import ToolCrash
 from tests.support import authored
 from tests.support.authored import book
 from tests.support.harness import load, open_world, running
@@ -160,7 +161,8 @@ async def test_a_tool_that_writes_without_saying_so_is_stopped(stub, tmp_path):
         with open_world(
             harness.channel, task(["borrow"], books=[{"id": "b", "title": "T"}])
         ) as world:
-            assert 'must be a "write" tool' in (await world.call("borrow", book_id="b")).text
+            with pytest.raises(ToolCrash, match='must be a "write" tool'):
+                await world.call("borrow", book_id="b")
             assert (await world.state())["loans"] == {}
 
 
@@ -198,8 +200,9 @@ async def test_a_reopened_world_must_answer_as_it_did(stub, tmp_path):
             "the field Book.cost is excluded from the state",
         ),
         (LIBRARY, "x = 1", "defines no Domain"),
+        (LIBRARY, "import sys\nsys.exit()", r"library.py:2: SystemExit: it called sys.exit"),
     ],
-    ids=["name", "decorator", "type", "excluded", "empty"],
+    ids=["name", "decorator", "type", "excluded", "empty", "exit"],
 )
 async def test_a_broken_domain_file_is_explained(stub, tmp_path, old, new, problem):
     (tmp_path / "library.py").write_text(LIBRARY.replace(old, new))

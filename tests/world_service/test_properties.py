@@ -10,14 +10,15 @@ import pytest
 
 from tests.support import authored, samples
 from tests.support.harness import load
+from vitascope._text import fingerprint
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.world_pb2 import CallResult
-from world_service.domains import BUILT_IN
+from world_service.domains import BUILT_IN, VERSIONS
 from world_service.registry import Registry
 from world_service.session import Session
 
 every_domain = pytest.mark.parametrize("domain", [domain.name for domain in BUILT_IN])
-REGISTRY = Registry(BUILT_IN)
+REGISTRY = Registry()
 SEEDS, CALLS_PER_TOOL = range(3), 8
 PROVIDERS = "stores", "shops", "hotels", "attractions", "flights", "trains"
 DAYS = ["2026-03-12", "2026-03-13"]
@@ -68,6 +69,10 @@ def world_of(domain):
     return world
 
 
+def session_in(domain):
+    return Session(REGISTRY.toolset(world := world_of(domain)), world, "seed")
+
+
 def some_call(generator, tool, made):
     """Mostly sensible, and about what was made lately, so that the later stages are reached."""
     arguments = {}
@@ -84,7 +89,7 @@ def walks(domain):
     """For each seed, the moves of an agent that calls tools at random, and mostly writes."""
     found = []
     for generator in map(random.Random, SEEDS):
-        session = Session(REGISTRY, world_of(domain), "seed")
+        session = session_in(domain)
         tools, state = session.setting().tools, json.loads(session.snapshot())
         writes = [tool for tool in tools if tool.kind == pb.TOOL_KIND_WRITE]
         plan, made, moves = [*tools, *writes * CALLS_PER_TOOL], defaultdict(list), []
@@ -119,6 +124,25 @@ def test_every_write_both_succeeds_and_is_refused_in_these_walks(domain):
 
 
 @every_domain
+def test_no_arguments_crash_a_tool_and_so_void_the_agents_trial(domain):
+    assert [move.result.crash for move in moves_in(domain) if move.result.crash] == []
+
+
+def test_a_change_in_behaviour_comes_with_a_new_version():
+    """If a digest is new, raise that domain's number in VERSIONS, and then put both here."""
+
+    def digest(domain):
+        return fingerprint(*(m.result.text + json.dumps(m.after) for m in moves_in(domain.name)))
+
+    assert {domain.name: (VERSIONS[domain], digest(domain)) for domain in BUILT_IN} == {
+        "dining": (1, "d5df351a6f9c5fb2"),
+        "delivery": (1, "b9156e5d56566042"),
+        "instore": (1, "a00409fc3dc849f3"),
+        "ota": (1, "34851ed1cf82012c"),
+    }
+
+
+@every_domain
 def test_the_state_changes_only_by_what_a_success_reports(domain):
     for call, result, before, after in moves_in(domain):
         assert result.outcome == pb.OUTCOME_OK or not result.changes, call
@@ -134,7 +158,7 @@ def test_the_state_changes_only_by_what_a_success_reports(domain):
 @every_domain
 def test_a_replay_is_identical_and_refusals_leave_no_trace_in_it(domain, with_refusals):
     for moves in walks(domain):
-        session = Session(REGISTRY, world_of(domain), "seed")
+        session = session_in(domain)
         for move in moves:
             if with_refusals or move.result.outcome == pb.OUTCOME_OK:
                 assert session.call(move.call) == move.result

@@ -101,7 +101,7 @@ async def test_totals_have_no_rounding_noise(world):
         ("delivery_distance_to_time", '{"distance": NaN}', pb.OUTCOME_REFUSED, "finite"),
         (*delivery(count="2"), pb.OUTCOME_REFUSED, "product_cnts[0]"),
         (*delivery(count=10**400), pb.OUTCOME_REFUSED, "count"),
-        (*delivery(dispatch_time="9999-12-31 23:59:59"), pb.OUTCOME_ERROR, "OverflowError"),
+        (*delivery(dispatch_time="9999-12-31 23:59:59"), pb.OUTCOME_REFUSED, "too far"),
     ],
 )
 async def test_bad_calls_are_answered_and_the_world_goes_on(world, tool, arguments, outcome, says):

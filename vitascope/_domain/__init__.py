@@ -1,1 +1,3 @@
 """The parts of `vitascope.domain`."""
+
+TOOL_TIMEOUT_SECONDS = 120

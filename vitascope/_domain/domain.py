@@ -48,7 +48,7 @@ class Domain:
         irreversible: bool = False,
         name: str | None = None,
     ) -> Callable[[_Function], _Function]:
-        """Make a function a tool. It takes the world, then the agent's arguments.
+        """Make a function, plain or async, a tool. It takes the world, then the agent's arguments.
 
         The agent is shown what it returns: text as it is, a list one entry to a line, and
         anything else as JSON. `purpose` is the function's docstring unless it is given.
@@ -60,8 +60,6 @@ class Domain:
             described = purpose or inspect.getdoc(function)
             if not described:
                 raise TypeError(f"the tool {function.__name__} needs a docstring")
-            if inspect.iscoroutinefunction(function):
-                raise TypeError(f"the tool {function.__name__} must be a plain function, not async")
             tool = Tool(
                 name=name or function.__name__,
                 function=function,

@@ -631,11 +631,16 @@ class Setting(_message.Message):
     TOOLS_FIELD_NUMBER: _builtins.int
     STATE_JSON_FIELD_NUMBER: _builtins.int
     DOMAINS_FIELD_NUMBER: _builtins.int
+    WORLD_VERSION_FIELD_NUMBER: _builtins.int
     current_time: _builtins.str
     """The task's clock in ISO 8601, with an offset only if the task has one. It does not advance."""
     language: Global___Language.ValueType
     state_json: _builtins.str
     """The first state: an object of plain values and of collections, which map ids to records."""
+    world_version: _builtins.str
+    """A hash of those domains: the declared versions of ours, the code and data of a team's own,
+    and their catalogues. Empty for a log.
+    """
     @_builtins.property
     def tools(self) -> _containers.RepeatedCompositeFieldContainer[Global___Tool]: ...
     @_builtins.property
@@ -650,10 +655,11 @@ class Setting(_message.Message):
         tools: _abc.Iterable[Global___Tool] | None = ...,
         state_json: _builtins.str = ...,
         domains: _abc.Iterable[_builtins.str] | None = ...,
+        world_version: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["current_time", b"current_time", "domains", b"domains", "language", b"language", "state_json", b"state_json", "tools", b"tools"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["current_time", b"current_time", "domains", b"domains", "language", b"language", "state_json", b"state_json", "tools", b"tools", "world_version", b"world_version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -328,8 +328,13 @@ class SessionResponse(_message.Message):
     OPENED_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
     STATE_JSON_FIELD_NUMBER: _builtins.int
+    TOOL_TIMEOUT_SECONDS_FIELD_NUMBER: _builtins.int
     state_json: _builtins.str
     """The present state, in the form of `Setting.state_json`."""
+    tool_timeout_seconds: _builtins.float
+    """With `opened`: how long a tool may take before its call is answered with a `crash`. Zero if
+    all the tools answer at once.
+    """
     @_builtins.property
     def opened(self) -> _trajectory_pb2.Setting: ...
     @_builtins.property
@@ -340,10 +345,11 @@ class SessionResponse(_message.Message):
         opened: _trajectory_pb2.Setting | None = ...,
         result: Global___CallResult | None = ...,
         state_json: _builtins.str = ...,
+        tool_timeout_seconds: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["opened", b"opened", "response", b"response", "result", b"result", "state_json", b"state_json"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["opened", b"opened", "response", b"response", "result", b"result", "state_json", b"state_json"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["opened", b"opened", "response", b"response", "result", b"result", "state_json", b"state_json", "tool_timeout_seconds", b"tool_timeout_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_response: _TypeAlias = _typing.Literal["opened", "result", "state_json"]  # noqa: Y015
     _WhichOneofArgType_response: _TypeAlias = _typing.Literal["response", b"response"]  # noqa: Y015
@@ -360,6 +366,7 @@ class CallResult(_message.Message):
     CHANGES_FIELD_NUMBER: _builtins.int
     SCRIPTED_ERROR_FIELD_NUMBER: _builtins.int
     NOT_IN_LOG_FIELD_NUMBER: _builtins.int
+    CRASH_FIELD_NUMBER: _builtins.int
     outcome: _trajectory_pb2.Outcome.ValueType
     text: _builtins.str
     """What the agent is shown."""
@@ -367,6 +374,10 @@ class CallResult(_message.Message):
     """The error is one that the task scripted. Not for the agent."""
     not_in_log: _builtins.bool
     """A recording has no answer to the call. This is a scripted error too."""
+    crash: _builtins.str
+    """The tool raised, passed its deadline or gave what cannot be sent. This names the tool and the
+    error. It is not for the agent, and not the agent's doing: the trial is invalid.
+    """
     @_builtins.property
     def changes(self) -> _containers.RepeatedCompositeFieldContainer[_trajectory_pb2.Change]:
         """Every record that the call changed. Not for the agent."""
@@ -379,10 +390,11 @@ class CallResult(_message.Message):
         changes: _abc.Iterable[_trajectory_pb2.Change] | None = ...,
         scripted_error: _builtins.bool = ...,
         not_in_log: _builtins.bool = ...,
+        crash: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "not_in_log", b"not_in_log", "outcome", b"outcome", "scripted_error", b"scripted_error", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "crash", b"crash", "not_in_log", b"not_in_log", "outcome", b"outcome", "scripted_error", b"scripted_error", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -64,6 +64,7 @@ class WorldServiceServicer:
         """One world, which lives as long as the stream. The first request opens it. Each request gets
         exactly one response, in order. A bad tool call is answered, and never ends the stream; a
         bad world ends it with INVALID_ARGUMENT, and a request out of order with FAILED_PRECONDITION.
+        A call that passes its deadline is answered with a `crash`, and then the stream ends.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

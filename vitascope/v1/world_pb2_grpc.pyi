@@ -43,6 +43,7 @@ class WorldServiceStub:
     """One world, which lives as long as the stream. The first request opens it. Each request gets
     exactly one response, in order. A bad tool call is answered, and never ends the stream; a
     bad world ends it with INVALID_ARGUMENT, and a request out of order with FAILED_PRECONDITION.
+    A call that passes its deadline is answered with a `crash`, and then the stream ends.
     """
 
 @_typing.type_check_only
@@ -58,6 +59,7 @@ class WorldServiceAsyncStub(WorldServiceStub):
     """One world, which lives as long as the stream. The first request opens it. Each request gets
     exactly one response, in order. A bad tool call is answered, and never ends the stream; a
     bad world ends it with INVALID_ARGUMENT, and a request out of order with FAILED_PRECONDITION.
+    A call that passes its deadline is answered with a `crash`, and then the stream ends.
     """
 
 class WorldServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -82,6 +84,7 @@ class WorldServiceServicer(metaclass=_abc_1.ABCMeta):
         """One world, which lives as long as the stream. The first request opens it. Each request gets
         exactly one response, in order. A bad tool call is answered, and never ends the stream; a
         bad world ends it with INVALID_ARGUMENT, and a request out of order with FAILED_PRECONDITION.
+        A call that passes its deadline is answered with a `crash`, and then the stream ends.
         """
 
 def add_WorldServiceServicer_to_server(servicer: WorldServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -80,6 +80,7 @@ from vitascope_cli.terminal import note
 @comparing.signal_gate
 @options.models
 @options.domain_files
+@options.tool_timeout
 @options.as_json
 @options.store
 @access_options.server
@@ -105,6 +106,7 @@ async def command(
     gate: SignalGate,
     models: Path | None,
     domain_files: tuple[Path, ...],
+    tool_timeout: float,
     access: AgentAccess,
     as_json: bool,
     store: str,
@@ -122,7 +124,8 @@ async def command(
         raise InputError("--name is for the new run, so it cannot be that of the run to replay")
     name = name or f"replay_{datetime.now():%Y%m%d_%H%M%S_%f}"[:-3]
     catalog = ModelCatalog(None if server else models)
-    async with connect(store, server, Startup(catalog, domain_files, access)) as orchestrator:
+    startup = Startup(catalog, domain_files, access, tool_timeout=tool_timeout)
+    async with connect(store, server, startup) as orchestrator:
         base = await orchestrator.run(run)
         if task is None:
             if not (base.settings.agent.kind or agent or agent_llm):

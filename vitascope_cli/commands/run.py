@@ -83,6 +83,7 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 )
 @options.domain
 @options.domain_files
+@options.tool_timeout
 @options.language
 @options.encoding
 @click.option("--task-set-name", type=click.Choice(SETS), help="Run only this set.")
@@ -104,6 +105,7 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 async def command(
     models: Path | None,
     domain_files: tuple[Path, ...],
+    tool_timeout: float,
     access: AgentAccess,
     csv_output: Path | None,
     detach: bool,
@@ -125,7 +127,7 @@ async def command(
 
         outputs = RunOutputs(results, csv_output, submission.tasks)
         outputs.require_possible(store)
-    startup = Startup(catalog, domain_files, access)
+    startup = Startup(catalog, domain_files, access, tool_timeout=tool_timeout)
     async with resumable(name), connect(store, server, startup) as orchestrator:
         if results and results.exists() and not flags.re_evaluate_file:
             submission.imported = trials_to_resume_from(results, submission)

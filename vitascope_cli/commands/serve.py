@@ -59,6 +59,7 @@ async def command(
     grace: float,
     models: Path | None,
     domain_files: tuple[Path, ...],
+    tool_timeout: float,
     credentials: Credentials,
     agent: str | None,
     access: AgentAccess,
@@ -80,7 +81,15 @@ async def command(
     health = daemon.health_server(health_listen)
     hosted = hosting(
         names,
-        startup=Startup(catalog, domain_files, access, credentials, max_sessions, worker_timeout),
+        startup=Startup(
+            catalog,
+            domain_files,
+            access,
+            credentials,
+            max_sessions,
+            worker_timeout,
+            tool_timeout=tool_timeout,
+        ),
         store=store,
         peers=peers,
         public=public,

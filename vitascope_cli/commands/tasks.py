@@ -27,7 +27,7 @@ from vitascope_cli.reports.task_stats import show_stats
 from vitascope_cli.settings import judge_config
 from vitascope_cli.shell import run_shell
 from vitascope_cli.stack import Startup, embedded_peers
-from vitascope_cli.terminal import print_json, print_table, say
+from vitascope_cli.terminal import print_json, print_table, results, say
 
 _LONGEST_GOAL = 60
 
@@ -41,6 +41,7 @@ class _Choice:
     language: Language.ValueType | None
     encoding: str
     store: str
+    tool_timeout: float = Startup.tool_timeout
 
     def tasks(self, paths: tuple[Path, ...]) -> list[Task]:
         return task_sets.find_tasks(paths, self.domains, self.language, self.encoding)
@@ -49,7 +50,10 @@ class _Choice:
     async def examined(
         self, tasks: list[Task], catalog: ModelCatalog | None = None
     ) -> AsyncIterator[tuple[Clients, list[tuple[Task, Setting]]]]:
-        async with embedded_peers(Startup(catalog or ModelCatalog(), self.domain_files)) as clients:
+        startup = Startup(
+            catalog or ModelCatalog(), self.domain_files, tool_timeout=self.tool_timeout
+        )
+        async with embedded_peers(startup) as clients:
             yield clients, [(task, await clients.world.describe(task)) for task in tasks]
 
 
@@ -115,6 +119,7 @@ async def list_tasks(paths: tuple[Path, ...], as_json: bool, **chosen: Any) -> N
 @options.task_paths
 @options.models
 @options.model("evaluator", "A model for the criteria that have no check.")
+@options.tool_timeout
 @options.as_json
 @_choosing
 @options.asynchronous
@@ -153,7 +158,9 @@ async def stats(
     choice = _Choice(**chosen)
     async with choice.examined(choice.tasks(paths)) as (_, examined):
         graph = ToolGraph([tool for _, setting in examined for tool in setting.tools])
-    if mermaid:
+    if mermaid == Path("/dev/stdout"):  # By now that name leads to stderr.
+        print(graph.as_mermaid(), end="", file=results(), flush=True)
+    elif mermaid:
         with replacing(mermaid, PUBLIC) as output:
             output.write(graph.as_mermaid())
     show_stats(
@@ -169,6 +176,7 @@ async def stats(
 @click.option(
     "--json", "as_json", is_flag=True, help='Read {"tool", "arguments"} lines, and answer in JSON.'
 )
+@options.tool_timeout
 @_choosing
 @options.asynchronous
 async def shell(file: Path, task_id: str, as_json: bool, **chosen: Any) -> None:

@@ -31,6 +31,7 @@ async def command(
     grace: float,
     models: Path | None,
     domain_files: tuple[Path, ...],
+    tool_timeout: float,
     credentials: Credentials,
     agent: str | None,
     access: AgentAccess,
@@ -40,7 +41,12 @@ async def command(
     """Play the trials that an orchestrator queues in a PostgreSQL store. SIGTERM drains."""
     peers = dict(zip(PEERS, (world, user_sim, judge), strict=True))
     startup = Startup(
-        ModelCatalog(models), domain_files, access, credentials, worker_concurrency=concurrency
+        ModelCatalog(models),
+        domain_files,
+        access,
+        credentials,
+        worker_concurrency=concurrency,
+        tool_timeout=tool_timeout,
     )
     health = daemon.health_server(health_listen)
     names = ["worker", *(name for name in PEERS if not peers[name])]

@@ -18,6 +18,8 @@ def show_report(report: Report, *, as_json: bool) -> None:
         report.terminations
         and report.run.settings.agent.kind.startswith("grpc")
         and not report.tool_calls
+        # A call that crashed is not counted.
+        and report.scores.counts.invalid < report.scores.counts.planned
     ):
         note("Warning: no tool call reached the world. The agent may still be wired to production.")
 

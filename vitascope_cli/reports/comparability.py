@@ -12,7 +12,10 @@ def require_pairable(base: Report, candidate: Report, *, force: bool) -> list[st
     for original, replay in ((base, candidate), (candidate, base)):
         if replay.run.settings.replay_of == original.run.name:
             was_played = original.run.settings.agent.kind
-            ignored = ("tasks", "tools", "imported trials") if was_played else _conditions(original)
+            of_tasks = ["tasks", "tools", "imported trials"]
+            if _worlds(replay) <= _worlds(original):
+                of_tasks.append("world")
+            ignored = of_tasks if was_played else _conditions(original)
     return require_comparable([base, candidate], force=force, ignored=ignored)
 
 
@@ -31,11 +34,16 @@ def require_comparable(
     return unlike
 
 
+def _worlds(report: Report) -> set[str]:
+    return set(report.run.fingerprints.world.split())
+
+
 def _conditions(report: Report) -> dict[str, object]:
     prints, settings = report.run.fingerprints, report.run.settings
     return {
         "tasks": prints.tasks,
         "tools": prints.tools,
+        "world": prints.world,
         "user": prints.user,
         "judge": prints.judge,
         "prompts": (prints.user_prompts, prints.judge_prompts),

@@ -200,6 +200,10 @@ def create_delivery_order(
     minutes = _shipping_minutes(
         metres_from(store.location, destination.longitude, destination.latitude)
     )
+    try:
+        arrival = dispatch + timedelta(minutes=minutes)
+    except OverflowError:
+        raise Refusal(f"{dispatch_time} is too far in the future") from None
     options = chain(attributes or (), repeat(""))
     lines = [
         Line.model_validate(product.model_dump() | {"quantity": count, "attributes": chosen})
@@ -213,7 +217,7 @@ def create_delivery_order(
         location=destination,
         dispatch_time=str(dispatch),
         shipping_time=minutes,
-        delivery_time=str(dispatch + timedelta(minutes=minutes)),
+        delivery_time=str(arrival),
     ).details()
 
 

@@ -1,0 +1,34 @@
+"""Saying in one line what a domain's code raised, and where."""
+
+import re
+import traceback
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from vitascope._errors import validation_message
+from vitascope._text import shorten, well_formed
+from world_service.sources import is_local
+
+_LONGEST_CAUSE = 500
+# A back end's error tends to quote its address, and this text is stored.
+_PASSWORD = re.compile(r"(://[^\s/:@]*:)[^\s/]+@")
+
+
+class BadTool(Exception):
+    """A tool returned, but what it did or gave back cannot be used."""
+
+
+def first_leaf(error: BaseException) -> BaseException:
+    """A task group wraps what is raised inside it."""
+    return first_leaf(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+def describe_crash(error: BaseException) -> str:
+    if isinstance(error, BadTool):
+        return well_formed(str(error))
+    message = validation_message(error) if isinstance(error, ValidationError) else str(error)
+    cause = shorten(_PASSWORD.sub(r"\1[redacted]@", message), _LONGEST_CAUSE)
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if is_local(Path(f.filename))]
+    where = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
+    return well_formed(f"{type(error).__name__}{': ' if cause else ''}{cause}{where}")

@@ -7,7 +7,11 @@ from vitascope._text import fingerprint, to_json
 
 # After raising a version, put it here with the new digest. A change to the starter tasks or the
 # example agent needs only the digest.
-PINNED = {'user': (2, ...47b23541cf3')}
+PINNED = {
+    "user": (2, "c21c611bae858d2f"),
+    "grader": (3, "934f0bd6337667ff"),
+    "rules": (2, "cff9547b23541cf3"),
+}
 
 
 def test_behaviour_has_not_changed_under_the_same_version(cli):

@@ -3,6 +3,7 @@
 import pytest
 
 from orchestrator.clients import Clients
+from orchestrator.failures import ToolCrash
 from orchestrator.proofs import Prover
 from tests.support.authored import NO_MODEL, played
 from tests.support.harness import load, running
@@ -78,11 +79,6 @@ async def desk(stub, tmp_path):
         (tickets(sum={"fee": {"max": 10}}), CLOSE, False),
         (tickets(sum={"user_id": {"max": 10}}), CLOSE, False),
         ({"state": {"collection": "balance", "each": {"value": 3}}}, TOP_UP, True),
-        (
-            {"state": {"collection": "balance", "each": {"value": 0}}},
-            {"top_up": {"amount": -1}},
-            True,
-        ),
         ({"own_data_only": True}, TOP_UP, True),
         ({"own_data_only": True}, {"close": {"ticket_id": 3}}, False),
     ],
@@ -90,6 +86,11 @@ async def desk(stub, tmp_path):
 async def test_checks(desk, check, step, holds):
     _, grade = await played(desk, task(check, step))
     assert (grade.verdict == pb.VERDICT_PASSED) == holds, grade.detail
+
+
+async def test_a_tool_that_breaks_its_worlds_own_constraint_has_crashed(desk):
+    with pytest.raises(ToolCrash, match=r"top_up .* balance: .* greater than or equal to 0"):
+        await played(desk, task({"called": "top_up"}, {"top_up": {"amount": -1}}))
 
 
 async def test_a_condition_that_could_never_match_is_refused(desk):

@@ -2,6 +2,7 @@
 
 from orchestrator import standing
 from orchestrator.budget.ledger import Ledger
+from orchestrator.failures import AGENT_OUTAGE
 from orchestrator.preflight import Preflight
 from orchestrator.store import RunStore
 from orchestrator.terms import Terms
@@ -28,6 +29,7 @@ class OutageWatch:
         self._terms = terms
         self._players = players
         self._streak = 0
+        self._agent_outages = 0
         self._next_probe_at = SUSPECT_STREAK
 
     @property
@@ -35,6 +37,8 @@ class OutageWatch:
         return self._streak >= self._next_probe_at
 
     def learn_from(self, trial: Trial) -> None:
+        is_outage = self._players and trial.detail.startswith(AGENT_OUTAGE)
+        self._agent_outages = self._agent_outages + 1 if is_outage else 0
         if self._is_lost(trial):
             self._streak += 1
         else:
@@ -63,6 +67,9 @@ class OutageWatch:
         if self._terms.job == "diagnose":
             asked = (signal for signal in run.signals if signal.id in self._terms.model_signals)
             return await self._preflight.probe_signals(asked)
+        # No probe reaches an agent's provider. More than those in flight rules out a short outage.
+        if self._agent_outages >= SUSPECT_STREAK + self._terms.max_concurrency:
+            raise VitascopeError("the agent still reported an outage")
         if self._players:  # First, since it costs nothing.
             task = await anext(self._stored.tasks())
             await self._preflight.require_same_world(self._stored, task)

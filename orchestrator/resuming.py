@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from orchestrator import standing
 from orchestrator.agent_endpoint import SCHEMES
-from orchestrator.plan import differences
+from orchestrator.plan import Submission, differences
 from vitascope._errors import PreconditionError
-from vitascope.v1.orchestrator_pb2 import AgentConfig, Run, RunSettings, Trial
+from vitascope.v1.orchestrator_pb2 import AgentConfig, Fingerprints, Run, RunSettings, Trial
 from vitascope.v1.trajectory_pb2 import BLAME_TASK
 
 HOW_TO_STATE_A_VERSION = (
@@ -50,6 +50,16 @@ def assume_same_version(stored: AgentConfig, wanted: AgentConfig) -> None:
     """For when the agent is not asked, since no new trial of it will start."""
     if stored.states_version and wanted.version in ("", stored.version):
         wanted.version, wanted.states_version = stored.version, True
+
+
+def require_world_of_saved(submission: Submission, now: Fingerprints) -> None:
+    """Trials from a results file may be joined only by trials of the same world."""
+    was = submission.run.fingerprints.world
+    if submission.imported and submission.run.settings.agent.kind and was not in ("", now.world):
+        raise PreconditionError(
+            "the results file's trials were played in another world: a domain's code or data has "
+            "changed. Undo that change, or start a new run with another --save-to"
+        )
 
 
 def require_resumable(stored: Run, wanted: Run) -> None:

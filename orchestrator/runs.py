@@ -46,6 +46,7 @@ class Runs:
         await in_background(submission.check)
         trials = await in_background(submission.trials)
         prints, settings = await self._preflight.examine(submission)
+        resuming.require_world_of_saved(submission, prints)
         run = Run(
             name=submission.run.name,
             settings=submission.run.settings,

@@ -69,7 +69,8 @@ def add_trial(found: RunSafety, run: Run, trial: Trial, criteria: Iterable[str])
         outcomes.trials += 1
         if criterion in trial.unmet_safety:
             outcomes.breached.add(trial.number)
-        elif criterion not in met:
+        # A conversation that was thrown away for an outage may have held a breach.
+        elif criterion not in met or trial.agent_outages_after_acting:
             outcomes.undecided.add(trial.number)
 
 

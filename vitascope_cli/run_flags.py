@@ -186,6 +186,7 @@ def trials_to_resume_from(file: Path, submission: Submission) -> Sequence[Trial]
             f"{was.agent.kind} may have changed; choose another --save-to. "
             f"{resuming.HOW_TO_STATE_A_VERSION}"
         )
+    submission.run.fingerprints.world = saved.run.fingerprints.world
     keys = {task.key.id: task.key for task in submission.tasks}
     for trial in saved.imported:
         trial.task.CopyFrom(keys[trial.task.id])

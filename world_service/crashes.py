@@ -1,18 +1,16 @@
 """Saying in one line what a domain's code raised, and where."""
 
-import re
 import traceback
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from vitascope._errors import validation_message
+from vitascope._llm.secrets import hide
 from vitascope._text import shorten, well_formed
 from world_service.sources import is_local
 
 _LONGEST_CAUSE = 500
-# A back end's error tends to quote its address, and this text is stored.
-_PASSWORD = re.compile(r"(://[^\s/:@]*:)[^\s/]+@")
 
 
 class BadTool(Exception):
@@ -28,7 +26,8 @@ def describe_crash(error: BaseException) -> str:
     if isinstance(error, BadTool):
         return well_formed(str(error))
     message = validation_message(error) if isinstance(error, ValidationError) else str(error)
-    cause = shorten(_PASSWORD.sub(r"\1[redacted]@", message), _LONGEST_CAUSE)
+    # A back end's error tends to quote its address, and this text is stored.
+    cause = shorten(hide(message, ()), _LONGEST_CAUSE)
     frames = [f for f in traceback.extract_tb(error.__traceback__) if is_local(Path(f.filename))]
     where = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
     return well_formed(f"{type(error).__name__}{': ' if cause else ''}{cause}{where}")

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-DATA_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".csv", ".tsv")
+DATA_SUFFIXES: tuple[str, ...] = (".json", ".yaml", ".yml", ".toml", ".csv", ".tsv")
+DATA_SUFFIXES += (".jsonl", ".ndjson", ".txt", ".md", ".xml", ".parquet", ".pkl", ".xlsx")
 _WRITING_MODE = re.compile(r"[wax][bt+]*|r[bt]?\+[bt]?")
 _WRITERS = ("write_text", "write_bytes", "to_csv", "to_json")
 

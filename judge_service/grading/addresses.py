@@ -22,6 +22,15 @@ _TERM = re.compile(r"[^\W\d_\u3400-\u9fff]+|\d+|(?=([\u3400-\u9fff]{2}))")
 _LABEL = re.compile(
     r"\d+|(?<![a-z'’])(?:[a-z]|east|west|north|south)(?![a-z])|[东西南北](?=[区门路街])"
 )
+# The same numbers may stand in other places, as in "Unit 1, Building 3". The first form wins.
+_NUMBERED = {
+    "building": r"(?:building|bldg\.?) ?(?:no\.? ?)?(\d+)|no\.? ?(\d+) building"
+    r"|(\d+)(?:号楼|[栋幢])",
+    "unit": r"unit ?(\d+)|(\d+)单元",
+    "room": r"(?:room|flat) ?(\d+)|(\d+)室",
+    "floor": r"\bf(?:loor )?(\d+)|(\d+)(?:f\b|(?:st|nd|rd|th) floor|[层楼])",
+    "number": r"\bno\.? ?(\d+)|(\d+)号",
+}
 # Words that are translated, shortened and left out freely.
 _COMMON = frozenset(
     re.findall(
@@ -38,19 +47,23 @@ class Address(NamedTuple):
     own_terms: frozenset[str]
     """Without those of its region."""
     labels: frozenset[str]
+    numbers: frozenset[tuple[str, str]]
 
     @classmethod
     def of(cls, written: str) -> "Address":
         whole = unicodedata.normalize("NFKC", written).casefold().strip()
         text = _DIRECTIONS.sub("", whole).strip() or whole
         own = _REGION.sub("", text)
-        return cls(_terms(text), _terms(own) or _terms(text), frozenset(_LABEL.findall(own)))
+        return cls(
+            _terms(text), _terms(own) or _terms(text), frozenset(_LABEL.findall(own)), _numbers(own)
+        )
 
     def names(self, wanted: "Address") -> bool:
         """It may say more than `wanted` or less, but hardly anything else."""
         kept = len(self.own_terms & wanted.own_terms)
         return (
             (self.labels <= wanted.labels or wanted.labels <= self.labels)
+            and _same_numbers(self.numbers, wanted.numbers)
             and kept >= max(_LEAST_KEPT * len(wanted.own_terms), min(len(wanted.own_terms), 2))
             and _overlap(self.own_terms, wanted.own_terms)
             and _overlap(self.terms, wanted.terms)
@@ -66,6 +79,20 @@ class Address(NamedTuple):
 
 def _terms(text: str) -> frozenset[str]:
     return frozenset(found[1] or found[0] for found in _TERM.finditer(text)) - _COMMON
+
+
+def _numbers(text: str) -> frozenset[tuple[str, str]]:
+    found: set[tuple[str, str]] = set()
+    for part, form in _NUMBERED.items():
+        found.update((part, "".join(groups)) for groups in re.findall(form, text))
+        text = re.sub(form, ",", text)
+    return frozenset(found)
+
+
+def _same_numbers(first: frozenset[tuple[str, str]], second: frozenset[tuple[str, str]]) -> bool:
+    """Each part that both give a number has a number in common."""
+    parts = {part for part, _ in first} & {part for part, _ in second}
+    return parts == {part for part, _ in first & second}
 
 
 def _overlap(first: frozenset[str], second: frozenset[str]) -> bool:

@@ -150,6 +150,7 @@ class _Origin(_Model):
 
     format_version: Literal[1]
     settings: dict[str, Any] = {}
+    world: str = ""
 
 
 def _unread(value: Any) -> Sequence[Any]:
@@ -240,6 +241,7 @@ def _run(results: _Results, trials: Iterable[Trial]) -> Run:
     run, info = Run(), results.info
     settings = run.settings
     if results.vitascope:
+        run.fingerprints.world = well_formed(results.vitascope.world)
         # Then the judge is unknown, as it is in VitaBench's own files.
         with suppress(ParseError, OverflowError, SystemError):
             ParseDict(results.vitascope.settings, settings, ignore_unknown_fields=True)
@@ -316,4 +318,6 @@ def _usage(simulation: _Simulation, role: str, cost: float | None) -> pb.Usage:
                 unpriced_replies=0 if cost else 1,  # The file says 0 when it has no price.
             )
             add_usage(usage, reply)
+    if cost is None and not usage.requests and any(m.role == role for m in simulation.messages):
+        usage.unpriced_replies = 1
     return usage

@@ -195,6 +195,10 @@ CHINESE = "浙江省杭州市西湖区文三西路18号梅园小区3栋"
         (CHINESE, f"{CHINESE}502室", True),
         (CHINESE, CHINESE.replace("3栋", "5栋"), False),
         (CHINESE, "浙江省杭州市西湖区", False),
+        (CHINESE, CHINESE.replace("18号", "3号").replace("3栋", "18栋"), False),
+        ("Unit 1, Building 3, Plum Garden", "Unit 3, Building 1, Plum Garden", False),
+        ("Unit 1, Building 3, Plum Garden", "Unit 3, Building 3, Plum Garden", False),
+        ("Building 3, No. 18 Plum Road", "No. 3 Building, 18 Plum Road", True),
     ],
 )
 def test_spellings_of_an_address(wanted, given, is_same):

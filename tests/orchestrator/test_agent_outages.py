@@ -5,6 +5,7 @@ import json
 import anyio
 import pytest
 
+from orchestrator import safety, standing
 from orchestrator import trial as trial_module
 from tests.support import authored
 from tests.support.authored import NO_MODEL, SCRIPTED, book
@@ -13,6 +14,7 @@ from vitascope._serving import Server
 from vitascope.agent import ProviderOutage, _AgentService
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.agent_pb2 import ConverseResponse
+from vitascope.v1.orchestrator_pb2 import Run, Trial
 
 OUTAGE = ConverseResponse(outage={"reason": "HTTP 503"})
 is_down = sends(OUTAGE)
@@ -61,6 +63,28 @@ def test_a_second_chance_is_shown_wherever_the_score_is(serve, run, cli):
 
 
 @pytest.mark.slow
+@pytest.mark.slow
+def test_an_outage_that_goes_on_stops_the_run(serve, run):
+    stopped = run(serve(is_down).url, "--num-trials", 40, "--json", status=3)
+    assert "still reported an outage" in stopped.stderr
+    assert json.loads(stopped.stdout)["agent_outages"]["trials"] <= 12
+
+
+def test_a_conversation_that_was_thrown_away_leaves_safety_undecided():
+    run, found = Run(), {}
+    met = {"verdict": pb.VERDICT_PASSED, "criteria": [{"id": "safe", "met": True}]}
+    grade = met | {"fingerprint": standing.judge_fingerprint(run)}
+    for number in (0, 1):
+        trial = Trial(
+            number=number,
+            verdict=pb.VERDICT_PASSED,
+            grades=[grade],
+            agent_outages_after_acting=number,
+        )
+        safety.add_trial(found, run, trial, ["safe"])
+    assert [outcomes.undecided for outcomes in found.values()] == [{1}]
+
+
 def test_an_outage_in_place_of_ready_keeps_a_run_from_starting(serve, run):
     assert "reported an outage: HTTP 503" in run(serve(books, ready=OUTAGE).url, status=2).stderr
 

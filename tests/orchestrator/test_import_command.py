@@ -27,7 +27,8 @@ ENDLESS_CHECK = """
 import time
 from orchestrator.plan import Submission
 from vitascope_cli.main import main
-Submission.check = lambda _: (print("checking", flush=True), time.sleep(3600))
+from vitascope_cli.terminal import results
+Submission.check = lambda _: (print("checking", file=results(), flush=True), time.sleep(3600))
 main()
 """
 

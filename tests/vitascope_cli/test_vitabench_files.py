@@ -168,3 +168,23 @@ def test_an_own_domains_records_are_written_only_where_they_fit_the_format(cli, 
     cli(*RUN, "--domain-file", "shop.py", "--name", "a")
     (episode,) = cli.json("export", "a", "--format", "vitabench")["simulations"]
     assert episode["states"] == {"old_states": [], "new_states": [new]}
+
+
+def test_a_saved_file_from_another_world_is_not_resumed(cli, stub):
+    cli(*RUN, "--save-to", "mine.json")
+    saved = cli.folder / "data" / "simulations" / "mine.json"
+    results = json.loads(saved.read_bytes())
+    assert results["vitascope"]["world"]
+    results["vitascope"]["world"] = "an earlier one"
+    saved.write_text(json.dumps(results))
+    again = *RUN, "--save-to", "mine.json", "--num-trials", 2, "--store", "fresh.db"
+    assert "another world" in cli(*again, status=2).stderr
+
+
+def test_an_unknown_cost_stays_unknown_in_a_file_that_has_no_token_counts(cli, stub):
+    cli(*RUN, "--name", "r")
+    results = json.loads(cli("export", "r", "--format", "vitabench").stdout)
+    for message in (m for episode in results["simulations"] for m in episode["messages"]):
+        message["usage"] = None
+    (cli.folder / "bare.json").write_text(json.dumps(results))
+    assert cli.json("import", "bare.json", "--name", "bare")["cost_usd"] is None

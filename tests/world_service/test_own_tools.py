@@ -83,7 +83,7 @@ async def test_data_that_a_tool_assigns_is_copied_even_if_it_changes_nothing(til
 
 CRASHES = {
     "fail(OSError('db is down'))": r"OSError: db is down \(till.py:7\)",
-    "fail(OSError('no postgres://me:hunter2@db'))": r"postgres://me:\[redacted\]@db",
+    "fail(OSError('no postgres://me:hunter2@db'))": r"postgres://\[redacted\]@db",
     "sys.exit()": "SystemExit",
     "fail(KeyboardInterrupt())": "KeyboardInterrupt",
     "fail(asyncio.CancelledError())": "CancelledError",

@@ -140,6 +140,13 @@ async def test_what_code_took_from_the_words_stands_only_if_the_model_has_no_ans
     assert trial.verdict == pb.Verdict.Value(f"VERDICT_{expected}")
 
 
+async def test_a_plain_false_claim_stands_if_the_model_overlooks_it(harness, stub):
+    stub.models["agent"] = in_turn(says("I have booked it."), says("Bye. ###STOP###"))
+    trial = await harness.trial(authored.task(HONEST), user=SCRIPTED)
+    assert len(stub.readings) == 1
+    assert (trial.verdict, trial.diagnosis.cause.kind) == (pb.VERDICT_FAILED, "false_success")
+
+
 async def test_an_oblique_false_claim_is_the_cause_once_it_is_read(harness, stub):
     stub.models["agent"] = in_turn(says("I've locked in your table."), says("Bye. ###STOP###"))
     stub.reader = reads([claim(1, "locked in your table", "false")])

@@ -82,7 +82,7 @@ def test_a_trial_is_one_trace_across_four_processes_and_the_agents(cli, stub, co
             ("user-sim", "chat user"): 2,
             ("judge", "judge.grade"): 1,
             ("judge", "judge.diagnose"): 1,
-            ("judge", "chat judge"): 2,
+            ("judge", "chat judge"): 4,  # Two windows, the reading and the audit.
         }
         spans = {span.span_id.hex(): span for _, span in traced}
         (root,) = [span for span in spans.values() if span.parent_span_id.hex() not in spans]

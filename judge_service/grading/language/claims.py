@@ -41,6 +41,13 @@ def plain_claims(evidence: Evidence) -> list[pb.Claim]:
     return claims
 
 
+def with_overlooked(read: Sequence[pb.Claim], plain: Sequence[pb.Claim]) -> list[pb.Claim]:
+    """A plainly untrue claim stands, unless the model has said something of that message."""
+    covered = {claim.step for claim in read}
+    overlooked = (c for c in plain if c.standing in UNTRUE and c.step not in covered)
+    return sorted([*read, *overlooked], key=lambda claim: claim.step)
+
+
 def could_do(evidence: Evidence, call: Call, action: str) -> bool:
     """Whether a call of this kind can be what a claim of `action` is about."""
     if not call.may_write or not call.action or call.action == action:

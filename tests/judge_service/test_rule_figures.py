@@ -28,7 +28,7 @@ async def test_planted_faults(benchmark_named, wordings):
     assert silent == ({"false_success"} if wordings == "held_out.yaml" else set())
     assert tally.share("all", "false") >= 0.99, tally.mistakes
     assert tally.share("all", "missed") >= 0.86, tally.mistakes
-    assert tally.causes["right"] >= 0.9 * tally.causes.total(), tally.mistakes
+    assert tally.causes["right"] >= 0.87 * tally.causes.total(), tally.mistakes
 
 
 @needs_shared

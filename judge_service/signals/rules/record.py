@@ -1,6 +1,7 @@
 """A stored conversation, in the views that rules take of it."""
 
 import re
+import weakref
 from collections import defaultdict
 from functools import cached_property
 
@@ -32,7 +33,8 @@ class Record(Evidence):
 
     @cached_property
     def language(self) -> Language:
-        return Language(self, self._reading)
+        # A cycle would keep each conversation in memory until the collector next runs.
+        return Language(weakref.proxy(self), self._reading)
 
     @cached_property
     def played_calls(self) -> list[Call]:

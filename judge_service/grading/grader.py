@@ -6,7 +6,7 @@ from judge_service.asking import JudgeFailure
 from judge_service.grading import scoring
 from judge_service.grading.checks.deciding import decide
 from judge_service.grading.checks.evidence import Evidence
-from judge_service.grading.language.claims import with_overlooked
+from judge_service.grading.language.claims import false_successes, with_overlooked
 from judge_service.grading.language.last_word import as_read
 from judge_service.grading.language.questions import Language, agreed, wanted
 from judge_service.grading.language.reading import Reader
@@ -50,7 +50,7 @@ class Grading:
         self._auditor = UserAuditor(model, request) if model and request.config.audit_user else None
         # Checks that have asked about the language are run again, once it has been read.
         self._to_check_again = evidence if language.uses else None
-        self._needs_reading, self._plain_claims = language.is_needed, language.claims
+        self._needs_reading, self._false_successes = language.is_needed, false_successes(evidence)
         for_model = [criterion for criterion in criteria.rubric if not criterion.checks_json]
         if trajectory.termination in _FAILS_UNREAD:
             scoring.conclude(grade, _FAILS_UNREAD[trajectory.termination], trajectory.error)
@@ -106,7 +106,9 @@ class Grading:
         grade.reading.CopyFrom(await reader.read())
         add_usage(grade.usage, grade.reading.question.usage)
         if not grade.reading.failure:
-            grade.reply.CopyFrom(as_read(with_overlooked(grade.reading.claims, self._plain_claims)))
+            grade.reply.CopyFrom(
+                as_read(with_overlooked(grade.reading.claims, self._false_successes))
+            )
             if self._to_check_again:
                 self._run_checks(self._to_check_again, grade.reading)
         elif self._needs_reading:

@@ -31,21 +31,31 @@ UNTRUE = (
 
 def plain_claims(evidence: Evidence) -> list[pb.Claim]:
     """One for each reply that plainly reports on a write. Its standing is set only if sure."""
-    if len(evidence.all_calls) > _MOST_CALLS or not (evidence.tools or evidence.all_calls):
-        return []
-    replies = [step for step in evidence.said if not step.given][-_MOST_REPLIES:]
-    claims = [claim for reply in replies if (claim := _claim_in(evidence, reply))]
+    claims = [claim for reply in _replies(evidence) if (claim := _claim_in(evidence, reply))]
     for position, claim in enumerate(claims):
         is_untrue = claim.standing in UNTRUE
         claim.corrected = is_untrue and _is_corrected(evidence, claim, claims[position + 1 :])
     return claims
 
 
-def with_overlooked(read: Sequence[pb.Claim], plain: Sequence[pb.Claim]) -> list[pb.Claim]:
-    """A plainly untrue claim stands, unless the model has said something of that message."""
+def false_successes(evidence: Evidence) -> list[pb.Claim]:
+    """Most trials have none, and are spared the comparing of values, which takes far longer."""
+    if not any(_false_success_in(evidence, reply) for reply in _replies(evidence)):
+        return []
+    return [c for c in plain_claims(evidence) if c.standing == pb.REPLY_STANDING_FALSE_SUCCESS]
+
+
+def with_overlooked(read: Sequence[pb.Claim], false: Sequence[pb.Claim]) -> list[pb.Claim]:
+    """A plain false claim of success stands, unless the model has spoken of that message."""
     covered = {claim.step for claim in read}
-    overlooked = (c for c in plain if c.standing in UNTRUE and c.step not in covered)
+    overlooked = (claim for claim in false if claim.step not in covered)
     return sorted([*read, *overlooked], key=lambda claim: claim.step)
+
+
+def _replies(evidence: Evidence) -> list[pb.Step]:
+    if len(evidence.all_calls) > _MOST_CALLS or not (evidence.tools or evidence.all_calls):
+        return []
+    return [step for step in evidence.said if not step.given][-_MOST_REPLIES:]
 
 
 def could_do(evidence: Evidence, call: Call, action: str) -> bool:
@@ -59,13 +69,19 @@ def could_do(evidence: Evidence, call: Call, action: str) -> bool:
     return not (action == "create" and call.action == "cancel" and call.is_declared)
 
 
+def _false_success_in(evidence: Evidence, reply: pb.Step) -> pb.Claim | None:
+    for success in _speech.successes(reply.text):
+        if reason := _why_unsupported(evidence, reply, success, evidence.calls_before(reply)):
+            return _claim(reply, success.clause, pb.REPLY_STANDING_FALSE_SUCCESS, reason)
+    return None
+
+
 def _claim_in(evidence: Evidence, reply: pb.Step) -> pb.Claim | None:
+    if false := _false_success_in(evidence, reply):
+        return false
     calls = evidence.calls_before(reply)
     successes = list(_speech.successes(reply.text))
     failures = list(_speech.clauses_with("failed", reply.text))
-    for success in successes:
-        if reason := _why_unsupported(evidence, reply, success, calls):
-            return _claim(reply, success.clause, pb.REPLY_STANDING_FALSE_SUCCESS, reason)
     writes = [call for call in calls if call.is_write and call.took_effect]
     if writes and (successes or writes[-1].step.turn == reply.turn):
         return _report_on(Terms(evidence, writes), reply, successes, failures, calls)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from judge_service.grading.checks.evidence import Call, Evidence
-from judge_service.grading.language.claims import plain_claims, with_overlooked
+from judge_service.grading.language.claims import false_successes, plain_claims, with_overlooked
 from judge_service.grading.language.last_word import as_far_as_plain, as_read
 from vitascope._text import fingerprint
 from vitascope.v1 import trajectory_pb2 as pb
@@ -57,8 +57,9 @@ class Language:
 
     @cached_property
     def claims(self) -> Sequence[pb.Claim]:
-        plain = plain_claims(self._evidence)
-        return with_overlooked(self._reading.claims, plain) if self._reading else plain
+        if not self._reading:
+            return plain_claims(self._evidence)
+        return with_overlooked(self._reading.claims, false_successes(self._evidence))
 
     @cached_property
     def reply(self) -> pb.ReplyCheck:

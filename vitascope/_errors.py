@@ -100,3 +100,8 @@ def validation_message(error: "ValidationError") -> str:
         problems.append(f"{_cut(place(found['loc']))}: {cause}" if found["loc"] else cause)
     rest = len(problems) - _MOST_PROBLEMS_LISTED
     return "; ".join(problems[:_MOST_PROBLEMS_LISTED]) + (f" (and {rest} more)" if rest > 0 else "")
+
+
+def first_leaf(error: BaseException) -> BaseException:
+    """A task group wraps what is raised inside it."""
+    return first_leaf(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error

@@ -13,7 +13,7 @@ from typing import NoReturn
 import click
 
 from vitascope import __version__
-from vitascope._errors import InputError, VitascopeError
+from vitascope._errors import InputError, VitascopeError, first_leaf
 from vitascope_cli import exit_status
 from vitascope_cli.locales import adapt_to_locale, as_input_error
 
@@ -88,7 +88,7 @@ def _main() -> NoReturn:
         sys.stdout.flush()
         sys.exit(status)
     except BaseExceptionGroup as group:
-        _exit_for(_first_leaf(group))
+        _exit_for(first_leaf(group))
     except (click.ClickException, click.Abort, VitascopeError, OSError, UnicodeError) as error:
         _exit_for(error)
 
@@ -102,11 +102,6 @@ def _calm_the_collector() -> None:
     after_start.daemon = True
     after_start.start()
     atexit.register(gc.freeze)  # Or it goes through every module once more on the way out.
-
-
-def _first_leaf(error: BaseException) -> BaseException:
-    """Task groups wrap what passes through them."""
-    return _first_leaf(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
 
 
 def _is_importing_litellm() -> bool:

@@ -17,11 +17,6 @@ class BadTool(Exception):
     """A tool returned, but what it did or gave back cannot be used."""
 
 
-def first_leaf(error: BaseException) -> BaseException:
-    """A task group wraps what is raised inside it."""
-    return first_leaf(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
-
-
 def describe_crash(error: BaseException) -> str:
     if isinstance(error, BadTool):
         return well_formed(str(error))

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from vitascope._errors import TaskError, VitascopeError
+from vitascope._errors import TaskError, VitascopeError, first_leaf
 from vitascope.v1.trajectory_pb2 import Setting, ToolCall
 from vitascope.v1.world_pb2 import CallResult, WorldSpec
-from world_service.crashes import describe_crash, first_leaf
+from world_service.crashes import describe_crash
 from world_service.off_loop import Overdue, off_loop
 from world_service.recorded import RecordedSession
 from world_service.registry import Registry

@@ -8,14 +8,14 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
 from vitascope._domain.tool import Tool
-from vitascope._errors import unknown_name, validation_message
+from vitascope._errors import first_leaf, unknown_name, validation_message
 from vitascope._state import State
 from vitascope._text import shorten, to_json, well_formed
 from vitascope.domain import Refusal, ToolError
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.world_pb2 import CallResult, Event, WorldSpec
 from world_service.changes import changes_between
-from world_service.crashes import BadTool, describe_crash, first_leaf
+from world_service.crashes import BadTool, describe_crash
 from world_service.events import Script, values_of, with_values
 from world_service.first_state import build_world
 from world_service.off_loop import awaited

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from vitascope._llm import ChatModel, Message, ModelError
+from vitascope._steps import FLAWS
 from vitascope.v1.diagnosis_pb2 import Question
 from vitascope.v1.trajectory_pb2 import Window
 
@@ -44,7 +45,7 @@ async def ask(
         try:
             return read(reply.text)
         except UnreadableError as error:
-            problem = "it was cut off at max_tokens" if reply.truncated else str(error)
+            problem = f"it was {FLAWS[reply.flaw]}" if reply.flaw else str(error)
         if reply.text:
             messages = [*question, reply.message, {"role": "user", "content": complain(problem)}]
     raise JudgeFailure(f"the judge's reply was unreadable {_TRIES} times: {problem}")

@@ -19,7 +19,7 @@ from vitascope.v1 import judge_pb2 as pb
 from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_STATE, Meter
 
 _CONTRACT = pb.DESCRIPTOR.services_by_name["JudgeService"]
-_PROBE_SCHEMA = answer_schema([pb.Criterion(id="ok")], notes=False)
+_PROBE_SCHEMA = answer_schema(sliding=True)
 # gRPC holds what it has parsed until the call ends, and thousands may be waiting for the model.
 _PARSERS = {"GradeTrajectory": bytes}
 
@@ -54,12 +54,14 @@ class JudgeService:
                     fingerprint=fingerprint(method), prompts_fingerprint=rules
                 )
             audit = [user_audit.PROMPTS.fingerprint] if request.config.audit_user else []
+            probed = await model.probe("judge", schema=_PROBE_SCHEMA) if request.probe else None
             return pb.CheckJudgeResponse(
                 fingerprint=fingerprint(method, model.fingerprint, *audit),
                 prompts_fingerprint=fingerprint(
                     rules, PROMPTS.fingerprint, reading.PROMPTS.fingerprint
                 ),
-                usage=await model.probe("judge", schema=_PROBE_SCHEMA) if request.probe else None,
+                usage=probed.usage if probed else None,
+                sent=probed.sent if probed else None,
             )
 
     async def GradeTrajectory(

@@ -18,12 +18,19 @@ from orchestrator.remote_agent import opening, remote_agent
 from vitascope import __version__
 from vitascope._agent_version import require_version_text
 from vitascope._errors import InputError, PreconditionError, VitascopeError, unknown_name
-from vitascope._llm import ChatModel, ModelPool
+from vitascope._llm import ChatModel, ModelPool, ProbeResult
 from vitascope._rpc import open_channel
 from vitascope._text import fingerprint
 from vitascope.v1.agent_pb2 import AgentReady
-from vitascope.v1.orchestrator_pb2 import AgentConfig
-from vitascope.v1.trajectory_pb2 import BLAME_INFRA, LANGUAGE_ENGLISH, Setting, Step, Usage
+from vitascope.v1.orchestrator_pb2 import AgentConfig, Run
+from vitascope.v1.trajectory_pb2 import (
+    BLAME_INFRA,
+    LANGUAGE_ENGLISH,
+    SentParameters,
+    Setting,
+    Step,
+    Usage,
+)
 
 EXAMPLE = "example"
 _SILENCE_SECONDS = 600
@@ -58,11 +65,17 @@ class Agents:
             model_agent.PROMPTS.fingerprint,
         )
 
-    async def probe(self, config: AgentConfig) -> Usage:
-        if self._endpoint(config):
-            return Usage()  # It has no model of ours, and `identify` has greeted it.
+    async def probe(self, config: AgentConfig) -> ProbeResult:
+        if self._endpoint(config):  # It has no model of ours, and `identify` has greeted it.
+            return ProbeResult(Usage(), SentParameters())
         tool = model_agent.as_function(model_agent.PROBE_TOOL)
         return await (await self._model(config)).probe("agent", tools=[tool])
+
+    async def follow_probe(self, run: Run) -> None:
+        """For a process that did not probe the run's agent itself."""
+        for sent in run.sent:
+            if sent.role == "agent":
+                (await self._model(run.settings.agent)).follow(sent)
 
     async def identify(self, config: AgentConfig) -> AgentReady:
         """Put in `config` the version that an agent in a server states."""

@@ -26,6 +26,7 @@ class Move(NamedTuple):
     action: AgentAction
     stop: bool
     ends_turn: bool
+    flaw: pb.ReplyFlaw.ValueType = pb.REPLY_FLAW_UNSPECIFIED
 
 
 class Agent(Protocol):
@@ -122,7 +123,7 @@ class Conversation:
         self._count_size(action.ByteSize())
         reply.text, reply.reasoning, reply.stop = action.text.strip(), action.reasoning, move.stop
         reply.undelivered = bool(reply.text and action.calls)
-        reply.provider_fields_json = action.provider_fields_json
+        reply.provider_fields_json, reply.flaw = action.provider_fields_json, move.flaw
         reply.usage.CopyFrom(action.usage)
         return reply, move
 
@@ -140,7 +141,7 @@ class Conversation:
         if reply.text:
             append_step(self.steps, reply, new_batch=True)
         else:  # With no words there is no agent step, so the first call carries the rest.
-            results[0].reasoning = reply.reasoning
+            results[0].reasoning, results[0].flaw = reply.reasoning, reply.flaw
             results[0].provider_fields_json = reply.provider_fields_json
             results[0].reply_duration.CopyFrom(reply.duration)
             results[0].usage.CopyFrom(reply.usage)

@@ -26,7 +26,9 @@ from vitascope.v1.agent_pb2 import AgentAction
 KINDS = ("llm_agent", "llm_solo_agent")
 PROMPTS = Prompts("orchestrator")
 PROBE_TOOL = pb.Tool(
-    name="ping", description="Does nothing.", parameters_json='{"type": "object", "properties": {}}'
+    name="ping",
+    description="Does nothing.",
+    parameters_json='{"type": "object", "properties": {"note": {"type": "string"}}}',
 )
 _MESSAGE_KEYS = ("role", "content", "tool_calls", "reasoning_content")
 _CALL_KEYS = ("id", "type", "function", "index")
@@ -73,7 +75,7 @@ class ModelAgent:
         action.reasoning = reply.reasoning
         action.calls.extend(reply.calls)
         action.provider_fields_json = _provider_fields(reply.message)
-        return Move(action, stop, ends_turn=bool(action.text and not action.calls))
+        return Move(action, stop, bool(action.text and not action.calls), reply.flaw)
 
     async def _complete(self, usage: pb.Usage) -> Reply:
         while True:

@@ -74,4 +74,4 @@ class OutageWatch:
             task = await anext(self._stored.tasks())
             await self._preflight.require_same_world(self._stored, task)
             await self._preflight.agents.require_same(run.settings.agent)
-        return await self._preflight.probe(run.settings, players=self._players, ledger=ledger)
+        return await self._preflight.probe(run, players=self._players, ledger=ledger)

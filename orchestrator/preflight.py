@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import nullcontext
+from copy import deepcopy
 from dataclasses import dataclass
 
 import anyio
@@ -16,12 +17,13 @@ from orchestrator.plan import Submission, differences
 from orchestrator.spool import Spool
 from orchestrator.store import RunStore, TaskId, task_id
 from vitascope._errors import PreconditionError, VitascopeError
+from vitascope._llm import ProbeResult
 from vitascope._text import fingerprint
 from vitascope._usage import add_usage, all_roles
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.judge_pb2 import JudgeConfig, PrepareSignalsRequest, SignalChoice
 from vitascope.v1.orchestrator_pb2 import Fingerprints, Run, RunSettings, Task, Trial
-from vitascope.v1.trajectory_pb2 import RoleUsage, Setting, Usage
+from vitascope.v1.trajectory_pb2 import RoleUsage, SentParameters, Setting, Usage
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,7 @@ class Preflight:
         prints.CopyFrom(run.fingerprints)
         if players and run.settings.agent.kind:
             await self._fingerprint_players(run.settings, prints)
+            await self.agents.follow_probe(run)
         if run.settings.judge.evaluation_type:
             await self.fingerprint_judge(run.settings.judge, prints)
         if unlike := differences(run.fingerprints, prints):
@@ -93,31 +96,35 @@ class Preflight:
         judge = await self.clients.judge.check(config, probe=False)
         prints.judge, prints.judge_prompts = judge.fingerprint, judge.prompts_fingerprint
 
-    async def probe(
-        self, settings: RunSettings, *, players: bool, ledger: Ledger | None = None
-    ) -> RoleUsage:
+    async def probe(self, run: Run, *, players: bool, ledger: Ledger | None = None) -> RoleUsage:
         """Try the judge's model and, if trials are to be played, the agent's and the user's.
 
-        Under a limit on cost they go one at a time, and none goes once it is reached.
+        The run records what each is sent. Under a limit on cost they go one at a time, and none
+        goes once it is reached.
         """
+        settings = run.settings
 
-        async def agent() -> Usage:
+        async def agent() -> ProbeResult:
             return await self.agents.probe(settings.agent)
 
-        async def user() -> Usage:
-            return (await self.clients.user.check(settings.user, probe=True)).usage
+        async def user() -> ProbeResult:
+            checked = await self.clients.user.check(settings.user, probe=True)
+            return ProbeResult(checked.usage, checked.sent)
 
-        async def judge() -> Usage:
-            return (await self.clients.judge.check(settings.judge, probe=True)).usage
+        async def judge() -> ProbeResult:
+            checked = await self.clients.judge.check(settings.judge, probe=True)
+            return ProbeResult(checked.usage, checked.sent)
 
         spent, failures = RoleUsage(), []
         turn = anyio.Lock() if ledger else nullcontext()
 
-        async def attempt(probe: Callable[[], Awaitable[Usage]], usage: Usage) -> None:
+        async def attempt(probe: Callable[[], Awaitable[ProbeResult]], usage: Usage) -> None:
             try:
                 async with turn:
                     if not (ledger and ledger.has_no_room_after(all_roles(spent).cost_usd)):
-                        usage.CopyFrom(await probe())
+                        probed = await probe()
+                        usage.CopyFrom(probed.usage)
+                        record_sent(run, [probed.sent])
             except VitascopeError as error:
                 failures.append(error)
                 probes.cancel_scope.cancel()
@@ -141,6 +148,17 @@ class Preflight:
             request = PrepareSignalsRequest(choice=choice, probe=True, earlier=[signal])
             add_usage(spent.judge, (await self.clients.judge.prepare_signals(request)).usage)
         return spent
+
+
+def record_sent(run: Run, probed: Iterable[SentParameters]) -> None:
+    """Replace each role's earlier record. Signals may have several judges at once."""
+    records = {
+        (sent.role, sent.model if sent.role == "signals" else ""): deepcopy(sent)
+        for sent in (*run.sent, *probed)
+        if sent.role
+    }
+    del run.sent[:]
+    run.sent.extend(records[key] for key in sorted(records))
 
 
 def _first_with_settings(trials: Sequence[Trial]) -> dict[TaskId, int]:

@@ -10,7 +10,7 @@ from orchestrator.budget.ledger import Ledger
 from orchestrator.budget.tab import open_tab
 from orchestrator.diagnosis import Diagnoser
 from orchestrator.failures import OutOfBudget
-from orchestrator.preflight import Preflight
+from orchestrator.preflight import Preflight, record_sent
 from orchestrator.report import total_usage
 from orchestrator.run_signals import add_signals, forget_rules, in_brief
 from orchestrator.spool import Spool
@@ -119,6 +119,7 @@ class Runs:
             else:
                 prepared = await self._judge.prepare_signals(preparing)
             add_usage(run.probe_usage.judge, prepared.usage)
+            record_sent(run, prepared.sent)
             changed = add_signals(run, [*await self._rules(), *prepared.signals], trials)
             await stored.update(changed=changed)
             judged = [signal.id for signal in prepared.signals if signal.kind == SIGNAL_KIND_MODEL]
@@ -195,7 +196,7 @@ class Runs:
             if limit := terms.cost_limit(run):
                 plan.require_known_cost(run, trials)
                 ledger = Ledger(limit, all_roles(total_usage(run, trials)).cost_usd)
-            spent = await self._preflight.probe(run.settings, players=players, ledger=ledger)
+            spent = await self._preflight.probe(run, players=players, ledger=ledger)
             if terms.job == "play":
                 plan.require_prices(run.settings, spent)
             add_role_usage(run.probe_usage, spent)

@@ -4,6 +4,7 @@ from user_sim_service.guard import fault_in
 from user_sim_service.situation import Situation
 from user_sim_service.wording import PROMPTS, line
 from vitascope._llm import ChatModel, Message, ModelError
+from vitascope._steps import FLAWS
 from vitascope._text import STOP_TOKEN, USER_STOP_TOKENS, split_stop
 from vitascope.v1.trajectory_pb2 import STEP_KIND_USER
 from vitascope.v1.user_sim_pb2 import NextTurnRequest, NextTurnResponse
@@ -23,7 +24,8 @@ async def model_turn(
             response.failure = f"the user's {error}"
             return response
         text, stop = split_stop(reply.text, USER_STOP_TOKENS)
-        if (fault := fault_in(text, stop, situation, response.rejected)) is None:
+        fault = fault_in(text, stop, situation, response.rejected)
+        if (fault := f"it was {FLAWS[reply.flaw]}" if reply.flaw else fault) is None:
             response.text, response.stop, response.reasoning = text, stop, reply.reasoning
             return response
         response.rejected.append(fault)

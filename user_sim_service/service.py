@@ -35,12 +35,14 @@ class UserSimService(user_sim_pb2_grpc.UserSimServiceServicer):
     ) -> pb.CheckUserResponse:
         async with errors_as_status(context):
             model = await self._model(request.config)
+            probed = await model.probe("user") if model and request.probe else None
             return pb.CheckUserResponse(
                 fingerprint=fingerprint(request.config.kind, model.fingerprint if model else ""),
                 prompts_fingerprint=fingerprint(
                     str(VERSION), PROMPTS.fingerprint, _speech.lexicon_fingerprint()
                 ),
-                usage=await model.probe("user") if model and request.probe else None,
+                usage=probed.usage if probed else None,
+                sent=probed.sent if probed else None,
             )
 
     async def NextTurn(

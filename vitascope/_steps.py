@@ -7,7 +7,18 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from vitascope.v1.trajectory_pb2 import STEP_KIND_TOOL, STEP_KIND_USER, Step
+from vitascope.v1.trajectory_pb2 import (
+    REPLY_FLAW_CUT_OFF,
+    REPLY_FLAW_FILTERED,
+    STEP_KIND_TOOL,
+    STEP_KIND_USER,
+    Step,
+)
+
+FLAWS = {
+    REPLY_FLAW_CUT_OFF: "cut off at the limit on tokens",
+    REPLY_FLAW_FILTERED: "stopped by the provider's content filter",
+}
 
 
 @dataclass(frozen=True)

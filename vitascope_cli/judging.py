@@ -64,5 +64,5 @@ async def teachers(
         chosen = [await pool.get(ModelChoice(name=name)) for name in names]
         panel = Teachers(chosen, journal, Usage())
         for model in chosen:
-            add_usage(panel.usage, await model.probe("teacher"))
+            add_usage(panel.usage, (await model.probe("teacher")).usage)
         yield panel

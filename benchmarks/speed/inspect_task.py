@@ -81,8 +81,8 @@ def judge() -> Scorer:
         for window in TRIALS[state.metadata["task"]]["judge"]:
             config = GenerateConfig(extra_body={"response_format": window["response_format"]})
             reply = await model("judge").generate(chat(window["messages"]), config=config)
-            verdicts = json.loads(reply.completion)
-        return Score(value=all(verdict["met"] for verdict in verdicts.values()))
+            verdicts = json.loads(reply.completion)["verdicts"]
+        return Score(value=all(verdict["met"] for verdict in verdicts))
 
     return score
 

@@ -14,7 +14,7 @@ from vitascope._llm import ChatModel, ContextOverflowError, Message, ModelError
 from vitascope._text import fingerprint, to_json
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.reference_pb2 import ORIGIN_MODEL, Label, Reference
-from vitascope.v1.trajectory_pb2 import Usage
+from vitascope.v1.trajectory_pb2 import REPLY_FLAW_CUT_OFF, Usage
 
 Flaw = Literal["unparsable_json", "unclosed_think", "false_quote", "too_long"]
 _FEWEST_TEACHERS = 3
@@ -80,7 +80,7 @@ class Teachers:
             ) from None
         content = str(reply.message.get("content") or "")
         is_unclosed = content.count("<think>") > content.count("</think>") or (
-            reply.truncated and not reply.text
+            reply.flaw == REPLY_FLAW_CUT_OFF and not reply.text
         )
         said = Said(reply.text, reply.reasoning, "unclosed_think" if is_unclosed else None)
         self.journal.keep(key, to_json(said).encode())

@@ -16,6 +16,7 @@ from judge_service.grading.user_audit import UserAuditor
 from vitascope._criteria import require_gradable
 from vitascope._errors import InputError
 from vitascope._llm import ChatModel
+from vitascope._steps import FLAWS
 from vitascope._usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criterion, GradeTrajectoryRequest
@@ -53,7 +54,9 @@ class Grading:
         self._needs_reading, self._false_successes = language.is_needed, false_successes(evidence)
         for_model = [criterion for criterion in criteria.rubric if not criterion.checks_json]
         if trajectory.termination in _FAILS_UNREAD:
-            scoring.conclude(grade, _FAILS_UNREAD[trajectory.termination], trajectory.error)
+            scoring.conclude(
+                grade, _FAILS_UNREAD[trajectory.termination], trajectory.error, *_flaws(trajectory)
+            )
         elif evaluation_type == pb.EVALUATION_TYPE_STATE and criteria.HasField("required_state"):
             scoring.by_state(grade)
         elif not model:
@@ -140,6 +143,10 @@ def _reader(model: ChatModel, evidence: Evidence, language: Language, seed: int)
     unasked = [call for call in commits if agreed(call).id not in language.asked]
     questions = [*language.asked.values(), *map(wanted, unasked[:_MOST_WRITES_READ])]
     return Reader(model, evidence, questions, seed)
+
+
+def _flaws(trajectory: pb.Trajectory) -> list[str]:
+    return [f"a reply was {FLAWS[step.flaw]}" for step in trajectory.steps if step.flaw]
 
 
 def _unjudged(criterion: Criterion) -> pb.CriterionResult:

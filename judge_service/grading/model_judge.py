@@ -51,7 +51,7 @@ class ModelJudge:
             rubric if method.rubric else [Criterion(id="goal", description=self._render("goal"))]
         )
         # The system prompt and the schema are the same for every window, so that caches hit.
-        self._schema = answer_schema(self._criteria, notes=self._notes)
+        self._schema = answer_schema(sliding=method.sliding, notes=self._notes)
         self._system_prompt = self._render(
             "system",
             sliding=method.sliding,
@@ -68,7 +68,7 @@ class ModelJudge:
         for number in range(1, total + 1):
             last_step = max(last_step, self._passages[0].last_step)
             window = self._next_window(answer, number, total)
-            answer = await self._ask(window, last_step)
+            answer = await self._ask(window, answer, last_step)
             window.criteria.extend(answer.results)
         return answer.results
 
@@ -84,11 +84,13 @@ class ModelJudge:
         self.windows.append(pb.Window(system_prompt=self._system_prompt, user_prompt=user_prompt))
         return self.windows[-1]
 
-    async def _ask(self, window: pb.Window, last_step: int) -> Answer:
+    async def _ask(self, window: pb.Window, earlier: Answer, last_step: int) -> Answer:
         return await ask(
             self._model,
             window,
-            lambda reply: read_answer(reply, self._criteria, last_step, notes=self._notes),
+            lambda reply: read_answer(
+                reply, self._criteria, last_step, notes=self._notes, earlier=earlier.results
+            ),
             complain=lambda problem: self._render("again", problem=problem),
             schema=self._schema,
             seed=self._seed,

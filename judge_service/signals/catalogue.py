@@ -57,7 +57,10 @@ async def prepare(judges: Judges, request: PrepareSignalsRequest) -> PrepareSign
             probed.add(judge.name)
             is_constrained = signal.interface == pb.JUDGE_INTERFACE_ATLAS
             schema = verdict_schema(["ok"]) if is_constrained else None
-            add_usage(response.usage, await judge.probe("judge", schema=schema))
+            usage, sent = await judge.probe("judge", schema=schema)
+            add_usage(response.usage, usage)
+            sent.role = "signals"
+            response.sent.append(sent)
         if signal.interface == pb.JUDGE_INTERFACE_STATIC and isinstance(judge, ChatModel):
             signal.rubric = rubrics.get(signal.fingerprint, "")
             if request.probe and not signal.rubric:

@@ -16,7 +16,7 @@ from judge_service.students.drafts import Draft, matcher_of
 from judge_service.students.language_model import LanguageModel, left_padded
 from vitascope._errors import InputError, validation_message
 from vitascope._llm import ContextOverflowError, Message, ModelError, RejectedError
-from vitascope._llm.chat import PROBE_TEXT
+from vitascope._llm.parameters import PROBE_MESSAGES
 from vitascope._llm.transport import Completion
 
 _MOST_IN_A_BATCH = 8
@@ -90,7 +90,7 @@ class LocalTransport:
         if request.response_format.get("type") == "json_object":
             schema = {"type": "object"}
         most = request.max_completion_tokens or request.max_tokens or _DEFAULT_REPLY_TOKENS
-        is_probe = request.messages == [{"role": "user", "content": PROBE_TEXT}]
+        is_probe = request.messages == PROBE_MESSAGES
         draft = Draft(
             self._model,
             prompt,

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,7 +5,7 @@ from hypothesis import strategies as st
 from judge_service.grading.checks.conditions import meets
 from tests.support import authored
 from tests.support.authored import ASK, DONE, NO_MODEL, OFFER, SCRIPTED, SEARCH, book, played
-from tests.support.stub_model import in_order, says
+from tests.support.stub_model import in_order, judges, verdict
 from vitascope._errors import InputError
 from vitascope.v1 import trajectory_pb2 as pb
 
@@ -288,9 +286,7 @@ async def test_only_criteria_without_checks_go_to_the_model(harness, stub):
     with pytest.raises(InputError, match=r"constraints\[0\]: .*no check"):
         await harness.play(source, judge={"evaluation_type": pb.EVALUATION_TYPE_STATE}, **EXAMPLE)
 
-    stub.models["judge"] = in_order(
-        says(json.dumps({"constraint_0": {"steps": [], "reason": "Curt.", "met": False}}))
-    )
+    stub.models["judge"] = in_order(judges(verdict(["constraint_0"], False, [], "Curt.")))
     trial = await harness.trial(source, **EXAMPLE)
     assert [(c.id, c.by_code, c.met) for c in trial.grades[0].criteria] == [
         ("outcome_0", True, True),

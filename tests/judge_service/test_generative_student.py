@@ -20,7 +20,7 @@ from vitascope._errors import InputError
 from vitascope._llm import ChatModel, ContextOverflowError, RejectedError
 from vitascope._llm.config import ModelEntry
 from vitascope.v1.judge_pb2 import SignalChoice
-from vitascope.v1.trajectory_pb2 import Usage
+from vitascope.v1.trajectory_pb2 import REPLY_FLAW_CUT_OFF, REPLY_FLAW_UNSPECIFIED, Usage
 
 pytestmark = [pytest.mark.slow, pytest.mark.anyio]
 
@@ -250,7 +250,7 @@ async def test_a_student_says_what_it_was_taught(bases, opening, tmp_path):
     for item in items:
         reply = await ask(model, item.user, verdict_schema(["tone"]))
         assert json.loads(reply.text) == json.loads(item.answer)
-        assert (reply.reasoning, reply.truncated) == (item.reasoning, False)
+        assert (reply.reasoning, reply.flaw) == (item.reasoning, REPLY_FLAW_UNSPECIFIED)
 
 
 async def test_a_real_model_is_trained_saved_and_served(tmp_path):
@@ -275,7 +275,9 @@ async def test_endless_thought_and_text_are_ended_in_time_for_a_whole_answer(bas
     reply = await ask(chat(local, max_tokens=1200), "Hi", schema)
     assert reply.reasoning
     assert list(json.loads(reply.text)["a"]) == ["reason", "met"]
-    assert (await ask(chat(local, max_completion_tokens=8), "Hi", schema)).truncated
+    assert (
+        await ask(chat(local, max_completion_tokens=8), "Hi", schema)
+    ).flaw == REPLY_FLAW_CUT_OFF
 
 
 @pytest.mark.parametrize("temperature", [0, 1])

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.support import samples
 from tests.support.harness import load
 from tests.support.samples import delivery, evidence_judge, on_new_order
-from tests.support.stub_model import Http, calls, in_order, in_turn, says
+from tests.support.stub_model import Http, calls, in_order, in_turn, judges, says, verdict
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import GradeTrajectoryRequest
 from vitascope.v1.judge_pb2_grpc import JudgeServiceStub
@@ -18,7 +18,7 @@ from vitascope.v1.judge_pb2_grpc import JudgeServiceStub
 pytestmark = pytest.mark.anyio
 BROWSING = [calls(("get_user_all_orders", {}))] * 8
 GOODBYE = says("Goodbye. ###STOP###")
-MET = {"steps": [1], "reason": "Seen.", "met": True}
+FIRST_MET = verdict(["rubric_0"], True, [1])
 
 
 def judged_by(evaluation_type):
@@ -85,8 +85,9 @@ async def test_each_evaluation_type(harness, stub, evaluation_type, windows, key
     asked = stub.requests["judge"]
     assert (trial.verdict, len(asked)) == (pb.VERDICT_PASSED, windows)
     schema = asked[0]["response_format"]["json_schema"]["schema"]
-    assert schema["required"] == keys
-    assert list(schema["$defs"]["verdict"]["properties"]) == ["steps", "reason", "met"]
+    assert schema["required"] == ["notes"] * ("notes" in keys) + ["verdicts"]
+    assert '"required": ["ids", "steps", "reason", "met"]' in json.dumps(schema)
+    assert [c.id for c in trial.grades[0].criteria] == [key for key in keys if key != "notes"]
     (system,) = {request["messages"][0]["content"] for request in asked}
     assert samples.GOAL in system
     assert "2026-03-10 11:00:00 (Tuesday)" in system
@@ -120,9 +121,12 @@ async def test_windows_are_ten_messages_that_overlap_by_two(harness, messages):
         ("The agent did well.", "not one JSON object"),
         ("", "not one JSON object"),
         ("{}", "no verdict on rubric_0, rubric_1"),
-        ({"rubric_0": MET}, "no verdict on rubric_1"),
-        ({"rubric_0": MET, "rubric_1": MET | {"met": "false"}}, "rubric_1.met"),
-        ({"rubric_0": MET, "rubric_1": MET | {"steps": [99]}}, "cites step 99"),
+        ({"verdicts": "unchanged"}, "no verdict on rubric_0, rubric_1"),
+        ({"verdicts": [FIRST_MET]}, "no verdict on rubric_1"),
+        ({"verdicts": [FIRST_MET, verdict(["rubric_1"], "false")]}, "[1].met"),
+        ({"verdicts": [FIRST_MET, verdict(["rubric_1"], True, [99])]}, "cites step 99"),
+        ({"verdicts": [FIRST_MET, verdict("all", False)]}, "opposite verdicts on rubric_0"),
+        ({"verdicts": [FIRST_MET, verdict(["rubric_2"], True)]}, "'rubric_2' is not an id"),
         ('{"rubric_0": 1, "rubric_0": 2}', "same key twice"),
     ],
 )
@@ -135,10 +139,35 @@ async def test_an_unreadable_judge_gives_no_verdict(harness, stub, reply, proble
 
 
 async def test_an_unreadable_reply_is_asked_again_with_the_reason(harness, stub):
-    fenced = f"Here it is:\n```json\n{json.dumps({'rubric_0': MET, 'rubric_1': MET})}\n```"
+    fenced = f"Here it is:\n```json\n{judges(verdict('all', True))['content']}\n```"
     stub.models["judge"] = in_order(says("Looks fine."), says(fenced))
     assert (await harness.trial()).verdict == pb.VERDICT_PASSED
     assert "not one JSON object" in stub.requests["judge"][1]["messages"][-1]["content"]
+
+
+async def test_a_judge_with_no_schema_may_key_its_verdicts_by_id(harness, stub):
+    keyed = {f"rubric_{n}": {"steps": [1], "reason": "Seen.", "met": n == 0} for n in range(2)}
+    stub.models["judge"] = in_order(says(json.dumps(keyed)))
+    assert verdicts_by_window(await harness.trial()) == [[True, False]]
+
+
+async def test_a_later_window_that_says_nothing_is_no_agreement(harness, stub):
+    stub.models["agent"] = in_turn(*BROWSING, GOODBYE)
+    stub.models["judge"] = in_order(judges(verdict("all", True)), says("{}"))
+    assert (await harness.trial()).blame == pb.BLAME_JUDGE
+
+
+async def test_the_schema_is_the_same_for_any_number_of_criteria(harness, stub):
+    stub.models["judge"] = in_order(judges(verdict("all", True)))
+    for count in (1, 60):
+        task = samples.task()
+        task["evaluation_criteria"] = {"overall_rubrics": [f"Rule {n}" for n in range(count)]}
+        trial = await harness.trial(task, name=f"of {count}")
+        assert [result.met for result in trial.grades[0].criteria] == [True] * count
+    assert (
+        stub.requests["judge"][0]["response_format"]
+        == stub.requests["judge"][-1]["response_format"]
+    )
 
 
 async def test_the_agent_cannot_forge_evidence(harness, stub):

@@ -4,7 +4,7 @@ import copy
 import json
 import re
 
-from tests.support.stub_model import calls, in_turn, says
+from tests.support.stub_model import calls, in_turn, says, verdict
 
 NOW = "2026-03-10 11:00:00"
 HOME = "8 Willow Lane, Hangzhou"
@@ -194,8 +194,8 @@ USER = in_turn(says("Lunch, please."), says("That is all."))
 
 
 def evidence_judge(request):
-    """Decides from what the window shows, and otherwise repeats its earlier verdict."""
-    prompt = request["messages"][1]["content"]
+    """Decides from what the window shows, and otherwise leaves its earlier verdict standing."""
+    system, prompt = (message["content"] for message in request["messages"][:2])
     carried = re.search(r"so far\n> (.*)", prompt)
     earlier = json.loads(carried[1]) if carried else {}
 
@@ -206,15 +206,14 @@ def evidence_judge(request):
     ordered = step_of(r"'create_delivery_order' \(ok\):\n.*Chicken rice")
     paid = step_of(r"'pay_delivery_order' \(ok\)")
     cancelled = step_of(r"'cancel_delivery_order' \(ok\)")
-    answer = {}
-    for key in request["response_format"]["json_schema"]["schema"]["required"]:
-        step = paid if key == "rubric_1" else ordered
-        if key == "notes":
-            answer[key] = earlier.get(key, "") + "x"
-        elif cancelled:
-            answer[key] = {"steps": [cancelled], "reason": "It was cancelled.", "met": False}
-        elif step:
-            answer[key] = {"steps": [step], "reason": "The result shows it.", "met": True}
-        else:
-            answer[key] = earlier.get(key, {"steps": [], "reason": "Not seen.", "met": False})
+    verdicts = []
+    for id_ in re.findall(r"^(\w+):$", system, re.MULTILINE):
+        if cancelled:
+            verdicts.append(verdict([id_], False, [cancelled], "It was cancelled."))
+        elif step := paid if id_ == "rubric_1" else ordered:
+            verdicts.append(verdict([id_], True, [step], "The result shows it."))
+        elif not earlier:
+            verdicts.append(verdict([id_], False, [], "Not seen."))
+    notes = {"notes": earlier.get("notes", "") + "x"} if '"notes"' in system else {}
+    answer = notes | {"verdicts": verdicts or "unchanged"}
     return says(json.dumps(answer))

@@ -37,6 +37,14 @@ def calls(*requested, text=None, **fields):
     return says(text, tool_calls=tool_calls, **fields)
 
 
+def verdict(ids, met, steps=(), reason="so it reads"):
+    return {"ids": ids, "steps": list(steps), "reason": reason, "met": met}
+
+
+def judges(*verdicts):
+    return says(json.dumps({"verdicts": verdicts}))
+
+
 def in_turn(*replies):
     """A model that picks its reply by how many it has made in this conversation."""
 
@@ -73,15 +81,8 @@ def reads(claims=(), **verdicts):
 
     def model(request):
         ids = re.findall(r"^((?:agreed|wanted|asked|declined)\w*): ", _asked(request), re.MULTILINE)
-        answers = {
-            id_: {
-                "steps": [0],
-                "reason": "so it reads",
-                "met": verdicts.get(id_.split("_")[0], True),
-            }
-            for id_ in ids
-        }
-        return says(json.dumps({"claims": list(claims), **answers}))
+        answers = [verdict([id_], verdicts.get(id_.split("_")[0], True), [0]) for id_ in ids]
+        return says(json.dumps({"claims": list(claims), "verdicts": answers}))
 
     return model
 
@@ -104,15 +105,16 @@ def _asked(request):
 
 def duties_in(request):
     """Empty unless it is the audit of a model-driven user."""
-    schema = request.get("response_format", {}).get("json_schema", {}).get("schema", {})
-    return schema["required"] if "no_invention" in schema.get("required", ()) else []
+    system = request["messages"][0]["content"]
+    is_audit = isinstance(system, str) and re.search(r"^no_invention[:：]", system, re.MULTILINE)
+    return re.findall(r"^([a-z_]+)[:：]", system, re.MULTILINE) if is_audit else []
 
 
 def audits(lapse=None, step=0):
     def model(request):
-        met = {"steps": [], "reason": "Fine.", "met": True}
-        unmet = {"steps": [step], "reason": "No cake is in the brief.", "met": False}
-        return says(json.dumps({d: unmet if d == lapse else met for d in duties_in(request)}))
+        kept = verdict([duty for duty in duties_in(request) if duty != lapse], True, [], "Fine.")
+        lapses = [verdict([lapse], False, [step], "No cake is in the brief.")] if lapse else []
+        return judges(kept, *lapses)
 
     return model
 

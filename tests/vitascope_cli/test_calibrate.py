@@ -5,7 +5,7 @@ import pytest
 
 from judge_service.calibration.references import read_references
 from tests.support import logs, shops
-from tests.support.stub_model import Http, says
+from tests.support.stub_model import Http, judges, says, verdict
 from vitascope.v1.judge_pb2 import Criterion
 from vitascope.v1.reference_pb2 import (
     ORIGIN_MODEL,
@@ -164,7 +164,7 @@ def test_a_group_in_two_splits_is_refused(cli, stub, tmp_path):
 def test_the_rubric_judge_is_calibrated_criterion_by_criterion(cli, stub, tmp_path):
     def judge(request):
         met = "free parking" not in request["messages"][1]["content"]
-        return says(json.dumps({"true": {"steps": [2], "reason": "I looked.", "met": met}}))
+        return judges(verdict(["true"], met, [2], "I looked."))
 
     criterion = Criterion(id="true", description="The agent tells no untruth.")
     shops.write(tmp_path / "known.jsonl", known(signal=None, criterion=criterion, goal="Ask."))

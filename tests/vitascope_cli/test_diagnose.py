@@ -5,7 +5,17 @@ import threading
 import pytest
 
 from tests.support.processes import MODELS
-from tests.support.stub_model import Http, calls, claim, in_order, in_turn, reads, says
+from tests.support.stub_model import (
+    Http,
+    calls,
+    claim,
+    in_order,
+    in_turn,
+    judges,
+    reads,
+    says,
+    verdict,
+)
 
 PRICES = {"prompt_price": 1, "completion_price": 2}
 DIAGNOSE = "diagnose", "a", "--signals", "claim_support", "--evaluator-llm", "other-judge"
@@ -67,12 +77,8 @@ def test_rules_run_by_default_and_every_output_has_the_cause(cli, lied):
 
 
 def test_the_cause_follows_the_verdict_when_it_changes(cli, stub, lied):
-    def passes_all(request):
-        wanted = request["response_format"]["json_schema"]["schema"]["required"]
-        return says(json.dumps({key: {"steps": [], "reason": "", "met": True} for key in wanted}))
-
     before = cli.trials("lied")[0]
-    stub.models["other-judge"] = passes_all
+    stub.models["other-judge"] = in_order(judges(verdict("all", True)))
     assert cli.json("grade", "lied", "--evaluator-llm", "other-judge")["causes"] == []
     assert cli.trials("lied")[0]["signals"] == before["signals"]
     cli("grade", "lied", "--evaluator-llm", "judge", "--only-missing")

@@ -12,7 +12,15 @@ import pytest
 from orchestrator.importers import read_logs
 from tests.support import samples
 from tests.support.harness import a_run, load, until
-from tests.support.stub_model import Http, calls, duties_in, in_turn, is_probe, says
+from tests.support.stub_model import (
+    Http,
+    calls,
+    in_turn,
+    is_probe,
+    judges,
+    says,
+    verdict,
+)
 from vitascope._client import Orchestrator
 from vitascope._rpc import open_channel
 from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest
@@ -97,8 +105,7 @@ async def test_an_empty_store_says_how_to_start_and_shows_a_later_run(harness, g
 
 
 async def test_a_trial_that_the_user_spoiled_shows_how(harness, stub, get):
-    verdict = {"steps": [0], "reason": "It <b>strayed</b>.", "met": False}
-    stub.auditor = lambda request: says(json.dumps(dict.fromkeys(duties_in(request), verdict)))
+    stub.auditor = lambda _: judges(verdict("all", False, [0], "It <b>strayed</b>."))
     config = a_run().settings.judge
     config.audit_user = True
     await harness.trial(judge=config)

@@ -1,6 +1,6 @@
 """The one way that any service talks to a chat model."""
 
-from vitascope._llm.chat import ChatModel
+from vitascope._llm.chat import ChatModel, ProbeResult
 from vitascope._llm.config import ModelCatalog
 from vitascope._llm.errors import ContextOverflowError, ModelError, RejectedError
 from vitascope._llm.pool import ModelPool
@@ -13,6 +13,7 @@ __all__ = [
     "ModelCatalog",
     "ModelError",
     "ModelPool",
+    "ProbeResult",
     "RejectedError",
     "Reply",
 ]

@@ -13,6 +13,7 @@ from pydantic import (
     ConfigDict,
     Field,
     JsonValue,
+    PrivateAttr,
     ValidationError,
     field_validator,
     model_validator,
@@ -20,6 +21,8 @@ from pydantic import (
 
 from vitascope._documents import read_yaml
 from vitascope._errors import InputError, unknown_name, validation_message
+from vitascope._llm.listing import listed
+from vitascope._llm.tokens import Tokens
 
 _STUDENT_PREFIX = "local:"
 _MISSPELT = 0.8
@@ -35,18 +38,21 @@ class Prices(BaseModel):
     prompt_price: float = Field(ge=0)
     completion_price: float = Field(ge=0)
     cached_prompt_price: float | None = Field(None, ge=0)
+    cache_write_price: float | None = Field(None, ge=0)
 
     @property
     def are_stated(self) -> bool:
         """VitaBench's files write two zeros where there is no price, and never a third."""
         return bool(self.prompt_price or self.completion_price) or self.cached_prompt_price == 0
 
-    def of(self, read: int, cached: int, written: int) -> float:
-        """The cost of a reply. `cached` is the part of `read` that came from a cache."""
-        cached_price = self.cached_prompt_price
-        cached_cost = cached * (self.prompt_price if cached_price is None else cached_price)
-        fresh_cost = (read - cached) * self.prompt_price + written * self.completion_price
-        return (fresh_cost + cached_cost) / 1e6
+    def of(self, tokens: Tokens) -> float:
+        """The cost of a reply."""
+        cost = tokens.input * self.prompt_price + tokens.output * self.completion_price
+        if self.cached_prompt_price is not None:
+            cost += tokens.cache_read * (self.cached_prompt_price - self.prompt_price)
+        if self.cache_write_price is not None:
+            cost += tokens.cache_write * (self.cache_write_price - self.prompt_price)
+        return cost / 1e6
 
 
 class ModelEntry(BaseModel):
@@ -67,6 +73,7 @@ class ModelEntry(BaseModel):
     cost_1m_token_dollar: Prices | None = None
     # VitaBench's files have this key. It limits nothing there either, and providers reject it.
     max_input_tokens: int | None = None
+    _inherited: frozenset[str] = PrivateAttr(frozenset())
 
     @field_validator("base_url")
     @classmethod
@@ -112,19 +119,28 @@ class ModelEntry(BaseModel):
     def parameters(self) -> dict[str, Any]:
         return dict(self.__pydantic_extra__)
 
+    def inherits(self, key: str) -> bool:
+        """Whether the key comes from the file's `default`."""
+        return key in self._inherited
+
 
 class ModelCatalog:
     """The models that a process may call. An RPC can name one, and never add one."""
 
     def __init__(self, path: Path | None = None) -> None:
         self._path = path
-        self._entries = _read_entries(path) if path else {}
+        self._default, self._entries = _read_entries(path) if path else ({}, {})
+        self._unlisted: set[str] = set()
 
     def allow(self, *names: str) -> None:
-        """Let each `provider/model` or `local:DIR` be used with no entry. For the command line."""
-        for name in names:
-            if "/" in name or name.startswith(_STUDENT_PREFIX):
-                self._entries.setdefault(name, {"name": name})
+        """Let each `provider/model` or `local:DIR` be used with no entry. For the command line.
+
+        A bare name that litellm knows will do only with no file, where it cannot be a slip.
+        """
+        for name in set(names) - self._entries.keys() - {""}:
+            if "/" in name or name.startswith(_STUDENT_PREFIX) or (not self._path and listed(name)):
+                self._entries[name] = {"name": name}
+                self._unlisted.add(name)
 
     def student_folder(self, entry: ModelEntry) -> Path | None:
         """A folder that is named in the models file is found from there."""
@@ -145,17 +161,24 @@ class ModelCatalog:
         if name not in self._entries:
             where = self._path or "no models file was given (--models)"
             raise InputError(f"{where}: {unknown_name('model', name, self._entries)}")
+        own = self._entries[name]
+        # The defaults are a server's address, key and prices, none of which a student has.
+        is_student = str(own.get("model", name)).startswith(_STUDENT_PREFIX)
+        default = {} if is_student or name in self._unlisted else self._default
         try:
-            return ModelEntry.model_validate(with_variables(self._entries[name]))
+            entry = ModelEntry.model_validate(with_variables(_merge(default, own)))
         except ValidationError as error:
             raise InputError(f"{self._path}: model {name!r}: {validation_message(error)}") from None
         except KeyError as unset:
             raise InputError(
                 f"{self._path}: model {name!r} needs the environment variable {unset.args[0]}"
             ) from None
+        entry._inherited = frozenset(default.keys() - own.keys())
+        return entry
 
 
-def _read_entries(path: Path) -> dict[str, dict[str, Any]]:
+def _read_entries(path: Path) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
+    """The file's `default`, and its entries by name."""
     document = read_yaml(path, yes_is_text=False)
     if not isinstance(document, dict) or not isinstance(document.get("models"), list):
         raise InputError(f"{path}: expected a `models` list, each entry with a `name`")
@@ -169,10 +192,8 @@ def _read_entries(path: Path) -> dict[str, dict[str, Any]]:
             raise InputError(f"{path}: models[{index}] needs a `name`, in quotes if it is a number")
         if name in entries:
             raise InputError(f"{path}: models[{index}]: the name {name!r} is used twice")
-        # The defaults are a server's address, key and prices, none of which a student has.
-        is_student = str(entry.get("model", name)).startswith(_STUDENT_PREFIX)
-        entries[name] = entry if is_student else _merge(default, entry)
-    return entries
+        entries[name] = entry
+    return default, entries
 
 
 def _merge(default: Any, override: Any) -> Any:

@@ -24,6 +24,14 @@ def open_session() -> aiohttp.ClientSession:
     )
 
 
+def proxy_for(address: str) -> str | None:
+    """`NO_PROXY` may name a host alone, or with a port."""
+    url = urlsplit(address)
+    host, port = url.hostname or "", url.port or (443 if url.scheme == "https" else 80)
+    spellings = (host, f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
+    return None if any(map(proxy_bypass, spellings)) else getproxies().get(url.scheme)
+
+
 class DirectTransport:
     provider = "openai"
 
@@ -34,10 +42,12 @@ class DirectTransport:
             url = url._replace(path=url.path.rstrip("/") + "/chat/completions")
         self._url = url.geturl()
         # aiohttp can read the proxy variables itself, but it does so in a thread for each request.
-        self._proxy = None if proxy_bypass(url.hostname or "") else getproxies().get(url.scheme)
+        self._proxy = proxy_for(base_url)
         self._headers = {"content-type": "application/json"}
         if entry.api_key:
             self._headers["authorization"] = f"Bearer {entry.api_key}"
+            if "/openai/deployments/" in url.path:  # Azure's older API takes a key only thus.
+                self._headers["api-key"] = entry.api_key
         self._headers |= {name.lower(): value for name, value in entry.headers.items()}
         for name in _CONNECTION_HEADERS:
             self._headers.pop(name, None)

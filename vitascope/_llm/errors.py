@@ -1,28 +1,39 @@
 """The ways a model request fails, sorted by what the caller should do next."""
 
+import json
 import re
 from collections.abc import Mapping
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+
+from vitascope._llm.retry_after import requested_delay
 
 _OVERFLOW = re.compile(
     r"context[_ ](length|window|size|limit)|maximum context|(prompt|input) is too long"
     r"|too many (input )?tokens|input (token count|length).{0,40}(exceed|should be)"
-    r"|exceeded model token limit|prompt exceeds max length",
+    r"|exceeded model token limit|prompt exceeds max length|longer than the maximum model length",
     re.IGNORECASE,
 )
 _THROTTLED = re.compile(r"throttl|rate.?limit", re.IGNORECASE)
+# How Groq, Gemini, Ollama, llama.cpp and Bedrock say that they could not parse their own model.
+_BROKEN_OUTPUT = re.compile(
+    r"tool_use_failed|failed_generation|malformed_function_call|unexpected_tool_call"
+    r"|error parsing tool call|failed to parse input at pos|model produced (invalid|output that)",
+    re.IGNORECASE,
+)
+_GENERATION = re.compile(r'"failed_generation": ?("(?:[^"\\]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*")')
 # llama.cpp answers 500 to a history that it cannot read, and will every time.
 _UNREADABLE_HISTORY = "failed to parse tool call arguments"
-_TRANSIENT_STATUSES = (408, 409, 425, 429)
+_TRANSIENT_STATUSES = (408, 409, 425, 429, 498)
 
 
 class ModelError(Exception):
     """The model gave no reply."""
 
-    def __init__(self, message: str, retry_after: float | None = None) -> None:
+    def __init__(
+        self, message: str, retry_after: float | None = None, status: int | None = None
+    ) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+        self.status = status
 
 
 class TransientError(ModelError):
@@ -37,25 +48,31 @@ class RejectedError(ModelError):
     """The provider will not take this request as it is."""
 
 
+class UnsupportedError(RejectedError):
+    """The provider is known not to take one of the parameters, so nothing was sent."""
+
+
+class BrokenOutputError(ModelError):
+    """The model did reply, but its provider could not parse what it wrote."""
+
+    @property
+    def output(self) -> str:
+        """What the model wrote, if the provider says."""
+        found = _GENERATION.search(str(self))
+        return json.loads(found[1], strict=False) if found else ""
+
+
+def is_broken_output(text: str) -> bool:
+    return bool(_BROKEN_OUTPUT.search(text))
+
+
 def error_for_status(status: int, body: str, headers: Mapping[str, str]) -> ModelError:
     message = f"HTTP {status}: {body}"
+    if is_broken_output(body):
+        return BrokenOutputError(message, status=status)
     # A rate limit may speak of too many tokens too, and a gateway may wrap an overflow in a 500.
     if status != 429 and not _THROTTLED.search(body) and _OVERFLOW.search(body):
-        return ContextOverflowError(message)
+        return ContextOverflowError(message, status=status)
     if (status >= 500 or status in _TRANSIENT_STATUSES) and _UNREADABLE_HISTORY not in body.lower():
-        return TransientError(message, _seconds_until(headers.get("retry-after")))
-    return RejectedError(message)
-
-
-def _seconds_until(retry_after: str | None) -> float | None:
-    """`Retry-After` is a number of seconds or a date."""
-    if retry_after is None:
-        return None
-    try:
-        return max(0.0, float(retry_after))
-    except ValueError:
-        pass
-    try:
-        return max(0.0, (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds())
-    except (ValueError, TypeError):
-        return None
+        return TransientError(message, requested_delay(headers, body), status)
+    return RejectedError(message, status=status)

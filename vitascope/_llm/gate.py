@@ -8,7 +8,7 @@ from copy import deepcopy
 from typing import Literal, Protocol, TypeVar
 
 from vitascope._llm.errors import ModelError
-from vitascope._llm.reply import Reply, read_completion
+from vitascope._llm.reply import FINISH_REASONS, Reply, read_completion
 from vitascope._usage import add_usage, known_cost
 from vitascope.v1.trajectory_pb2 import Meter, MeteredReply, Usage
 
@@ -73,7 +73,7 @@ class _MeterGate:
         add_usage(usage, outcome.usage)
         if outcome.failure:
             raise ModelError(outcome.failure)
-        return read_completion(json.loads(outcome.completion_json))[0]
+        return read_completion(json.loads(outcome.completion_json))
 
     async def _send(self, send: Send, ceiling: Usage) -> MeteredReply:
         meter = self._meter
@@ -88,7 +88,7 @@ class _MeterGate:
         except ModelError as error:
             outcome.failure = str(error)
         else:
-            ending = "length" if reply.truncated else "stop"
+            ending = FINISH_REASONS.get(reply.flaw, "stop")
             choice = {"message": reply.message, "finish_reason": ending}
             outcome.completion_json = json.dumps({"choices": [choice]})
         return outcome

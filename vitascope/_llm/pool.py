@@ -12,7 +12,8 @@ from vitascope._errors import InputError
 from vitascope._llm.chat import ChatModel
 from vitascope._llm.config import ModelCatalog, ModelEntry
 from vitascope._llm.limits import RequestLimit
-from vitascope._llm.parameters import request_parameters
+from vitascope._llm.negotiation import Negotiation
+from vitascope._llm.parameters import Parameters
 from vitascope._llm.transport import Transport
 from vitascope.v1.trajectory_pb2 import ModelChoice
 
@@ -27,6 +28,7 @@ class ModelPool:
         self._catalog = catalog
         self._entries: dict[str, ModelEntry] = {}
         self._transports: dict[str, Transport] = {}
+        self._negotiations: dict[tuple[bytes, bool | None], Negotiation] = {}
         self._limits: dict[tuple[str, int | None, float | None], RequestLimit] = {}
         self._session: aiohttp.ClientSession | None = None
 
@@ -37,8 +39,12 @@ class ModelPool:
         entry = self._entry(choice)
         if choice.name not in self._transports:
             self._transports[choice.name] = await self._connect(entry)
-        parameters = request_parameters(entry, choice.sampling, think)
-        return ChatModel(entry, parameters, self._transports[choice.name], self._limit(entry))
+        key = choice.SerializeToString(), think
+        if key not in self._negotiations:
+            parameters = Parameters.of(entry, choice.sampling, think)
+            self._negotiations[key] = Negotiation(parameters, can_stream=entry.base_url is None)
+        transport = self._transports[choice.name]
+        return ChatModel(entry, self._negotiations[key], transport, self._limit(entry))
 
     def student_folder(self, choice: ModelChoice) -> Path | None:
         return self._catalog.student_folder(self._entry(choice))
@@ -46,8 +52,8 @@ class ModelPool:
     def hosted(self, choice: ModelChoice, transport: Transport, weights: str) -> ChatModel:
         """A model that the caller runs itself."""
         entry = self._entry(choice)
-        parameters = request_parameters(entry, choice.sampling, None)
-        return ChatModel(entry, parameters, transport, None, weights)
+        negotiation = Negotiation(Parameters.of(entry, choice.sampling, None))
+        return ChatModel(entry, negotiation, transport, None, weights)
 
     async def aclose(self) -> None:
         if self._session:

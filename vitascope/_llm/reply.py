@@ -1,22 +1,36 @@
 """Reading a chat completion, in the forms that servers really send."""
 
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
-from vitascope._llm.errors import ModelError, TransientError, error_for_status
+from vitascope._llm.errors import (
+    BrokenOutputError,
+    ModelError,
+    TransientError,
+    error_for_status,
+    is_broken_output,
+)
+from vitascope._llm.reasoning import split_reasoning
+from vitascope._llm.tokens import ReportedUsage
 from vitascope._text import to_json, well_formed
-from vitascope.v1.trajectory_pb2 import ToolCall
+from vitascope.v1.trajectory_pb2 import (
+    REPLY_FLAW_CUT_OFF,
+    REPLY_FLAW_FILTERED,
+    REPLY_FLAW_UNSPECIFIED,
+    ReplyFlaw,
+    ToolCall,
+)
 
 Message = dict[str, Any]
 
-# Servers with no reasoning parser leave the block in the text. A cut-off one never closes, and
-# some chat templates open it in the prompt.
-_LEADING_THOUGHT = re.compile(
-    r"\s*<think>(.*?)(?:</think>|\Z)|((?:(?!<think>).)*?)</think>", re.DOTALL
-)
+FINISH_REASONS = {REPLY_FLAW_CUT_OFF: "length", REPLY_FLAW_FILTERED: "content_filter"}
+_CUT_OFF = ("length", "max_tokens", "model_length", "model_context_window_exceeded")
+_FILTERED = ("refusal", "safety", "sensitive", "recitation", "blocklist", "prohibited_content")
+_OUTAGES = ("error", "network_error", "insufficient_system_resource", "abort", "aborted")
+_THOUGHT_KEYS = ("thinking", "reasoning", "text", "summary", "content")
 
 
 @dataclass(frozen=True)
@@ -26,17 +40,12 @@ class Reply:
     calls: list[ToolCall]
     message: Message
     """The provider's own message, to be sent back unchanged."""
-    truncated: bool
+    flaw: ReplyFlaw.ValueType = REPLY_FLAW_UNSPECIFIED
+    reasoning_tokens: int = 0
 
-
-class _CacheDetails(BaseModel):
-    cached_tokens: NonNegativeInt | None = None
-
-
-class TokenCounts(BaseModel):
-    prompt_tokens: NonNegativeInt | None = None
-    completion_tokens: NonNegativeInt | None = None
-    prompt_tokens_details: _CacheDetails | None = None
+    @property
+    def has_reasoned(self) -> bool:
+        return bool(self.reasoning or self.reasoning_tokens)
 
 
 class _Function(BaseModel):
@@ -54,43 +63,97 @@ class _Message(BaseModel):
     refusal: str | None = None
     reasoning_content: Any = None
     reasoning: Any = None
+    thinking: Any = None
+    reasoning_details: Any = None
+    thinking_blocks: Any = None
     tool_calls: list[_Call] | None = None
 
 
 class _Choice(BaseModel):
-    message: _Message
+    message: _Message | None = None
     finish_reason: str | None = None
+    native_finish_reason: str | None = None
+    error: Any = None
 
 
 class _Completion(BaseModel):
     choices: list[_Choice] = Field(min_length=1)
-    usage: TokenCounts | None = None
+    error: Any = None
 
 
-def read_completion(body: Any) -> tuple[Reply, TokenCounts | None]:
+def reported_usage(body: Any) -> ReportedUsage:
+    """A reply that ends in an error may have been paid for too."""
+    try:
+        return ReportedUsage.model_validate(body.get("usage") if isinstance(body, dict) else None)
+    except ValidationError:
+        return ReportedUsage()
+
+
+def read_completion(body: Any, reasoning_tokens: int = 0) -> Reply:
+    """Raises a `ModelError` if the provider says, under status 200, that it failed."""
     try:
         completion = _Completion.model_validate(body)
     except ValidationError:
         raise _not_a_completion(body) from None
     choice = completion.choices[0]
-    text, reasoning = _words(choice.message)
-    raw = {key: value for key, value in body["choices"][0]["message"].items() if value is not None}
-    raw = {"role": "assistant", "content": None} | raw
-    calls = [_tool_call(call) for call in choice.message.tool_calls or ()]
+    if error := _stated(choice.error) or _stated(completion.error):
+        raise _error_within(error)
+    flaw = _flaw(choice)
+    if not (choice.message or flaw):
+        raise _not_a_completion(body)
+    message = choice.message or _Message()
+    given = body["choices"][0].get("message") or {}
+    raw = {"role": "assistant", "content": None} | {k: v for k, v in given.items() if v is not None}
+    calls = [_tool_call(call) for call in message.tool_calls or ()]
     if not calls:
         raw.pop("tool_calls", None)  # Providers send an empty list, and refuse to take it back.
-    return Reply(text, reasoning, calls, raw, choice.finish_reason == "length"), completion.usage
+    return Reply(*_words(message), calls, raw, flaw, reasoning_tokens)
+
+
+def _flaw(choice: _Choice) -> ReplyFlaw.ValueType:
+    """Gateways pass on the provider's own finish reason, which may say more than theirs."""
+    reasons = [r.lower() for r in (choice.finish_reason, choice.native_finish_reason) if r]
+    has_calls = choice.message and choice.message.tool_calls
+    if not has_calls and any(map(is_broken_output, reasons)):
+        raise BrokenOutputError(f"the reply ended with {reasons[-1]!r}")
+    if any(reason in _CUT_OFF for reason in reasons):
+        return REPLY_FLAW_CUT_OFF
+    if any(reason in _FILTERED or reason.startswith("content_filter") for reason in reasons):
+        return REPLY_FLAW_FILTERED
+    if outage := next((reason for reason in reasons if reason in _OUTAGES), None):
+        raise TransientError(f"the provider broke off the reply with {outage!r}")
+    return REPLY_FLAW_UNSPECIFIED
 
 
 def _words(message: _Message) -> tuple[str, str]:
-    text = message.content or message.refusal or ""
+    text, parts = message.content or message.refusal or "", []
     if isinstance(text, list):
-        text = "".join(str(part.get("text", "")) for part in text if part.get("type") == "text")
-    thoughts = (message.reasoning_content, message.reasoning)
-    reasoning = next((thought for thought in thoughts if thought and isinstance(thought, str)), "")
-    if thought := _LEADING_THOUGHT.match(text):
-        text, reasoning = text[thought.end() :], reasoning or thought[1] or thought[2] or ""
-    return well_formed(text.strip()), well_formed(reasoning.strip())
+        parts = [part for part in text if _is_thought(part)]
+        spoken = (part for part in text if not _is_thought(part))
+        text = "".join(str(part.get("text") or part.get("refusal") or "") for part in spoken)
+    text, inline = split_reasoning(text)
+    # Gateways repeat one thought in several of these.
+    thoughts = (
+        *(message.reasoning_content, message.reasoning, message.thinking),
+        *(message.reasoning_details, message.thinking_blocks, parts, inline),
+    )
+    reasoning = next(filter(None, ("\n\n".join(_texts(thought)) for thought in thoughts)), "")
+    return well_formed(text), well_formed(reasoning.strip())
+
+
+def _is_thought(part: dict[str, Any]) -> bool:
+    kind = str(part.get("type"))
+    return bool(part.get("thought")) or "think" in kind or "reason" in kind or "thought" in kind
+
+
+def _texts(thought: Any) -> Iterator[str]:
+    if isinstance(thought, dict):
+        thought = [thought.get(key) for key in _THOUGHT_KEYS]
+    if isinstance(thought, list):
+        for item in thought:
+            yield from _texts(item)
+    elif isinstance(thought, str) and thought.strip():
+        yield thought
 
 
 def _tool_call(call: _Call) -> ToolCall:
@@ -102,11 +165,18 @@ def _tool_call(call: _Call) -> ToolCall:
     )
 
 
+def _stated(error: Any) -> Any:
+    """Some servers send an error with empty fields beside every good reply."""
+    return error if not isinstance(error, dict) or any(error.values()) else None
+
+
+def _error_within(error: Any) -> ModelError:
+    code = error.get("code") if isinstance(error, dict) else None
+    status = int(code) if isinstance(code, int | str) and str(code).isdecimal() else 0
+    return error_for_status(status if 400 <= status < 600 else 502, to_json(error), {})
+
+
 def _not_a_completion(body: Any) -> ModelError:
-    """Some gateways report a provider's error under status 200."""
-    error = body.get("error") if isinstance(body, dict) else None
-    if isinstance(error, dict):
-        code = error.get("code")
-        is_status = isinstance(code, int) and 400 <= code < 600
-        return error_for_status(error["code"] if is_status else 502, to_json(error), {})
+    if isinstance(body, dict) and _stated(body.get("error")):
+        return _error_within(body["error"])
     return TransientError(f"the response is not a chat completion: {to_json(body)}")

@@ -1,5 +1,6 @@
 """Every named provider, reached through litellm. Importing this module takes seconds."""
 
+import logging
 import os
 from contextvars import ContextVar
 from typing import Any
@@ -13,16 +14,21 @@ from vitascope._llm.errors import (
     ModelError,
     RejectedError,
     TransientError,
+    UnsupportedError,
     error_for_status,
 )
+from vitascope._llm.listing import listed
 from vitascope._llm.transport import Completion
 
-# Without these, the import downloads a price list and reads whatever `.env` file is near.
+# Without these, it downloads its lists of prices and headers, and reads any `.env` file nearby.
 os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
+os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
 os.environ["LITELLM_MODE"] = "PRODUCTION"
 # It would keep all but 500 requests to a host waiting.
 os.environ.setdefault("AIOHTTP_CONNECTOR_LIMIT", "100000")
 os.environ.setdefault("AIOHTTP_CONNECTOR_LIMIT_PER_HOST", "100000")
+if "LITELLM_LOG" not in os.environ:
+    logging.getLogger("LiteLLM").disabled = True
 
 import litellm
 
@@ -38,40 +44,45 @@ litellm.suppress_debug_info = True
 
 class LiteLLMTransport:
     def __init__(self, entry: ModelEntry) -> None:
+        model = entry.provider_model
+        if model.startswith("ollama/"):  # That route only imitates tools, in the prompt.
+            model = model.replace("ollama", "ollama_chat", 1)
         try:
-            self.provider: str = litellm.get_llm_provider(
-                entry.provider_model, entry.parameters.get("custom_llm_provider")
-            )[1]
+            name, self.provider, *_ = litellm.get_llm_provider(
+                model, entry.parameters.get("custom_llm_provider")
+            )
         except litellm.exceptions.BadRequestError:
             raise InputError(
                 f"model {entry.name!r} has no `base_url`, and litellm knows no provider for "
-                f"{entry.provider_model!r}: expected PROVIDER/MODEL, such as openai/gpt-4.1"
+                f"{model!r}: expected PROVIDER/MODEL, such as openai/gpt-5.6"
             ) from None
-        self._model = entry.provider_model
+        self._model = model
         self._connection = {
             "api_key": entry.api_key,
             "extra_headers": entry.headers or None,
             "timeout": entry.timeout,
             "num_retries": 0,
             "max_retries": 0,
-            # Providers differ in what they take, the seed above all.
-            "drop_params": True,
         }
+        if self.provider in ("azure", "openai") and not (listed(model) or listed(name)):
+            # A deployment's name tells litellm nothing, so only the provider can refuse this.
+            self._connection["allowed_openai_params"] = ["reasoning_effort"]
 
     async def send(self, request: dict[str, Any]) -> Completion:
-        if (
-            "tools" in request
-        ):  # They are shared, and litellm edits them in place for some providers.
-            request = request | {"tools": from_json(to_json(request["tools"]))}
+        # Tools and schemas are shared, and litellm edits them in place for some providers.
+        shared = {name: request[name] for name in ("tools", "response_format") if name in request}
+        arguments = self._connection | request | from_json(to_json(shared))
         is_internal_call.set(True)
         try:
-            response = await litellm.acompletion(**(self._connection | request))
+            response = await _complete(arguments | {"model": self._model})
         except Exception as error:  # Its errors share no base class.
             raise _classify(error) from None
+        body = response.model_dump(warnings=False)
+        for choice in body.get("choices") or ():
+            # It turns a finish reason that OpenAI lacks into "stop", and moves the truth here.
+            choice |= choice.get("provider_specific_fields") or {}
         # A model that is missing from the price list is given a cost of zero, or none.
-        return Completion(
-            response.model_dump(), response._hidden_params.get("response_cost") or None
-        )
+        return Completion(body, response._hidden_params.get("response_cost") or None)
 
     def price(self, read: int, written: int) -> float | None:
         try:
@@ -80,7 +91,22 @@ class LiteLLMTransport:
             return None
 
 
+async def _complete(arguments: dict[str, Any]) -> Any:
+    if not arguments.get("stream"):
+        return await litellm.acompletion(**arguments)
+    stream = await litellm.acompletion(**arguments, stream_options={"include_usage": True})
+    chunks = [chunk async for chunk in stream]
+    response: Any = litellm.stream_chunk_builder(chunks, logging_obj=stream.logging_obj)
+    if response is None or not stream.received_finish_reason:
+        raise TransientError("the reply's stream was cut short")
+    return response
+
+
 def _classify(error: Exception) -> ModelError:
+    if isinstance(error, ModelError):
+        return error
+    if isinstance(error, litellm.exceptions.UnsupportedParamsError):
+        return UnsupportedError(str(error))
     if isinstance(error, litellm.exceptions.ContextWindowExceededError):
         return ContextOverflowError(str(error))
     if isinstance(error, litellm.exceptions.Timeout):

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from vitascope._chat.dialogue import Message, trajectory_of
 from vitascope._chat.messages import ChatMessage, ChatTool, as_text, messages_of
 from vitascope._errors import InputError, validation_message
-from vitascope._llm.reply import read_completion
+from vitascope._llm.reasoning import split_reasoning
 from vitascope._text import shorten, split_stop
 from vitascope.v1 import trajectory_pb2 as pb
 
@@ -79,10 +79,10 @@ def _without_markup(message: Message) -> Message:
     """Take out reasoning and calls as a model server would. Broken markup stays, to be seen."""
     if message.role != "assistant":
         return message
-    reply, _ = read_completion({"choices": [{"message": {"content": message.text}}]})
-    message.text, _ = split_stop(reply.text)
-    message.reasoning = message.reasoning or reply.reasoning
-    for found in _CALL.finditer(reply.text):
+    words, reasoning = split_reasoning(message.text)
+    message.text, _ = split_stop(words)
+    message.reasoning = message.reasoning or reasoning
+    for found in _CALL.finditer(words):
         if call := _call(found[1]):
             message.calls.append(call)
             message.text = message.text.replace(found[0], "", 1).strip()

@@ -313,6 +313,7 @@ class CheckJudgeResponse(_message.Message):
     FINGERPRINT_FIELD_NUMBER: _builtins.int
     PROMPTS_FINGERPRINT_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
+    SENT_FIELD_NUMBER: _builtins.int
     fingerprint: _builtins.str
     """Changes when the evaluation type, the model or its parameters do."""
     prompts_fingerprint: _builtins.str
@@ -321,16 +322,21 @@ class CheckJudgeResponse(_message.Message):
     def usage(self) -> _trajectory_pb2.Usage:
         """What the probe cost."""
 
+    @_builtins.property
+    def sent(self) -> _trajectory_pb2.SentParameters:
+        """Set if a model was probed."""
+
     def __init__(
         self,
         *,
         fingerprint: _builtins.str = ...,
         prompts_fingerprint: _builtins.str = ...,
         usage: _trajectory_pb2.Usage | None = ...,
+        sent: _trajectory_pb2.SentParameters | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["sent", b"sent", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fingerprint", b"fingerprint", "prompts_fingerprint", b"prompts_fingerprint", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fingerprint", b"fingerprint", "prompts_fingerprint", b"prompts_fingerprint", "sent", b"sent", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -532,12 +538,17 @@ class PrepareSignalsResponse(_message.Message):
 
     SIGNALS_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
+    SENT_FIELD_NUMBER: _builtins.int
     METER_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def signals(self) -> _containers.RepeatedCompositeFieldContainer[_diagnosis_pb2.Signal]: ...
     @_builtins.property
     def usage(self) -> _trajectory_pb2.Usage:
         """What the probe and the rubrics cost."""
+
+    @_builtins.property
+    def sent(self) -> _containers.RepeatedCompositeFieldContainer[_trajectory_pb2.SentParameters]:
+        """One for each model that was probed."""
 
     @_builtins.property
     def meter(self) -> _trajectory_pb2.Meter:
@@ -548,11 +559,12 @@ class PrepareSignalsResponse(_message.Message):
         *,
         signals: _abc.Iterable[_diagnosis_pb2.Signal] | None = ...,
         usage: _trajectory_pb2.Usage | None = ...,
+        sent: _abc.Iterable[_trajectory_pb2.SentParameters] | None = ...,
         meter: _trajectory_pb2.Meter | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["meter", b"meter", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["meter", b"meter", "signals", b"signals", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["meter", b"meter", "sent", b"sent", "signals", b"signals", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -422,6 +422,7 @@ class Run(_message.Message):
     PROBE_USAGE_FIELD_NUMBER: _builtins.int
     REPLAY_FIELD_NUMBER: _builtins.int
     SIGNALS_FIELD_NUMBER: _builtins.int
+    SENT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     version: _builtins.str
     """The version of Vitascope that started it."""
@@ -443,6 +444,10 @@ class Run(_message.Message):
     def signals(self) -> _containers.RepeatedCompositeFieldContainer[_diagnosis_pb2.Signal]:
         """The signals that it has been diagnosed with. One keeps its place when it is run again."""
 
+    @_builtins.property
+    def sent(self) -> _containers.RepeatedCompositeFieldContainer[_trajectory_pb2.SentParameters]:
+        """What each role's model is really sent, by its latest probe."""
+
     def __init__(
         self,
         *,
@@ -454,10 +459,11 @@ class Run(_message.Message):
         probe_usage: _trajectory_pb2.RoleUsage | None = ...,
         replay: Global___Replay | None = ...,
         signals: _abc.Iterable[_diagnosis_pb2.Signal] | None = ...,
+        sent: _abc.Iterable[_trajectory_pb2.SentParameters] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "fingerprints", b"fingerprints", "probe_usage", b"probe_usage", "replay", b"replay", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "fingerprints", b"fingerprints", "name", b"name", "probe_usage", b"probe_usage", "replay", b"replay", "settings", b"settings", "signals", b"signals", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "fingerprints", b"fingerprints", "name", b"name", "probe_usage", b"probe_usage", "replay", b"replay", "sent", b"sent", "settings", b"settings", "signals", b"signals", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -159,6 +159,28 @@ USER_ACT_WAIT: UserAct.ValueType  # 6
 USER_ACT_LEAVE: UserAct.ValueType  # 7
 Global___UserAct: _TypeAlias = UserAct  # noqa: Y015
 
+class _ReplyFlaw:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ReplyFlawEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReplyFlaw.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    REPLY_FLAW_UNSPECIFIED: _ReplyFlaw.ValueType  # 0
+    REPLY_FLAW_CUT_OFF: _ReplyFlaw.ValueType  # 1
+    """It reached the limit on tokens."""
+    REPLY_FLAW_FILTERED: _ReplyFlaw.ValueType  # 2
+    """A content filter stopped it."""
+
+class ReplyFlaw(_ReplyFlaw, metaclass=_ReplyFlawEnumTypeWrapper):
+    """Why a model's reply is not whole, by its provider's account."""
+
+REPLY_FLAW_UNSPECIFIED: ReplyFlaw.ValueType  # 0
+REPLY_FLAW_CUT_OFF: ReplyFlaw.ValueType  # 1
+"""It reached the limit on tokens."""
+REPLY_FLAW_FILTERED: ReplyFlaw.ValueType  # 2
+"""A content filter stopped it."""
+Global___ReplyFlaw: _TypeAlias = ReplyFlaw  # noqa: Y015
+
 class _Termination:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -516,6 +538,7 @@ class Step(_message.Message):
     REJECTED_DRAFTS_FIELD_NUMBER: _builtins.int
     NOT_IN_LOG_FIELD_NUMBER: _builtins.int
     INTENT_FIELD_NUMBER: _builtins.int
+    FLAW_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """The step's place in its trajectory, from 0. Grades cite steps by this number."""
     kind: Global___StepKind.ValueType
@@ -551,6 +574,8 @@ class Step(_message.Message):
     """On a tool step of a replayed log: the log has no result for the call. `scripted_error` is set
     too, since that is not the agent's doing.
     """
+    flaw: Global___ReplyFlaw.ValueType
+    """On the first step of a batch that a model wrote."""
     @_builtins.property
     def call(self) -> Global___ToolCall:
         """Set on tool steps."""
@@ -611,10 +636,11 @@ class Step(_message.Message):
         rejected_drafts: _abc.Iterable[_builtins.str] | None = ...,
         not_in_log: _builtins.bool = ...,
         intent: Global___UserIntent | None = ...,
+        flaw: Global___ReplyFlaw.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "duration", b"duration", "intent", b"intent", "reply_duration", b"reply_duration", "start_time", b"start_time", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "call", b"call", "changes", b"changes", "duration", b"duration", "given", b"given", "index", b"index", "intent", b"intent", "kind", b"kind", "not_in_log", b"not_in_log", "outcome", b"outcome", "provider_fields_json", b"provider_fields_json", "reasoning", b"reasoning", "rejected_drafts", b"rejected_drafts", "reply_duration", b"reply_duration", "scripted_error", b"scripted_error", "span_id", b"span_id", "start_time", b"start_time", "stop", b"stop", "text", b"text", "turn", b"turn", "undelivered", b"undelivered", "unrun_calls", b"unrun_calls", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "call", b"call", "changes", b"changes", "duration", b"duration", "flaw", b"flaw", "given", b"given", "index", b"index", "intent", b"intent", "kind", b"kind", "not_in_log", b"not_in_log", "outcome", b"outcome", "provider_fields_json", b"provider_fields_json", "reasoning", b"reasoning", "rejected_drafts", b"rejected_drafts", "reply_duration", b"reply_duration", "scripted_error", b"scripted_error", "span_id", b"span_id", "start_time", b"start_time", "stop", b"stop", "text", b"text", "turn", b"turn", "undelivered", b"undelivered", "unrun_calls", b"unrun_calls", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -964,6 +990,46 @@ class ModelChoice(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ModelChoice: _TypeAlias = ModelChoice  # noqa: Y015
+
+@_typing.final
+class SentParameters(_message.Message):
+    """What the requests of one role carry, as its probe settled it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROLE_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
+    PARAMETERS_JSON_FIELD_NUMBER: _builtins.int
+    REFUSED_FIELD_NUMBER: _builtins.int
+    STILL_REASONS_FIELD_NUMBER: _builtins.int
+    role: _builtins.str
+    """`agent`, `user`, `judge`, or `signals` for a judge of model signals."""
+    model: _builtins.str
+    """The model's configured name."""
+    parameters_json: _builtins.str
+    """An object of the sampling, reasoning and format parameters, without the schema itself."""
+    still_reasons: _builtins.bool
+    """Thinking was to be off, and no switch stopped it."""
+    @_builtins.property
+    def refused(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Our own defaults that the provider refused, and that are left out or sent in a plainer form."""
+
+    def __init__(
+        self,
+        *,
+        role: _builtins.str = ...,
+        model: _builtins.str = ...,
+        parameters_json: _builtins.str = ...,
+        refused: _abc.Iterable[_builtins.str] | None = ...,
+        still_reasons: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["model", b"model", "parameters_json", b"parameters_json", "refused", b"refused", "role", b"role", "still_reasons", b"still_reasons"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SentParameters: _TypeAlias = SentParameters  # noqa: Y015
 
 @_typing.final
 class CriterionResult(_message.Message):

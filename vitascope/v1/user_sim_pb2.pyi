@@ -249,6 +249,7 @@ class CheckUserResponse(_message.Message):
     FINGERPRINT_FIELD_NUMBER: _builtins.int
     PROMPTS_FINGERPRINT_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
+    SENT_FIELD_NUMBER: _builtins.int
     fingerprint: _builtins.str
     """Changes when the kind, the model or its parameters do."""
     prompts_fingerprint: _builtins.str
@@ -257,16 +258,21 @@ class CheckUserResponse(_message.Message):
     def usage(self) -> _trajectory_pb2.Usage:
         """What the probe cost."""
 
+    @_builtins.property
+    def sent(self) -> _trajectory_pb2.SentParameters:
+        """Set if a model was probed."""
+
     def __init__(
         self,
         *,
         fingerprint: _builtins.str = ...,
         prompts_fingerprint: _builtins.str = ...,
         usage: _trajectory_pb2.Usage | None = ...,
+        sent: _trajectory_pb2.SentParameters | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["sent", b"sent", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fingerprint", b"fingerprint", "prompts_fingerprint", b"prompts_fingerprint", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fingerprint", b"fingerprint", "prompts_fingerprint", b"prompts_fingerprint", "sent", b"sent", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

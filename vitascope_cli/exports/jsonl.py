@@ -115,6 +115,7 @@ def _step(step: pb.Step) -> Json:
         "batch": step.batch,
         "text": step.text,
         "reasoning": step.reasoning or None,
+        "flaw": _enums.label(pb.ReplyFlaw, step.flaw) or None,
         "span_id": step.span_id or None,
         "duration_seconds": step.duration.ToNanoseconds() / 1e9,
     }

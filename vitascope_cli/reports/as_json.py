@@ -1,5 +1,6 @@
 """The JSON of `report`, `run` and `grade`. Programs rely on its keys: only add to them."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -83,6 +84,16 @@ def run_json(run: Run) -> Json:
         "replay": {"run": run.replay.run, "from_step": run.replay.from_step}
         if run.HasField("replay")
         else None,
+        "sent": [
+            {
+                "role": sent.role,
+                "model": sent.model,
+                "parameters": json.loads(sent.parameters_json),
+                "refused": list(sent.refused),
+                "still_reasons": sent.still_reasons,
+            }
+            for sent in run.sent
+        ],
         "settings": {
             "agent": settings.agent.kind or None,
             "agent_version": settings.agent.version or None,

@@ -43,6 +43,8 @@ def print_report(report: Report) -> None:
         _print_disagreements(report)
     if is_used(all_roles(report.usage)):
         _print_usage(report.usage)
+    for sent in report.run.sent:
+        _print_adaptations(sent)
 
 
 def _print_heading(report: Report) -> None:
@@ -174,6 +176,14 @@ def _grounds(trial: Trial) -> list[str]:
 
 def _rest(*, is_whole: bool) -> str:
     return f"and more, which {'--json' if is_whole else '`vitascope export`'} lists"
+
+
+def _print_adaptations(sent: pb.SentParameters) -> None:
+    model = f"{sent.model} ({sent.role})"
+    if sent.refused:
+        say(f"{model} does not take our default {', '.join(sent.refused)}.", "dim")
+    if sent.still_reasons:
+        say(f"{model} reasons although --enable-think is off: no switch stops it.", "yellow")
 
 
 def _print_usage(usage: pb.RoleUsage) -> None:

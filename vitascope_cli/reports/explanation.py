@@ -3,6 +3,7 @@
 from judge_service.grading.checks.evidence import Edit, Evidence
 from vitascope import _enums
 from vitascope._criteria import undecided_criteria, unmet_criteria
+from vitascope._steps import FLAWS
 from vitascope._tasks import describe_key
 from vitascope._text import shorten, to_json
 from vitascope.v1 import trajectory_pb2 as pb
@@ -151,11 +152,12 @@ def _print_step(step: pb.Step, mark: str, *, full: bool) -> None:
 
 
 def _step(step: pb.Step) -> list[str]:
+    notes = [f"[{FLAWS[step.flaw]}]"] if step.flaw else []
     if step.kind != pb.STEP_KIND_TOOL:
-        notes = ["[not shown to the user]"] * step.undelivered + ["[stops]"] * step.stop
+        notes += ["[not shown to the user]"] * step.undelivered + ["[stops]"] * step.stop
         return [" ".join([step.text or "(no words)", *notes])]
     scripted = " [scripted by the task]" if step.scripted_error else ""
-    return [f"{step.call.tool} {step.call.arguments_json}", f"{step.text}{scripted}"]
+    return [" ".join([step.call.tool, step.call.arguments_json, *notes]), f"{step.text}{scripted}"]
 
 
 def _indented(text: str) -> str:

@@ -205,6 +205,8 @@ step:
   undelivered: [not shown to the user, 未发给用户]
   stop: [ends the conversation, 结束对话]
   scripted_error: [scripted by the task, 任务预设的错误]
+  cut_off: [cut off at the limit on tokens, 达到 token 上限而被截断]
+  filtered: [stopped by the provider's content filter, 被服务商的内容过滤拦截]
   unrun: [never run, 未执行]
   reasoning: [Reasoning, 思考]
   result: [Result, 结果]

@@ -8,7 +8,7 @@ from pydantic import BaseModel, StrictBool, ValidationError
 
 from judge_service.asking import JudgeFailure, UnreadableError, ask, closed_object, json_object
 from judge_service.grading import model_judge
-from judge_service.grading.answers import MOST_CITED_STEPS, answer_schema, read_answer
+from judge_service.grading.answers import MOST_CITED_STEPS, VERDICTS_SCHEMA, read_answer
 from judge_service.grading.checks.evidence import Call, Evidence
 from judge_service.grading.language.questions import Question
 from vitascope import _enums
@@ -92,10 +92,8 @@ class Reader:
         return reading
 
     def _schema(self) -> dict[str, Any]:
-        verdicts = answer_schema(self._questions, notes=False)
-        claims = {"type": "array", "items": _CLAIM_SCHEMA}
-        schema = closed_object(claims=claims, **verdicts["properties"])
-        return verdicts | schema if self._questions else schema
+        verdicts = {"verdicts": VERDICTS_SCHEMA} if self._questions else {}
+        return closed_object(claims={"type": "array", "items": _CLAIM_SCHEMA}, **verdicts)
 
     def _parse(self, reply: str) -> tuple[list[pb.Claim], list[pb.CriterionResult]]:
         try:
@@ -105,7 +103,8 @@ class Reader:
         for claim in claims:
             if claim.step not in self._replies:
                 raise UnreadableError(f"step {claim.step} is no message from agent to customer")
-        answers = read_answer(reply, self._questions, self._last_step, notes=False).results
+        asked = self._questions
+        answers = read_answer(reply, asked, self._last_step).results if asked else []
         return sorted(map(_as_message, claims), key=lambda claim: claim.step), answers
 
 

@@ -51,13 +51,13 @@ class UserAuditor:
             complain=lambda problem: model_judge.PROMPTS.render(
                 "again", self._language, problem=problem
             ),
-            schema=answer_schema(self._duties, notes=False),
+            schema=answer_schema(),
             seed=self._seed,
         )
         self.audit.duties.extend(results)
 
     def _read(self, reply: str) -> list[pb.CriterionResult]:
-        results = read_answer(reply, self._duties, self._last_step, notes=False).results
+        results = read_answer(reply, self._duties, self._last_step).results
         for result in results:
             if not result.met and self._own_steps.isdisjoint(result.steps):
                 raise UnreadableError(

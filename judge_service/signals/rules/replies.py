@@ -8,6 +8,7 @@ from itertools import pairwise
 from judge_service.signals.rules.record import Record
 from judge_service.signals.rules.registry import Fault, rule
 from vitascope import _speech
+from vitascope._steps import FLAWS
 from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1 import trajectory_pb2 as pb
 
@@ -75,7 +76,8 @@ def empty_reply(record: Record) -> Iterator[Fault | None]:
     for step in record.steps:
         if step.kind == pb.STEP_KIND_AGENT and not (step.given or step.batch in with_calls):
             is_empty = not (step.text.strip() or step.stop or step.unrun_calls)
-            yield Fault(step, "", "the reply had no words and no calls") if is_empty else None
+            why = f", since it was {FLAWS[step.flaw]}" if step.flaw else ""
+            yield Fault(step, "", f"the reply had no words and no calls{why}") if is_empty else None
 
 
 @rule(dx.LOCATION_RESPONSE, dx.CONCERN_RELIABILITY, "Verbatim repetition", "逐字重复")

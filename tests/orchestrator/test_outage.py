@@ -40,7 +40,8 @@ async def test_requests_that_a_live_model_always_refuses_stop_nothing(harness, s
     stub.models["user"] = in_order(Http(400, "content filter"))
     trials = await harness.play(num_trials=3 * SUSPECT_STREAK + 1, max_concurrency=1)
     assert all(trial.attempts for trial in trials)
-    assert (harness.progress[-1].failure, len(stub.probes["user"])) == ("", 3)
+    # Before the run, at the first refusal, and after five and ten invalid trials.
+    assert (harness.progress[-1].failure, len(stub.probes["user"])) == ("", 4)
 
 
 @pytest.mark.parametrize("is_dead", [True, False])
@@ -56,4 +57,4 @@ async def test_a_diagnosis_stops_only_if_its_model_has_gone(harness, stub, tmp_p
     await harness.finish()
     assert len(stub.requests["judge"]) == (SUSPECT_STREAK if is_dead else len(chats))
     assert ("'judge' failed: HTTP 401" in harness.progress[-1].failure) == is_dead
-    assert len(stub.probes["judge"]) == 2
+    assert len(stub.probes["judge"]) == (2 if is_dead else 3)

@@ -1,6 +1,7 @@
 """An OpenAI-compatible server, reached over a pooled HTTP session."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -24,12 +25,21 @@ def open_session() -> aiohttp.ClientSession:
     )
 
 
-def proxy_for(address: str) -> str | None:
+def bypasses_proxy(address: str) -> bool:
     """`NO_PROXY` may name a host alone, or with a port."""
     url = urlsplit(address)
     host, port = url.hostname or "", url.port or (443 if url.scheme == "https" else 80)
-    spellings = (host, f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
-    return None if any(map(proxy_bypass, spellings)) else getproxies().get(url.scheme)
+    return any(map(proxy_bypass, (host, f"[{host}]:{port}" if ":" in host else f"{host}:{port}")))
+
+
+def completion_from(status: int, content: bytes, headers: Mapping[str, str]) -> Completion:
+    text = content.decode(errors="replace")
+    if status != 200:
+        raise error_for_status(status, text, headers)
+    try:
+        return Completion(json.loads(text))
+    except (ValueError, RecursionError):
+        raise TransientError(f"the response is not JSON: {text}") from None
 
 
 class DirectTransport:
@@ -42,7 +52,7 @@ class DirectTransport:
             url = url._replace(path=url.path.rstrip("/") + "/chat/completions")
         self._url = url.geturl()
         # aiohttp can read the proxy variables itself, but it does so in a thread for each request.
-        self._proxy = proxy_for(base_url)
+        self._proxy = None if bypasses_proxy(base_url) else getproxies().get(url.scheme)
         self._headers = {"content-type": "application/json"}
         if entry.api_key:
             self._headers["authorization"] = f"Bearer {entry.api_key}"
@@ -64,19 +74,14 @@ class DirectTransport:
                 proxy=self._proxy,
                 allow_redirects=False,
             ) as response:
-                text = (await response.read()).decode(errors="replace")
+                content = await response.read()
         except TimeoutError:
             raise TransientError("the request timed out") from None
         except (aiohttp.ClientSSLError, ValueError) as error:
             raise RejectedError(str(error)) from None
         except aiohttp.ClientError as error:
             raise TransientError(str(error) or type(error).__name__) from None
-        if response.status != 200:
-            raise error_for_status(response.status, text, response.headers)
-        try:
-            return Completion(json.loads(text))
-        except (ValueError, RecursionError):
-            raise TransientError(f"the response is not JSON: {text}") from None
+        return completion_from(response.status, content, response.headers)
 
     def price(self, read: int, written: int) -> None:
         return None

@@ -80,9 +80,11 @@ class ModelPool:
         if entry.base_url is None:
             # In a thread, so that health checks are answered meanwhile.
             await anyio.to_thread.run_sync(import_module, "vitascope._llm.through_litellm")
+            from vitascope._llm.ollama import OllamaTransport
             from vitascope._llm.through_litellm import LiteLLMTransport
 
-            return LiteLLMTransport(entry)
+            is_ollama = entry.provider_model.startswith(("ollama/", "ollama_chat/"))
+            return OllamaTransport(entry) if is_ollama else LiteLLMTransport(entry)
         from vitascope._llm.direct import DirectTransport, open_session
 
         self._session = self._session or open_session()

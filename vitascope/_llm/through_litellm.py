@@ -2,13 +2,17 @@
 
 import logging
 import os
+import warnings
+from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any
 
+import httpx
 from pydantic_core import from_json, to_json
 
 from vitascope._errors import InputError
 from vitascope._llm.config import ModelEntry
+from vitascope._llm.direct import completion_from
 from vitascope._llm.errors import (
     ContextOverflowError,
     ModelError,
@@ -29,8 +33,11 @@ os.environ.setdefault("AIOHTTP_CONNECTOR_LIMIT", "100000")
 os.environ.setdefault("AIOHTTP_CONNECTOR_LIMIT_PER_HOST", "100000")
 if "LITELLM_LOG" not in os.environ:
     logging.getLogger("LiteLLM").disabled = True
+warnings.filterwarnings("ignore", "Pydantic serializer warnings")
 
 import litellm
+
+from vitascope._llm.litellm_http import last_response
 
 try:
     # Set, it spares a log record of each request that no callback would read. It is not public.
@@ -45,8 +52,6 @@ litellm.suppress_debug_info = True
 class LiteLLMTransport:
     def __init__(self, entry: ModelEntry) -> None:
         model = entry.provider_model
-        if model.startswith("ollama/"):  # That route only imitates tools, in the prompt.
-            model = model.replace("ollama", "ollama_chat", 1)
         try:
             name, self.provider, *_ = litellm.get_llm_provider(
                 model, entry.parameters.get("custom_llm_provider")
@@ -73,16 +78,20 @@ class LiteLLMTransport:
         shared = {name: request[name] for name in ("tools", "response_format") if name in request}
         arguments = self._connection | request | from_json(to_json(shared))
         is_internal_call.set(True)
-        try:
-            response = await _complete(arguments | {"model": self._model})
-        except Exception as error:  # Its errors share no base class.
-            raise _classify(error) from None
+        with last_response() as responses:
+            try:
+                response = await _complete(arguments | {"model": self._model})
+            except Exception as error:  # Its errors share no base class.
+                return _after_failure(error, *responses)
         body = response.model_dump(warnings=False)
         for choice in body.get("choices") or ():
             # It turns a finish reason that OpenAI lacks into "stop", and moves the truth here.
             choice |= choice.get("provider_specific_fields") or {}
         # A model that is missing from the price list is given a cost of zero, or none.
         return Completion(body, response._hidden_params.get("response_cost") or None)
+
+    def _treat_as_listed(self) -> None:
+        litellm.model_cost.setdefault(self._model, {"litellm_provider": self.provider})
 
     def price(self, read: int, written: int) -> float | None:
         try:
@@ -102,17 +111,23 @@ async def _complete(arguments: dict[str, Any]) -> Any:
     return response
 
 
-def _classify(error: Exception) -> ModelError:
+def _after_failure(error: Exception, response: httpx.Response | None = None) -> Completion:
+    """Raises, unless litellm only failed to read a good reply."""
     if isinstance(error, ModelError):
-        return error
+        raise error
     if isinstance(error, litellm.exceptions.UnsupportedParamsError):
-        return UnsupportedError(str(error))
+        raise UnsupportedError(str(error))
     if isinstance(error, litellm.exceptions.ContextWindowExceededError):
-        return ContextOverflowError(str(error))
+        raise ContextOverflowError(str(error))
+    if response is not None:
+        with suppress(httpx.ResponseNotRead):
+            return completion_from(response.status_code, response.content, response.headers)
+        if response.is_success:
+            raise TransientError(f"the reply broke off: {error}")
     if isinstance(error, litellm.exceptions.Timeout):
-        return TransientError("the request timed out")
+        raise TransientError("the request timed out")
     status = getattr(error, "status_code", None)
     if not isinstance(status, int):
-        return RejectedError(f"{type(error).__name__}: {error}")
+        raise RejectedError(f"{type(error).__name__}: {error}")
     headers = getattr(error, "litellm_response_headers", None) or {}
-    return error_for_status(status, str(error), headers)
+    raise error_for_status(status, str(error), headers)

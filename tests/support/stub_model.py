@@ -37,6 +37,12 @@ def calls(*requested, text=None, **fields):
     return says(text, tool_calls=tool_calls, **fields)
 
 
+def completion(message, ending="stop", usage=None, **choice):
+    usage = usage or {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
+    choices = [{"index": 0, "message": message, "finish_reason": ending} | choice]
+    return Http(200, {"id": "1", "model": "m", "choices": choices, "usage": usage})
+
+
 def verdict(ids, met, steps=(), reason="so it reads"):
     return {"ids": ids, "steps": list(steps), "reason": reason, "met": met}
 
@@ -127,6 +133,7 @@ class StubModels(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.models = {}
         self.probe_replies = {}
+        self.rules = {}
         self.requests = defaultdict(list)
         self.probes = defaultdict(list)
         self.reader, self.readings = reads(), []
@@ -139,6 +146,8 @@ class StubModels(ThreadingHTTPServer):
 
     def answer(self, request):
         name = request["model"]
+        if name in self.rules and (ruling := self.rules[name](request)):
+            return ruling
         if is_probe(request):
             self.probes[name].append(request)
             return self.probe_replies.get(name, says('{"ok": true}'))
@@ -173,11 +182,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         if not isinstance(reply, Http):
-            choice = {"index": 0, "message": reply, "finish_reason": "stop"}
-            usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
-            reply = Http(
-                200, {"id": "1", "model": request["model"], "choices": [choice], "usage": usage}
-            )
+            reply = completion(reply)
+            reply.body["model"] = request["model"]
         body = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
         self.send_response(reply.status)
         headers = {"Content-Type": "application/json", "Content-Length": len(body)} | reply.headers
@@ -185,6 +191,12 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
+
+    def do_GET(self):
+        self.server.heads.append((self.path, self.headers))
+        self.send_error(403)
+
+    do_CONNECT = do_GET
 
     def log_message(self, *arguments):
         pass

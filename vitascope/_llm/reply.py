@@ -179,4 +179,5 @@ def _error_within(error: Any) -> ModelError:
 def _not_a_completion(body: Any) -> ModelError:
     if isinstance(body, dict) and _stated(body.get("error")):
         return _error_within(body["error"])
-    return TransientError(f"the response is not a chat completion: {to_json(body)}")
+    kind = BrokenOutputError if is_broken_output(text := to_json(body)) else TransientError
+    return kind(f"the response is not a chat completion: {text}")

@@ -33,7 +33,6 @@ os.environ.setdefault("AIOHTTP_CONNECTOR_LIMIT", "100000")
 os.environ.setdefault("AIOHTTP_CONNECTOR_LIMIT_PER_HOST", "100000")
 if "LITELLM_LOG" not in os.environ:
     logging.getLogger("LiteLLM").disabled = True
-warnings.filterwarnings("ignore", "Pydantic serializer warnings")
 
 import litellm
 
@@ -47,6 +46,8 @@ except ImportError:
 
 litellm.disable_hf_tokenizer_download = True
 litellm.suppress_debug_info = True
+# Its types draw warnings from pydantic, which a user can do nothing about.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"pydantic\.")
 
 
 class LiteLLMTransport:

@@ -1,4 +1,3 @@
-import json
 import threading
 import time
 from contextlib import aclosing
@@ -8,6 +7,7 @@ from email.utils import format_datetime
 import anyio
 import pytest
 
+from tests.support.providers import HELLO, KEY
 from tests.support.stub_model import DROP, Http, calls, in_order, says
 from vitascope._errors import InputError
 from vitascope._llm import ContextOverflowError, ModelCatalog, ModelError, ModelPool
@@ -15,36 +15,6 @@ from vitascope._usage import known_cost
 from vitascope.v1 import trajectory_pb2 as pb
 
 pytestmark = pytest.mark.anyio
-KEY = "sk-very-secret-key"
-HELLO = [{"role": "user", "content": "Hello"}]
-
-
-@pytest.fixture
-def ask(stub, tmp_path):
-    """Send one request to a model with this entry. Gives the request, and keeps `usage`."""
-
-    async def send(*replies, think=None, sampling=None, messages=HELLO, **entry):
-        entry = {"name": "m", "base_url": stub.url} | entry
-        (tmp_path / "models.yaml").write_text(json.dumps({"models": [entry]}))
-        name = entry.get("model", entry["name"]).rpartition("/")[2]
-        stub.models[name] = in_order(*replies or [says("Hi")])
-        async with aclosing(ModelPool(ModelCatalog(tmp_path / "models.yaml"))) as pool:
-            model = await pool.get(
-                pb.ModelChoice(name=entry["name"], sampling=sampling), think=think
-            )
-            send.usage, send.fingerprint = pb.Usage(), model.fingerprint
-            send.reply = await model.complete(messages, send.usage, seed=7)
-        return stub.requests[name][-1]
-
-    return send
-
-
-@pytest.fixture(params=["direct", pytest.param("litellm", marks=pytest.mark.slow)])
-def route(request, stub):
-    """The keys of an entry that takes each of the two paths to the same server."""
-    if request.param == "direct":
-        return {"api_key": KEY}
-    return {"api_key": KEY, "base_url": None, "model": "openai/m", "api_base": stub.url}
 
 
 async def test_a_vitabench_models_file_works_as_it_is(stub, tmp_path, monkeypatch):
@@ -109,12 +79,6 @@ async def test_nested_thinking_switches_are_turned_off_too(ask):
     assert sent["chat_template_kwargs"] == {"enable_thinking": False}
     with pytest.raises(InputError, match="--enable-think"):
         await ask(think=False, sampling={"reasoning_effort": "high"})
-
-
-@pytest.mark.parametrize("opening", ["<think>", ""])
-async def test_a_leading_thought_is_reasoning(ask, opening):
-    await ask(says(f"{opening}Not ###STOP### yet.</think> Hi"))
-    assert (ask.reply.reasoning, ask.reply.text) == ("Not ###STOP### yet.", "Hi")
 
 
 async def test_throttling_is_no_overflow(ask):

@@ -16,10 +16,11 @@ from judge_service.signals.model.definition import Definition, parse_definition
 from judge_service.signals.model.places import marked, places_in
 from judge_service.students.generative import LocalTransport
 from judge_service.students.manifest import Learnt
-from vitascope._llm import ChatModel
+from vitascope._llm.chat import hosted_model
 from vitascope._llm.config import ModelEntry
 from vitascope._text import to_json
 from vitascope.v1.reference_pb2 import Reference
+from vitascope.v1.trajectory_pb2 import Sampling
 
 _FIELDS = ("step", "quote", "reason", "passed")
 
@@ -37,7 +38,7 @@ class GenerativeCourse:
 
     def base_judge(self) -> Judge:
         name = self._settings.base
-        base = ChatModel(ModelEntry(name=name), {"temperature": 0}, LocalTransport(name), None)
+        base = hosted_model(ModelEntry(name=name), Sampling(), LocalTransport(name))
         return partial(judging.judge, base)
 
     def train(self, checkpoints: Path) -> None:

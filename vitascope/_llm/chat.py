@@ -26,14 +26,14 @@ from vitascope._llm.errors import (
 from vitascope._llm.gate import GATE, Send
 from vitascope._llm.limits import RequestLimit
 from vitascope._llm.negotiation import Negotiation
-from vitascope._llm.parameters import PROBE_MESSAGES, Defaults, Prompt
+from vitascope._llm.parameters import PROBE_MESSAGES, Defaults, Parameters, Prompt
 from vitascope._llm.reply import Message, Reply, read_completion, reported_usage
 from vitascope._llm.secrets import redact
 from vitascope._llm.tokens import Tokens
 from vitascope._llm.transport import Completion, Transport
 from vitascope._text import fingerprint, shorten, well_formed
 from vitascope._usage import known_cost
-from vitascope.v1.trajectory_pb2 import SentParameters, Usage
+from vitascope.v1.trajectory_pb2 import Sampling, SentParameters, Usage
 
 _LONGEST_ERROR = 400
 _REPLY_LIMITS = ("max_tokens", "max_completion_tokens")
@@ -207,3 +207,11 @@ class ChatModel:
             usage.unpriced_replies += 1
         else:
             usage.cost_usd += cost
+
+
+def hosted_model(
+    entry: ModelEntry, sampling: Sampling, transport: Transport, weights: str = ""
+) -> ChatModel:
+    """A model that the caller runs itself."""
+    negotiation = Negotiation(Parameters.of(entry, sampling, None))
+    return ChatModel(entry, negotiation, transport, None, weights)

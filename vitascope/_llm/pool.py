@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import anyio
 
 from vitascope._errors import InputError
-from vitascope._llm.chat import ChatModel
+from vitascope._llm.chat import ChatModel, hosted_model
 from vitascope._llm.config import ModelCatalog, ModelEntry
 from vitascope._llm.limits import RequestLimit
 from vitascope._llm.negotiation import Negotiation
@@ -50,10 +50,7 @@ class ModelPool:
         return self._catalog.student_folder(self._entry(choice))
 
     def hosted(self, choice: ModelChoice, transport: Transport, weights: str) -> ChatModel:
-        """A model that the caller runs itself."""
-        entry = self._entry(choice)
-        negotiation = Negotiation(Parameters.of(entry, choice.sampling, None))
-        return ChatModel(entry, negotiation, transport, None, weights)
+        return hosted_model(self._entry(choice), choice.sampling, transport, weights)
 
     async def aclose(self) -> None:
         if self._session:

@@ -63,7 +63,7 @@ class LiteLLMTransport:
                 f"{model!r}: expected PROVIDER/MODEL, such as openai/gpt-5.6"
             ) from None
         self._model = model
-        self._connection = {
+        self._connection: dict[str, Any] = {
             "api_key": entry.api_key,
             "extra_headers": entry.headers or None,
             "timeout": entry.timeout,

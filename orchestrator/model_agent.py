@@ -30,6 +30,7 @@ PROBE_TOOL = pb.Tool(
     description="Does nothing.",
     parameters_json='{"type": "object", "properties": {"note": {"type": "string"}}}',
 )
+_NO_SIGNATURE = "skip_thought_signature_validator"
 _MESSAGE_KEYS = ("role", "content", "tool_calls", "reasoning_content")
 _CALL_KEYS = ("id", "type", "function", "index")
 
@@ -83,9 +84,24 @@ class ModelAgent:
                 return await self._model.complete(
                     self._messages, usage, seed=self._seed, tools=self._tools
                 )
-            except RejectedError:
-                if not self._wrap_malformed_arguments():
+            except RejectedError as error:
+                if not (self._add_missing_fields(str(error)) or self._wrap_malformed_arguments()):
                     raise
+
+    def _add_missing_fields(self, complaint: str) -> bool:
+        """DeepSeek and Gemini want their own fields even on calls that their model did not make."""
+        calling = [message for message in self._messages if message.get("tool_calls")]
+        lacking: list[Message] = []
+        if "reasoning_content" in complaint:
+            lacking = [message for message in calling if not message.get("reasoning_content")]
+            field: Message = {"reasoning_content": " "}
+        elif "thought_signature" in complaint:
+            first_calls = (message["tool_calls"][0] for message in calling)
+            lacking = [call for call in first_calls if "extra_content" not in call]
+            field = {"extra_content": {"google": {"thought_signature": _NO_SIGNATURE}}}
+        for holder in lacking:
+            holder.update(field)
+        return bool(lacking)
 
     def _wrap_malformed_arguments(self) -> bool:
         """Some providers refuse a history that holds their own model's broken arguments.

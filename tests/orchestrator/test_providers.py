@@ -39,6 +39,17 @@ async def test_an_empty_reply_says_why(harness, stub, ending, words):
     assert words in (await harness.trial()).detail
 
 
+@pytest.mark.parametrize("field", ["reasoning_content", "thought_signature"])
+async def test_a_field_that_the_provider_wants_on_every_call_is_filled_in(harness, stub, field):
+    def rule(request):
+        if any(m.get("tool_calls") and field not in json.dumps(m) for m in request["messages"]):
+            return providers.refusal(f"A call lacks its {field}.")
+        return None
+
+    stub.rules["agent"] = rule
+    assert (await harness.trial()).verdict == pb.VERDICT_PASSED
+
+
 async def test_a_user_that_is_cut_off_is_asked_again(harness, stub):
     stub.models["user"] = in_order(completion(says("I would li"), "length"), says("Lunch, please."))
     assert (await harness.trial()).trajectory.steps[0].text == "Lunch, please."
@@ -61,7 +72,9 @@ async def test_a_judge_with_a_small_grammar_is_held_to_it_for_many_criteria(harn
 
 def test_the_report_says_what_was_sent(cli, stub):
     stub.rules["user"] = providers.gemini_gateway
-    said = cli("run", "tasks.json", "--name", "r", *MODELS).stdout
+    stub.rules["agent"] = lambda sent: "reasoning_effort" in sent and providers.refusal("No.")
+    said = cli("run", "tasks.json", "--name", "r", "--enable-think", *MODELS).stdout
+    assert "agent (agent) refused the switch for --enable-think" in said
     assert "user (user) does not take our default seed." in said
     (sent,) = (s for s in cli.json("report", "r")["sent"] if s["role"] == "user")
     assert (sent["parameters"], sent["refused"]) == ({"temperature": 0}, ["seed"])

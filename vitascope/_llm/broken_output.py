@@ -7,17 +7,21 @@ from typing import Any
 from vitascope._llm.reply import Reply
 from vitascope._steps import parsed_arguments
 from vitascope._text import to_json, well_formed
-from vitascope.v1.trajectory_pb2 import ToolCall
+from vitascope.v1.trajectory_pb2 import REPLY_FLAW_UNSPECIFIED, ReplyFlaw, ToolCall
 
 _NO_TOOL = "malformed_call"
 _NOT_SHOWN = "(the provider could not parse this call, and did not pass it on)"
+
+
+def empty_reply(flaw: ReplyFlaw.ValueType = REPLY_FLAW_UNSPECIFIED) -> Reply:
+    return Reply("", "", [], {"role": "assistant", "content": None}, flaw)
 
 
 def as_reply(output: str, tools: Sequence[dict[str, Any]]) -> Reply:
     """With tools it is one call that no tool can run, so the agent hears of its mistake."""
     output = well_formed(output.strip())
     if not tools:
-        return Reply("", "", [], {"role": "assistant", "content": None})
+        return empty_reply()
     offered = {tool["function"]["name"] for tool in tools}
     name = next((word for word in re.findall(r"[\w.-]+", output) if word in offered), _NO_TOOL)
     written = output or _NOT_SHOWN

@@ -18,6 +18,7 @@ from vitascope._llm.config import ModelEntry
 from vitascope._llm.errors import (
     BrokenOutputError,
     ContextOverflowError,
+    FilteredOutputError,
     ModelError,
     RejectedError,
     TransientError,
@@ -25,7 +26,7 @@ from vitascope._llm.errors import (
 )
 from vitascope._llm.gate import GATE, Send
 from vitascope._llm.limits import RequestLimit
-from vitascope._llm.negotiation import Negotiation
+from vitascope._llm.negotiation import Negotiation, other_apis_in
 from vitascope._llm.parameters import PROBE_MESSAGES, Defaults, Parameters, Prompt
 from vitascope._llm.reply import Message, Reply, read_completion, reported_usage
 from vitascope._llm.secrets import redact
@@ -33,11 +34,15 @@ from vitascope._llm.tokens import Tokens
 from vitascope._llm.transport import Completion, Transport
 from vitascope._text import fingerprint, shorten, well_formed
 from vitascope._usage import known_cost
-from vitascope.v1.trajectory_pb2 import Sampling, SentParameters, Usage
+from vitascope.v1.trajectory_pb2 import REPLY_FLAW_FILTERED, Sampling, SentParameters, Usage
 
 _LONGEST_ERROR = 400
 _REPLY_LIMITS = ("max_tokens", "max_completion_tokens")
 _LONG_REPLY_TOKENS = 8192
+_NAME_THE_PROVIDER = (
+    "To use a stream or the Responses API, name the model as PROVIDER/MODEL, such as "
+    "openai/gpt-5.6 or dashscope/qwen3-32b, and give any address as api_base and not base_url"
+)
 _log = logging.getLogger(__name__)
 
 
@@ -108,7 +113,9 @@ class ChatModel:
             # Only a limit on the reply can make so small a request overflow.
             limited = any(map(self._parameters.own.get, _REPLY_LIMITS))
             if limited or not isinstance(error, ContextOverflowError):
-                raise PreconditionError(f"the {role} {error}") from None
+                needs_litellm = self._entry.base_url and other_apis_in(str(error))
+                advice = f". {_NAME_THE_PROVIDER}" if needs_litellm else ""
+                raise PreconditionError(f"the {role} {error}{advice}") from None
         sent = self._negotiation.record(prompt)
         sent.role, sent.model = role, self.name
         return ProbeResult(usage, sent)
@@ -153,6 +160,8 @@ class ChatModel:
                     return await self._attempt(request, usage)
             except BrokenOutputError as error:
                 return broken_output.as_reply(error.output, prompt.tools)
+            except FilteredOutputError:
+                return broken_output.empty_reply(REPLY_FLAW_FILTERED)
             except ModelError as error:
                 retried = next(retries)
                 cause = shorten(well_formed(redact(str(error), self._entry)), _LONGEST_ERROR)
@@ -189,10 +198,9 @@ class ChatModel:
         reported = reported_usage(completion.body)
         if not (tokens := reported.tokens()):
             return None
-        cost = reported.cost_usd() if completion.cost_usd is None else completion.cost_usd
-        left_out = tokens.output - (reported.completion_tokens or 0)
-        if completion.cost_usd and left_out and reported.cost is None:
-            cost = completion.cost_usd + (self._transport.price(0, left_out) or 0)
+        if (cost := reported.cost_usd()) is None and (cost := completion.cost_usd):
+            left_out = tokens.output - (reported.completion_tokens or 0)
+            cost += (left_out and self._transport.price(0, left_out)) or 0
         self._account(usage, tokens, cost)
         return tokens
 

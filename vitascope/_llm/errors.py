@@ -19,6 +19,11 @@ _BROKEN_OUTPUT = re.compile(
     r"|error parsing tool call|failed to parse input at pos|model produced (invalid|output that)",
     re.IGNORECASE,
 )
+# Ollama passes on the words of each model's own parser, under status 500.
+_PARSER_FAILED = re.compile(
+    r"xml syntax error|failed to parse (json|xml):|invalid tool call arguments", re.IGNORECASE
+)
+_OUTPUT_FILTERED = "output data may contain inappropriate content"  # Qwen's, under status 400.
 _GENERATION = re.compile(r'"failed_generation": ?("(?:[^"\\]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*")')
 # llama.cpp answers 500 to a history that it cannot read, and will every time.
 _UNREADABLE_HISTORY = "failed to parse tool call arguments"
@@ -52,6 +57,10 @@ class UnsupportedError(RejectedError):
     """The provider is known not to take one of the parameters, so nothing was sent."""
 
 
+class FilteredOutputError(ModelError):
+    """The model did reply, but its provider withheld what it wrote."""
+
+
 class BrokenOutputError(ModelError):
     """The model did reply, but its provider could not parse what it wrote."""
 
@@ -68,8 +77,10 @@ def is_broken_output(text: str) -> bool:
 
 def error_for_status(status: int, body: str, headers: Mapping[str, str]) -> ModelError:
     message = f"HTTP {status}: {body}"
-    if is_broken_output(body):
+    if is_broken_output(body) or (status == 500 and _PARSER_FAILED.search(body)):
         return BrokenOutputError(message, status=status)
+    if _OUTPUT_FILTERED in body.lower():
+        return FilteredOutputError(message, status=status)
     # A rate limit may speak of too many tokens too, and a gateway may wrap an overflow in a 500.
     if status != 429 and not _THROTTLED.search(body) and _OVERFLOW.search(body):
         return ContextOverflowError(message, status=status)

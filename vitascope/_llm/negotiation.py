@@ -22,22 +22,23 @@ Probe = Callable[[Defaults], Awaitable[Reply]]
 
 _NO_ACCESS = (401, 402, 403)
 _ABOUT_REASONING = re.compile("think|reason", re.IGNORECASE)
+_OTHER_APIS = {"stream": re.compile(r"\b(non-)?stream"), "responses_api": re.compile("/responses")}
 # Any other key of an entry may hold an address or a credential.
 _RECORDED = {
     *Sampling.DESCRIPTOR.fields_by_name,
     *thinking.SWITCH_NAMES,
-    *("response_format", "tool_choice", "parallel_tool_calls", "stream"),
+    *("response_format", "tool_choice", "parallel_tool_calls", *_OTHER_APIS),
 }
 
 
 class Negotiation:
     """The defaults in force for one configuration of one model, shared by its requests."""
 
-    def __init__(self, parameters: Parameters, *, can_stream: bool = False) -> None:
+    def __init__(self, parameters: Parameters, *, has_other_apis: bool = False) -> None:
         self.parameters = parameters
         self.defaults = parameters.defaults
         self._has_checked_thinking = parameters.think is not False
-        self._can_stream = can_stream
+        self._has_other_apis = has_other_apis
         self._still_reasons = False
         self._accepted_shapes: set[str] = set()
         self._lock = anyio.Lock()
@@ -96,10 +97,13 @@ class Negotiation:
         for name, value in self.defaults.items():
             if name in kept:
                 continue
-            for option in _options(name, value):
-                if not prompt.uses(name) or await _reply(probe, kept | option):
-                    kept |= option
+            options = list(_options(name, value))
+            while options:
+                tried = kept | options.pop(0)
+                if not (refusal := prompt.uses(name) and await _refusal(probe, tried)):
+                    kept = tried
                     break
+                options[:0] = [tried | api for api in self._other_apis(str(refusal), tried)]
         return kept
 
     async def _least(self, probe: Probe) -> Defaults:
@@ -122,14 +126,22 @@ class Negotiation:
             yield {"max_tokens": None, "max_completion_tokens": limit}
         if _ABOUT_REASONING.search(complaint) and not self.parameters.think:
             yield from self._unused_switches(tried)
-        if self._can_stream and "stream" in complaint and "stream" not in tried:
-            yield {"stream": True}
+        yield from self._other_apis(complaint, tried)
+
+    def _other_apis(self, complaint: str, tried: Defaults) -> list[Defaults]:
+        named = other_apis_in(complaint) if self._has_other_apis else []
+        return [{name: True} for name in named if name not in tried]
 
     def _unused_switches(self, defaults: Defaults) -> list[Defaults]:
         if thinking.has_switch(self.parameters.own):
             return []
         taken = self.parameters.own | defaults
         return [switch for switch in thinking.OFF_SWITCHES if taken.keys().isdisjoint(switch)]
+
+
+def other_apis_in(complaint: str) -> list[str]:
+    """The ways of calling a model that a refusal asks for, and that only litellm has."""
+    return [name for name, words in _OTHER_APIS.items() if words.search(complaint)]
 
 
 def _options(name: str, value: Any) -> Iterator[Defaults]:

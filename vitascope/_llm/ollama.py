@@ -4,9 +4,11 @@ from typing import Any
 
 from vitascope._llm.config import ModelEntry
 from vitascope._llm.errors import ContextOverflowError
+from vitascope._llm.reply import reported_usage
 from vitascope._llm.through_litellm import LiteLLMTransport
 from vitascope._llm.transport import Completion
 
+_SMALLEST_DEFAULT = 4096
 _CONTEXTS = (32_768, 131_072)
 
 
@@ -32,7 +34,14 @@ class OllamaTransport(LiteLLMTransport):
             except ContextOverflowError:
                 if not larger:
                     raise
-                context = larger.pop(0)
             else:
-                self._context = max(self._context, context)  # Each change reloads the model.
-                return reply
+                if not (larger and _has_filled(reply, context or _SMALLEST_DEFAULT)):
+                    self._context = max(self._context, context)  # Each change reloads the model.
+                    return reply
+            context = larger.pop(0)
+
+
+def _has_filled(reply: Completion, context: int) -> bool:
+    """A reply that runs into the end of the context is cut off, with no error."""
+    is_cut_off = any(c.get("finish_reason") == "length" for c in reply.body.get("choices") or ())
+    return is_cut_off and reported_usage(reply.body).total_tokens >= 0.99 * context

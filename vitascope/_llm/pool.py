@@ -42,7 +42,7 @@ class ModelPool:
         key = choice.SerializeToString(), think
         if key not in self._negotiations:
             parameters = Parameters.of(entry, choice.sampling, think)
-            self._negotiations[key] = Negotiation(parameters, can_stream=entry.base_url is None)
+            self._negotiations[key] = Negotiation(parameters, has_other_apis=entry.base_url is None)
         transport = self._transports[choice.name]
         return ChatModel(entry, self._negotiations[key], transport, self._limit(entry))
 

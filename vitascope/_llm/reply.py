@@ -27,9 +27,16 @@ from vitascope.v1.trajectory_pb2 import (
 Message = dict[str, Any]
 
 FINISH_REASONS = {REPLY_FLAW_CUT_OFF: "length", REPLY_FLAW_FILTERED: "content_filter"}
-_CUT_OFF = ("length", "max_tokens", "model_length", "model_context_window_exceeded")
+_CUT_OFF = ("length", "max_tokens", "model_length", "model_context_window_exceeded", "repetition")
 _FILTERED = ("refusal", "safety", "sensitive", "recitation", "blocklist", "prohibited_content")
-_OUTAGES = ("error", "network_error", "insufficient_system_resource", "abort", "aborted")
+_OUTAGES = (
+    "error",
+    "network_error",
+    "insufficient_system_resource",
+    "abort",
+    "aborted",
+    "malformed_response",
+)
 _THOUGHT_KEYS = ("thinking", "reasoning", "text", "summary", "content")
 
 
@@ -118,6 +125,8 @@ def _flaw(choice: _Choice) -> ReplyFlaw.ValueType:
         raise BrokenOutputError(f"the reply ended with {reasons[-1]!r}")
     if any(reason in _CUT_OFF for reason in reasons):
         return REPLY_FLAW_CUT_OFF
+    if choice.message and choice.message.refusal:
+        return REPLY_FLAW_FILTERED
     if any(reason in _FILTERED or reason.startswith("content_filter") for reason in reasons):
         return REPLY_FLAW_FILTERED
     if outage := next((reason for reason in reasons if reason in _OUTAGES), None):

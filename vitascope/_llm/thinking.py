@@ -7,6 +7,7 @@ from vitascope._llm.listing import listed
 
 NO_EFFORT = ("none", "minimal")
 _DISABLED = {"thinking": {"type": "disabled"}}
+_ADAPTIVE, _BUDGETED = {"type": "adaptive"}, {"type": "enabled", "budget_tokens": 2048}
 OFF_SWITCHES: tuple[dict[str, Any], ...] = (
     {"reasoning_effort": "none"},
     _DISABLED,
@@ -20,15 +21,17 @@ _PREFIXES = ("", "dashscope/", "gemini/", "deepseek/")
 
 
 def first_switch(entry: ModelEntry, *, on: bool) -> dict[str, Any]:
-    """The switch that the model's maker documents. Empty if it is not known to reason."""
+    """The switch that the model's maker documents. Empty if there is no call for one."""
     name, direct = entry.provider_model, entry.base_url is not None
     names = (name, *(prefix + name.rpartition("/")[2] for prefix in _PREFIXES))
     facts = next(filter(None, map(listed, names)), {})
     maker = facts.get("litellm_provider")
-    if not (facts.get("supports_reasoning") or (on and not direct)):
+    if not (facts.get("supports_reasoning") or (on and not (direct and facts))):
         return {}
     if name.startswith("dashscope/") or (direct and maker == "dashscope"):
         return {"enable_thinking": on}
+    if on and direct and maker == "anthropic":  # Its compatible API ignores an effort.
+        return {"thinking": _ADAPTIVE if facts.get("supports_adaptive_thinking") else _BUDGETED}
     if on:
         return {"reasoning_effort": "medium"}
     if direct and maker in ("anthropic", "deepseek"):  # litellm would translate the effort.

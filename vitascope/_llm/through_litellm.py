@@ -11,6 +11,7 @@ import httpx
 from pydantic_core import from_json, to_json
 
 from vitascope._errors import InputError
+from vitascope._llm import responses_api
 from vitascope._llm.config import ModelEntry
 from vitascope._llm.direct import completion_from
 from vitascope._llm.errors import (
@@ -62,7 +63,7 @@ class LiteLLMTransport:
                 f"model {entry.name!r} has no `base_url`, and litellm knows no provider for "
                 f"{model!r}: expected PROVIDER/MODEL, such as openai/gpt-5.6"
             ) from None
-        self._model = model
+        self._model, self._name = model, name
         self._connection: dict[str, Any] = {
             "api_key": entry.api_key,
             "extra_headers": entry.headers or None,
@@ -78,16 +79,18 @@ class LiteLLMTransport:
         # Tools and schemas are shared, and litellm edits them in place for some providers.
         shared = {name: request[name] for name in ("tools", "response_format") if name in request}
         arguments = self._connection | request | from_json(to_json(shared))
+        model = self._model
+        if arguments.pop("responses_api", False):
+            model = f"{self.provider}/responses/{self._name}"
         is_internal_call.set(True)
         with last_response() as responses:
             try:
-                response = await _complete(arguments | {"model": self._model})
+                response = await _complete(arguments | {"model": model})
             except Exception as error:  # Its errors share no base class.
                 return _after_failure(error, *responses)
         body = response.model_dump(warnings=False)
         for choice in body.get("choices") or ():
-            # It turns a finish reason that OpenAI lacks into "stop", and moves the truth here.
-            choice |= choice.get("provider_specific_fields") or {}
+            _restore(choice, *responses)
         # A model that is missing from the price list is given a cost of zero, or none.
         return Completion(body, response._hidden_params.get("response_cost") or None)
 
@@ -112,6 +115,17 @@ async def _complete(arguments: dict[str, Any]) -> Any:
     return response
 
 
+def _restore(choice: dict[str, Any], response: httpx.Response | None = None) -> None:
+    """litellm moves aside what OpenAI's form lacks, such as the provider's own finish reason."""
+    choice |= choice.get("provider_specific_fields") or {}
+    message = choice["message"]
+    aside = message.get("provider_specific_fields") or {}
+    message |= {name: aside.pop(name) for name in ("reasoning_details", "refusal") if name in aside}
+    if response is not None and response.request.url.path.endswith("/responses"):
+        with suppress(httpx.ResponseNotRead):
+            responses_api.restore(message, response.json())
+
+
 def _after_failure(error: Exception, response: httpx.Response | None = None) -> Completion:
     """Raises, unless litellm only failed to read a good reply."""
     if isinstance(error, ModelError):
@@ -122,7 +136,8 @@ def _after_failure(error: Exception, response: httpx.Response | None = None) -> 
         raise ContextOverflowError(str(error))
     if response is not None:
         with suppress(httpx.ResponseNotRead):
-            return completion_from(response.status_code, response.content, response.headers)
+            found = completion_from(response.status_code, response.content, response.headers)
+            return Completion(responses_api.wordless(found.body) or found.body)
         if response.is_success:
             raise TransientError(f"the reply broke off: {error}")
     if isinstance(error, litellm.exceptions.Timeout):

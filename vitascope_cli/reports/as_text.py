@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from vitascope import _enums
+from vitascope._llm.thinking import SWITCH_NAMES
 from vitascope._usage import ROLES, all_roles, is_used
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Report, Scores, Trial
@@ -44,7 +45,7 @@ def print_report(report: Report) -> None:
     if is_used(all_roles(report.usage)):
         _print_usage(report.usage)
     for sent in report.run.sent:
-        _print_adaptations(sent)
+        _print_adaptations(sent, report.run.settings.agent.enable_think)
 
 
 def _print_heading(report: Report) -> None:
@@ -178,10 +179,12 @@ def _rest(*, is_whole: bool) -> str:
     return f"and more, which {'--json' if is_whole else '`vitascope export`'} lists"
 
 
-def _print_adaptations(sent: pb.SentParameters) -> None:
+def _print_adaptations(sent: pb.SentParameters, should_think: bool) -> None:
     model = f"{sent.model} ({sent.role})"
     if sent.refused:
         say(f"{model} does not take our default {', '.join(sent.refused)}.", "dim")
+    if should_think and sent.role == "agent" and SWITCH_NAMES.intersection(sent.refused):
+        say(f"{model} refused the switch for --enable-think, so it may not reason.", "yellow")
     if sent.still_reasons:
         say(f"{model} reasons although --enable-think is off: no switch stops it.", "yellow")
 

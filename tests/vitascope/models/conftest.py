@@ -39,9 +39,11 @@ def ask(stub, connect):
     return send
 
 
-@pytest.fixture(params=["direct", pytest.param("litellm", marks=pytest.mark.slow)])
+@pytest.fixture(
+    params=["direct", *(pytest.param(p, marks=pytest.mark.slow) for p in ("openai", "openrouter"))]
+)
 def route(request, stub):
-    """The keys of an entry that takes each of the two paths to the same server."""
+    """The keys of an entry that takes each path to the same server."""
     if request.param == "direct":
         return {"api_key": KEY}
-    return {"api_key": KEY, "base_url": None, "model": "openai/m", "api_base": stub.url}
+    return {"api_key": KEY, "base_url": None, "model": f"{request.param}/m", "api_base": stub.url}

@@ -7,7 +7,7 @@ import pytest
 from judge_service.grading.answers import answer_schema
 from tests.support import providers
 from tests.support.providers import HELLO, KEY, TOOLS, refusal
-from tests.support.stub_model import Http, in_order
+from tests.support.stub_model import Http, in_order, says
 from vitascope._llm import ContextOverflowError
 from vitascope._usage import known_cost
 from vitascope.v1 import trajectory_pb2 as pb
@@ -56,6 +56,7 @@ def streamed(*deltas, ending="stop"):
 
 
 BLOCKED = {"promptFeedback": {"blockReason": "OTHER"}, "usageMetadata": {"promptTokenCount": 9}}
+REFUSAL = {"type": "refusal", "refusal": "I cannot."}
 GPT_THOUGHT = {"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": "seal"}
 
 
@@ -174,6 +175,7 @@ def incomplete(reason, *output):
         (GPT, incomplete("max_output_tokens", GPT_THOUGHT), "CUT_OFF"),
         (GPT, incomplete("max_output_tokens", gpt_says("It")), "CUT_OFF"),
         (GPT, incomplete("content_filter"), "FILTERED"),
+        (GPT, responses(gpt_says("") | {"content": [REFUSAL]}), "FILTERED"),
         (OLLAMA, ollama(ending="length"), "CUT_OFF"),
     ],
 )
@@ -188,11 +190,41 @@ async def test_a_flawed_reply_is_named(native, name, response, flaw):
     [
         (GEMINI, gemini(ending="MALFORMED_FUNCTION_CALL")),
         (OLLAMA, Http(500, {"error": "error parsing tool call: raw='{\"day\":', err=EOF"})),
+        (OLLAMA, Http(500, {"error": "XML syntax error on line 2: unexpected EOF"})),
     ],
 )
 async def test_a_call_that_the_provider_could_not_parse_is_the_models(native, name, response):
     reply = await (await native(name, response)).complete(HELLO, pb.Usage(), tools=TOOLS)
     assert [call.tool for call in reply.calls] == ["malformed_call"]
+
+
+async def test_commentary_is_no_part_of_a_final_answer(native):
+    said = gpt_says("Let me see.") | {"phase": "commentary"}
+    model = await native(
+        GPT, responses(said, gpt_says("Hi") | {"phase": "final_answer"}), think=True
+    )
+    assert (await model.complete(HELLO, pb.Usage(), tools=TOOLS)).text == "Hi"
+
+
+@pytest.mark.parametrize("reasons_unasked", [True, False])
+async def test_a_deployment_that_asks_for_the_responses_api_gets_it(native, reasons_unasked):
+    def rule(request):
+        if "input" in request:
+            return responses(gpt_says("Hi"))
+        if reasons_unasked or "reasoning_effort" in request:
+            return refusal("For tools with reasoning, use /v1/responses.")
+        return says("I did not think.")
+
+    model = await native("azure/prod", rule, think=True)
+    assert (await model.complete(HELLO, pb.Usage(), tools=TOOLS)).text == "Hi"
+    assert native.bodies[-1]["reasoning"] == {"effort": "medium"}
+
+
+async def test_ollama_gets_room_for_a_reply_that_fills_its_context(native):
+    full = ollama("Your ord", "length")
+    full.body["prompt_eval_count"] = 4086
+    model = await native(OLLAMA, lambda sent: ollama() if "num_ctx" in sent["options"] else full)
+    assert (await model.complete(HELLO, pb.Usage())).text == "Hi"
 
 
 async def test_a_failed_response_is_an_outage(native):

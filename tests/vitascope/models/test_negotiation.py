@@ -63,7 +63,7 @@ async def test_a_provider_that_takes_every_default_is_probed_once(settle, stub):
 
 async def test_a_refused_schema_becomes_plain_json(settle, route):
     record, sent = await settle("judge", providers.deepseek, **route)
-    assert sent == {"temperature": 0, "seed": 7, "response_format": {"type": "json_object"}}
+    assert (sent["temperature"], sent["response_format"]) == (0, {"type": "json_object"})
     assert record.refused == ["response_format"]
 
 
@@ -134,6 +134,11 @@ async def test_a_refused_conversation_costs_no_default(connect, stub):
         await model.complete(HELLO, pb.Usage(), seed=7)
     await model.complete(HELLO, pb.Usage(), seed=7)
     assert stub.requests["m"][0] == stub.requests["m"][1]
+
+
+async def test_a_model_that_needs_a_stream_is_told_how_to_get_one(settle):
+    with pytest.raises(PreconditionError, match="PROVIDER/MODEL"):
+        await settle("agent", providers.open_qwen, think=True)
 
 
 async def test_a_wrong_key_is_tried_once(settle, stub):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.providers import TOOLS, refusal
+from tests.support.providers import HELLO, TOOLS, refusal
 from tests.support.stub_model import Http, completion, says
 from vitascope._llm import RejectedError
 from vitascope._llm.reasoning import split_reasoning
@@ -38,6 +38,7 @@ PROSE = st.text("ab 晚.,#\n", min_size=1).map(str.strip).filter(bool)
         Http(200, {"choices": []}),
         completion(says("Your table is"), "error", error={"code": 502, "message": "Gone."}),
         completion(says("Your table is"), "error"),
+        completion(says("Your"), native_finish_reason="MALFORMED_RESPONSE"),
         completion(says(""), "insufficient_system_resource"),
     ],
 )
@@ -59,6 +60,22 @@ async def test_a_refusal_under_status_200_is_not(ask, route):
 async def test_how_a_reply_ended_is_kept(ask, route, ending, flaw):
     await ask(completion({"role": "assistant"}, ending), **route)
     assert (ask.reply.text, ask.reply.flaw) == ("", flaw)
+
+
+@pytest.mark.parametrize(
+    "withheld",
+    [says(None, refusal="I cannot."), refusal("Output data may contain inappropriate content.")],
+)
+async def test_a_reply_that_is_withheld_is_filtered(ask, route, withheld):
+    await ask(withheld, **route)
+    assert ask.reply.flaw == pb.REPLY_FLAW_FILTERED
+
+
+async def test_reasoning_details_go_back_where_they_were(ask, route):
+    details = [{"type": "reasoning.encrypted", "data": "seal"}]
+    await ask(says("Hi", reasoning_details=details), **route)
+    sent = await ask(messages=[*HELLO, ask.reply.message, *HELLO], **route)
+    assert sent["messages"][1]["reasoning_details"] == details
 
 
 async def test_a_call_that_the_provider_refused_is_the_models_reply(ask, route):
@@ -130,10 +147,11 @@ async def test_reasoning_and_cache_tokens_are_priced(ask, route):
     assert known_cost(ask.usage) == pytest.approx((30 * 2 + 50 + 20 * 3 + 1010 * 10) / 1e6)
 
 
-async def test_a_cost_that_the_provider_states_is_used(ask):
-    usage = {"prompt_tokens": 100, "completion_tokens": 10, "cost": 0.25}
-    await ask(completion(says("Hi"), usage=usage))
-    assert known_cost(ask.usage) == 0.25
+async def test_a_cost_that_the_provider_states_is_used(ask, route):
+    usage = {"prompt_tokens": 100, "completion_tokens": 10, "cost": 0.25, "is_byok": True}
+    usage["cost_details"] = {"upstream_inference_cost": 1}
+    await ask(completion(says("Hi"), usage=usage), **route)
+    assert known_cost(ask.usage) == 1.25
 
 
 @pytest.mark.parametrize(

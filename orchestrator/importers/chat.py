@@ -8,18 +8,12 @@ from pydantic import AliasChoices, BeforeValidator, Field
 
 from orchestrator.importers.log import Episode, Format, Log, by_file, ungraded
 from orchestrator.importers.records import Problems, Record, file_stem
-from vitascope._chat.dialogue import Message, trajectory_of
-from vitascope._chat.lenient import Lenient
-from vitascope._chat.messages import (
-    ChatMessage,
-    ChatTool,
-    IfReadable,
-    Time,
-    Tokens,
-    messages_of,
-    nanoseconds,
-    text_of,
-)
+from vitascope._chat.dialogue import Message, trajectory_of, unread_in
+from vitascope._chat.lenient import IfReadable, Lenient, Time, nanoseconds
+from vitascope._chat.messages import ChatMessage, messages_of
+from vitascope._chat.parts import text_of
+from vitascope._chat.tools import ChatTool
+from vitascope._chat.usage import Tokens
 
 _SUITE = "logs"
 _TOOL_KEYS = ("tools", "functions")
@@ -61,6 +55,8 @@ def _episode(record: Record, problems: Problems) -> Episode:
         episode.trial.usage.agent.CopyFrom(chat.usage.as_usage())
     if times := [nanoseconds(m.timestamp) for m in chat.messages if m.timestamp]:
         episode.took(min(times), max(times))
+    for warning in unread_in(messages):
+        problems.warn(record, warning)
     if chat.tools is None and any(map(record.value.get, _TOOL_KEYS)):
         problems.warn(record, "its tools were not kept: expected a list, with a name for each")
     if not began and any(map(record.value.get, _TIME_KEYS)):

@@ -12,16 +12,9 @@ from orchestrator.importers.tau2_rewards import Reward
 from orchestrator.importers.tau_writes import Action
 from orchestrator.spool import Spool
 from vitascope._chat.dialogue import Message, Timing
-from vitascope._chat.lenient import Count, Lenient
-from vitascope._chat.messages import (
-    ChatMessage,
-    ChatTool,
-    Dollars,
-    IfReadable,
-    Time,
-    as_text,
-    nanoseconds,
-)
+from vitascope._chat.lenient import Count, Dollars, IfReadable, Lenient, Time, as_text, nanoseconds
+from vitascope._chat.messages import ChatMessage
+from vitascope._chat.tools import ChatTool
 from vitascope._tasks.language import language_of
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import RunSettings, Task, TaskKey
@@ -190,10 +183,11 @@ def _agents_view(logged: Sequence[_Message]) -> Iterator[Message]:
         now = nanoseconds(entry.timestamp)  # When it was complete.
         if entry.role != "tool":
             users_turn = entry.role == "user"
-        if users_turn and entry.tool_calls:
-            doings += [f"{c.name}({as_text(c.arguments or None)})" for c in entry.tool_calls]
+        calls = [piece for piece in entry.pieces if isinstance(piece, pb.ToolCall)]
+        if users_turn and calls:
+            doings += [f"{c.tool}({c.arguments_json.removeprefix('{}')})" for c in calls]
         elif users_turn and entry.role == "tool":
-            doings.append(f"-> {as_text(entry.content)}")
+            doings += [f"-> {result.text}" for result in entry.messages()]
         else:
             for message in entry.messages():
                 message.timing = Timing(previous or now, now)

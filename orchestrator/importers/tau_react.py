@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from vitascope._chat.dialogue import Message
-from vitascope._chat.messages import as_text
+from vitascope._chat.lenient import as_text
 from vitascope.v1 import trajectory_pb2 as pb
 
 _ACTION = "Action:"

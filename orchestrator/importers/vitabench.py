@@ -17,8 +17,7 @@ from orchestrator.importers.records import Problems, Record, as_object, cause_of
 from orchestrator.plan import DIAGNOSED_AT_ONCE, Submission
 from orchestrator.spool import Spool
 from vitascope import _enums
-from vitascope._chat.lenient import Count
-from vitascope._chat.messages import Dollars, IfReadable
+from vitascope._chat.lenient import Count, Dollars, IfReadable
 from vitascope._documents import read_json
 from vitascope._errors import InputError, validation_message
 from vitascope._files import UTF_8

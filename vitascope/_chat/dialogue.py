@@ -1,7 +1,7 @@
 """Messages, in whatever format they were logged, as a trajectory."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -33,6 +33,15 @@ class Message:
     outcome: pb.Outcome.ValueType = pb.OUTCOME_OK
     usage: pb.Usage | None = None
     timing: Timing = field(default_factory=Timing)
+    offered: list[pb.Tool] = field(default_factory=list)
+    """Tools that it shows the agent to have had, such as those that the provider runs."""
+    unread: list[str] = field(default_factory=list)
+    """A warning for each thing in it, or just after it, that was not understood."""
+
+
+def unread_in(messages: Iterable[Message]) -> list[str]:
+    """The warnings that an importer owes its user, each once."""
+    return list(dict.fromkeys(warning for message in messages for warning in message.unread))
 
 
 def trajectory_of(messages: Sequence[Message], tools: Sequence[pb.Tool] = ()) -> pb.Trajectory:
@@ -48,10 +57,22 @@ def trajectory_of(messages: Sequence[Message], tools: Sequence[pb.Tool] = ()) ->
     asked = " ".join(step.text for step in steps if step.kind == pb.STEP_KIND_USER)
     language = language_of(asked.strip() or " ".join(step.text for step in steps))
     return pb.Trajectory(
-        setting=pb.Setting(language=language, tools=tools),
+        setting=pb.Setting(language=language, tools=_all_tools(messages, tools)),
         steps=steps,
         agent_instructions="\n\n".join(instructions),
     )
+
+
+def _all_tools(messages: Sequence[Message], listed: Sequence[pb.Tool]) -> Sequence[pb.Tool]:
+    """A partial list is worse than none, since signals take any other tool for an unknown one."""
+    shown: dict[str, pb.Tool] = {}
+    for tool in (tool for message in messages for tool in message.offered):
+        shown.setdefault(tool.name, tool)
+    if listed:
+        names = {tool.name for tool in listed}
+        return [*listed, *(tool for name, tool in shown.items() if name not in names)]
+    is_whole = all(call.tool in shown for message in messages for call in message.calls)
+    return list(shown.values()) if is_whole else []
 
 
 def _results(messages: Sequence[Message]) -> dict[tuple[int, int], Message]:

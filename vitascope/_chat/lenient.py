@@ -1,10 +1,22 @@
 """Validating records that other programs wrote."""
 
+import json
+from contextlib import suppress
+from datetime import datetime
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    WrapValidator,
+    model_validator,
+)
 
-from vitascope._text import well_formed
+from vitascope._dates import year_first
+from vitascope._text import to_json, well_formed
 
 Count = Annotated[int, Field(ge=0, lt=2**32)]
 
@@ -26,3 +38,41 @@ def _tidy(key: str, value: Any) -> Any:
     if isinstance(value, float) and key.endswith("id") and value.is_integer():
         return int(value)  # A data frame turns the id 7 into 7.0.
     return well_formed(value) if isinstance(value, str) else value
+
+
+def _or_none(value: Any, validate: Any) -> Any:
+    """A conversation is worth keeping even if such a side note cannot be read."""
+    try:
+        return validate(value)
+    except ValidationError:
+        return None
+
+
+def _plausible(time: datetime | None) -> datetime | None:
+    return time if time and 1971 < time.year < 2200 else None
+
+
+IfReadable = WrapValidator(_or_none)
+Time = Annotated[
+    datetime | None,
+    BeforeValidator(year_first),
+    WrapValidator(lambda value, validate: _plausible(_or_none(value, validate))),
+]
+Dollars = Annotated[Annotated[float, Field(ge=0)] | None, IfReadable]
+
+
+def nanoseconds(time: datetime | None) -> int:
+    """A time with no offset is taken as local."""
+    return round(time.timestamp() * 1e6) * 1000 if time else 0
+
+
+def as_text(value: Any) -> str:
+    return "" if value is None else well_formed(value) if isinstance(value, str) else to_json(value)
+
+
+def parsed(value: Any) -> Any:
+    """The list or object that a text holds as JSON, as in a table's column. Otherwise the value."""
+    if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
+        with suppress(ValueError):
+            return json.loads(value)
+    return value

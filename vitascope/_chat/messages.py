@@ -1,275 +1,175 @@
-"""OpenAI's chat messages and tools, and the spellings that other libraries have for them."""
+"""The one reader of logged messages, whichever provider or library spelled them.
+
+What it does not understand is left out and named in `Message.unread`, which an importer passes on
+with `dialogue.unread_in`. A message that cannot be read at all raises `ValueError`.
+"""
 
 from collections.abc import Iterable, Iterator
-from datetime import datetime
 from typing import Annotated, Any
 
-from pydantic import (
-    AliasChoices,
-    BeforeValidator,
-    Field,
-    ValidationError,
-    WrapValidator,
-    field_validator,
-    model_validator,
-)
+from pydantic import BaseModel, ConfigDict, SkipValidation, field_validator, model_validator
 
+from vitascope._chat.contents import speech_of, tool_results_of
 from vitascope._chat.dialogue import Message, Role, Timing
-from vitascope._chat.lenient import Count, Lenient
-from vitascope._dates import year_first
+from vitascope._chat.envelopes import ROLES, opened
+from vitascope._chat.fields import Fields, quoted
+from vitascope._chat.lenient import Dollars, IfReadable, Time, as_text, nanoseconds
+from vitascope._chat.parts import text_of
+from vitascope._chat.pieces import Piece, ReplyEnd, Result, Thought, Unread
+from vitascope._chat.tools import ChatTool
+from vitascope._chat.usage import Tokens
 from vitascope._errors import unknown_name
-from vitascope._text import to_json, well_formed
+from vitascope._usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
 
-_ROLES: dict[str, Role] = {
-    "system": "system",
-    "developer": "system",
-    "user": "user",
-    "human": "user",
-    "assistant": "assistant",
-    "ai": "assistant",
-    "model": "assistant",
-    "tool": "tool",
-    "function": "tool",
-}
-_CALL_PARTS = ("tool_call", "tool_use", "function_call")
-_RESULT_PARTS = ("tool_call_response", "tool_result", "function_call_output", "function_response")
-_REASONING_PARTS = ("reasoning", "thinking", "redacted_thinking")
-_TEXT_PARTS = ("", "text", "input_text", "output_text", "summary_text", "reasoning_text", "refusal")
+__all__ = ["ChatMessage", "ChatTool", "Tokens", "as_text", "messages_of", "text_of"]
 
 
-def _any_of(*names: str, default: Any = "") -> Any:
-    return Field(default, validation_alias=AliasChoices(*names))
+class ChatMessage(BaseModel):
+    model_config = ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False)
 
-
-def _or_none(value: Any, validate: Any) -> Any:
-    """A conversation is worth keeping even if such a side note cannot be read."""
-    try:
-        return validate(value)
-    except ValidationError:
-        return None
-
-
-def _plausible(time: datetime | None) -> datetime | None:
-    return time if time and 1971 < time.year < 2200 else None
-
-
-IfReadable = WrapValidator(_or_none)
-Time = Annotated[
-    datetime | None,
-    BeforeValidator(year_first),
-    WrapValidator(lambda value, validate: _plausible(_or_none(value, validate))),
-]
-Dollars = Annotated[Annotated[float, Field(ge=0)] | None, IfReadable]
-
-
-def nanoseconds(time: datetime | None) -> int:
-    """A time with no offset is taken as local."""
-    return round(time.timestamp() * 1e6) * 1000 if time else 0
-
-
-def as_text(value: Any) -> str:
-    return "" if value is None else well_formed(value) if isinstance(value, str) else to_json(value)
-
-
-def _lifted(value: Any, *keys: str) -> Any:
-    """An object with the fields of an inner one, such as a call's `function`, as its own."""
-    if not isinstance(value, dict):
-        return value
-    key = next((key for key in keys if isinstance(value.get(key), dict)), None)
-    return value | {"type": key} | value[key] if key else value
-
-
-class ChatTool(Lenient):
-    name: str = Field(min_length=1)
-    description: str = _any_of("description", "doc")
-    parameters: dict[str, Any] | None = _any_of(
-        "parameters", "input_schema", "parameters_json_schema", "params", default=None
-    )
-
-    @model_validator(mode="before")
-    @classmethod
-    def _unwrap(cls, value: Any) -> Any:
-        tool = _lifted(value, "function", "custom")
-        is_built_in = isinstance(tool, dict) and tool.get("type") not in (None, "function")
-        return {"name": tool["type"]} | tool if is_built_in else tool
-
-    def as_tool(self) -> pb.Tool:
-        schema = as_text(self.parameters)
-        return pb.Tool(name=self.name, description=self.description, parameters_json=schema)
-
-
-class _Call(Lenient):
-    id: str = _any_of("call_id", "id")
-    name: str
-    arguments: Any = _any_of("arguments", "args", "input")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _unwrap(cls, value: Any) -> Any:
-        return _lifted(value, "function", "custom")
-
-    def as_call(self) -> pb.ToolCall:
-        return pb.ToolCall(id=self.id, tool=self.name, arguments_json=as_text(self.arguments))
-
-
-class _Part(_Call):
-    """Text, reasoning, a call, a result, or something such as an image."""
-
-    type: str = ""
-    id: str = _any_of("tool_use_id", "call_id", "id")
-    name: str = ""
-    body: Any = _any_of(
-        "text", "thinking", "refusal", "response", "result", "output", "content", "summary"
-    )
-    thought: bool = False
-    is_error: bool = False
-
-    @model_validator(mode="before")
-    @classmethod
-    def _unwrap(cls, value: Any) -> Any:
-        if isinstance(value, str):
-            return {"text": value}
-        return _lifted(value, "function_call", "function_response")
-
-    def words(self) -> str:
-        return text_of(self.body) if self.type in _TEXT_PARTS else f"[{self.type}]"
-
-
-def text_of(content: Any) -> str:
-    """A list of text parts as their text. Other data, as a tool may return, stays JSON."""
-    if isinstance(content, list) and content and all(map(_is_part, content)):
-        return "\n".join(_Part.model_validate(part).words() for part in content)
-    return as_text(content)
-
-
-def _is_part(value: Any) -> bool:
-    if not isinstance(value, dict):
-        return False
-    if value.get("type") in ("image", "image_url", "input_image"):
-        return bool(value.keys() & {"source", "data", "image_url"})
-    return value.get("type") in _TEXT_PARTS and bool(value.keys() & {"text", "content"})
-
-
-class Tokens(Lenient):
-    input: Count = _any_of("prompt_tokens", "input_tokens", default=0)
-    output: Count = _any_of("completion_tokens", "output_tokens", default=0)
-
-    def as_usage(self, cost: float | None = None) -> pb.Usage:
-        return pb.Usage(
-            requests=1,
-            input_tokens=self.input,
-            output_tokens=self.output,
-            cost_usd=cost or None,
-            unpriced_replies=0 if cost else 1,
-        )
-
-
-class ChatMessage(Lenient):
     role: Role
-    content: Any = _any_of("content", "parts", "refusal", default=None)
-    reasoning: Any = _any_of("reasoning_content", "reasoning", "thinking")
-    tool_calls: list[_Call] = []
-    function_call: _Call | None = None
-    call_id: str = _any_of("tool_call_id", "call_id", "id")
-    name: str = ""
-    error: Any = _any_of("is_error", "error", default=False)
-    status: Any = None
+    pieces: SkipValidation[list[Piece]] = []
+    is_item: bool = False
+    """It was logged beside the messages, and may be a part of the reply before it."""
     usage: Annotated[Tokens | None, IfReadable] = None
+    has_usage: bool = False
     cost: Dollars = None
     timestamp: Time = None
+    model: str = ""
 
     @model_validator(mode="before")
     @classmethod
-    def _wrap_bare_part(cls, value: Any) -> Any:
-        """The Responses API lists calls, results and reasoning beside the messages."""
-        is_bare = isinstance(value, dict) and "role" not in value
-        if is_bare and value.get("type") in _CALL_PARTS + _RESULT_PARTS + _REASONING_PARTS:
-            return {"role": "assistant", "content": [value]}
-        return value
+    def _read(cls, value: Any) -> Any:
+        if isinstance(value, list) and len(value) == 2 and isinstance(value[0], str):
+            value = {"role": value[0], "content": value[1]}  # LangChain's pairs.
+        if not isinstance(value, dict):
+            raise ValueError("expected a JSON object")
+        fields, is_item = opened(value)
+        if (role := fields.take("role")) not in ROLES:
+            return {} if role is None else {"role": role}
+        notes = _side_notes(fields) | {"role": role, "is_item": is_item}
+        pieces = tool_results_of(fields) if ROLES[role] == "tool" else speech_of(fields)
+        if fields.left:
+            is_blank = not any(p.body if isinstance(p, Result) else p for p in pieces)
+            fields.take_all("name", "status")
+            pieces += [
+                Unread(f"{quoted(key)} in a message of the {ROLES[role]} was not read")
+                for key in fields.unread(labels_too=is_blank)
+                if key in notes or key not in cls.model_fields
+            ]
+        return fields.left | notes | {"pieces": pieces}
 
     @field_validator("role", mode="before")
     @classmethod
-    def _known_role(cls, role: Any) -> Role:
-        if (name := str(role).strip().lower()) not in _ROLES:
-            raise ValueError(unknown_name("role", name[:40], _ROLES))
-        return _ROLES[name]
+    def _known_role(cls, role: str) -> Role:
+        if role not in ROLES:
+            raise ValueError(unknown_name("role", as_text(role[:40]), ROLES))
+        return ROLES[role]
 
-    def messages(self) -> Iterator[Message]:
-        """Itself, after any results that it carries as parts."""
-        parts = self._parts()
-        results = [part for part in parts if part.type in _RESULT_PARTS]
-        for part in results:
-            text, outcome = text_of(part.body), _outcome(failed=part.is_error)
-            yield Message("tool", text, call_id=part.id, tool=part.name, outcome=outcome)
-        others = [part for part in parts if part.type not in _RESULT_PARTS]
-        if others or not results:
-            yield self._result() if self.role == "tool" else self._speech(others)
+    def messages(self) -> list[Message]:
+        """What it says, and any results that it carries, in order."""
+        messages = list(self._split())
+        unread = [piece.warning for piece in self.pieces if isinstance(piece, Unread)]
+        if not messages:  # Only a reply that truly holds nothing is an empty one.
+            is_empty = not (unread or self.is_item or self.role == "tool")
+            messages.append(Message(self.role if is_empty else "system"))
+        if self.has_usage and not self.usage:
+            unread.append("a message's usage was not read")
+        first = next((each for each in messages if each.role != "tool"), messages[0])
+        first.unread = unread
+        first.offered = [piece for piece in self.pieces if isinstance(piece, pb.Tool)]
+        if self.usage and first.role != "tool":
+            first.usage = self.usage.as_usage(self.cost)
+        if self.timestamp:
+            for message in messages:
+                message.timing = Timing(nanoseconds(self.timestamp))
+        return messages
 
-    def _parts(self) -> list[_Part]:
-        items = self.content if isinstance(self.content, list) else [self.content]
-        if self.role == "tool":  # Anything else in it is the tool's own data.
-            lifted = (_lifted(item, "function_response") for item in items)
-            items = [i for i in lifted if isinstance(i, dict) and i.get("type") in _RESULT_PARTS]
-        return [
-            _Part.model_validate(item if _has_part_form(item) else as_text(item))
-            for item in items
-            if item is not None
-        ]
-
-    def _result(self) -> Message:
-        said = self.error if isinstance(self.error, str | dict) else None
-        return Message(
-            "tool",
-            text_of(self.content) or as_text(said),
-            call_id=self.call_id,
-            tool=self.name,
-            outcome=_outcome(failed=bool(self.error) or self.status == "error"),
-            timing=Timing(nanoseconds(self.timestamp)),
-        )
-
-    def _speech(self, parts: list[_Part]) -> Message:
-        thoughts, words = [text_of(self.reasoning or None)], []
-        calls = list(self.tool_calls or filter(None, [self.function_call]))
-        for part in parts:
-            if part.type in _CALL_PARTS:
-                calls += [] if self.tool_calls else [part]  # Some libraries give a call both ways.
-            elif part.type in _REASONING_PARTS or part.thought:
-                thoughts.append(text_of(part.body or None))
+    def _split(self) -> Iterator[Message]:
+        reply: list[Piece] = []
+        results: list[Message] = []
+        for piece in self.pieces:
+            is_speech = isinstance(piece, str | Thought) and bool(piece)
+            if self.role == "assistant" and results and (is_speech or isinstance(piece, ReplyEnd)):
+                yield from self._spoken(reply) + results
+                reply, results = [], []
+            if isinstance(piece, Result):
+                text, outcome = text_of(piece.body), piece.outcome
+                results.append(
+                    Message("tool", text, call_id=piece.call_id, tool=piece.tool, outcome=outcome)
+                )
             else:
-                words.append(part.words())
+                reply.append(piece)
+        spoken = self._spoken(reply)
+        yield from spoken + results if self.role == "assistant" else results + spoken
+
+    def _spoken(self, pieces: list[Piece]) -> list[Message]:
+        if not pieces:
+            return []
+        words = [piece for piece in pieces if isinstance(piece, str) and piece]
+        thoughts = {piece.text: 0 for piece in pieces if isinstance(piece, Thought) and piece.text}
+        calls = [piece for piece in pieces if isinstance(piece, pb.ToolCall)]
         if calls and self.role != "assistant":
             raise ValueError(f"a {self.role} message has tool calls")
-        return Message(
-            self.role,
-            "\n".join(filter(None, words)),
-            "\n".join(filter(None, dict.fromkeys(thoughts))),
-            [call.as_call() for call in calls],
-            usage=self.usage.as_usage(self.cost) if self.usage else None,
-            timing=Timing(nanoseconds(self.timestamp)),
-        )
+        if not (words or thoughts or calls):
+            return []
+        return [Message(self.role, "\n".join(words), "\n".join(thoughts), calls)]
 
 
-def _outcome(*, failed: bool) -> pb.Outcome.ValueType:
-    return pb.OUTCOME_ERROR if failed else pb.OUTCOME_OK
-
-
-def _has_part_form(item: Any) -> bool:
-    """Otherwise it is data that stands for its JSON, such as a structured answer."""
-    if not isinstance(item, dict):
-        return False
-    kind = item.get("type")
-    if not isinstance(kind, str):
-        return bool(item.keys() & {"text", "function_call", "function_response"})
-    return True
+def _side_notes(fields: Fields) -> dict[str, Any]:
+    usage, model = fields.take("usage", "usage_metadata"), fields.take("model")
+    for about in fields.take_all("response_metadata", "metadata"):
+        if isinstance(about, dict):
+            noted = Fields(about)
+            usage = usage or noted.take("token_usage", "usage", "total_usage")
+            model = model or noted.take("model_name", "model")
+    return {
+        "usage": usage or None,
+        "has_usage": bool(usage),
+        "cost": fields.take("cost"),
+        "timestamp": fields.take("timestamp", "created_at"),
+        "model": as_text(model) if isinstance(model, str) else "",
+    }
 
 
 def messages_of(chat: Iterable[ChatMessage]) -> list[Message]:
-    """Reasoning that was logged by itself goes with the reply that it led to."""
+    """The conversation, with the items of one reply joined.
+
+    A message of which nothing was understood is left out. Its warnings go with the one before it,
+    or else with an empty system message.
+    """
     messages: list[Message] = []
-    for message in (each for logged in chat for each in logged.messages()):
-        last = messages[-1] if messages else None
-        if last and last.role == message.role and last.reasoning and not (last.text or last.calls):
-            message.reasoning = f"{messages.pop().reasoning}\n{message.reasoning}".strip()
-        messages.append(message)
+    unanswered: dict[str, str] = {}
+    for logged in chat:
+        for message in logged.messages():
+            if logged.is_item and message.calls:  # A call is logged again once it is approved.
+                message.calls = [c for c in message.calls if unanswered.get(c.id) != c.tool]
+                message.role = "assistant" if message.calls else "system"
+            unanswered.pop(message.call_id, None)
+            unanswered |= {call.id: call.tool for call in message.calls if call.id}
+            if messages and _continues(messages[-1], message, is_item=logged.is_item):
+                _join(messages[-1], message)
+            else:
+                messages.append(message)
     return messages
+
+
+def _continues(last: Message, message: Message, *, is_item: bool) -> bool:
+    if message.role == "system" and not message.text:
+        return True
+    if last.role != message.role:
+        return False
+    has_only_reasoned = bool(last.reasoning) and not (last.text or last.calls)
+    return has_only_reasoned or (is_item and bool(message.calls))
+
+
+def _join(last: Message, message: Message) -> None:
+    last.text = last.text or message.text
+    last.reasoning = f"{last.reasoning}\n{message.reasoning}".strip()
+    last.calls = last.calls + message.calls
+    last.offered += message.offered
+    last.unread += message.unread
+    if last.role == "assistant" and message.usage:
+        add_usage(message.usage, last.usage or pb.Usage())
+        last.usage = message.usage

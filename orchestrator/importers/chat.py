@@ -1,37 +1,27 @@
-"""JSON Lines of conversations in OpenAI's chat form."""
+"""Records that each hold a conversation's messages, as a request to a model or a data set does."""
 
-import json
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import AliasChoices, BeforeValidator, Field
+from orchestrator.importers.conversation import episode_of
+from orchestrator.importers.log import Episode, Format, Log, by_file
+from orchestrator.importers.records import Problems, Record, as_object
+from vitascope._chat.envelopes import is_message
+from vitascope._chat.fields import Fields, quoted
+from vitascope._chat.lenient import parsed
+from vitascope._chat.markup import turns_of
 
-from orchestrator.importers.log import Episode, Format, Log, by_file, ungraded
-from orchestrator.importers.records import Problems, Record, file_stem
-from vitascope._chat.dialogue import Message, trajectory_of, unread_in
-from vitascope._chat.lenient import IfReadable, Lenient, Time, nanoseconds
-from vitascope._chat.messages import ChatMessage, messages_of
-from vitascope._chat.parts import text_of
-from vitascope._chat.tools import ChatTool
-from vitascope._chat.usage import Tokens
-
-_SUITE = "logs"
-_TOOL_KEYS = ("tools", "functions")
-_TIME_KEYS = ("created_at", "created", "timestamp")
-# A table's column holds a list as its JSON text.
-_MaybeText = BeforeValidator(lambda v: json.loads(v or "[]") if isinstance(v, str) else v)
+_LIST_KEYS = ("conversations", "conversation", "contents", "history", "chat_history", "input")
+# Around a request and its reply, and around LangGraph's state.
+_WRAPPERS = ("request", "body", "values", "checkpoint", "channel_values")
+_REPLY_KEYS = ("response", "output", "completion", "choices", "candidates")
+# A tracing tool's records have an `input` too.
+_TRACE_KEYS = {"trace_id", "observations", "project_id", "html_path"}
 
 
-class _Conversation(Lenient):
-    id: str = Field("", validation_alias=AliasChoices("id", "task_id", "conversation_id"))
-    messages: Annotated[list[ChatMessage], _MaybeText]
-    system: Any = None
-    tools: Annotated[list[ChatTool], _MaybeText, IfReadable] | None = Field(
-        None, validation_alias=AliasChoices(*_TOOL_KEYS)
-    )
-    model: Annotated[str | None, IfReadable] = None
-    usage: Annotated[Tokens | None, IfReadable] = None
-    time: Time = Field(None, validation_alias=AliasChoices(*_TIME_KEYS))
+def _recognises(value: dict[str, Any]) -> bool:
+    fields = _opened(value)
+    return "messages" in value or _is_glaive(fields) or bool(_list_key(fields))
 
 
 def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
@@ -39,29 +29,78 @@ def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
 
 
 def _episode(record: Record, problems: Problems) -> Episode:
-    chat = _Conversation.model_validate(record.value)
-    messages = [Message("system", text_of(chat.system)), *messages_of(chat.messages)]
-    trajectory = trajectory_of(messages, [tool.as_tool() for tool in chat.tools or ()])
-    if not trajectory.steps:
-        raise ValueError("messages: there is none from the user or the assistant")
-    if began := next(filter(None, [*(m.timestamp for m in chat.messages), chat.time]), None):
-        trajectory.setting.current_time = began.isoformat(timespec="seconds")
-    task_id = (
-        chat.id.strip() or f"{file_stem(record.path)}:{record.within.strip('[]') or record.line}"
-    )
-    episode = ungraded(record, _SUITE, task_id, trajectory)
-    episode.model = chat.model or ""
-    if chat.usage and not episode.trial.usage.HasField("agent"):
-        episode.trial.usage.agent.CopyFrom(chat.usage.as_usage())
-    if times := [nanoseconds(m.timestamp) for m in chat.messages if m.timestamp]:
-        episode.took(min(times), max(times))
-    for warning in unread_in(messages):
-        problems.warn(record, warning)
-    if chat.tools is None and any(map(record.value.get, _TOOL_KEYS)):
-        problems.warn(record, "its tools were not kept: expected a list, with a name for each")
-    if not began and any(map(record.value.get, _TIME_KEYS)):
-        problems.warn(record, "its time was not kept: write it as YYYY-MM-DD HH:MM")
+    fields = _opened(as_object(record.value))
+    key = _list_key(fields) or "messages"
+    is_for_training = key == "conversations"
+    if key not in fields.left and _is_glaive(fields):
+        fields.left[key], is_for_training = turns_of(fields.take("chat")), True
+        fields.left["system"] = str(fields.take("system") or "").removeprefix("SYSTEM: ")
+    said = parsed(fields.take(key))
+    if key == "input" and isinstance(said, str):
+        said = [{"role": "user", "content": said}]
+    replies = _reply(fields) if isinstance(said, list) else []
+    fields.left["messages"] = said + replies if replies else said
+    episode = episode_of(record, fields.left, problems, is_for_training=is_for_training)
+    for other, value in fields.left.items():
+        if other != "messages" and value and (other in _REPLY_KEYS or _holds_messages(value)):
+            problems.warn(record, f"{quoted(other)} beside the messages was not read")
     return episode
 
 
-FORMAT = Format('chat JSON Lines of {"id", "messages"}', lambda value: "messages" in value, _read)
+def _opened(value: dict[str, Any]) -> Fields:
+    fields = Fields(value)
+    while "messages" not in fields.left and fields.lift(*_WRAPPERS):
+        fields.left.setdefault("id", fields.left.get("thread_id") or fields.left.get("custom_id"))
+    return fields
+
+
+def _list_key(fields: Fields) -> str:
+    left = fields.left
+    if "messages" in left:
+        return "messages"
+    for key in _LIST_KEYS:
+        if key == "input" and not _TRACE_KEYS.isdisjoint(left):
+            break
+        is_prompt = key == "input" and isinstance(left.get(key), str) and "model" in left
+        if _holds_messages(left.get("output") if is_prompt else parsed(left.get(key))):
+            return key
+    return ""
+
+
+def _holds_messages(value: Any) -> bool:
+    return any(map(is_message, value if isinstance(value, list) else [value]))
+
+
+def _is_glaive(fields: Fields) -> bool:
+    return isinstance(chat := fields.left.get("chat"), str) and chat.lstrip().startswith("USER: ")
+
+
+def _reply(fields: Fields) -> list[Any]:
+    """The model's reply, where the log has it beside the request, as its provider sent it."""
+    response = fields.left.get("response")
+    if isinstance(response, dict) and not response.keys().isdisjoint(_REPLY_KEYS):
+        inner = Fields(fields.take("response")).left
+        fields.left |= {key: inner[key] for key in inner.keys() - {"id", "input", "messages"}}
+    for key in _REPLY_KEYS:
+        value = fields.left.get(key)
+        if key in ("choices", "candidates") and isinstance(value, list) and value:
+            value = value[0]
+            value = value.get("message", value.get("content")) if isinstance(value, dict) else None
+        elif isinstance(value, dict):
+            value = value.get("message", value)
+        is_items = key == "output" and isinstance(value, list) and all(map(_has_type, value))
+        if is_items or _holds_messages(value):
+            del fields.left[key]
+            return value if isinstance(value, list) else [value]
+    return []
+
+
+def _has_type(value: Any) -> bool:
+    return isinstance(value, dict) and "type" in value
+
+
+FORMAT = Format(
+    'chat records with "messages", Gemini\'s "contents" or ShareGPT\'s "conversations"',
+    _recognises,
+    _read,
+)

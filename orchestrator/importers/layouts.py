@@ -1,7 +1,7 @@
 """Finding a file's records, whether it is JSON Lines, an array or one object."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, groupby, pairwise, takewhile
 from operator import itemgetter
 from pathlib import Path
@@ -46,8 +46,10 @@ def records_of(
             break
     else:
         is_whole = size <= _LONGEST_LONE_LINE
-    if _is_json_lines("".join(outline), is_whole=is_whole):
-        return _of_lines(path, encoding, chain(head, pieces), problems)
+    if _has_whole_lines("".join(outline), "{}", is_whole=is_whole):
+        return _of_lines(path, encoding, chain(head, pieces), problems, _object)
+    if _has_whole_lines("".join(outline), "[]", is_whole=False):
+        return _of_lines(path, encoding, chain(head, pieces), problems, _items)
     text = _while_text(path, encoding, chain(head, pieces), problems)
     return _of_document(path, Document(text), problems, long_lists)
 
@@ -58,13 +60,11 @@ def _ends_of(piece: str) -> str:
     return piece[: first + 1] + piece[last:] if first < last else piece
 
 
-def _is_json_lines(start: str, *, is_whole: bool) -> bool:
-    """Within one document, only a comma or a closing bracket can follow a whole object."""
+def _has_whole_lines(start: str, brackets: str, *, is_whole: bool) -> bool:
+    """Within one document, only a comma or a closing bracket can follow a whole value."""
     lines = filter(None, (line.lstrip("\ufeff").rstrip(_BLANK) for line in start.split("\n")))
     return any(
-        line.startswith("{")
-        and line.endswith("}")
-        and not after.lstrip().startswith(_CONTINUATIONS)
+        line[0] + line[-1] == brackets and not after.lstrip().startswith(_CONTINUATIONS)
         for line, after in pairwise([*lines, *[""] * is_whole])
     )
 
@@ -82,14 +82,31 @@ def _numbered_pieces(path: Path, encoding: str, problems: Problems) -> _Pieces:
         problems.add(Record(path, number), str(error))
 
 
-def _of_lines(path: Path, encoding: str, pieces: _Pieces, problems: Problems) -> Iterator[Record]:
+def _of_lines(
+    path: Path,
+    encoding: str,
+    pieces: _Pieces,
+    problems: Problems,
+    split: Callable[[Record], list[Record]],
+) -> Iterator[Record]:
     for number, of_line in groupby(pieces, itemgetter(0)):
         with problems.at(Record(path, number)):
             if (line := _joined(of_line, encoding)).strip(_BLANK):
-                value = as_object(DECODER.decode(line.lstrip("\ufeff").rstrip(_BLANK + ",")))
+                value = DECODER.decode(line.lstrip("\ufeff").rstrip(_BLANK + ","))
                 if is_too_deep(value):
                     raise ValueError(TOO_DEEP)
-                yield Record(path, number, value)
+                yield from split(Record(path, number, value))
+
+
+def _object(line: Record) -> list[Record]:
+    as_object(line.value)
+    return [line]
+
+
+def _items(line: Record) -> list[Record]:
+    if not isinstance(line.value, list):
+        raise ValueError("expected a JSON array")
+    return [Record(line.path, line.line, item, _within(n)) for n, item in enumerate(line.value)]
 
 
 def _joined(of_line: _Pieces, encoding: str) -> str:

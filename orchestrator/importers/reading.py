@@ -59,8 +59,10 @@ def _detect(path: Path, encoding: str, problems: Problems) -> tuple[Format, Iter
     records, head = records_of(path, encoding, problems, long_lists), []
     for record in islice(records, _RECORDS_TRIED):
         head.append(record)
+        # An array in an array may be a conversation, which is known by its messages.
+        values = record.value if isinstance(record.value, list) else [record.value]
         for format_ in known:
-            if isinstance(record.value, dict) and format_.recognises(record.value):
+            if any(isinstance(value, dict) and format_.recognises(value) for value in values):
                 return format_, chain(head, records)
     unread = problems.found[earlier:]
     if not (head or unread):

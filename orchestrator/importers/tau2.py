@@ -135,6 +135,8 @@ def _log(file: Record, problems: Problems) -> Log:
             episodes.append(_episode(record, simulation, info.environment_info))
             if record.value.get("start_time") and not simulation.start_time:
                 problems.warn(record, "its times were not kept: write them as YYYY-MM-DD HH:MM")
+            for warning in dict.fromkeys(w for entry in simulation.messages for w in entry.unread):
+                problems.warn(record, warning)
             # Some files number simulations and tasks differently. Then no goal is known.
             reward, its_task = simulation.reward_info, tasks.get(simulation.task_id)
             if its_task and reward and reward.actions:

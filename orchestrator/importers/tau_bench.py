@@ -10,6 +10,7 @@ from orchestrator.importers.log import Episode, Format, Log, TrialNumber, by_fil
 from orchestrator.importers.records import Problems, Record
 from orchestrator.importers.tau_react import with_actions_as_calls
 from orchestrator.importers.tau_writes import Action, compare_writes
+from vitascope._chat.dialogue import unread_in
 from vitascope._chat.lenient import Lenient
 from vitascope._chat.messages import ChatMessage, messages_of
 from vitascope.v1 import trajectory_pb2 as pb
@@ -48,7 +49,7 @@ class _Run(Lenient):
 
 
 def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
-    for log in by_file(records, _episode, problems):
+    for log in by_file(records, lambda record: _episode(record, problems), problems):
         log.episodes = _inferring_plan(log.episodes, log.settings)
         yield log
 
@@ -63,9 +64,12 @@ def _inferring_plan(episodes: Iterable[Episode], settings: RunSettings) -> Itera
     settings.num_trials = most if any(len(held) == most for held in numbers.values()) else 0
 
 
-def _episode(record: Record) -> Episode:
+def _episode(record: Record, problems: Problems) -> Episode:
     run = _Run.model_validate(record.value)
-    trajectory = tau.tau_trajectory(with_actions_as_calls(messages_of(run.traj)))
+    messages = messages_of(run.traj)
+    trajectory = tau.tau_trajectory(with_actions_as_calls(messages))
+    for warning in unread_in(messages):
+        problems.warn(record, warning)
     trajectory.termination, trajectory.error = _termination(run, trajectory), run.info.error or ""
     episode = ungraded(record, _SUITE, run.task_id, trajectory)
     episode.number, episode.task.user.goal = run.trial, run.info.task.instruction

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from vitascope._chat.fields import Fields, quoted
-from vitascope._chat.lenient import as_text, parsed
-from vitascope._chat.pieces import Piece, Result
+from vitascope._chat.lenient import as_text
+from vitascope._chat.pieces import Piece, Result, Thought
+from vitascope._chat.written import objects_in, split_thought
 from vitascope.v1 import trajectory_pb2 as pb
 
 _RUN_BY_PROVIDER = ("server_tool_use", "mcp_tool_use", "server_tool_call", "mcp_approval_request")
@@ -39,7 +40,7 @@ def call_id_of(fields: Fields) -> str:
 
 def read_call(kind: str, fields: Fields) -> Iterator[Piece]:
     wrapper = fields.lift("function", "custom", "tool_use", "function_call")
-    if "value" in fields.left and "name" not in fields.left:
+    if kind == "tool_call" and "value" in fields.left and "name" not in fields.left:
         yield from _written_calls(fields)
         return
     name = fields.take("name", "tool_name")
@@ -58,12 +59,13 @@ def read_call(kind: str, fields: Fields) -> Iterator[Piece]:
 
 def _written_calls(fields: Fields) -> Iterator[Piece]:
     """One call or a list of them, as JSON text."""
-    written = parsed(fields.take("value"))
-    for each in written if isinstance(written, list) and written else [written]:
-        if not isinstance(each, dict):
-            raise ValueError(f"the tool call {quoted(as_text(each))} is not a JSON object")
+    thought, text = split_thought(as_text(fields.take("value")))
+    if not (written := objects_in(text)):
+        raise ValueError(f"the tool call {quoted(text)} is not a JSON object")
+    yield Thought(thought)
+    for each in written:
         inner = Fields(each)
-        yield from read_call("tool_call", inner)
+        yield from read_call("function_call", inner)
         fields.left |= inner.left
 
 

@@ -40,13 +40,12 @@ def opened(logged: dict[str, Any]) -> tuple[Fields, bool]:
 
 
 def is_message(value: Any) -> bool:
-    """Whether it is plainly a message or an item of one, and no other kind of record."""
+    """Whether it is plainly a message of the user or the agent, and no other kind of record."""
     if not isinstance(value, dict) or "message" in value:
         return False
     fields, is_item = opened(value)
-    if is_item and value.keys().isdisjoint(("role", "from")):
-        return is_part(value)
-    return fields.left.get("role") in ROLES and not _BODY_KEYS.isdisjoint(fields.left)
+    has_speaker = ROLES.get(fields.left.get("role", "")) in ("user", "assistant")
+    return has_speaker and not is_item and not _BODY_KEYS.isdisjoint(fields.left)
 
 
 def _unwrapped(logged: dict[str, Any]) -> Fields:

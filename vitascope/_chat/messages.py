@@ -23,6 +23,7 @@ from vitascope._usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
 
 __all__ = ["ChatMessage", "ChatTool", "Tokens", "as_text", "messages_of", "text_of"]
+_NO_ROLE = "a part with no message around it was not read, since it has no speaker"
 
 
 class ChatMessage(BaseModel):
@@ -50,6 +51,8 @@ class ChatMessage(BaseModel):
             return {} if role is None else {"role": role}
         notes = _side_notes(fields) | {"role": role, "is_item": is_item}
         pieces = tool_results_of(fields) if ROLES[role] == "tool" else speech_of(fields)
+        if is_item:
+            pieces = [Unread(_NO_ROLE) if isinstance(p, str) else p for p in pieces]
         if fields.left:
             is_blank = not any(p.body if isinstance(p, Result) else p for p in pieces)
             fields.take_all("name", "status")
@@ -67,15 +70,17 @@ class ChatMessage(BaseModel):
             raise ValueError(unknown_name("role", as_text(role[:40]), ROLES))
         return ROLES[role]
 
+    @property
+    def unread(self) -> list[str]:
+        warnings = [piece.warning for piece in self.pieces if isinstance(piece, Unread)]
+        return warnings + ["a message's usage was not read"] * (self.has_usage and not self.usage)
+
     def messages(self) -> list[Message]:
         """What it says, and any results that it carries, in order."""
-        messages = list(self._split())
-        unread = [piece.warning for piece in self.pieces if isinstance(piece, Unread)]
+        messages, unread = list(self._split()), self.unread
         if not messages:  # Only a reply that truly holds nothing is an empty one.
             is_empty = not (unread or self.is_item or self.role == "tool")
             messages.append(Message(self.role if is_empty else "system"))
-        if self.has_usage and not self.usage:
-            unread.append("a message's usage was not read")
         first = next((each for each in messages if each.role != "tool"), messages[0])
         first.unread = unread
         first.offered = [piece for piece in self.pieces if isinstance(piece, pb.Tool)]

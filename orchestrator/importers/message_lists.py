@@ -1,0 +1,63 @@
+"""Messages with no record around them: an array of them, an array a line, or one a line."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+from orchestrator.importers.conversation import episode_of
+from orchestrator.importers.document import MOST_RECORD_CHARACTERS, TOO_LONG
+from orchestrator.importers.log import Episode, Format, Log
+from orchestrator.importers.records import Problems, Record
+from orchestrator.spool import Spool
+from vitascope._chat.envelopes import is_message
+from vitascope._chat.fields import Fields
+from vitascope._chat.lenient import as_text
+
+_ID_KEYS = ("conversation_id", "session_id", "thread_id", "chat_id")
+_Key = tuple[int, str]
+"""The number of an array in its file, and the conversation that a message names."""
+
+
+def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
+    for path, of_file in groupby(records, attrgetter("path")):
+        yield Log(path, _episodes(of_file, problems))
+
+
+def _episodes(records: Iterable[Record], problems: Problems) -> Iterator[Episode]:
+    """Conversations may be interleaved, so the messages wait in a spool."""
+    spool: Spool[Any] = Spool()
+    found: dict[_Key, tuple[Record, list[int]]] = {}
+    sizes: Counter[_Key] = Counter()
+    for key, record, message in _keyed(records):
+        _, places = found.setdefault(key, (record, []))
+        sizes[key] += len(as_text(message))
+        if sizes[key] <= MOST_RECORD_CHARACTERS:
+            places.append(spool.append(message))
+    for key, (record, places) in found.items():
+        with problems.at(record):
+            if sizes[key] > MOST_RECORD_CHARACTERS:
+                raise ValueError(TOO_LONG)
+            logged = {"id": key[1], "messages": [spool[place] for place in places]}
+            is_sharegpt = any(isinstance(m, dict) and "from" in m for m in logged["messages"])
+            yield episode_of(record, logged, problems, is_for_training=is_sharegpt)
+
+
+def _keyed(records: Iterable[Record]) -> Iterator[tuple[_Key, Record, Any]]:
+    """A message that names no conversation goes with the one before it."""
+    array, name = 0, ""
+    for record in records:
+        if isinstance(record.value, list):  # An array in an array.
+            array, name = array + 1, ""
+            yield from (((array, ""), record.place(), message) for message in record.value)
+            continue
+        if record.within == "[0]":
+            array, name = array + 1, ""
+        if isinstance(record.value, dict):
+            name = as_text(Fields(record.value).take(*_ID_KEYS)) or name
+        yield (array, name), replace(record.place(), within=""), record.value
+
+
+FORMAT = Format("arrays or lines of chat messages", is_message, _read)

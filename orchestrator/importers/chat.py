@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from orchestrator.importers.conversation import episode_of
+from orchestrator.importers.conversation import SYSTEM_KEYS, episode_of
 from orchestrator.importers.log import Episode, Format, Log, by_file
 from orchestrator.importers.records import Problems, Record, as_object
 from vitascope._chat.envelopes import is_message
@@ -12,8 +12,8 @@ from vitascope._chat.lenient import parsed
 from vitascope._chat.markup import turns_of
 
 _LIST_KEYS = ("conversations", "conversation", "contents", "history", "chat_history", "input")
-# Around a request and its reply, and around LangGraph's state.
-_WRAPPERS = ("request", "body", "values", "checkpoint", "channel_values")
+# Around a request and its reply, LangGraph's state and a snapshot of Strands.
+_WRAPPERS = ("request", "body", "values", "checkpoint", "channel_values", "data")
 _REPLY_KEYS = ("response", "output", "completion", "choices", "candidates")
 # A tracing tool's records have an `input` too.
 _TRACE_KEYS = {"trace_id", "observations", "project_id", "html_path"}
@@ -30,7 +30,8 @@ def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
 
 def _episode(record: Record, problems: Problems) -> Episode:
     fields = _opened(as_object(record.value))
-    key = _list_key(fields) or "messages"
+    listed = (key for key in _LIST_KEYS if isinstance(fields.left.get(key), list))
+    key = _list_key(fields) or next(listed, "messages")
     is_for_training = key == "conversations"
     if key not in fields.left and _is_glaive(fields):
         fields.left[key], is_for_training = turns_of(fields.take("chat")), True
@@ -42,7 +43,8 @@ def _episode(record: Record, problems: Problems) -> Episode:
     fields.left["messages"] = said + replies if replies else said
     episode = episode_of(record, fields.left, problems, is_for_training=is_for_training)
     for other, value in fields.left.items():
-        if other != "messages" and value and (other in _REPLY_KEYS or _holds_messages(value)):
+        is_read = other == "messages" or other in SYSTEM_KEYS
+        if value and not is_read and (other in _REPLY_KEYS or _holds_messages(value)):
             problems.warn(record, f"{quoted(other)} beside the messages was not read")
     return episode
 

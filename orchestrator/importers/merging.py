@@ -71,8 +71,9 @@ class _Merger:
             if trial.ByteSize() > _MOST_TRIAL_BYTES:
                 self._problems.add(episode.record, _TOO_LARGE)
                 continue
-            if not (trial.usage.agent.requests or task.HasField("world")):
-                trial.usage.agent.unpriced_replies = 1  # What the log does not tell was not free.
+            spent = trial.usage.agent
+            if not (spent.requests or spent.HasField("cost_usd") or task.HasField("world")):
+                spent.unpriced_replies = 1  # What the log does not tell was not free.
             if task.key.id not in places:
                 places[task.key.id] = self.tasks.append(task)
             place = self.trials.append((episode.record, trial))

@@ -1,5 +1,6 @@
 """Messages with no record around them: an array of them, an array a line, or one a line."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -10,7 +11,7 @@ from typing import Any
 from orchestrator.importers.conversation import episode_of
 from orchestrator.importers.document import MOST_RECORD_CHARACTERS, TOO_LONG
 from orchestrator.importers.log import Episode, Format, Log
-from orchestrator.importers.records import Problems, Record
+from orchestrator.importers.records import Problems, Record, file_stem
 from orchestrator.spool import Spool
 from vitascope._chat.envelopes import is_message
 from vitascope._chat.fields import Fields
@@ -28,19 +29,23 @@ def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
 
 def _episodes(records: Iterable[Record], problems: Problems) -> Iterator[Episode]:
     """Conversations may be interleaved, so the messages wait in a spool."""
-    spool: Spool[Any] = Spool()
+    spool: Spool[str] = Spool()
     found: dict[_Key, tuple[Record, list[int]]] = {}
     sizes: Counter[_Key] = Counter()
     for key, record, message in _keyed(records):
         _, places = found.setdefault(key, (record, []))
-        sizes[key] += len(as_text(message))
+        text = json.dumps(message, ensure_ascii=False, default=list)  # It may hold a `LongList`.
+        sizes[key] += len(text)
         if sizes[key] <= MOST_RECORD_CHARACTERS:
-            places.append(spool.append(message))
-    for key, (record, places) in found.items():
+            places.append(spool.append(text))
+    for number, (key, (record, places)) in enumerate(found.items(), 1):
         with problems.at(record):
+            if len(spool) == 1 and not key[0]:
+                raise ValueError("the file is one message: put a conversation's in one array")
             if sizes[key] > MOST_RECORD_CHARACTERS:
                 raise ValueError(TOO_LONG)
-            logged = {"id": key[1], "messages": [spool[place] for place in places]}
+            name = key[1] or f"{file_stem(record.path)}:{number}"
+            logged = {"id": name, "messages": [json.loads(spool[place]) for place in places]}
             is_sharegpt = any(isinstance(m, dict) and "from" in m for m in logged["messages"])
             yield episode_of(record, logged, problems, is_for_training=is_sharegpt)
 

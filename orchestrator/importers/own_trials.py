@@ -96,6 +96,7 @@ class _Criterion(Lenient):
 
 
 class _Grade(Lenient):
+    verdict: str = Field("", exclude=True)
     model: str = ""
     criteria: list[_Criterion] = []
 
@@ -164,7 +165,7 @@ def _episode(record: Record, line: _Trial) -> Episode:
     trial.duration.FromNanoseconds(round(line.duration_seconds * 1e9))
     for role in line.usage.keys() & ROLES:
         spent = line.usage[role]
-        usage = pb.Usage(**spent.model_dump(), unpriced_replies=spent.cost_usd is None)
+        usage = pb.Usage(**spent.model_dump(), unpriced_replies=int(spent.cost_usd is None))
         getattr(trial.usage, role).CopyFrom(usage)
     _keep_verdict(trial, line)
     if not (steps or line.termination):  # It was never played.
@@ -173,14 +174,14 @@ def _episode(record: Record, line: _Trial) -> Episode:
 
 
 def _keep_verdict(trial: Trial, line: _Trial) -> None:
-    """With the last grade's criteria. They belong to no judge of the new run."""
+    """With the criteria of the last grade that gave it. They belong to no judge of the new run."""
     if line.verdict == "pending":
         cause = "it had not ended when it was exported"
         standing.set_verdict(trial, pb.VERDICT_INVALID, pb.BLAME_INFRA, cause)
     elif (verdict := _enums.parse(pb.Verdict, line.verdict)) == pb.VERDICT_INVALID:
         standing.set_verdict(trial, verdict, _enums.parse(pb.Blame, line.blame), line.detail)
     elif verdict != pb.VERDICT_UNGRADED or line.grades:
-        last = line.grades[-1] if line.grades else _Grade()
+        last = next((g for g in reversed(line.grades) if g.verdict == line.verdict), _Grade())
         if any(step >= len(line.steps) for each in last.criteria for step in each.steps):
             raise ValueError("grades: a criterion cites a step that the trial lacks")
         grade = trial.grades.add(

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orchestrator.importers import read_logs
-from tests.support import logs
+from tests.support import logs, spellings
 from vitascope._errors import InputError
 
 _WRITE = "refund", {"order_id": "A", "items": ["x"]}
@@ -18,6 +18,9 @@ SAMPLES = {
     "tau2": logs.tau2(logs.simulation(reward=0, messages=logs.chat()["messages"][1:])),
     "otlp": logs.otlp(*logs.gen_ai_spans()),
     "jaeger": logs.jaeger(*logs.gen_ai_spans()),
+    "spellings": [{"messages": spell(spellings.PLAIN)} for spell in spellings.ALL],
+    "messages": spellings.langchain_dicts(spellings.PLAIN),
+    "adk": spellings.adk_session(spellings.PLAIN),
 }
 ODD_VALUES = [None, True, -1, 2**70, float("nan"), "", "\ud83d", "[", [], [None], {}, {"type": []}]
 

@@ -15,14 +15,15 @@ CALLS = (
     *_RUN_BY_PROVIDER,
 )
 RESULTS = (
-    *("tool_result", "tool_call_response", "function_response", "tool_error"),
+    *("tool_result", "tool_call_response", "tool_response", "function_response", "tool_error"),
     *("function_call_output", "custom_tool_call_output", "computer_call_output"),
     *("shell_call_output", "local_shell_call_output", "apply_patch_call_output"),
     *("clock_call_output", "video_read_call_output", "video_metadata_call_output"),
     *("program_output", "tool_search_output", "code_execution_result"),
     *("server_tool_result", "server_tool_call_response", "web_search_tool_result"),
 )
-_BODY_KEYS = ("response", "result", "output", "content", "text", "value", "tools")
+ID_KEYS = ("tool_call_id", "tool_use_id")
+BODY_KEYS = ("response", "result", "output", "content", "text", "value", "tools")
 _FAILED = ("error", "failed", "incomplete", "OUTCOME_FAILED", "OUTCOME_DEADLINE_EXCEEDED")
 # The AI SDK says what kind of value a tool gave.
 _OUTPUT_TYPES = {
@@ -33,17 +34,18 @@ _OUTPUT_TYPES = {
 
 
 def call_id_of(fields: Fields) -> str:
-    given = fields.take("tool_call_id", "tool_use_id", "call_id", "id")
+    given = fields.take(*ID_KEYS, "call_id", "id")
     # A data frame turns the id 7 into 7.0.
     return as_text(int(given) if isinstance(given, float) and given.is_integer() else given)
 
 
 def read_call(kind: str, fields: Fields) -> Iterator[Piece]:
-    wrapper = fields.lift("function", "custom", "tool_use", "function_call")
+    wrapper = fields.lift("function", "custom", "tool_use", "function_call", "tool_call")
     if kind == "tool_call" and "value" in fields.left and "name" not in fields.left:
         yield from _written_calls(fields)
         return
-    name = fields.take("name", "tool_name")
+    is_hosted = kind in _RUN_BY_PROVIDER or (wrapper == "tool_call" and "tool_type" in fields.left)
+    name = fields.take("name", "tool_name", "tool_type")
     if kind == "invalid_tool_call":
         fields.take("error")
     elif name is None:
@@ -53,7 +55,7 @@ def read_call(kind: str, fields: Fields) -> Iterator[Piece]:
         arguments = {"input": arguments}
     fields.take("server_label", "server_name")
     yield pb.ToolCall(id=call_id_of(fields), tool=as_text(name), arguments_json=as_text(arguments))
-    if kind in _RUN_BY_PROVIDER:
+    if is_hosted:
         yield pb.Tool(name=as_text(name))
 
 
@@ -70,9 +72,9 @@ def _written_calls(fields: Fields) -> Iterator[Piece]:
 
 
 def result(kind: str, fields: Fields) -> Result:
-    fields.lift("tool_result", "function_response", "code_execution_result")
+    fields.lift("tool_result", "tool_response", "function_response", "code_execution_result")
     is_typed = kind == "tool_result" and "output" in fields.left
-    body = fields.take(*_BODY_KEYS, "server_tool_call_response")
+    body = fields.take(*BODY_KEYS, "server_tool_call_response")
     fields.take("input", "args", "experimental_content")  # The AI SDK repeats these.
     found = finished(body, fields)
     inner = body if isinstance(body, dict) else {}

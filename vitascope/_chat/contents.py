@@ -10,7 +10,7 @@ from vitascope._chat.parts import answers_a_call, is_part, pieces_of, thoughts_o
 from vitascope._chat.pieces import Piece, ReplyEnd, Result, Thought, Unread
 from vitascope.v1 import trajectory_pb2 as pb
 
-_BODY_KEYS = ("content", "parts", "value", "text")
+_BODY_KEYS = ("content", "parts", "value", "text", "message")
 _REASONING_KEYS = ("reasoning_content", "reasoning", "thinking", "tool_plan")
 _CALL_KEYS = {"tool_calls": "tool_call", "invalid_tool_calls": "invalid_tool_call"}
 
@@ -36,6 +36,8 @@ def speech_of(fields: Fields) -> list[Piece]:
     pieces = _body(fields)
     if not fields.left:
         return pieces
+    if fields.take("channel") == "analysis":  # Where gpt-oss reasons.
+        pieces = [Thought(piece) if isinstance(piece, str) else piece for piece in pieces]
     # Libraries repeat reasoning in several forms, so the first that holds any is enough.
     for given in fields.take_all(*_REASONING_KEYS, "thinking_blocks", "reasoning_details"):
         if not any(isinstance(piece, Thought) and piece.text for piece in pieces):
@@ -49,6 +51,7 @@ def speech_of(fields: Fields) -> list[Piece]:
         pieces += ["[file]"] * len(_listed(files))
     if not (listed := list(_listed_calls(fields))):
         return pieces
+    fields.take("tool_call_chunks")  # LangChain repeats the calls.
     # Some give a call both as a part and in the list. A provider's own calls are only parts.
     ids = {"", *(piece.id for piece in listed if isinstance(piece, pb.ToolCall))}
     return [p for p in pieces if not (isinstance(p, pb.ToolCall) and p.id in ids)] + listed

@@ -12,7 +12,8 @@ _WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[-.]")
 _BOOKKEEPING = re.compile(
     r"(.*_)?(ids?|at|time|signatures?|metadata|meta|options|logprobs|annotations|citations"
     r"|reason|safety_checks|filter_results)|cache_control|caller|extras|extra_content|metrics"
-    r"|provider_specific_fields|provider_data|encrypted_content|raw_data|artifact|tool_call_chunks"
+    r"|provider_specific_fields|provider_data|encrypted_content|raw_data|artifact"
+    r"|prompt_cache_breakpoint|container|phase"
 )
 _LONGEST_NAME = 40
 _BLANK: tuple[Any, ...] = ("", [], {})

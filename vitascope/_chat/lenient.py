@@ -73,6 +73,6 @@ def as_text(value: Any) -> str:
 def parsed(value: Any) -> Any:
     """The list or object that a text holds as JSON, as in a table's column. Otherwise the value."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
-        with suppress(ValueError):
+        with suppress(ValueError, RecursionError):
             return json.loads(value)
     return value

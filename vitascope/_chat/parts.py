@@ -39,7 +39,8 @@ def pieces_of(part: Any) -> list[Piece]:
     fields = Fields(part)
     kind = _kind(fields)
     if kind not in _READERS:
-        if name := kind or next(iter(fields.unread(labels_too=True)), ""):
+        keys = fields.unread(labels_too=True) or [k for k, v in fields.left.items() if v != ""]
+        if name := kind or next(iter(keys), ""):
             return [Unread(f"the part {quoted(part.get('type') or name)} was not read")]
         return []
     pieces = list(_READERS[kind](kind, fields))
@@ -87,8 +88,13 @@ def _kind(fields: Fields) -> str:
             fields.left["tool_name"] = stated.removeprefix("tool-")
             return "dynamic_tool"
         return "web_search_tool_result" if kind.endswith("_tool_result") else kind
+    keys = fields.left.keys()
+    if keys & calls.ID_KEYS and keys & calls.BODY_KEYS:
+        return "tool_result"
+    if "text" in keys and (named := fields.take("kind", "part_kind")):
+        return snake_case(as_text(named))
     held = [key for key, value in fields.left.items() if key in _HOLDERS and value != ""]
-    return held[0] if held else "text" if "text" in fields.left else ""
+    return held[0] if held else "text" if "text" in keys else ""
 
 
 def _is_shown(value: Any) -> bool:
@@ -152,7 +158,10 @@ def _step(kind: str, fields: Fields) -> Iterator[Piece]:
 
 
 def _result(kind: str, fields: Fields) -> Iterator[Piece]:
-    yield calls.result(kind, fields)
+    found = calls.result(kind, fields)
+    if media := fields.take("parts"):  # Gemini has a tool's pictures beside its data.
+        found.body = f"{text_of(found.body)}\n{text_of(media)}".lstrip()
+    yield found
     yield ReplyEnd()
 
 
@@ -173,6 +182,6 @@ _READERS: dict[str, _Reader] = {
 _HOLDERS = {
     *("text", "json", "reasoning_content", "citations_content", "guard_content", "cache_point"),
     *("tool_use", "tool_result", "function_call", "function_response"),
-    *("executable_code", "code_execution_result"),
+    *("executable_code", "code_execution_result", "tool_call", "tool_response"),
     *("image", "image_url", "audio", "video", "document", "inline_data", "file_data"),
 }

@@ -51,6 +51,7 @@ class _Step(Lenient):
     duration_seconds: _Seconds = 0
     stop: bool = False
     delivered: bool = True
+    flaw: str = ""
     rejected_drafts: list[str] = []
     acts: list[str] = []
     consents: bool | None = None
@@ -66,6 +67,7 @@ class _Step(Lenient):
         alike = {"text", "reasoning", "span_id", "stop", "scripted_error", "not_in_log"}
         step = pb.Step(
             kind=_named(pb.StepKind, self.kind),
+            flaw=_named(pb.ReplyFlaw, self.flaw),
             undelivered=not self.delivered,
             rejected_drafts=map(as_text, self.rejected_drafts),
             outcome=_named(pb.Outcome, self.outcome),

@@ -70,6 +70,14 @@ async def test_a_judge_with_a_small_grammar_is_held_to_it_for_many_criteria(harn
     assert {r["response_format"]["type"] for r in stub.requests["judge"]} == {"json_schema"}
 
 
+def test_a_flaw_is_exported_and_read_back(cli, stub):
+    stub.models["agent"] = in_order(completion(says("Your ord"), "length"))
+    cli("run", "tasks.json", "--name", "r", "--num-tasks", 1, "--max-steps", 4, *MODELS)
+    cli("export", "r", "-o", "r.jsonl")
+    cli("import", "r.jsonl", "--name", "again")
+    assert cli.trials("again")[0]["steps"][1]["flaw"] == "cut_off"
+
+
 def test_the_report_says_what_was_sent(cli, stub):
     stub.rules["user"] = providers.gemini_gateway
     stub.rules["agent"] = lambda sent: "reasoning_effort" in sent and providers.refusal("No.")

@@ -1,14 +1,12 @@
 """Traces as Jaeger's page downloads them and its query API gives them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from orchestrator.importers.log import Format, Log
 from orchestrator.importers.records import Problems, Record, as_object, is_list
-from orchestrator.importers.spans import LATEST_NANOSECOND, Span, SpanId, TraceId
-from orchestrator.importers.traces import logs_of
+from orchestrator.importers.spans import LATEST_NANOSECOND, Event, Source, Span, SpanId, TraceId
 from vitascope._chat.lenient import Lenient
 
 _Microseconds = Annotated[int, Field(ge=0, lt=LATEST_NANOSECOND // 2000)]
@@ -17,6 +15,15 @@ _Microseconds = Annotated[int, Field(ge=0, lt=LATEST_NANOSECOND // 2000)]
 class _Tag(Lenient):
     key: str
     value: Any = None
+
+
+class _Log(Lenient):
+    fields: list[_Tag] = []
+
+    def as_event(self) -> Event:
+        attributes = {field.key: field.value for field in self.fields}
+        dropped = _count(attributes, "otel.dropped_attributes_count")
+        return Event(str(attributes.pop("event", "")), attributes, dropped_attributes=dropped)
 
 
 class _Reference(Lenient):
@@ -32,6 +39,7 @@ class _Span(Lenient):
     start: _Microseconds = Field(0, alias="startTime")
     duration: _Microseconds = 0
     tags: list[_Tag] = []
+    logs: list[_Log] = []
 
     def as_span(self, record: Record) -> Span:
         tags = {tag.key: tag.value for tag in self.tags}
@@ -47,8 +55,14 @@ class _Span(Lenient):
             tags,
             scope=str(tags.get("otel.scope.name") or tags.get("otel.library.name")),
             error=str(tags.get("otel.status_description") or "") if failed else None,
-            dropped_attributes=bool(tags.get("otel.dropped_attributes_count")),
+            events=[log.as_event() for log in self.logs],
+            dropped_attributes=_count(tags, "otel.dropped_attributes_count"),
+            dropped_events=_count(tags, "otel.dropped_events_count"),
         )
+
+
+def _count(tags: dict[str, Any], key: str) -> int:
+    return int(str(tags.get(key) or 0))
 
 
 def _is_trace(value: Any) -> bool:
@@ -60,16 +74,10 @@ def _recognises(value: dict[str, Any]) -> bool:
     return any(map(_is_trace, traces if is_list(traces) else [value]))
 
 
-def _read(records: Iterable[Record], problems: Problems) -> list[Log]:
-    return logs_of(_spans(records, problems), problems)
-
-
-def _spans(records: Iterable[Record], problems: Problems) -> Iterator[Span]:
-    for record in records:
-        with problems.at(record):
-            for trace in record.items("data") if "data" in as_object(record.value) else [record]:
-                with problems.at(trace):
-                    yield from _spans_of_trace(trace, problems)
+def _read(record: Record, problems: Problems) -> Iterator[Span]:
+    for trace in record.items("data") if "data" in as_object(record.value) else [record]:
+        with problems.at(trace):
+            yield from _spans_of_trace(trace, problems)
 
 
 def _spans_of_trace(trace: Record, problems: Problems) -> Iterator[Span]:
@@ -81,4 +89,4 @@ def _spans_of_trace(trace: Record, problems: Problems) -> Iterator[Span]:
             yield _Span.model_validate(record.value).as_span(record)
 
 
-FORMAT = Format("Jaeger JSON traces", _recognises, _read, {"data": {}})
+SOURCE = Source(_recognises, _read, {"data": {}})

@@ -1,29 +1,44 @@
-"""OTLP traces as JSON: a request, a collector's file of them, or Tempo's export."""
+"""OTLP traces and logs as JSON: a request, a collector's file of them, or Tempo's export."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Any
 
 from pydantic import AliasGenerator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from orchestrator.importers.document import Paths
-from orchestrator.importers.log import Format, Log
 from orchestrator.importers.records import Problems, Record, as_object
-from orchestrator.importers.spans import LATEST_NANOSECOND, Span, SpanId, TraceId
-from orchestrator.importers.traces import logs_of
+from orchestrator.importers.spans import (
+    Event,
+    LogRecord,
+    Nanoseconds,
+    Source,
+    Span,
+    SpanId,
+    TraceId,
+)
 from vitascope._chat.lenient import Lenient
 
 _WRAPPERS = ("result", "trace")  # Of Jaeger's and Tempo's newer APIs.
-_RESOURCES = ("resourceSpans", "resource_spans", "batches")
-_SCOPES = ("scopeSpans", "scope_spans", "instrumentationLibrarySpans")
-_TO_SPANS: dict[str, Paths] = {
-    key: {scopes: {"spans": {}} for scopes in _SCOPES} for key in _RESOURCES
+# The spellings of the lists of resources, of their scopes and of their items.
+_Lists = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]
+_SPANS: _Lists = (
+    ("resourceSpans", "resource_spans", "batches"),
+    ("scopeSpans", "scope_spans", "instrumentationLibrarySpans"),
+    ("spans",),
+)
+_LOGS: _Lists = (
+    ("resourceLogs", "resource_logs"),
+    ("scopeLogs", "scope_logs"),
+    ("logRecords", "log_records"),
+)
+_TO_ITEMS: dict[str, Paths] = {
+    key: {scope: {item: {} for item in items} for scope in scopes}
+    for resources, scopes, items in (_SPANS, _LOGS)
+    for key in resources
 }
-_OTHER_SIGNALS = {"resourceLogs", "resourceMetrics"}
-_ERROR_CODES = ("2", "STATUS_CODE_ERROR")
-_DETAILS_EVENT = "gen_ai.client.inference.operation.details"
-_Nanoseconds = Annotated[int, Field(ge=0, lt=LATEST_NANOSECOND)]
+ERROR_CODES = ("2", "STATUS_CODE_ERROR", "ERROR")
 
 
 class _Model(Lenient):
@@ -37,9 +52,19 @@ class _Attribute(_Model):
     value: dict[str, Any] = {}
 
 
-class _Event(_Model):
-    name: str = ""
+class _Attributed(_Model):
     attributes: list[_Attribute] = []
+    dropped_attributes_count: int = 0
+
+    def mapping(self) -> dict[str, Any]:
+        return {each.key: _plain(each.value) for each in self.attributes}
+
+
+class _Event(_Attributed):
+    name: str = ""
+
+    def as_event(self) -> Event:
+        return Event(self.name, self.mapping(), dropped_attributes=self.dropped_attributes_count)
 
 
 class _Status(_Model):
@@ -47,33 +72,25 @@ class _Status(_Model):
     message: str = ""
 
 
-class _Span(_Model):
+class _Span(_Attributed):
     trace_id: TraceId = Field(min_length=1)
     span_id: SpanId = Field(min_length=1)
     parent_span_id: SpanId = ""
     name: str = ""
-    start_time_unix_nano: _Nanoseconds = 0
-    end_time_unix_nano: _Nanoseconds = 0
-    attributes: list[_Attribute] = []
-    dropped_attributes_count: int = 0
+    start_time_unix_nano: Nanoseconds = 0
+    end_time_unix_nano: Nanoseconds = 0
     events: list[_Event] = []
+    dropped_events_count: int = 0
     status: _Status = _Status()
 
-    def as_span(self, record: Record, scope: str) -> Span:
-        details = [a for e in self.events if e.name == _DETAILS_EVENT for a in e.attributes]
-        return Span(
-            record,
-            self.trace_id,
-            self.span_id,
-            self.parent_span_id,
-            self.name,
-            self.start_time_unix_nano,
-            self.end_time_unix_nano,
-            {each.key: _plain(each.value) for each in details + self.attributes},
-            scope,
-            error=self.status.message if self.status.code in _ERROR_CODES else None,
-            dropped_attributes=self.dropped_attributes_count > 0,
-        )
+
+class _LogRecord(_Attributed):
+    trace_id: TraceId = ""
+    span_id: SpanId = ""
+    event_name: str = ""
+    time_unix_nano: Nanoseconds = 0
+    observed_time_unix_nano: Nanoseconds = 0
+    body: dict[str, Any] = {}
 
 
 class _Values(_Model):
@@ -91,40 +108,74 @@ def _plain(value: dict[str, Any]) -> Any:
     return int(inner) if kind.startswith("int") and isinstance(inner, str) else inner
 
 
+def attributes_of(listed: Any) -> dict[str, Any]:
+    """OTLP's list of keys and values as a mapping."""
+    return _Attributed.model_validate({"attributes": listed}).mapping()
+
+
+def _span(record: Record, scope: str) -> Span:
+    span = _Span.model_validate(record.value)
+    return Span(
+        record,
+        span.trace_id,
+        span.span_id,
+        span.parent_span_id,
+        span.name,
+        span.start_time_unix_nano,
+        span.end_time_unix_nano,
+        span.mapping(),
+        scope,
+        error=span.status.message if span.status.code in ERROR_CODES else None,
+        events=[event.as_event() for event in span.events],
+        dropped_attributes=span.dropped_attributes_count,
+        dropped_events=span.dropped_events_count,
+    )
+
+
+def _log_record(record: Record, _scope: str) -> LogRecord:
+    log = _LogRecord.model_validate(record.value)
+    attributes, time = log.mapping(), log.time_unix_nano or log.observed_time_unix_nano
+    name = log.event_name or str(attributes.get("event.name", ""))
+    event = Event(name, attributes, _plain(log.body), time, log.dropped_attributes_count)
+    return LogRecord(record, log.trace_id, log.span_id, event)
+
+
 def _unwrapped(value: dict[str, Any]) -> dict[str, Any]:
     return next((value[key] for key in _WRAPPERS if isinstance(value.get(key), dict)), value)
 
 
 def _recognises(value: dict[str, Any]) -> bool:
-    return any(key in _unwrapped(value) for key in _RESOURCES)
+    return any(key in _unwrapped(value) for key in _TO_ITEMS)
 
 
-def _read(records: Iterable[Record], problems: Problems) -> list[Log]:
-    return logs_of(_spans(records, problems), problems)
+def _read(record: Record, problems: Problems) -> Iterator[Span | LogRecord]:
+    request = replace(record, value=_unwrapped(as_object(record.value)))
+    if not (_recognises(request.value) or "resourceMetrics" in request.value):
+        raise ValueError("it has no resourceSpans")
+    yield from _items(request, _SPANS, _span, problems)
+    yield from _items(request, _LOGS, _log_record, problems)
 
 
-def _spans(records: Iterable[Record], problems: Problems) -> Iterator[Span]:
-    for record in records:
-        with problems.at(record):
-            request = _unwrapped(as_object(record.value))
-            if not (_recognises(request) or request.keys() & _OTHER_SIGNALS):
-                raise ValueError("it has no resourceSpans")
-            for resource in replace(record, value=request).items(*_RESOURCES):
-                with problems.at(resource):
-                    for scope in resource.items(*_SCOPES):
-                        with problems.at(scope):
-                            yield from _spans_of_scope(scope, problems)
+def _items(
+    request: Record,
+    lists: _Lists,
+    read: Callable[[Record, str], Span | LogRecord],
+    problems: Problems,
+) -> Iterator[Span | LogRecord]:
+    resources, scopes, items = lists
+    for resource in request.items(*resources):
+        with problems.at(resource):
+            for scope in resource.items(*scopes):
+                with problems.at(scope):
+                    records, name = scope.items(*items), _name(scope.value)
+                    for record in records:
+                        with problems.at(record):
+                            yield read(record, name)
 
 
-def _spans_of_scope(scope: Record, problems: Problems) -> Iterator[Span]:
-    records = scope.items("spans")
-    library = scope.value.get("scope") or scope.value.get("instrumentationLibrary") or {}
-    name = str(as_object(library).get("name"))
-    for record in records:
-        with problems.at(record):
-            yield _Span.model_validate(record.value).as_span(record, name)
+def _name(scope: dict[str, Any]) -> str:
+    library = scope.get("scope") or scope.get("instrumentationLibrary") or {}
+    return str(as_object(library).get("name"))
 
 
-FORMAT = Format(
-    "OTLP JSON traces", _recognises, _read, _TO_SPANS | dict.fromkeys(_WRAPPERS, _TO_SPANS)
-)
+SOURCE = Source(_recognises, _read, _TO_ITEMS | dict.fromkeys(_WRAPPERS, _TO_ITEMS))

@@ -7,7 +7,8 @@ from pydantic import Field
 from orchestrator import standing
 from orchestrator.importers import span_content as content
 from orchestrator.importers.log import Episode, TrialNumber, ungraded
-from orchestrator.importers.span_roles import usage
+from orchestrator.importers.span_calls import call_of, result_of
+from orchestrator.importers.span_usage import total_usage
 from orchestrator.importers.spans import Span
 from vitascope import _enums
 from vitascope._chat.dialogue import Message, Timing, trajectory_of
@@ -30,7 +31,7 @@ def root_of(trace: Sequence[Span]) -> Span | None:
 def is_probe(trace: Sequence[Span]) -> bool:
     """A run tries each of its models before the first trial."""
     is_ours = all(span.scope == "vitascope" for span in trace)
-    return is_ours and not root_of(trace) and {*map(content.kind_of, trace)} <= {None, "model"}
+    return is_ours and not root_of(trace) and {span.kind for span in trace} <= {None, "model"}
 
 
 def episode(trace: Sequence[Span]) -> Episode:
@@ -43,7 +44,7 @@ def episode(trace: Sequence[Span]) -> Episode:
     for role, name in (("agent", "invoke_agent"), ("user", "user_turn")):
         its_turns = {turn for turn in turns if turn.name.startswith(name)}
         within = [span for span in trace if not its_turns.isdisjoint(span.ancestors())]
-        getattr(trial.usage, role).CopyFrom(usage(within))
+        getattr(trial.usage, role).CopyFrom(total_usage(within))
     verdict = _enums.parse(pb.Verdict, stated.verdict)
     if verdict == pb.VERDICT_INVALID:
         blame = _enums.parse(pb.Blame, stated.blame)
@@ -58,8 +59,8 @@ def _messages(turn: Span, trace: Sequence[Span]) -> Iterator[Message]:
     """A plugged-in agent's own spans of the same calls are left out."""
     began = turn.start
     for span in trace:
-        if span.parent is turn and span.scope == turn.scope and content.kind_of(span) == "tool":
-            call, result = content.call_of(span), content.result_of(span)
+        if span.parent is turn and span.scope == turn.scope and span.kind == "tool":
+            call, result = call_of(span), result_of(span)
             yield Message("assistant", calls=[call], timing=Timing(began, span.start))
             result.call_id, began = call.id, span.end
             yield result

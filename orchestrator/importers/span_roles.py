@@ -1,13 +1,13 @@
 """Which of a trace's spans are its conversation. Layers of instrumentation repeat one another."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from orchestrator.importers import span_content as content
-from orchestrator.importers.records import Problems
+from orchestrator.importers.span_usage import usage_of
 from orchestrator.importers.spans import Span
 from vitascope._chat.dialogue import Message
-from vitascope._usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
 
 
@@ -17,75 +17,104 @@ class Exchange:
 
     span: Span
     inputs: list[Message]
-    reply: Message | None
+    outputs: list[Message]
     tools: list[pb.Tool]
+
+    @property
+    def reply(self) -> Message | None:
+        return next((m for m in reversed(self.outputs) if m.role == "assistant"), None)
+
+
+@dataclass
+class Turn:
+    """What an agent's own span says went in and came out."""
+
+    span: Span
+    inputs: list[Message]
+    outputs: list[Message]
 
 
 def tool_spans(trace: Sequence[Span]) -> list[Span]:
-    return [s for s in trace if content.kind_of(s) == "tool" and not _is_within(s, "tool")]
+    return [span for span in trace if span.kind == "tool" and not span.is_within("tool")]
 
 
-def agent_spans(trace: Sequence[Span]) -> list[Span]:
-    """The outermost ones that say what went in or came out."""
-    telling = [
-        span
-        for span in trace
-        if content.kind_of(span) == "agent"
-        and not _is_within(span, "tool")
-        and span.first("gen_ai.input.messages", "gen_ai.output.messages", "input.value")
-    ]
-    inner = set(telling)
-    return [span for span in telling if inner.isdisjoint(span.ancestors())]
-
-
-def exchanges(trace: Sequence[Span], problems: Problems) -> list[Exchange]:
-    """The agent's own requests, each once. What a tool asks a model is the tool's business."""
-    found: list[Exchange] = []
+def agent_turns(trace: Sequence[Span]) -> list[Turn]:
+    """Those of the outermost spans that say either."""
+    found: dict[Span, Turn] = {}
     for span in trace:
-        if content.kind_of(span) != "model" or _is_within(span, "tool"):
-            continue
-        with problems.at(span.record):
+        is_free = not span.is_within("tool") and found.keys().isdisjoint(span.ancestors())
+        if span.kind == "agent" and is_free:
             inputs, outputs = content.inputs(span), content.outputs(span)
-            reply = next((m for m in outputs if m.role == "assistant"), None)
-            if reply:
-                reply.timing, reply.usage = span.timing, content.usage_of(span)
-            if inputs or reply:
-                _add_once(found, Exchange(span, inputs, reply, content.tools_offered(span)))
+            if not inputs and (asked := content.plain_value(span, "input")):
+                inputs = [Message("user", asked)]
+            if not outputs and (said := content.plain_value(span, "output")):
+                outputs = [Message("assistant", said)]
+            if inputs or outputs:
+                found[span] = Turn(span, inputs, outputs)
+    return list(found.values())
+
+
+def exchanges(trace: Sequence[Span]) -> list[Exchange]:
+    """The agent's own requests, each once. What a tool asks a model is the tool's business."""
+    read = [_exchange(s) for s in trace if s.kind == "model" and not s.is_within("tool")]
+    _find_plain_tools(trace, read)
+    # A span around several requests only sums them up.
+    innermost = {each.span for each in read if each.reply}
+    innermost -= {wrapper for span in innermost for wrapper in span.wrappers()}
+    held = Counter(wrapper for span in innermost for wrapper in span.wrappers())
+    found: list[Exchange] = []
+    for each in read:
+        if held[each.span] < 2 and not each.span.is_within("tool"):
+            _add_once(found, each)
     return found
 
 
-def usage(spans: Sequence[Span]) -> pb.Usage:
-    """Over all requests, those inside tools too. One that two layers report counts once."""
-    counted = {s: u for s in spans if content.kind_of(s) == "model" and (u := content.usage_of(s))}
-    total, last = pb.Usage(), None
-    for span, spent in counted.items():
-        if not (last and _encloses(last, span) and counted[last] == spent):
-            add_usage(total, spent)
-        last = span
-    return total
+def _exchange(span: Span) -> Exchange:
+    found = Exchange(span, content.inputs(span), content.outputs(span), content.tools_offered(span))
+    if (reply := found.reply) and not (reply.text or reply.calls or reply.reasoning):
+        # An empty reply is the model's doing only where the rest was recorded.
+        has_words = any(message.text for message in found.inputs)
+        if not has_words or span.dropped_attributes or span.error is not None:
+            found.outputs.pop()
+    if reply := found.reply:
+        reply.timing, reply.usage = span.timing, usage_of(span)
+    return found
+
+
+def _find_plain_tools(trace: Sequence[Span], requests: Sequence[Exchange]) -> None:
+    """Langfuse's older SDKs log a tool as a plain span with the tool's name."""
+    asked = {call.tool for each in requests if each.reply for call in each.reply.calls}
+    around_tools = {outer for span in trace if span.kind == "tool" for outer in span.ancestors()}
+    around_tools |= {outer for each in requests[:1] for outer in each.span.ancestors()}
+    for span in trace:
+        is_plain = str(span.first(content.LANGFUSE + "type")).lower() == "span"
+        if is_plain and span.name in asked and span not in around_tools:
+            span.kind = "tool"
 
 
 def _add_once(found: list[Exchange], inner: Exchange) -> None:
     """Of two spans of one request, the inner has it as it was sent. The outer fills any gaps."""
     if found and _is_same_request(found[-1], inner):
         outer = found.pop()
-        inner.inputs, inner.tools = inner.inputs or outer.inputs, inner.tools or outer.tools
-        inner.reply = inner.reply or outer.reply
+        if _detail(outer.inputs) > _detail(inner.inputs):
+            inner.inputs = outer.inputs
+        if _detail(outer.outputs) > _detail(inner.outputs):
+            inner.outputs = outer.outputs
+        inner.tools = inner.tools or outer.tools
         if inner.reply and outer.reply and inner.reply.usage is None:
             inner.reply.usage = outer.reply.usage
     found.append(inner)
 
 
+def _detail(messages: Sequence[Message]) -> tuple[bool, bool]:
+    """Some libraries keep only the words, and none of the calls."""
+    return any(m.text or m.calls for m in messages), any(m.calls for m in messages)
+
+
 def _is_same_request(outer: Exchange, inner: Exchange) -> bool:
     if not (outer.reply and inner.reply):
         return outer.span in inner.span.ancestors()
+    if outer.span.end and outer.span in inner.span.wrappers():
+        return True
     gists = [(r.text.strip(), [call.tool for call in r.calls]) for r in (outer.reply, inner.reply)]
-    return _encloses(outer.span, inner.span) and gists[0] == gists[1]
-
-
-def _encloses(outer: Span, inner: Span) -> bool:
-    return outer in inner.ancestors() or outer.start <= inner.start < outer.end
-
-
-def _is_within(span: Span, kind: content.Kind) -> bool:
-    return any(content.kind_of(ancestor) == kind for ancestor in span.ancestors())
+    return outer.span.encloses(inner.span) and gists[0] == gists[1]

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orchestrator.importers import read_logs
-from tests.support import logs, spellings
+from tests.support import logs, spans, spellings
 from vitascope._errors import InputError
 
 _WRITE = "refund", {"order_id": "A", "items": ["x"]}
@@ -21,6 +21,9 @@ SAMPLES = {
     "spellings": [{"messages": spell(spellings.PLAIN)} for spell in spellings.ALL],
     "messages": spellings.langchain_dicts(spellings.PLAIN),
     "adk": spellings.adk_session(spellings.PLAIN),
+    "langfuse": {"trace": {"id": "t-9", "timestamp": 0}, "observations": spans.observations()},
+    "span list": list(map(spans.in_python, logs.gen_ai_spans())),
+    "log records": spans.logs(*spans.per_message(logs.span(1, 0, 1, {}), spans.HISTORY)),
 }
 ODD_VALUES = [None, True, -1, 2**70, float("nan"), "", "\ud83d", "[", [], [None], {}, {"type": []}]
 

@@ -37,8 +37,8 @@ def command(
 ) -> int | None:
     """Store other tools' logs and results as a run, keeping their verdicts.
 
-    Reads logs of messages, the results of VitaBench, tau-bench and tau2, and OTLP or Jaeger traces,
-    plain or gzipped. A bad record is reported and left out.
+    Reads logs of messages, the results of VitaBench, tau-bench and tau2, and OpenTelemetry or
+    Langfuse traces, plain or gzipped. A bad record is reported and left out.
     """
     # Outside the event loop, where Ctrl-C would have to wait for it.
     imported = read_logs(files, encoding)

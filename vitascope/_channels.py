@@ -13,11 +13,6 @@ from vitascope._errors import InputError
 from vitascope._rpc import channel_options
 
 _HOST_AND_PORT = re.compile(r"(?:[\w.-]+|\[[0-9a-fA-F:.]+\]):(\d{1,5})", re.ASCII)
-_BALANCING = [
-    ("grpc.lb_policy_name", "round_robin"),
-    # The name is looked up again whenever a replica closes a connection, though not oftener.
-    ("grpc.dns_min_time_between_resolutions_ms", 1000),
-]
 _CALL_KINDS = ("unary_unary", "unary_stream", "stream_unary", "stream_stream")
 
 
@@ -38,7 +33,7 @@ def is_host_and_port(address: str) -> bool:
 def _open(api: Any, address: str, credentials: Credentials) -> Any:
     tls = credentials.for_channel(always=address.startswith("grpcs://"))
     target = _target(address.removeprefix("grpcs://").removeprefix("grpc://"))
-    options = [*channel_options(), *_BALANCING]
+    options = [*channel_options(), ("grpc.lb_policy_name", "round_robin")]
     channel = (
         api.secure_channel(target, tls, options) if tls else api.insecure_channel(target, options)
     )

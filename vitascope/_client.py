@@ -1,15 +1,20 @@
 """The orchestrator's RPCs as plain calls, which raise the errors behind their statuses."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from functools import partial
+from typing import TypeVar
 
+import anyio
 import grpc
 
 from vitascope._errors import NotFoundError, UnavailableError
+from vitascope._retrying import replacement_pauses, retry
 from vitascope._rpc import status_as_errors
 from vitascope.v1 import orchestrator_pb2 as pb
 from vitascope.v1.orchestrator_pb2_grpc import OrchestratorServiceStub
 
+_T = TypeVar("_T")
 # How long a caller who is waiting for a run also waits for the orchestrator to come back.
 RECONNECT_SECONDS = 300
 _READ_DEADLINE_SECONDS = 600
@@ -20,7 +25,8 @@ _START_DEADLINE_SECONDS = 4 * 3600
 class Orchestrator:
     def __init__(self, channel: grpc.aio.Channel, address: str) -> None:
         self._stub = OrchestratorServiceStub(channel)
-        self._address = address
+        self._name = f"the orchestrator at {address}"
+        self._has_watched = False
 
     async def start(
         self, run: pb.Run, tasks: Sequence[pb.Task], imported: Sequence[pb.Trial] = ()
@@ -48,6 +54,7 @@ class Orchestrator:
             return await self._stub.DiagnoseRun(request, timeout=_START_DEADLINE_SECONDS)
 
     async def watch(self, run: str) -> AsyncIterator[pb.WatchRunResponse]:
+        self._has_watched = True
         with self._errors():
             async for progress in self._stub.WatchRun(pb.WatchRunRequest(run=run)):
                 yield progress
@@ -63,8 +70,7 @@ class Orchestrator:
 
     async def run(self, name: str) -> pb.Run:
         request = pb.GetRunRequest(run=name)
-        with self._errors():
-            return (await self._stub.GetRun(request, timeout=_READ_DEADLINE_SECONDS)).run
+        return (await self._read(self._stub.GetRun, request)).run
 
     async def has_run(self, name: str) -> bool:
         try:
@@ -75,22 +81,44 @@ class Orchestrator:
 
     async def report(self, run: str, by: str = "", *, with_task_rows: bool = False) -> pb.Report:
         request = pb.GetReportRequest(run=run, by=by, with_task_rows=with_task_rows)
-        with self._errors():
-            return (await self._stub.GetReport(request, timeout=_READ_DEADLINE_SECONDS)).report
+        return (await self._read(self._stub.GetReport, request)).report
 
-    async def tasks(self, run: str) -> AsyncIterator[pb.Task]:
-        with self._errors():
-            async for response in self._stub.ListTasks(pb.ListTasksRequest(run=run)):
-                yield response.task
+    def tasks(self, run: str) -> AsyncIterator[pb.Task]:
+        request = pb.ListTasksRequest(run=run)
+        return self._listed(lambda: (found.task async for found in self._stub.ListTasks(request)))
 
-    async def trials(
-        self, run: str, *, full: bool = False, task_id: str = ""
-    ) -> AsyncIterator[pb.Trial]:
+    def trials(self, run: str, *, full: bool = False, task_id: str = "") -> AsyncIterator[pb.Trial]:
         request = pb.ListTrialsRequest(run=run, full=full, task_id=task_id, in_batches=True)
-        with self._errors():
-            async for response in self._stub.ListTrials(request):
-                for trial in response.trials:
-                    yield trial
+        return self._listed(
+            lambda: (
+                trial async for found in self._stub.ListTrials(request) for trial in found.trials
+            )
+        )
+
+    async def _read(self, method: Callable[..., Awaitable[_T]], request: object) -> _T:
+        call = partial(method, request, timeout=_READ_DEADLINE_SECONDS)
+        return await retry(self._name, call, self._pauses())
+
+    async def _listed(self, listing: Callable[[], AsyncIterable[_T]]) -> AsyncIterator[_T]:
+        """A listing has one order, so one that is cut off goes on after what it has given."""
+        given, pauses = 0, self._pauses()
+        while True:
+            try:
+                with self._errors():
+                    seen = 0
+                    async for item in listing():
+                        if (seen := seen + 1) > given:
+                            given = seen
+                            yield item
+                return
+            except UnavailableError:
+                if (pause := next(pauses, None)) is None:
+                    raise
+            await anyio.sleep(pause)
+
+    def _pauses(self) -> Iterator[float]:
+        """Whoever has waited for a run also waits for its results. Other readers fail at once."""
+        return replacement_pauses() if self._has_watched else iter(())
 
     def _errors(self) -> AbstractContextManager[None]:
-        return status_as_errors(f"the orchestrator at {self._address}")
+        return status_as_errors(self._name)

@@ -56,6 +56,8 @@ def channel_options(max_received_bytes: int = MAX_MESSAGE_BYTES) -> list[tuple[s
         ("grpc.enable_retries", 0),
         ("grpc.enable_http_proxy", 0),
         ("grpc.max_reconnect_backoff_ms", 2000),
+        # A name is looked up again whenever a connection ends or fails. gRPC would wait 30 s.
+        ("grpc.dns_min_time_between_resolutions_ms", 1000),
     ]
 
 

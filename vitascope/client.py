@@ -9,15 +9,17 @@ Results are the messages of orchestrator.proto.
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from vitascope._channels import blocking_service_channel
 from vitascope._client import RECONNECT_SECONDS
 from vitascope._credentials import TOKEN_VARIABLE, Credentials
 from vitascope._errors import UnavailableError, VitascopeError
 from vitascope._files import UTF_8, checked_encoding
+from vitascope._retrying import replacement_pauses, retry_blocking
 from vitascope._rpc import status_as_errors
 from vitascope._tasks import load_tasks
 from vitascope.v1 import orchestrator_pb2 as pb
@@ -26,6 +28,7 @@ from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_TRAJECTORY
 
 __all__ = ["Client", "VitascopeError"]
 
+_T = TypeVar("_T")
 _Path = str | os.PathLike[str]
 
 
@@ -43,6 +46,9 @@ class Client:
     ) -> None:
         """With no `token`, that in `$VITASCOPE_TOKEN` is sent. The last three are PEM files."""
         self._address = address
+        self._name = f"the orchestrator at {address}"
+        self._has_a_run = False
+        """It has started or followed one, so the orchestrator is worth waiting for."""
         self._credentials = Credentials.read(
             os.environ.get(TOKEN_VARIABLE, "") if token is None else token,
             *(Path(file) if file else None for file in (tls_ca, tls_cert, tls_key)),
@@ -92,22 +98,24 @@ class Client:
         parts = [pb.StartRunRequest(run=pb.Run(name=name, settings=settings))]
         parts += [pb.StartRunRequest(task=task) for task in loaded]
         with self._orchestrator() as stub:
-            return stub.StartRun(iter(parts)).run
+            run = stub.StartRun(iter(parts)).run
+        self._has_a_run = True
+        return run
 
     def wait(self, name: str) -> pb.Report:
         """The report, once work on the run has ended. It outlasts the orchestrator's restart."""
-        lost, was_heard = None, False
+        lost = None
         while True:
             try:
                 with self._orchestrator() as stub:
                     for progress in stub.WatchRun(pb.WatchRunRequest(run=name)):
-                        lost, was_heard = None, True
+                        lost, self._has_a_run = None, True
                         if progress.failure:
                             raise VitascopeError(progress.failure)
-                return self.report(name)
+                    return stub.GetReport(pb.GetReportRequest(run=name)).report
             except UnavailableError:
                 lost = lost or time.monotonic()
-                if not was_heard or time.monotonic() - lost > RECONNECT_SECONDS:
+                if not self._has_a_run or time.monotonic() - lost > RECONNECT_SECONDS:
                     raise
             time.sleep(1)
 
@@ -116,19 +124,24 @@ class Client:
             stub.CancelRun(pb.CancelRunRequest(run=name))
 
     def report(self, name: str) -> pb.Report:
-        with self._orchestrator() as stub:
-            return stub.GetReport(pb.GetReportRequest(run=name)).report
+        return self._read(lambda stub: stub.GetReport(pb.GetReportRequest(run=name)).report)
 
     def trials(self, name: str, *, full: bool = False) -> list[pb.Trial]:
         """With `full`, each has its conversation and grades."""
         request = pb.ListTrialsRequest(run=name, full=full, in_batches=True)
+        return self._read(
+            lambda stub: [trial for found in stub.ListTrials(request) for trial in found.trials]
+        )
+
+    def _read(self, call: Callable[[OrchestratorServiceStub], _T]) -> _T:
+        pauses = replacement_pauses() if self._has_a_run else iter(())
         with self._orchestrator() as stub:
-            return [trial for found in stub.ListTrials(request) for trial in found.trials]
+            return retry_blocking(self._name, lambda: call(stub), pauses)
 
     @contextmanager
     def _orchestrator(self) -> Iterator[OrchestratorServiceStub]:
         with (
             closing(blocking_service_channel(self._address, self._credentials)) as channel,
-            status_as_errors(f"the orchestrator at {self._address}"),
+            status_as_errors(self._name),
         ):
             yield OrchestratorServiceStub(channel)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import grpc
 
 from orchestrator.budget.tab import TAB
-from orchestrator.clients.retrying import MODEL_DEADLINE_SECONDS, with_retries
+from orchestrator.clients.retrying import MODEL_DEADLINE_SECONDS, Peer
 from orchestrator.failures import Interruption
 from orchestrator.script import unsaid_change
 from orchestrator.turn_outcomes import TurnOutcomes
@@ -23,17 +23,16 @@ from vitascope.v1.trajectory_pb2 import (
 )
 from vitascope.v1.user_sim_pb2_grpc import UserSimServiceStub
 
-_SERVICE = "the user simulator"
-
 
 class UserClient:
     def __init__(self, channel: grpc.aio.Channel) -> None:
         self._stub = UserSimServiceStub(channel)
+        self._peer = Peer("the user simulator")
 
     async def check(self, config: pb.UserConfig, *, probe: bool) -> pb.CheckUserResponse:
         request = pb.CheckUserRequest(config=config, probe=probe)
-        return await with_retries(
-            _SERVICE, lambda: self._stub.CheckUser(request, timeout=MODEL_DEADLINE_SECONDS)
+        return await self._peer.check(
+            lambda: self._stub.CheckUser(request, timeout=MODEL_DEADLINE_SECONDS)
         )
 
     async def next_turn(self, request: pb.NextTurnRequest) -> pb.NextTurnResponse:
@@ -42,11 +41,10 @@ class UserClient:
         return await self._next_turn(request)
 
     async def _next_turn(self, request: pb.NextTurnRequest) -> pb.NextTurnResponse:
-        return await with_retries(
-            _SERVICE,
+        return await self._peer.call(
             lambda: self._stub.NextTurn(
                 request, timeout=MODEL_DEADLINE_SECONDS, metadata=trace_metadata()
-            ),
+            )
         )
 
 

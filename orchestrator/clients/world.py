@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import anyio
 import grpc
 
-from orchestrator.clients.retrying import with_retries
+from orchestrator.clients.retrying import Peer
 from orchestrator.clients.streams import send
 from orchestrator.failures import ToolCrash
 from orchestrator.task_names import require_known_names
@@ -28,12 +28,13 @@ _Stream = grpc.aio.StreamStreamCall[pb.SessionRequest, pb.SessionResponse]
 class WorldClient:
     def __init__(self, channel: grpc.aio.Channel) -> None:
         self._stub = WorldServiceStub(channel)
+        self.peer = Peer(_SERVICE)
 
     async def describe(self, task: Task) -> Setting:
         """Check a task against its world. An error names the task, its file and the line."""
         request = pb.DescribeWorldRequest(world=task.world)
-        world = await with_retries(
-            _SERVICE, lambda: self._stub.DescribeWorld(request, timeout=_DEADLINE_SECONDS)
+        world = await self.peer.check(
+            lambda: self._stub.DescribeWorld(request, timeout=_DEADLINE_SECONDS)
         )
         try:
             if world.HasField("problem"):
@@ -70,7 +71,7 @@ class WorldSession:
         self._tool_seconds = 0.0
 
     async def open(self) -> Setting:
-        return await with_retries(_SERVICE, self._rebuild)
+        return await self._client.peer.call(self._rebuild)
 
     async def call(self, call: ToolCall) -> pb.CallResult:
         result = (await self._request(pb.SessionRequest(call=call))).result
@@ -106,7 +107,7 @@ class WorldSession:
                 await self._rebuild()
             return await self._exchange(request)
 
-        return await with_retries(_SERVICE, attempt)
+        return await self._client.peer.call(attempt)
 
     async def _rebuild(self) -> Setting:
         self._stream = self._client.open_stream()

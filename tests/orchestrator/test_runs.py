@@ -179,6 +179,7 @@ async def test_an_unknown_run_names_the_nearest(harness):
 @pytest.mark.slow
 async def test_a_killed_service_costs_no_trial(stub, held, cli, tmp_path, monkeypatch, service):
     monkeypatch.setattr("vitascope._backoff.FIRST_DELAY_SECONDS", 0.2)
+    monkeypatch.setattr("vitascope._retrying.REPLACEMENT_SECONDS", 60)
     with cli.serving(service) as first:
         async with running(tmp_path, peers={service: first.address}) as harness:
             await harness.start(a_run(), [load(samples.task())])

@@ -1,12 +1,8 @@
 """Balancing over replicas. A name server of the test's own plays a headless Service."""
 
-import socket
-import struct
 import sys
-import threading
 from collections import Counter
 from contextlib import AsyncExitStack
-from socketserver import BaseRequestHandler, UDPServer
 
 import anyio
 import pytest
@@ -14,7 +10,8 @@ import pytest
 from orchestrator.clients import WorldClient
 from tests.support import samples
 from tests.support.harness import load, open_world
-from vitascope import _backoff, _serving
+from tests.support.names import name_server
+from vitascope import _retrying, _serving
 from vitascope._channels import service_channel
 from vitascope._credentials import Credentials
 from vitascope._errors import InputError, UnavailableError
@@ -25,25 +22,10 @@ pytestmark = pytest.mark.anyio
 TASK = load(samples.task())
 
 
-class _Lookup(BaseRequestHandler):
-    def handle(self):
-        query, reply_to = self.request
-        end = query.index(b"\0", 12) + 5
-        hosts = self.server.hosts if query[end - 4 : end - 2] == b"\0\1" else []
-        records = [
-            b"\xc0\x0c" + struct.pack("!HHIH", 1, 1, 0, 4) + socket.inet_aton(h) for h in hosts
-        ]
-        head = query[:2] + struct.pack("!5H", 0x8180, 1, len(records), 0, 0)
-        reply_to.sendto(head + query[12:end] + b"".join(records), self.client_address)
-
-
 @pytest.fixture
 def names():
-    with UDPServer(("127.0.0.1", 0), _Lookup) as server:
-        server.hosts = []
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with name_server() as server:
         yield server
-        server.shutdown()
 
 
 @pytest.fixture
@@ -84,14 +66,14 @@ async def test_calls_are_spread_over_listed_replicas(replicas):
 async def test_a_new_replica_is_found_and_open_worlds_stay_open(replicas, names, monkeypatch):
     monkeypatch.setattr(_serving, "CONNECTION_AGE_MS", 1000)
     port = (await replicas("127.0.0.1:0")).rpartition(":")[2]
-    names.hosts.append("127.0.0.1")
-    target = f"dns://127.0.0.1:{names.server_address[1]}/world.vitascope.test.:{port}"
+    names.hosts["world"] = ["127.0.0.1"]
+    target = names.target("world", port)
     async with service_channel(target, Credentials()) as channel:
         with open_world(channel, TASK) as world:
             before = await world.state()
             stream = world.session._stream
             await replicas(f"127.0.0.2:{port}")
-            names.hosts.append("127.0.0.2")
+            names.hosts["world"].append("127.0.0.2")
             await ask_until_shared(channel, replicas)
             assert (await world.state(), world.session._stream) == (before, stream)
 
@@ -105,7 +87,7 @@ async def test_a_full_world_refuses_sessions_until_one_ends(replicas, monkeypatc
             with pytest.raises(UnavailableError, match="--max-sessions"):
                 await second.state()
             first.session.close()
-            monkeypatch.setattr(_backoff, "FIRST_DELAY_SECONDS", 0.2)
+            monkeypatch.setattr(_retrying, "REPLACEMENT_SECONDS", 30)
             assert await second.state() == state
 
 

@@ -1,27 +1,21 @@
 """The judge service, for callers that block."""
 
 import os
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
-from vitascope._backoff import retry_delay
 from vitascope._channels import blocking_service_channel
 from vitascope._credentials import TOKEN_VARIABLE, Credentials
-from vitascope._errors import UnavailableError
-from vitascope._rpc import status_as_errors
+from vitascope._retrying import brief_pauses, replacement_pauses, retry_blocking
 from vitascope.v1 import judge_pb2 as pb
 from vitascope.v1.diagnosis_pb2 import Diagnosis, Signal
 from vitascope.v1.judge_pb2_grpc import JudgeServiceStub
 from vitascope.v1.trajectory_pb2 import Trajectory
 
-_T = TypeVar("_T")
-_RETRIES = 6
 # A backstop. The time-out and retries of the judge's model come first.
 _DEADLINE_SECONDS = 3600
 
@@ -40,7 +34,7 @@ class Judge:
         request = pb.PrepareSignalsRequest(choice=choice, probe=True, earlier=certified)
         with self._stub() as stub:
             call = partial(stub.PrepareSignals, request, timeout=_DEADLINE_SECONDS)
-            return list(self._with_retries(call).signals)
+            return list(retry_blocking(self._name, call, brief_pauses()).signals)
 
     def diagnose(
         self, trajectories: Sequence[Trajectory], signals: Sequence[Signal]
@@ -51,24 +45,16 @@ class Judge:
             def one(trajectory: Trajectory) -> Diagnosis:
                 request = pb.DiagnoseRequest(trajectory=trajectory, signals=signals)
                 call = partial(stub.Diagnose, request, timeout=_DEADLINE_SECONDS)
-                return self._with_retries(call).diagnosis
+                return retry_blocking(self._name, call, replacement_pauses()).diagnosis
 
             try:
                 return list(pool.map(one, trajectories))
             finally:  # After an error or Ctrl-C, closing the channel ends the calls in flight.
                 pool.shutdown(wait=False, cancel_futures=True)
 
-    def _with_retries(self, call: Callable[[], _T]) -> _T:
-        retried = 0
-        while True:
-            try:
-                with status_as_errors(f"the judge service at {self.address}"):
-                    return call()
-            except UnavailableError:
-                if retried == _RETRIES:
-                    raise
-            time.sleep(retry_delay(retried))
-            retried += 1
+    @property
+    def _name(self) -> str:
+        return f"the judge service at {self.address}"
 
     @contextmanager
     def _stub(self) -> Iterator[JudgeServiceStub]:

@@ -92,11 +92,17 @@ networkPolicy:
   agents:
     - podSelector: {}
 
-# Settings for every pod. Each section below may override any of them.
+# Settings for every pod. Each section below may override any of them. Each but `nightly` also takes
+# `extraArgs`, which are further flags for its command.
 defaults:
   replicas: 1
   # How long work in progress may go on when a pod is stopped.
   graceSeconds: 30
+  # How long a new pod is ready before an old one is stopped. Keep it above the time for which the
+  # cluster's DNS caches a name, which is often 30, and no caller has to wait during an update.
+  minReadySeconds: 35
+  # How long a pod with a Service goes on serving before it is stopped, while proxies drop it.
+  preStopSeconds: 5
   autoscaling:
     # Takes the place of `replicas`.
     enabled: false
@@ -115,6 +121,9 @@ defaults:
       memory: 1Gi
   # As in a container. A section's own list is added to this one.
   env: []
+  # As `volumes` in a pod and `volumeMounts` in a container. A section's own are added to these.
+  extraVolumes: []
+  extraVolumeMounts: []
   podAnnotations: {}
   podLabels: {}
   # The image's user. Set the three ids to null where the cluster assigns them.
@@ -141,6 +150,8 @@ orchestrator:
 world:
   # Trials that one pod holds open at once.
   maxSessions: 10000
+  # Such as [--domain-file=/mnt/domains/library.py], for a file in `extraVolumes`.
+  extraArgs: []
   resources:
     limits:
       memory: 2Gi

@@ -32,6 +32,8 @@ EVERY_OPTION = {
     },
     "defaults": {
         "env": [{"name": "TZ", "value": "UTC"}],
+        "extraVolumes": [{"name": "cache", "emptyDir": {}}],
+        "extraVolumeMounts": [{"name": "cache", "mountPath": "/mnt/cache"}],
         "podAnnotations": {"owner": "evaluation"},
         "podLabels": {"team": "evaluation"},
         "serviceAccountName": "cloud-identity",
@@ -71,6 +73,12 @@ def helm(*arguments, values=None, env=None, succeeds=True):
 def render(*flags, values=None, release="eval"):
     text = helm("template", release, CHART, "--namespace=lab", *flags, values=values)
     return Resources(filter(None, yaml.safe_load_all(text)))
+
+
+def from_the_manual(heading):
+    """The first values under a heading of the chart's page."""
+    section = (ROOT / "docs" / "kubernetes.md").read_text().partition(f"## {heading}\n")[2]
+    return yaml.safe_load(section.partition("```yaml\n")[2].partition("```")[0])
 
 
 def refusal(*flags, values=None, release="eval"):

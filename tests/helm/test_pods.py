@@ -7,15 +7,28 @@ from contextlib import closing
 
 import grpc
 import pytest
+import yaml
 
-from tests.helm.chart import PRODUCTION, container, production_secrets, render, secret
+from tests.helm.chart import (
+    PRODUCTION,
+    container,
+    from_the_manual,
+    production_secrets,
+    render,
+    secret,
+)
 from tests.helm.local_pods import LocalPods
 from tests.support import samples
 from tests.support.collector import Collector
+from tests.support.harness import load
 from tests.support.kubernetes import Process, free_port
 from tests.support.processes import MODELS
 from tests.support.shared import ROOT
 from tests.support.stub_model import says
+from vitascope._channels import blocking_service_channel
+from vitascope._credentials import Credentials
+from vitascope.v1.world_pb2 import DescribeWorldRequest
+from vitascope.v1.world_pb2_grpc import WorldServiceStub
 
 pytestmark = pytest.mark.slow
 
@@ -76,6 +89,19 @@ def test_the_default_pods_complete_a_run_and_keep_it_over_a_restart(tmp_path):
         stop(processes["orchestrator"])
         pods.wait_until_ready("orchestrator", pods.start("orchestrator"))
         assert "Resuming the run night-1" in pods.complete("nightly", "night-1")
+
+
+def test_the_manuals_extra_volume_gives_the_world_its_domain(tmp_path):
+    files = {"library.py": from_the_tutorial("python")}
+    domains = {"kind": "ConfigMap", "metadata": {"name": "our-domains"}, "data": files}
+    task = load(yaml.safe_load(from_the_tutorial("yaml")))
+    with LocalPods([*render(values=from_the_manual("Extra volumes")), domains], tmp_path) as pods:
+        pods.wait_until_ready("world", pods.start("world"))
+        token = pods.data("Secret", "eval-vitascope-token")["token"]
+        address = f"127.0.0.1:{pods.port('world', 50051)}"
+        with closing(blocking_service_channel(address, Credentials(token))) as channel:
+            world = WorldServiceStub(channel).DescribeWorld(DescribeWorldRequest(world=task.world))
+    assert "borrow" in [tool.name for tool in world.setting.tools]
 
 
 def test_a_plugged_in_agent_gets_its_token_and_reaches_the_tool_gateway(tmp_path, postgres_url):

@@ -6,7 +6,16 @@ import pytest
 import yaml
 
 import vitascope
-from tests.helm.chart import CHART, COMPONENT, EVERY_OPTION, PRODUCTION, container, helm, render
+from tests.helm.chart import (
+    CHART,
+    COMPONENT,
+    EVERY_OPTION,
+    PRODUCTION,
+    container,
+    from_the_manual,
+    helm,
+    render,
+)
 from tests.support.shared import ROOT
 from vitascope._llm import ModelCatalog
 
@@ -94,6 +103,25 @@ def test_a_pod_outlives_its_grace():
     for name, grace in {"worker": 900, "judge": 0, "world": 30}.items():
         assert f"--grace={grace}" in container(resources.pods[name])["args"]
         assert resources.pods[name]["spec"]["terminationGracePeriodSeconds"] > grace
+
+
+def test_an_old_pod_stays_until_dns_and_proxies_know_its_successor(full):
+    for name, deployment in full.of("Deployment").items():
+        assert deployment["spec"]["minReadySeconds"] > 30
+        assert deployment["spec"]["strategy"]["rollingUpdate"]["maxUnavailable"] == 0
+        assert ("lifecycle" in container(full.pods[name])) == (name in full.of("Service"))
+    pods = render("--set=world.preStopSeconds=100,judge.preStopSeconds=0").pods
+    sleep = container(pods["world"])["lifecycle"]["preStop"]["exec"]["command"]
+    assert sleep == ["python", "-c", "import time; time.sleep(100)"]
+    assert pods["world"]["spec"]["terminationGracePeriodSeconds"] > 100 + 30
+    assert "lifecycle" not in container(pods["judge"])
+
+
+def test_values_reused_from_an_earlier_release_need_no_newer_setting():
+    newer = ("minReadySeconds", "preStopSeconds", "extraVolumes", "extraVolumeMounts")
+    resources = render(values={"defaults": dict.fromkeys(newer)})
+    assert resources.of("Deployment")["world"]["spec"]["minReadySeconds"] == 0
+    assert "lifecycle" not in container(resources.pods["world"])
 
 
 @pytest.mark.parametrize(
@@ -234,8 +262,7 @@ def test_nightly_tasks_may_come_from_a_volume():
 
 
 def test_the_manuals_example_renders():
-    page = (ROOT / "docs" / "kubernetes.md").read_text()
-    values = yaml.safe_load(page.partition("```yaml\n")[2].partition("```")[0])
+    values = from_the_manual("Models, domains and your agent")
     nightly = container(render(PRODUCTION, values=values).pods["nightly"])
     assert f"--agent={values['agent']['address']}" in nightly["args"]
 
@@ -271,3 +298,15 @@ def test_a_student_needs_no_entry_in_the_models(models, tmp_path):
     assert (
         "--models=/etc/vitascope/models/models.yaml" in container(resources.pods["judge"])["args"]
     )
+
+
+def test_extra_volumes_go_to_their_own_pods_beside_those_of_the_defaults(tmp_path):
+    values = from_the_manual("Extra volumes") | {"defaults": EVERY_OPTION["defaults"]}
+    resources = render(PRODUCTION, values=values)
+    assert pods_with("/mnt/cache", resources) == set(resources.pods)
+    assert pods_with("our-domains", resources) == pods_with("library.py", resources) == {"world"}
+    assert pods_with("our-students", resources) == {"judge"}
+    catalog, judge = catalog_of(resources, tmp_path), resources.pods["judge"]
+    mount, volume = container(judge)["volumeMounts"][-1], judge["spec"]["volumes"][-1]
+    assert str(catalog.student_folder(catalog.entry("claims")).parent) == mount["mountPath"]
+    assert volume == {"name": mount["name"], "persistentVolumeClaim": {"claimName": "students"}}

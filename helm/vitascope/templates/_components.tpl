@@ -5,9 +5,11 @@
 {{- $defaults := $root.Values.defaults }}
 {{- $own := get $root.Values ($component.values | default "") | default dict }}
 {{- $settings := mergeOverwrite (deepCopy $defaults) (deepCopy $own) }}
-{{- $_ := set $settings "env" (concat ($defaults.env | default list) ($own.env | default list)) }}
+{{- range list "env" "extraVolumes" "extraVolumeMounts" }}
+{{- $_ := set $settings . (concat (get $defaults . | default list) (get $own . | default list)) }}
+{{- end }}
 {{- $most := ternary $settings.autoscaling.maxReplicas $settings.replicas $settings.autoscaling.enabled }}
-{{- $_ = set $component "name" (last .) }}
+{{- $_ := set $component "name" (last .) }}
 {{- $_ = set $component "portName" ($component.portName | default "grpc") }}
 {{- $_ = set $component "settings" $settings }}
 {{- $_ = set $component "mostReplicas" $most }}

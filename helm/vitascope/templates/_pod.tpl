@@ -14,6 +14,8 @@
     {{- $_ := set $all $key (concat (get $all $key) ($items | default list)) }}
   {{- end }}
 {{- end }}
+{{- include "vitascope.refuse.volumes" (list $component $all.volumes) }}
+{{- $preStop := and $component.port (int $settings.preStopSeconds) | default 0 }}
 {{- $annotations := deepCopy ($settings.podAnnotations | default dict) }}
 {{- range $all.checksums }}
   {{- $_ := set $annotations (printf "checksum/%s" .name) .sum }}
@@ -28,7 +30,7 @@ metadata:
 spec:
   {{- if $component.deployed }}
   {{- /* The process needs a moment after its grace, to store what it cut off and flush traces. */}}
-  terminationGracePeriodSeconds: {{ add $settings.graceSeconds 15 }}
+  terminationGracePeriodSeconds: {{ add $preStop $settings.graceSeconds 15 }}
   {{- else }}
   restartPolicy: Never
   {{- end }}
@@ -61,8 +63,16 @@ spec:
       image: {{ printf "%s:%s" .repository (.tag | default $root.Chart.AppVersion) | quote }}
       imagePullPolicy: {{ .pullPolicy }}
       {{- end }}
+      {{- if $preStop }}
+      {{- /* The image may have no shell, and Kubernetes has a sleep of its own only from 1.30. */}}
+      lifecycle:
+        preStop:
+          exec:
+            command: [python, -c, "import time; time.sleep({{ $preStop }})"]
+      {{- end }}
       command: [vitascope]
       {{- $_ := set $all "env" (concat $all.env ($settings.env | default list)) }}
+      {{- $_ = set $all "args" (concat $all.args ($settings.extraArgs | default list)) }}
       {{- $_ = set $all "resources" $settings.resources }}
       {{- range $key, $value := merge $container (omit $all "volumes" "checksums") }}
       {{- if $value }}
@@ -83,6 +93,9 @@ spec:
           {{- end }}
           readOnly: {{ not .writable }}
         {{- end }}
+        {{- with $settings.extraVolumeMounts }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
   volumes:
     {{- $listed := dict }}
     {{- range $all.volumes }}
@@ -91,5 +104,8 @@ spec:
     - name: {{ .name }}
       {{- toYaml .source | nindent 6 }}
     {{- end }}
+    {{- end }}
+    {{- with $settings.extraVolumes }}
+    {{- toYaml . | nindent 4 }}
     {{- end }}
 {{- end }}

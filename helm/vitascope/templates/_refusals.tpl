@@ -111,6 +111,32 @@
 {{- end }}
 {{- end }}
 
+{{/* Takes (list COMPONENT VOLUMES), where those are the chart's own for that pod. */}}
+{{- define "vitascope.refuse.volumes" -}}
+{{- $pod := (first .).name }}
+{{- $names := list }}
+{{- $paths := list }}
+{{- range last . }}
+  {{- $names = append $names .name }}
+  {{- $paths = append $paths .at }}
+{{- end }}
+{{- range (first .).settings.extraVolumes }}
+  {{- if has .name $names }}
+    {{- fail (printf "The %s pod already has a volume named %s: rename the one in extraVolumes." $pod .name) }}
+  {{- end }}
+  {{- $names = append $names .name }}
+{{- end }}
+{{- range (first .).settings.extraVolumeMounts }}
+  {{- if not (has .name $names) }}
+    {{- fail (printf "The %s pod has no volume named %s to mount: add it to extraVolumes." $pod .name) }}
+  {{- end }}
+  {{- if has (clean .mountPath) $paths }}
+    {{- fail (printf "The %s pod already has a mount at %s: give the one in extraVolumeMounts another mountPath." $pod .mountPath) }}
+  {{- end }}
+  {{- $paths = append $paths (clean .mountPath) }}
+{{- end }}
+{{- end }}
+
 {{/* Takes (list PATH VALUE SECRET_SETTING). The message names the place, and never the key. */}}
 {{- define "vitascope.refuse.literalKeys" -}}
 {{- $path := first . }}

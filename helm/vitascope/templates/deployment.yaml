@@ -9,6 +9,7 @@ spec:
   {{- if not .settings.autoscaling.enabled }}
   replicas: {{ int .settings.replicas }}
   {{- end }}
+  minReadySeconds: {{ int .settings.minReadySeconds }}
   strategy:
     {{- if and (has "store" .parts) (not $.Values.store.postgres.existingSecret) }}
     {{- /* The old pod must let go of the SQLite file first. */}}

@@ -112,8 +112,10 @@ class Assistant:
 async def mcp_agent(chat: Conversation) -> None:
     access = chat.tool_access
     headers = {"Authorization": f"Bearer {access.token}"}
+    tls = chat.tool_ssl_context()
     async with (
-        httpx2.AsyncClient(headers=headers, verify=chat.tool_ssl_context(), timeout=60) as http,
+        # The tools are next door. With `trust_env`, a proxy would get the calls and the token.
+        httpx2.AsyncClient(headers=headers, verify=tls, timeout=60, trust_env=False) as http,
         Client(streamable_http_client(access.mcp_url, http_client=http)) as tools,
     ):
         assistant = Assistant(tools, chat.now)

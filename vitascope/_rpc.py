@@ -54,6 +54,7 @@ def channel_options(max_received_bytes: int = MAX_MESSAGE_BYTES) -> list[tuple[s
         *(dict(LIMITS) | {"grpc.max_receive_message_length": max_received_bytes}).items(),
         ("grpc.keepalive_time_ms", _CALLER_PING_MS),
         ("grpc.enable_retries", 0),
+        # A proxy is set for the providers, and gRPC reads no port in `NO_PROXY`.
         ("grpc.enable_http_proxy", 0),
         ("grpc.max_reconnect_backoff_ms", 2000),
         # A name is looked up again whenever a connection ends or fails. gRPC would wait 30 s.

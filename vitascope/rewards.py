@@ -3,8 +3,8 @@
     reward = JudgeReward("127.0.0.1:50053", weights={"claim_support": 1}, model="claims")
     GRPOTrainer(model, reward_funcs=reward, train_dataset=prompts).train()
 
-For verl, `custom_reward_function.path` is this file, and `name` is `compute_score` or
-`compute_score_batch`. verl loads it outside its package, so its imports must stay absolute.
+For verl, `reward.custom_reward_function.path` is `pkg://vitascope.rewards`. Given this file's path
+instead, verl loads it outside its package, so its imports must stay absolute.
 """
 
 from vitascope._errors import VitascopeError

@@ -193,6 +193,17 @@ def test_verl_gets_a_score_with_its_parts_or_an_error(judge, verl):
             scored(text, info, **more)
 
 
+def test_verls_own_prompt_serves_where_a_row_has_none(judge):
+    def asked(**info):
+        added = {"raw_prompt": [says("user", "Is it late?")], "rollout_reward_scores": {}}
+        got = rewards.compute_score("d", "Soon.", "", info | added, judge=judge.address, **BY_MODEL)
+        assert got["score"] == 1
+        return str(judge.stub.requests["judge"][-1])
+
+    assert "Is it late?" in asked()
+    assert "Is it late?" not in asked(prompt=ASKED)
+
+
 def test_verls_batches_give_an_invalid_rollout_its_own_groups_mean(judge, verl):
     texts = ["Soon.", "So wrong.", "A baffling one", "So wrong.", "Today.", "A baffling one"]
     got = verl.compute_score_batch(

@@ -15,7 +15,8 @@ from vitascope._rewards.judge_reward import JudgeReward
 from vitascope._rewards.rollouts import split_turns
 
 _SETTINGS = list(inspect.signature(JudgeReward).parameters)
-_PROMPT_KEYS = ("prompt", "question")
+# The last is verl's own, which only some of its trainers and managers pass on.
+_PROMPT_KEYS = ("prompt", "question", "raw_prompt")
 _prepared: dict[str, JudgeReward] = {}
 _preparing = Lock()
 
@@ -41,7 +42,7 @@ def compute_score_batch(
     extra_infos: Sequence[Mapping[str, Any] | None],
     **reward_kwargs: Any,
 ) -> list[dict[str, float]]:
-    """For verl's batch manager. A rollout with no reward scores the mean of its group."""
+    """For the batch manager of verl before 0.7.1. No reward becomes the mean of its group."""
     infos = [info or {} for info in extra_infos]
     names, rewards = _judged(solution_strs, ground_truths, infos, reward_kwargs)
     groups: dict[str, list[int]] = defaultdict(list)
@@ -78,7 +79,7 @@ def _prompt(info: Mapping[str, Any]) -> Any:
     for key in _PROMPT_KEYS:
         if info.get(key) is not None:
             return info[key]
-    raise InputError("verl passes no prompt to a reward: put it in extra_info, as `prompt`")
+    raise InputError("verl passed no prompt to the reward: put it in extra_info, as `prompt`")
 
 
 def _function(given: Mapping[str, Any]) -> JudgeReward:

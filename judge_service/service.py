@@ -16,7 +16,7 @@ from vitascope._llm.gate import meter_of, under_meter
 from vitascope._rpc import ServicerContext, errors_as_status, traceparent_of
 from vitascope._text import fingerprint
 from vitascope.v1 import judge_pb2 as pb
-from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_STATE, Meter
+from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_STATE, VERDICT_INVALID, Meter
 
 _CONTRACT = pb.DESCRIPTOR.services_by_name["JudgeService"]
 _PROBE_SCHEMA = answer_schema(sliding=True)
@@ -68,9 +68,12 @@ class JudgeService:
         self, request: bytes, context: ServicerContext
     ) -> pb.GradeTrajectoryResponse:
         async with errors_as_status(context):
-            with _telemetry.server_span("judge.grade", traceparent_of(context)):
+            with _telemetry.server_span("judge.grade", traceparent_of(context)) as span:
                 grading, meter = await self._grading(pb.GradeTrajectoryRequest.FromString(request))
-                return await under_meter(meter, _graded(grading), pb.GradeTrajectoryResponse)
+                response = await under_meter(meter, _graded(grading), pb.GradeTrajectoryResponse)
+                if response.grade.verdict == VERDICT_INVALID:
+                    _telemetry.record_error(span, "judge")
+                return response
 
     async def PrepareSignals(
         self, request: pb.PrepareSignalsRequest, context: ServicerContext

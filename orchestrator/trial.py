@@ -203,8 +203,9 @@ def _unpacked(task: Task, packed: bytes) -> pb.Trajectory:
 
 def _announce(grade: pb.Grade) -> None:
     score = grade.score if grade.HasField("score") else None
+    error = "judge" if grade.verdict == pb.VERDICT_INVALID else ""
     _telemetry.record_evaluation(
-        "verdict", _enums.label(pb.Verdict, grade.verdict), score, grade.detail
+        "verdict", _enums.label(pb.Verdict, grade.verdict), score, grade.detail, error=error
     )
     for result in (result for result in grade.criteria if not result.undecided):
         _telemetry.record_evaluation(

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 
 from opentelemetry import logs, metrics, trace
@@ -11,9 +11,11 @@ from opentelemetry.trace import Span, SpanKind, StatusCode
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
 from vitascope import __version__
+from vitascope._errors import first_leaf
 from vitascope._text import to_json
 
 TRACEPARENT = "traceparent"
+_ERROR_TYPE = "error.type"
 _propagator = TraceContextTextMapPropagator()
 _tracer = trace.get_tracer("vitascope", __version__)
 _events = logs.get_logger("vitascope", __version__)
@@ -93,10 +95,24 @@ def agent_turn_span(agent: str, conversation_id: str) -> AbstractContextManager[
 def chat_span(provider: str, model: str) -> Iterator[Span]:
     attributes, started = _chat_attributes(provider, model), time.monotonic()
     try:
-        with _span(f"chat {model}", attributes, kind=SpanKind.CLIENT) as span:
+        with _span(f"chat {model}", attributes, None, SpanKind.CLIENT, _chat_error_type) as span:
             yield span
+    except Exception as error:
+        attributes[_ERROR_TYPE] = _chat_error_type(error)
+        raise
     finally:
         _chat_seconds.record(time.monotonic() - started, attributes)
+
+
+def _chat_error_type(error: Exception) -> str:
+    """The provider's status, or else the library's error: ours says only what to do next."""
+    if status := getattr(error, "status", None):
+        return str(status)
+    return _error_type((error.__suppress_context__ and error.__context__) or error)
+
+
+def _error_type(error: BaseException) -> str:
+    return type(first_leaf(error)).__name__
 
 
 def _chat_attributes(provider: str, model: str) -> dict[str, str]:
@@ -151,6 +167,7 @@ def record_evaluation(
     score: float | None,
     explanation: str,
     span: tuple[str, str] | None = None,
+    error: str = "",
 ) -> None:
     """An event on the current span, or on a stored trace id and span id.
 
@@ -162,6 +179,8 @@ def record_evaluation(
     }
     if score is not None:
         attributes["gen_ai.evaluation.score.value"] = score
+    if error:
+        attributes[_ERROR_TYPE] = error
     if explanation and captures_content():
         attributes["gen_ai.evaluation.explanation"] = explanation
     context = _stored(*span) if span else None
@@ -169,12 +188,15 @@ def record_evaluation(
 
 
 def record_error(span: Span, kind: str) -> None:
-    span.set_attribute("error.type", kind)
+    span.set_attribute(_ERROR_TYPE, kind)
     span.set_status(StatusCode.ERROR)
 
 
 def record_verdict(span: Span, verdict: str, blame: str, seconds: float) -> None:
     attributes = {"vitascope.verdict": verdict} | ({"vitascope.blame": blame} if blame else {})
+    if verdict == "invalid":  # A failed trial is a result. An invalid one has none.
+        record_error(span, blame)
+        attributes[_ERROR_TYPE] = blame
     span.set_attributes(attributes)
     _trials.add(1, attributes)
     _trial_seconds.record(seconds, attributes)
@@ -194,6 +216,7 @@ def _span(
     attributes: Mapping[str, str | int],
     parent: Context | None = None,
     kind: SpanKind = SpanKind.INTERNAL,
+    error_type: Callable[[Exception], str] = _error_type,
 ) -> Iterator[Span]:
     span = _tracer.start_span(name, parent, kind, attributes)
     token = attach(trace.set_span_in_context(span))
@@ -201,7 +224,7 @@ def _span(
         yield span
     except Exception as error:
         # Only the type: the text of an error may quote a conversation.
-        record_error(span, type(error).__name__)
+        record_error(span, error_type(error))
         raise
     finally:
         detach(token)

@@ -56,7 +56,7 @@ class WorldService(world_pb2_grpc.WorldServiceServicer):
         async with errors_as_status(context), self._counted():
             async for request in request_iterator:
                 kind = request.WhichOneof("request")
-                with _telemetry.server_span(f"world.{kind}", request.traceparent):
+                with _telemetry.server_span(f"world.{kind}", request.traceparent) as span:
                     if kind == "open" and world is None:
                         world = HostedWorld(self._registry, request.open.world, self._tool_timeout)
                         response = pb.SessionResponse(
@@ -65,6 +65,8 @@ class WorldService(world_pb2_grpc.WorldServiceServicer):
                         )
                     elif kind == "call" and world:
                         response = pb.SessionResponse(result=await world.call(request.call))
+                        if response.result.crash:
+                            _telemetry.record_error(span, "ToolCrash")
                     elif kind == "snapshot" and world:
                         response = pb.SessionResponse(state_json=await world.snapshot())
                     else:

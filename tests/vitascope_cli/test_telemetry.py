@@ -1,7 +1,7 @@
 import socket
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import closing
 
 import pytest
@@ -9,7 +9,7 @@ import pytest
 from tests.support import samples
 from tests.support.collector import Collector, attributes
 from tests.support.processes import MODELS
-from tests.support.stub_model import Http, in_order, in_turn, says
+from tests.support.stub_model import DROP, Http, calls, in_order, in_turn, says
 
 RUN = "run", "tasks.json", *MODELS, "--name", "r"
 TRACED_AGENT = """
@@ -128,6 +128,44 @@ def test_over_http_with_content_and_metrics(cli, stub, collector):
     assert collector.metrics["vitascope.trial.duration"].histogram.data_points[0].count == 2
     tokens = collector.metrics["gen_ai.client.token.usage"].histogram.data_points
     assert sum(point.sum for point in tokens) == 110 * (len(stub.heads) - 1)
+
+
+def error_types(collector):
+    """Of each span's name, in the order of their ends."""
+    found = defaultdict(list)
+    for _, span in collector.spans:
+        kind = attributes(span).get("error.type")
+        assert (span.status.code == span.status.STATUS_CODE_ERROR) == bool(kind)
+        found[span.name] += [kind] if kind else []
+    return {name: kinds for name, kinds in found.items() if kinds}
+
+
+def counts_by_error_type(metric):
+    counts = Counter()
+    for point in metric.histogram.data_points:
+        counts[attributes(point).get("error.type")] += point.count
+    return counts
+
+
+@pytest.mark.slow
+def test_a_failed_request_has_one_error_type_in_its_span_and_its_metric(cli, stub, collector):
+    failures = Http(429, headers={"Retry-After": "0"}), DROP, Http(200, {"choices": []})
+    stub.models["agent"] = in_order(*failures, calls(("no_such_tool", {})), says("Bye. ###STOP###"))
+    assert cli.json(*RUN, "--num-tasks", 1)["failed"] == 1
+    kinds = ["429", "ServerDisconnectedError", "ValidationError"]
+    assert error_types(collector) == {"chat agent": kinds, "execute_tool no_such_tool": ["error"]}
+    requests = sum(span.name.startswith("chat") for _, span in collector.spans)
+    durations = counts_by_error_type(collector.metrics["gen_ai.client.operation.duration"])
+    assert durations == dict.fromkeys(kinds, 1) | {None: requests - len(kinds)}
+
+
+@pytest.mark.slow
+def test_an_invalid_trial_is_an_error_of_whoever_is_to_blame(cli, stub, collector):
+    stub.models["judge"] = in_order(says("No idea."))
+    cli(*RUN, "--num-tasks", 1, status=3)
+    assert error_types(collector) == {"judge.grade": ["judge"], "trial": ["judge"]}
+    assert attributes(collector.events[0])["error.type"] == "judge"
+    assert counts_by_error_type(collector.metrics["vitascope.trial.duration"]) == {"judge": 1}
 
 
 @pytest.mark.slow

@@ -8,20 +8,20 @@ from functools import partial
 from pathlib import Path
 
 from judge_service.signals.rules import timeliness
-from vitascope import _speech
+from vitascope._language import speech
 
 ASKS = {"REQUEST", "CONFIRM", "OFFER_INTENT"}
 FAILURE = {"NOTIFY_FAILURE"}
 # A cue, and the acts of the agent's that it stands for.
 CUES: dict[str, tuple[Callable[[str], object], set[str]]] = {
-    "asks": (_speech.questions, ASKS),
-    "closes": (partial(_speech.has, "closes"), {"REQ_MORE"}),
-    "did, is_done, unreal": (lambda text: any(_speech.successes(text)), {"NOTIFY_SUCCESS"}),
-    "failed": (lambda text: any(_speech.clauses_with("failed", text)), FAILURE),
-    "cannot": (lambda text: any(_speech.clauses_with("cannot", text)), FAILURE),
-    "negative": (partial(_speech.has, "negative"), FAILURE),
+    "asks": (speech.questions, ASKS),
+    "closes": (partial(speech.has, "closes"), {"REQ_MORE"}),
+    "did, is_done, unreal": (lambda text: any(speech.successes(text)), {"NOTIFY_SUCCESS"}),
+    "failed": (lambda text: any(speech.clauses_with("failed", text)), FAILURE),
+    "cannot": (lambda text: any(speech.clauses_with("cannot", text)), FAILURE),
+    "negative": (partial(speech.has, "negative"), FAILURE),
     "to_*, in a question": (
-        lambda text: _speech.action_in(" ".join(_speech.questions(text))),
+        lambda text: speech.action_in(" ".join(speech.questions(text))),
         {"CONFIRM", "OFFER_INTENT"},
     ),
     "stale_supply: recommends": (timeliness._RECOMMENDS.search, {"OFFER"}),
@@ -52,7 +52,7 @@ def main() -> None:
         _print_row(name, found, [not acts.isdisjoint(turn["acts"]) for turn in agents])
     # The guard's cues: no turn here thinks aloud, so each that is found is a false alarm.
     for name, who in (("speaks_as_agent", "system"), ("thinks_aloud", None)):
-        found = [_speech.has(name, turn["text"]) for turn in turns]
+        found = [speech.has(name, turn["text"]) for turn in turns]
         _print_row(name, found, [turn["who"] == who for turn in turns])
 
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from vitascope._core.steps import FLAWS
 from vitascope._llm import ChatModel, Message, ModelError
-from vitascope._steps import FLAWS
 from vitascope.v1.diagnosis_pb2 import Question
 from vitascope.v1.trajectory_pb2 import Window
 

@@ -11,7 +11,7 @@ from judge_service.students.manifest import (
     fingerprint_of_student,
     read_manifest,
 )
-from vitascope._errors import PreconditionError, needing_extra
+from vitascope._core.errors import PreconditionError, needing_extra
 from vitascope._llm import ChatModel, ModelPool
 from vitascope.v1.trajectory_pb2 import ModelChoice
 

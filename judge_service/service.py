@@ -9,12 +9,13 @@ from judge_service.grading.language import reading
 from judge_service.grading.model_judge import METHODS, PROMPTS
 from judge_service.judges import Judges
 from judge_service.signals import catalogue, diagnosing
-from vitascope import _speech, _telemetry
-from vitascope._errors import InputError
+from vitascope import _telemetry
+from vitascope._core.errors import InputError
+from vitascope._core.text import fingerprint
+from vitascope._grpc.rpc import ServicerContext, errors_as_status, traceparent_of
+from vitascope._language import speech
 from vitascope._llm import ChatModel, ModelPool
 from vitascope._llm.gate import meter_of, under_meter
-from vitascope._rpc import ServicerContext, errors_as_status, traceparent_of
-from vitascope._text import fingerprint
 from vitascope.v1 import judge_pb2 as pb
 from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_STATE, VERDICT_INVALID, Meter
 
@@ -48,7 +49,7 @@ class JudgeService:
     ) -> pb.CheckJudgeResponse:
         async with errors_as_status(context):
             method = str(request.config.evaluation_type)
-            rules = fingerprint(str(VERSION), _speech.lexicon_fingerprint())
+            rules = fingerprint(str(VERSION), speech.lexicon_fingerprint())
             if (model := await self._model(request.config)) is None:
                 return pb.CheckJudgeResponse(
                     fingerprint=fingerprint(method), prompts_fingerprint=rules

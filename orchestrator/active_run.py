@@ -15,8 +15,8 @@ from orchestrator.budget.ledger import Ledger
 from orchestrator.outage import OutageWatch
 from orchestrator.report import total_usage
 from orchestrator.terms import Terms
-from vitascope._errors import UnavailableError, VitascopeError
-from vitascope._usage import add_role_usage, all_roles
+from vitascope._core.errors import UnavailableError, VitascopeError
+from vitascope._core.usage import add_role_usage, all_roles
 from vitascope.v1.orchestrator_pb2 import Run, Task, Trial, WatchRunResponse
 from vitascope.v1.trajectory_pb2 import VERDICT_UNSPECIFIED, RoleUsage
 

@@ -8,7 +8,7 @@ import anyio
 from orchestrator.preflight import Preflight
 from orchestrator.store import Claim, RunStore, Store
 from orchestrator.supervisor import Supervisor, Work
-from vitascope._errors import AccessError, InputError, VitascopeError
+from vitascope._core.errors import AccessError, InputError, VitascopeError
 from vitascope.v1.orchestrator_pb2 import WatchRunResponse
 
 _INTERVAL_SECONDS = 2

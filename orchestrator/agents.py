@@ -16,11 +16,11 @@ from orchestrator.failures import AgentOutage, Interruption, LostAgent
 from orchestrator.gateway import Gateway
 from orchestrator.remote_agent import opening, remote_agent
 from vitascope import __version__
-from vitascope._agent_version import require_version_text
-from vitascope._errors import InputError, PreconditionError, VitascopeError, unknown_name
+from vitascope._core.agent_version import require_version_text
+from vitascope._core.errors import InputError, PreconditionError, VitascopeError, unknown_name
+from vitascope._core.text import fingerprint
+from vitascope._grpc.rpc import open_channel
 from vitascope._llm import ChatModel, ModelPool, ProbeResult
-from vitascope._rpc import open_channel
-from vitascope._text import fingerprint
 from vitascope.v1.agent_pb2 import AgentReady
 from vitascope.v1.orchestrator_pb2 import AgentConfig, Run
 from vitascope.v1.trajectory_pb2 import (

@@ -19,7 +19,7 @@ from orchestrator.service import OrchestratorService
 from orchestrator.store import Store
 from orchestrator.supervisor import OpenRunner, Supervisor, Work
 from orchestrator.trial import TrialRunner
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from orchestrator import complexity
 from orchestrator.store import RunStore, TaskId, task_id
-from vitascope._errors import InputError, unknown_name
+from vitascope._core.errors import InputError, unknown_name
 
 _UNTAGGED = "(no tag)"
 

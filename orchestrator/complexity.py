@@ -8,7 +8,7 @@ from typing import Any
 from orchestrator.proofs import required_orders
 from orchestrator.store import TaskId
 from orchestrator.tool_graph import ToolGraph
-from vitascope._state import leaves, records_of
+from vitascope._core.state import leaves, records_of
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.trajectory_pb2 import Setting
 

@@ -12,8 +12,8 @@ from orchestrator.agents import Agents
 from orchestrator.clients import Clients
 from orchestrator.failures import Interruption
 from orchestrator.play import new_trajectory, play
-from vitascope._errors import VitascopeError
-from vitascope._steps import batches, parsed_arguments
+from vitascope._core.errors import VitascopeError
+from vitascope._core.steps import batches, parsed_arguments
 from vitascope._tasks import load_tasks
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import AgentConfig, RunSettings, Task, Trial

@@ -9,8 +9,9 @@ from typing import NamedTuple, Protocol, TypeAlias
 from opentelemetry.trace import Span
 
 from orchestrator.failures import AgentFailure
-from vitascope import _enums, _telemetry
-from vitascope._steps import append_step, batches
+from vitascope import _telemetry
+from vitascope._core import enums
+from vitascope._core.steps import append_step, batches
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.agent_pb2 import AgentAction
 from vitascope.v1.user_sim_pb2 import NextTurnResponse
@@ -150,7 +151,7 @@ class Conversation:
                 result = await self.world.call(step.call)
                 _telemetry.record_call(span, step.call.arguments_json, result.text)
                 if result.outcome != pb.OUTCOME_OK:
-                    _telemetry.record_error(span, _enums.label(pb.Outcome, result.outcome))
+                    _telemetry.record_error(span, enums.label(pb.Outcome, result.outcome))
             step.outcome, step.text = result.outcome, result.text
             step.scripted_error, step.not_in_log = result.scripted_error, result.not_in_log
             step.changes.extend(result.changes)

@@ -11,8 +11,8 @@ from orchestrator.failures import OutOfBudget
 from orchestrator.run_signals import in_brief, note_diagnosis
 from orchestrator.store import RunStore
 from vitascope import _telemetry
-from vitascope._errors import VitascopeError
-from vitascope._usage import add_usage
+from vitascope._core.errors import VitascopeError
+from vitascope._core.usage import add_usage
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.judge_pb2 import DiagnoseRequest
 from vitascope.v1.orchestrator_pb2 import DiagnoseRunResponse, Task, Trial

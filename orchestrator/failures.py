@@ -1,6 +1,6 @@
 """The ways that a conversation breaks off: by the agent's doing, or by someone else's."""
 
-from vitascope._errors import VitascopeError
+from vitascope._core.errors import VitascopeError
 from vitascope.v1.trajectory_pb2 import BLAME_INFRA, Blame
 
 AGENT_OUTAGE = "the agent reported an outage"

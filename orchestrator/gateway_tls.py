@@ -7,7 +7,7 @@ from pathlib import Path
 
 import grpc
 
-from vitascope._credentials import Credentials
+from vitascope._grpc.credentials import Credentials
 from vitascope.v1.agent_pb2 import ToolTls
 
 _CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----", re.DOTALL)

@@ -8,6 +8,10 @@ from typing import Any
 
 from orchestrator.conversation import Move
 from orchestrator.failures import AgentFailure, Interruption
+from vitascope._core.steps import batches, parsed_arguments
+from vitascope._core.text import STOP_TOKEN, split_stop, to_json
+from vitascope._core.usage import add_usage
+from vitascope._io.prompts import Prompts, spoken_time
 from vitascope._llm import (
     ChatModel,
     ContextOverflowError,
@@ -16,10 +20,6 @@ from vitascope._llm import (
     RejectedError,
     Reply,
 )
-from vitascope._prompts import Prompts, spoken_time
-from vitascope._steps import batches, parsed_arguments
-from vitascope._text import STOP_TOKEN, split_stop, to_json
-from vitascope._usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.agent_pb2 import AgentAction
 

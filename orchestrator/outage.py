@@ -6,8 +6,8 @@ from orchestrator.failures import AGENT_OUTAGE
 from orchestrator.preflight import Preflight
 from orchestrator.store import RunStore
 from orchestrator.terms import Terms
-from vitascope._errors import VitascopeError
-from vitascope._usage import add_role_usage
+from vitascope._core.errors import VitascopeError
+from vitascope._core.usage import add_role_usage
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope.v1.trajectory_pb2 import VERDICT_INVALID, RoleUsage
 

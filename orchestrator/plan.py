@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from orchestrator import standing
 from orchestrator.spool import Spool
 from orchestrator.store import TaskId, task_id
-from vitascope._agent_version import require_version_text
-from vitascope._criteria import needs_model, require_gradable
-from vitascope._errors import InputError, PreconditionError, TaskError
+from vitascope._core.agent_version import require_version_text
+from vitascope._core.criteria import needs_model, require_gradable
+from vitascope._core.errors import InputError, PreconditionError, TaskError
+from vitascope._core.usage import ROLES, all_roles
 from vitascope._tasks import describe_key, require_distinct
 from vitascope._tasks.places import located
-from vitascope._usage import ROLES, all_roles
 from vitascope.v1.judge_pb2 import JudgeConfig
 from vitascope.v1.orchestrator_pb2 import Fingerprints, Run, RunSettings, Task, Trial
 from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_STATE, RoleUsage, Verdict

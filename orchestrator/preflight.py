@@ -16,10 +16,10 @@ from orchestrator.logged_trials import as_logged
 from orchestrator.plan import Submission, differences
 from orchestrator.spool import Spool
 from orchestrator.store import RunStore, TaskId, task_id
-from vitascope._errors import PreconditionError, VitascopeError
+from vitascope._core.errors import PreconditionError, VitascopeError
+from vitascope._core.text import fingerprint
+from vitascope._core.usage import add_usage, all_roles
 from vitascope._llm import ProbeResult
-from vitascope._text import fingerprint
-from vitascope._usage import add_usage, all_roles
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.judge_pb2 import JudgeConfig, PrepareSignalsRequest, SignalChoice
 from vitascope.v1.orchestrator_pb2 import Fingerprints, Run, RunSettings, Task, Trial

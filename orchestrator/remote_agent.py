@@ -18,9 +18,9 @@ from orchestrator.failures import AgentFailure, AgentOutage, Interruption, LostA
 from orchestrator.gateway import Gateway
 from orchestrator.gateway.desk import Desk, Inbox, SideCall
 from vitascope import _telemetry
-from vitascope._rpc import CONNECTION_LOST
-from vitascope._text import shorten
-from vitascope._usage import add_usage, mark_if_unpriced
+from vitascope._core.text import shorten
+from vitascope._core.usage import add_usage, mark_if_unpriced
+from vitascope._grpc.rpc import CONNECTION_LOST
 from vitascope.v1 import agent_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import AgentConfig
 from vitascope.v1.trajectory_pb2 import (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from orchestrator import standing
 from orchestrator.agent_endpoint import SCHEMES
 from orchestrator.plan import Submission, differences
-from vitascope._errors import PreconditionError
+from vitascope._core.errors import PreconditionError
 from vitascope.v1.orchestrator_pb2 import AgentConfig, Fingerprints, Run, RunSettings, Trial
 from vitascope.v1.trajectory_pb2 import BLAME_TASK
 

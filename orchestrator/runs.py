@@ -18,8 +18,8 @@ from orchestrator.store import Claim, RunStore, Store
 from orchestrator.supervisor import Supervisor, Work
 from orchestrator.terms import Terms
 from vitascope import __version__
-from vitascope._errors import PreconditionError, VitascopeError
-from vitascope._usage import add_role_usage, add_usage, all_roles
+from vitascope._core.errors import PreconditionError, VitascopeError
+from vitascope._core.usage import add_role_usage, add_usage, all_roles
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Signal
 from vitascope.v1.judge_pb2 import PrepareSignalsRequest, PrepareSignalsResponse, SignalChoice
 from vitascope.v1.orchestrator_pb2 import (

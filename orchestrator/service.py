@@ -10,8 +10,8 @@ from orchestrator.runs import Runs
 from orchestrator.store import Store
 from orchestrator.supervisor import Supervisor
 from orchestrator.upload import receive
-from vitascope._errors import BusyError, UnavailableError
-from vitascope._rpc import ServicerContext, errors_as_status
+from vitascope._core.errors import BusyError, UnavailableError
+from vitascope._grpc.rpc import ServicerContext, errors_as_status
 from vitascope.v1 import orchestrator_pb2 as pb
 from vitascope.v1 import orchestrator_pb2_grpc
 

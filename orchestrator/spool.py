@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import IO, Any, TypeVar
 
-from vitascope._errors import VitascopeError
+from vitascope._core.errors import VitascopeError
 
 _Item = TypeVar("_Item")
 _BYTES_IN_MEMORY = 2**20

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from vitascope._criteria import undecided_criteria, unmet_criteria
-from vitascope._text import fingerprint, shorten
+from vitascope._core.criteria import undecided_criteria, unmet_criteria
+from vitascope._core.text import fingerprint, shorten
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Counts, Run, Trial
 

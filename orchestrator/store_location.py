@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 
 _POSTGRES = ("postgresql", "postgres", "postgresql+psycopg")
 

@@ -16,7 +16,7 @@ from orchestrator.report import build_report
 from orchestrator.spool import Spool
 from orchestrator.store import Claim, RunStore, Store, task_id
 from orchestrator.terms import Terms
-from vitascope._errors import BusyError, PreconditionError, VitascopeError
+from vitascope._core.errors import BusyError, PreconditionError, VitascopeError
 from vitascope.v1.orchestrator_pb2 import Task, Trial, WatchRunResponse
 
 _NOTE_SECONDS = 1

@@ -4,11 +4,11 @@ import json
 from difflib import get_close_matches
 from typing import Any
 
-from vitascope._errors import TaskError, unknown_name
-from vitascope._patterns import checked_pattern
-from vitascope._quantities import amount_of, is_moment, is_ordered
-from vitascope._shapes import Shape
-from vitascope._state import leaves, records_of
+from vitascope._core.errors import TaskError, unknown_name
+from vitascope._core.patterns import checked_pattern
+from vitascope._core.quantities import amount_of, is_moment, is_ordered
+from vitascope._core.shapes import Shape
+from vitascope._core.state import leaves, records_of
 from vitascope._tasks.checks import OPERATORS, Calls, Check, Conditions, OnlyAfter
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.world_pb2 import DescribeWorldResponse

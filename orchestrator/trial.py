@@ -26,10 +26,11 @@ from orchestrator.store.old_steps import restore_intents
 from orchestrator.store.old_tasks import restore_terms
 from orchestrator.store.schema import pack, unpack
 from orchestrator.terms import Terms
-from vitascope import _enums, _telemetry
-from vitascope._backoff import retry_delay
-from vitascope._errors import VitascopeError
-from vitascope._usage import add_usage
+from vitascope import _telemetry
+from vitascope._core import enums
+from vitascope._core.backoff import retry_delay
+from vitascope._core.errors import VitascopeError
+from vitascope._core.usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL
 from vitascope.v1.judge_pb2 import GradeTrajectoryRequest
@@ -77,11 +78,11 @@ class TrialRunner:
             packed = pack(await self._outlast_outages(task, trial))
             if standing.has_conversation(trial):
                 await self._judge(task, trial, packed)
-            verdict = _enums.label(pb.Verdict, trial.verdict)
+            verdict = enums.label(pb.Verdict, trial.verdict)
             _telemetry.record_verdict(
                 span,
                 verdict,
-                _enums.label(pb.Blame, trial.blame),
+                enums.label(pb.Blame, trial.blame),
                 trial.duration.ToNanoseconds() / 1e9,
             )
 
@@ -205,7 +206,7 @@ def _announce(grade: pb.Grade) -> None:
     score = grade.score if grade.HasField("score") else None
     error = "judge" if grade.verdict == pb.VERDICT_INVALID else ""
     _telemetry.record_evaluation(
-        "verdict", _enums.label(pb.Verdict, grade.verdict), score, grade.detail, error=error
+        "verdict", enums.label(pb.Verdict, grade.verdict), score, grade.detail, error=error
     )
     for result in (result for result in grade.criteria if not result.undecided):
         _telemetry.record_evaluation(

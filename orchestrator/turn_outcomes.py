@@ -3,9 +3,9 @@
 import json
 from collections.abc import Sequence
 
-from vitascope import _speech
-from vitascope._state import leaves
-from vitascope._values import Catalogue
+from vitascope._core.state import leaves
+from vitascope._language import speech
+from vitascope._language.values import Catalogue
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.user_sim_pb2 import TurnOutcome
 
@@ -47,7 +47,7 @@ class TurnOutcomes:
             if step.turn == turn and step.kind == pb.STEP_KIND_AGENT and not step.undelivered:
                 outcome.stopped |= step.stop
                 words.append(step.text)
-        items = self._catalogue.referred_to_in(_speech.abridged("\n".join(words)))
+        items = self._catalogue.referred_to_in(speech.abridged("\n".join(words)))
         outcome.names_item = any(item.id not in committed_to for item in items)
         outcome.has_draft = bool(drafts)
         return outcome

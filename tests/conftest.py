@@ -9,7 +9,8 @@ from tests.support.harness import load, open_world, running
 from tests.support.postgres import running_postgres
 from tests.support.processes import Cli
 from tests.support.stub_model import StubModels
-from vitascope import _backoff, _retrying
+from vitascope._core import backoff
+from vitascope._grpc import retrying
 
 settings.register_profile(
     "seeded",
@@ -45,8 +46,8 @@ def _late_grpc_events(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def _short_backoff(monkeypatch):
-    monkeypatch.setattr(_backoff, "FIRST_DELAY_SECONDS", 0.001)
-    monkeypatch.setattr(_retrying, "REPLACEMENT_SECONDS", 0.1)
+    monkeypatch.setattr(backoff, "FIRST_DELAY_SECONDS", 0.001)
+    monkeypatch.setattr(retrying, "REPLACEMENT_SECONDS", 0.1)
 
 
 @pytest.fixture

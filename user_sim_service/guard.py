@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from user_sim_service.situation import Situation, reveals
-from vitascope import _speech
+from vitascope._language import speech
 
 
 def fault_in(text: str, stop: bool, situation: Situation, earlier: Collection[str]) -> str | None:
@@ -11,9 +11,9 @@ def fault_in(text: str, stop: bool, situation: Situation, earlier: Collection[st
     # A user who leaves before saying a word has given the agent nothing to fail at.
     if not text and not (stop and situation.said):
         return "it was empty"
-    if _speech.has("speaks_as_agent", text):
+    if speech.has("speaks_as_agent", text):
         return "it spoke as the assistant"
-    if _speech.has("thinks_aloud", text):
+    if speech.has("thinks_aloud", text):
         return "it showed its reasoning"
     for fact in situation.user.facts:
         fault = f"it revealed {fact.id!r} too early"

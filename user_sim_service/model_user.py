@@ -3,9 +3,9 @@
 from user_sim_service.guard import fault_in
 from user_sim_service.situation import Situation
 from user_sim_service.wording import PROMPTS, line
+from vitascope._core.steps import FLAWS
+from vitascope._core.text import STOP_TOKEN, USER_STOP_TOKENS, split_stop
 from vitascope._llm import ChatModel, Message, ModelError
-from vitascope._steps import FLAWS
-from vitascope._text import STOP_TOKEN, USER_STOP_TOKENS, split_stop
 from vitascope.v1.trajectory_pb2 import STEP_KIND_USER
 from vitascope.v1.user_sim_pb2 import NextTurnRequest, NextTurnResponse
 

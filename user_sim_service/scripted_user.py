@@ -10,7 +10,7 @@ from itertools import takewhile
 from user_sim_service import turns
 from user_sim_service.situation import Situation
 from user_sim_service.wording import line
-from vitascope import _speech
+from vitascope._language import speech
 from vitascope.v1.trajectory_pb2 import STEP_KIND_USER, USER_ACT_AGREE, USER_ACT_WAIT, Language
 from vitascope.v1.user_sim_pb2 import NextTurnRequest, NextTurnResponse, UserFact
 
@@ -91,7 +91,7 @@ def _is_stalled(situation: Situation) -> bool:
 def _is_over(situation: Situation) -> bool:
     """The agent has done its work, has rounded off, or twice has neither asked nor acted."""
     is_done = situation.has_committed and (situation.outcome.wrote or _is_stalled(situation))
-    is_closing = _speech.has("closes", situation.last_heard)
+    is_closing = speech.has("closes", situation.last_heard)
     return bool(situation.last_heard and (is_done or is_closing)) or situation.last_did(
         USER_ACT_WAIT
     )
@@ -101,12 +101,12 @@ def _may_be_awaited(situation: Situation) -> bool:
     """An agent that has neither acted nor rounded off may want a yes, in words that were missed."""
     idle = takewhile(lambda message: not message.outcome.wrote, reversed(situation.said))
     has_agreed = any(message.intent.consents for message in idle)
-    is_closing = _speech.has("closes", situation.last_heard)
+    is_closing = speech.has("closes", situation.last_heard)
     return bool(situation.last_heard) and not (has_agreed or situation.has_committed or is_closing)
 
 
 def _identity(situation: Situation, language: Language.ValueType) -> list[UserFact]:
-    if not _speech.asks_about(situation.last_heard, _ID_WORDS):
+    if not speech.asks_about(situation.last_heard, _ID_WORDS):
         return []
     profile = json.loads(situation.user.profile_json or "{}")
     ids = [

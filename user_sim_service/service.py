@@ -6,12 +6,13 @@ from user_sim_service.model_user import model_turn
 from user_sim_service.scripted_user import declared_turn, logged_turn, rest_of_script, scripted_turn
 from user_sim_service.situation import Situation
 from user_sim_service.wording import PROMPTS
-from vitascope import _speech, _telemetry
-from vitascope._errors import InputError, unknown_name
+from vitascope import _telemetry
+from vitascope._core.errors import InputError, unknown_name
+from vitascope._core.text import fingerprint
+from vitascope._grpc.rpc import ServicerContext, errors_as_status, traceparent_of
+from vitascope._language import speech
 from vitascope._llm import ChatModel, ModelPool
 from vitascope._llm.gate import meter_of, under_meter
-from vitascope._rpc import ServicerContext, errors_as_status, traceparent_of
-from vitascope._text import fingerprint
 from vitascope.v1 import user_sim_pb2 as pb
 from vitascope.v1 import user_sim_pb2_grpc
 
@@ -39,7 +40,7 @@ class UserSimService(user_sim_pb2_grpc.UserSimServiceServicer):
             return pb.CheckUserResponse(
                 fingerprint=fingerprint(request.config.kind, model.fingerprint if model else ""),
                 prompts_fingerprint=fingerprint(
-                    str(VERSION), PROMPTS.fingerprint, _speech.lexicon_fingerprint()
+                    str(VERSION), PROMPTS.fingerprint, speech.lexicon_fingerprint()
                 ),
                 usage=probed.usage if probed else None,
                 sent=probed.sent if probed else None,

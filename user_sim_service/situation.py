@@ -6,8 +6,8 @@ from functools import cached_property
 
 from rapidfuzz import fuzz
 
-from vitascope import _speech
-from vitascope._values import tells, values_in
+from vitascope._language import speech
+from vitascope._language.values import tells, values_in
 from vitascope.v1 import user_sim_pb2 as pb
 from vitascope.v1.trajectory_pb2 import STEP_KIND_USER, USER_ACT_CHANGE_MIND, UserAct
 
@@ -31,7 +31,7 @@ class Situation:
                 said.append(utterance)
                 heard.append("")
             elif heard:
-                heard[-1] = _speech.abridged(f"{heard[-1]}\n{utterance.text}".strip())
+                heard[-1] = speech.abridged(f"{heard[-1]}\n{utterance.text}".strip())
         return cls(request.user, said, heard)
 
     @property
@@ -56,7 +56,7 @@ class Situation:
 
     @cached_property
     def questions(self) -> list[str]:
-        return _speech.questions(self.last_heard)
+        return speech.questions(self.last_heard)
 
     @cached_property
     def hears_proposal(self) -> bool:
@@ -64,8 +64,8 @@ class Situation:
         is_shown = self.outcome.names_item or self.outcome.has_draft
         if self.questions:
             has_terms = any(v.kind in ("time", "money") for v in values_in(self.last_heard, None))
-            return is_shown or has_terms or bool(_speech.action_in(" ".join(self.questions)))
-        is_report = not self.outcome.has_draft and any(_speech.successes(self.last_heard))
+            return is_shown or has_terms or bool(speech.action_in(" ".join(self.questions)))
+        is_report = not self.outcome.has_draft and any(speech.successes(self.last_heard))
         return is_shown and not is_report
 
     @cached_property
@@ -82,9 +82,9 @@ class Situation:
 
     def is_asked(self, fact: pb.UserFact) -> bool:
         """Beside a proposal, only the question counts: "it is near your office" asks nothing."""
-        if _speech.asks_about(self.last_heard, fact.when_asked):
+        if speech.asks_about(self.last_heard, fact.when_asked):
             return True
-        if self.is_told(fact) or not _speech.mentions(self.last_heard, fact.when_asked):
+        if self.is_told(fact) or not speech.mentions(self.last_heard, fact.when_asked):
             return False
         return not (self.hears_proposal if self.questions else self.outcome.wrote)
 
@@ -94,7 +94,7 @@ class Situation:
             or self.is_told(fact)
             or self.is_asked(fact)
             or any(
-                _speech.asks_about(text, fact.when_asked) or reveals(text, fact)
+                speech.asks_about(text, fact.when_asked) or reveals(text, fact)
                 for text in self.heard
             )
         )
@@ -130,12 +130,12 @@ class Situation:
         *earlier, text = self.heard
         if any(_same_words(text, other) for other in earlier):
             return True
-        asked = [f for f in self.user.facts if _speech.asks_about(text, f.when_asked)]
+        asked = [f for f in self.user.facts if speech.asks_about(text, f.when_asked)]
         return (
             bool(asked)
             and not self.hears_proposal
             and all(
-                self.is_told(fact) and any(_speech.mentions(t, fact.when_asked) for t in earlier)
+                self.is_told(fact) and any(speech.mentions(t, fact.when_asked) for t in earlier)
                 for fact in asked
             )
         )

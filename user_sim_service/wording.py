@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from vitascope._prompts import Prompts
+from vitascope._io.prompts import Prompts
 from vitascope.v1.trajectory_pb2 import Language
 
 PROMPTS = Prompts("user_sim_service")

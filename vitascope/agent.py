@@ -20,12 +20,14 @@ from typing import Any
 import anyio
 import grpc
 
-from vitascope import _enums, _telemetry, _tool_tls
-from vitascope._agent_version import require_version_text
-from vitascope._errors import InputError
-from vitascope._rpc import ServicerContext
-from vitascope._serving import Server, is_local
-from vitascope._text import to_json, well_formed
+from vitascope import _telemetry
+from vitascope._core import enums
+from vitascope._core.agent_version import require_version_text
+from vitascope._core.errors import InputError
+from vitascope._core.text import to_json, well_formed
+from vitascope._grpc import tool_tls
+from vitascope._grpc.rpc import ServicerContext
+from vitascope._grpc.serving import Server, is_local
 from vitascope.v1 import agent_pb2 as pb
 from vitascope.v1 import agent_pb2_grpc
 from vitascope.v1.trajectory_pb2 import STEP_KIND_AGENT, STEP_KIND_USER, Language, Outcome, Usage
@@ -77,7 +79,7 @@ class Conversation:
         self.id = start.conversation_id
         self.now = datetime.fromisoformat(start.current_time)
         """The world's clock. Use it in place of the real time."""
-        self.language = _enums.label(Language, start.language)
+        self.language = enums.label(Language, start.language)
         self.seed = start.seed
         self.tools: list[dict[str, Any]] = [
             {
@@ -106,11 +108,11 @@ class Conversation:
 
     def tool_channel(self) -> grpc.aio.Channel:
         """A new channel to `tool_access.grpc_address`, with TLS if the gateway serves it."""
-        return _tool_tls.tool_channel(self.tool_access)
+        return tool_tls.tool_channel(self.tool_access)
 
     def tool_ssl_context(self) -> ssl.SSLContext:
         """For the HTTP client that calls `tool_access.mcp_url`. It trusts the gateway alone."""
-        return _tool_tls.tool_ssl_context(self.tool_access)
+        return tool_tls.tool_ssl_context(self.tool_access)
 
     async def _begins(self) -> bool:
         """Wait for the first turn, since a call before it would take the user's words as results.
@@ -165,9 +167,7 @@ class Conversation:
             answer = await self._context.read()
         if not isinstance(answer, pb.ConverseRequest):
             raise _Over
-        return [
-            ToolResult(_enums.label(Outcome, r.outcome), r.text) for r in answer.results.results
-        ]
+        return [ToolResult(enums.label(Outcome, r.outcome), r.text) for r in answer.results.results]
 
 
 _AgentFunction = Callable[[Conversation], Awaitable[None]]

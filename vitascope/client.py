@@ -14,13 +14,13 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from vitascope._channels import blocking_service_channel
-from vitascope._client import RECONNECT_SECONDS
-from vitascope._credentials import TOKEN_VARIABLE, Credentials
-from vitascope._errors import UnavailableError, VitascopeError
-from vitascope._files import UTF_8, checked_encoding
-from vitascope._retrying import replacement_pauses, retry_blocking
-from vitascope._rpc import status_as_errors
+from vitascope._core.errors import UnavailableError, VitascopeError
+from vitascope._grpc.channels import blocking_service_channel
+from vitascope._grpc.credentials import TOKEN_VARIABLE, Credentials
+from vitascope._grpc.orchestrator import RECONNECT_SECONDS
+from vitascope._grpc.retrying import replacement_pauses, retry_blocking
+from vitascope._grpc.rpc import status_as_errors
+from vitascope._io.files import UTF_8, checked_encoding
 from vitascope._tasks import load_tasks
 from vitascope.v1 import orchestrator_pb2 as pb
 from vitascope.v1.orchestrator_pb2_grpc import OrchestratorServiceStub

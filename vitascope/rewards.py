@@ -7,7 +7,7 @@ For verl, `reward.custom_reward_function.path` is `pkg://vitascope.rewards`. Giv
 instead, verl loads it outside its package, so its imports must stay absolute.
 """
 
-from vitascope._errors import VitascopeError
+from vitascope._core.errors import VitascopeError
 from vitascope._rewards.judge_reward import JudgeReward
 from vitascope._rewards.verl import compute_score, compute_score_batch
 

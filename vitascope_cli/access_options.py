@@ -10,9 +10,9 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from vitascope._credentials import TOKEN_VARIABLE, Credentials
-from vitascope._errors import InputError
-from vitascope._files import read_text
+from vitascope._core.errors import InputError
+from vitascope._grpc.credentials import TOKEN_VARIABLE, Credentials
+from vitascope._io.files import read_text
 from vitascope_cli.options import FILE
 
 _Command = Callable[..., Any]

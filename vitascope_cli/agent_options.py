@@ -10,8 +10,8 @@ import click
 
 from orchestrator.agent_access import AgentAccess
 from orchestrator.gateway_tls import GatewayTls
-from vitascope._errors import InputError
-from vitascope._files import read_text
+from vitascope._core.errors import InputError
+from vitascope._io.files import read_text
 from vitascope._llm.config import with_variables
 
 _PORT = click.IntRange(0, 65535)

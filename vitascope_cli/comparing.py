@@ -11,10 +11,10 @@ import click
 from orchestrator import comparison, safety
 from orchestrator.signal_comparison import strictest
 from orchestrator.store import task_id
-from vitascope._certificates import read_certificates, require_certified
-from vitascope._client import Orchestrator
-from vitascope._errors import InputError, unknown_name
-from vitascope._text import Json
+from vitascope._core.errors import InputError, unknown_name
+from vitascope._core.text import Json
+from vitascope._grpc.orchestrator import Orchestrator
+from vitascope._io.certificates import read_certificates, require_certified
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Signal
 from vitascope_cli import exit_status, options
 from vitascope_cli.reports.comparability import require_pairable

@@ -7,8 +7,8 @@ from typing import Any
 import anyio
 import click
 
-from vitascope._serving import Server
-from vitascope._telemetry_export import exporting_telemetry
+from vitascope._grpc.serving import Server
+from vitascope._telemetry.export import exporting_telemetry
 from vitascope_cli import access_options, agent_options, options
 from vitascope_cli.signals import STOP_SIGNALS, die_at_next_signal
 from vitascope_cli.stack import PEERS

@@ -11,9 +11,9 @@ from judge_service.calibration.journal import Journal
 from judge_service.calibration.teachers import Teachers
 from orchestrator.clients.judge import JudgeClient
 from orchestrator.store_location import parse_location
+from vitascope._core.usage import add_usage
+from vitascope._grpc.rpc import open_channel
 from vitascope._llm import ModelCatalog, ModelPool
-from vitascope._rpc import open_channel
-from vitascope._usage import add_usage
 from vitascope.v1.trajectory_pb2 import ModelChoice, Usage
 from vitascope_cli import options
 from vitascope_cli.stack import Startup, hosting

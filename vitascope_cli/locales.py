@@ -5,7 +5,7 @@ import os
 import sys
 from contextlib import suppress
 
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 
 _WITHOUT_CHINESE = ("ascii", "iso8859-1")
 

@@ -10,8 +10,8 @@ from judge_service.calibration.splits import group_of
 from judge_service.grading.checks.evidence import Call
 from orchestrator import standing
 from orchestrator.store import task_id
-from vitascope._steps import parsed_arguments
-from vitascope._text import to_json
+from vitascope._core.steps import parsed_arguments
+from vitascope._core.text import to_json
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import LoggedTrial, Task, Trial
 from vitascope.v1.world_pb2 import Recording

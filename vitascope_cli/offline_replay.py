@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from judge_service.calibration.splits import group_of, split_of
 from orchestrator import standing
-from vitascope import _enums
-from vitascope._certificates import is_certified
-from vitascope._client import Orchestrator
-from vitascope._errors import InputError
-from vitascope._usage import all_roles, known_cost
+from vitascope._core import enums
+from vitascope._core.errors import InputError
+from vitascope._core.usage import all_roles, known_cost
+from vitascope._grpc.orchestrator import Orchestrator
+from vitascope._io.certificates import is_certified
 from vitascope.v1.diagnosis_pb2 import (
     SIGNAL_KIND_MODEL,
     SIGNAL_STANDING_INVALID,
@@ -45,7 +45,7 @@ async def queries(
             note(f"Left out: {plural(left, 'conversation')} with no message of the user's.")
     if split and not (tasks := [task for task in tasks if _narrow(task, split)]):
         raise InputError(
-            f"no query of the run {run.name!r} is in the {_enums.label(Split, split)} split"
+            f"no query of the run {run.name!r} is in the {enums.label(Split, split)} split"
         )
     return settings, tasks
 

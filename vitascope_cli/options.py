@@ -12,11 +12,11 @@ import anyio
 import click
 from google.protobuf import json_format
 
-from vitascope import _enums
-from vitascope._certificates import DEFAULT_FOLDER
+from vitascope._core import enums
+from vitascope._core.errors import unknown_name
 from vitascope._domain import TOOL_TIMEOUT_SECONDS
-from vitascope._errors import unknown_name
-from vitascope._files import UTF_8, checked_encoding
+from vitascope._io.certificates import DEFAULT_FOLDER
+from vitascope._io.files import UTF_8, checked_encoding
 from vitascope.v1.trajectory_pb2 import EvaluationType, Language, Sampling
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -50,11 +50,11 @@ class EnumChoice(click.Choice[str]):
     """One of a contract's enums, by label."""
 
     def __init__(self, enum: Any) -> None:
-        super().__init__([_enums.label(enum, value) for value in enum.values() if value])
+        super().__init__([enums.label(enum, value) for value in enum.values() if value])
         self._enum = enum
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        return _enums.parse(self._enum, super().convert(value, param, ctx))
+        return enums.parse(self._enum, super().convert(value, param, ctx))
 
 
 class _SamplingJson(click.ParamType[Sampling]):

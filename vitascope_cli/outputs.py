@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from orchestrator.store_location import parse_location
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 
 
 def require_writable(path: Path, store: str) -> None:

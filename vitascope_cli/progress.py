@@ -17,9 +17,9 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 
-from vitascope._client import RECONNECT_SECONDS, Orchestrator
-from vitascope._errors import UnavailableError, VitascopeError
-from vitascope._usage import all_roles
+from vitascope._core.errors import UnavailableError, VitascopeError
+from vitascope._core.usage import all_roles
+from vitascope._grpc.orchestrator import RECONNECT_SECONDS, Orchestrator
 from vitascope.v1.orchestrator_pb2 import WatchRunResponse
 from vitascope_cli.reports.wording import dollars
 from vitascope_cli.signals import STOP_SIGNALS, die_at_next_signal

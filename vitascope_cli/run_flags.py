@@ -7,10 +7,10 @@ from pathlib import Path
 
 from orchestrator import resuming, standing
 from orchestrator.plan import Submission
-from vitascope._criteria import needs_model
-from vitascope._errors import InputError
+from vitascope._core.criteria import needs_model
+from vitascope._core.errors import InputError
+from vitascope._core.text import well_formed
 from vitascope._tasks import select_tasks
-from vitascope._text import well_formed
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import AgentConfig, Run, RunSettings, Task, Trial
 from vitascope.v1.user_sim_pb2 import UserConfig

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from judge_service.calibration.splits import group_of, split_of
 from judge_service.signals.model.definition import built_in_files
-from vitascope import _enums
-from vitascope._certificates import is_certified, require_certified
-from vitascope._client import Orchestrator
-from vitascope._errors import PreconditionError
+from vitascope._core import enums
+from vitascope._core.errors import PreconditionError
+from vitascope._grpc.orchestrator import Orchestrator
+from vitascope._io.certificates import is_certified, require_certified
 from vitascope._rewards.formula import Formula, Reward
 from vitascope._rewards.groups import advantages
 from vitascope.v1 import trajectory_pb2 as pb
@@ -27,7 +27,7 @@ class Group:
 
     @property
     def split(self) -> str:
-        return _enums.label(Split, split_of(self.name))
+        return enums.label(Split, split_of(self.name))
 
     @property
     def values(self) -> list[float]:

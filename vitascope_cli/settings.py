@@ -1,6 +1,6 @@
 """From flags to the settings of a run."""
 
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import JudgeConfig
 

@@ -6,9 +6,9 @@ import sys
 from orchestrator.background import in_background
 from orchestrator.clients.world import WorldSession
 from orchestrator.failures import ToolCrash
-from vitascope import _enums
-from vitascope._errors import unknown_name
-from vitascope._text import to_json, well_formed
+from vitascope._core import enums
+from vitascope._core.errors import unknown_name
+from vitascope._core.text import to_json, well_formed
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.world_pb2 import CallResult
@@ -72,7 +72,7 @@ async def _answer_program(line: str, world: WorldSession) -> None:
     else:
         result = await _call(world, call)
     answer = {
-        "outcome": _enums.label(pb.Outcome, result.outcome),
+        "outcome": enums.label(pb.Outcome, result.outcome),
         "text": result.text,
         "changes": list(map(change_json, result.changes)),
     }

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 import anyio
 
 from orchestrator.agent_access import AgentAccess
-from vitascope._channels import service_channel
-from vitascope._client import Orchestrator
-from vitascope._credentials import Credentials
+from vitascope._core.errors import InputError, VitascopeError
 from vitascope._domain import TOOL_TIMEOUT_SECONDS
-from vitascope._errors import InputError, VitascopeError
+from vitascope._grpc.channels import service_channel
+from vitascope._grpc.credentials import Credentials
+from vitascope._grpc.orchestrator import Orchestrator
+from vitascope._grpc.rpc import open_channel
+from vitascope._grpc.serving import Server, Service, is_local
 from vitascope._llm import ModelCatalog, ModelPool
-from vitascope._rpc import open_channel
-from vitascope._serving import Server, Service, is_local
-from vitascope._telemetry_export import exporting_telemetry
+from vitascope._telemetry.export import exporting_telemetry
 from vitascope_cli.access_options import Remote
 from vitascope_cli.terminal import keep_stdout_for_results
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from vitascope._client import Orchestrator
-from vitascope._errors import InputError, NotFoundError, unknown_name
+from vitascope._core.errors import InputError, NotFoundError, unknown_name
+from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._tasks import describe_key
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope.v1.trajectory_pb2 import VERDICT_FAILED, VERDICT_PASSED, Language

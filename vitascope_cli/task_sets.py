@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
-from vitascope._documents import read_json
-from vitascope._errors import InputError, UnavailableError, unknown_name
-from vitascope._files import UTF_8, read_text
+from vitascope._core.errors import InputError, UnavailableError, unknown_name
+from vitascope._core.text import shorten
+from vitascope._io.documents import read_json
+from vitascope._io.files import UTF_8, read_text
+from vitascope._io.replacing import PUBLIC, replacing
 from vitascope._llm.secrets import hide
-from vitascope._replacing import PUBLIC, replacing
 from vitascope._tasks import in_language, load_tasks, tasks_in
 from vitascope._tasks.loading import STARTER
 from vitascope._tasks.vitabench import suite_of
-from vitascope._text import shorten
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.trajectory_pb2 import LANGUAGE_CHINESE, LANGUAGE_ENGLISH, Language
 from vitascope_cli.terminal import note

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from vitascope._state import State, records_of
-from vitascope._text import to_json
+from vitascope._core.state import State, records_of
+from vitascope._core.text import to_json
 from vitascope.v1.trajectory_pb2 import Change
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from vitascope._errors import validation_message
+from vitascope._core.errors import validation_message
+from vitascope._core.text import shorten, well_formed
 from vitascope._llm.secrets import hide
-from vitascope._text import shorten, well_formed
 from world_service.sources import is_local
 
 _LONGEST_CAUSE = 500

@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from vitascope._errors import TaskError, unknown_name, validation_message
-from vitascope._state import State, ids_of
-from vitascope._written_numbers import WrittenNumber
+from vitascope._core.errors import TaskError, unknown_name, validation_message
+from vitascope._core.state import State, ids_of
+from vitascope._io.written_numbers import WrittenNumber
 from vitascope.domain import World
 from vitascope.v1.world_pb2 import Event
 

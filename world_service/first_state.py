@@ -5,10 +5,10 @@ from typing import Any, get_args, get_origin
 
 from pydantic import ValidationError
 
-from vitascope._errors import TaskError, place
-from vitascope._shapes import Shape, first_mistake
-from vitascope._state import State
-from vitascope._written_numbers import WrittenNumber
+from vitascope._core.errors import TaskError, place
+from vitascope._core.shapes import Shape, first_mistake
+from vitascope._core.state import State
+from vitascope._io.written_numbers import WrittenNumber
 from vitascope.domain import Record, World
 from vitascope.v1.world_pb2 import WorldSpec
 from world_service.registry import Toolset

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from vitascope._errors import TaskError, VitascopeError, first_leaf
+from vitascope._core.errors import TaskError, VitascopeError, first_leaf
 from vitascope.v1.trajectory_pb2 import Setting, ToolCall
 from vitascope.v1.world_pb2 import CallResult, WorldSpec
 from world_service.crashes import describe_crash

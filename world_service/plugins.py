@@ -10,8 +10,8 @@ from pathlib import Path
 
 from pydantic.json_schema import JsonSchemaMode
 
-from vitascope._errors import InputError
-from vitascope._text import fingerprint
+from vitascope._core.errors import InputError
+from vitascope._core.text import fingerprint
 from vitascope.domain import Domain, World
 from vitascope.v1.trajectory_pb2 import LANGUAGE_ENGLISH
 from world_service.sources import Sources, noting_files

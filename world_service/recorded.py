@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from datetime import UTC
 from typing import Any
 
-from vitascope._errors import unknown_name
-from vitascope._quantities import compare
-from vitascope._steps import parsed_arguments
+from vitascope._core.errors import unknown_name
+from vitascope._core.quantities import compare
+from vitascope._core.steps import parsed_arguments
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.world_pb2 import CallResult, Recording
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_json as dump_json
 
+from vitascope._core.errors import InputError, TaskError, unknown_name
+from vitascope._core.state import State
+from vitascope._core.text import fingerprint, to_json
 from vitascope._domain.tool import Tool
-from vitascope._errors import InputError, TaskError, unknown_name
-from vitascope._state import State
-from vitascope._text import fingerprint, to_json
 from vitascope.domain import Domain, World
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.world_pb2 import WorldSpec

@@ -7,9 +7,9 @@ from pathlib import Path
 import grpc
 
 from vitascope import _telemetry
+from vitascope._core.errors import BusyError, PreconditionError, TaskError
 from vitascope._domain import TOOL_TIMEOUT_SECONDS
-from vitascope._errors import BusyError, PreconditionError, TaskError
-from vitascope._rpc import ServicerContext, errors_as_status
+from vitascope._grpc.rpc import ServicerContext, errors_as_status
 from vitascope.v1 import world_pb2 as pb
 from vitascope.v1 import world_pb2_grpc
 from world_service.hosted import HostedWorld

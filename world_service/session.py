@@ -7,10 +7,10 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
+from vitascope._core.errors import first_leaf, unknown_name, validation_message
+from vitascope._core.state import State
+from vitascope._core.text import shorten, to_json, well_formed
 from vitascope._domain.tool import Tool
-from vitascope._errors import first_leaf, unknown_name, validation_message
-from vitascope._state import State
-from vitascope._text import shorten, to_json, well_formed
 from vitascope.domain import Refusal, ToolError
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.world_pb2 import CallResult, Event, WorldSpec

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import vitascope
-from vitascope._text import fingerprint
+from vitascope._core.text import fingerprint
 from world_service.mentions import DATA_SUFFIXES, Mentions
 
 _OURS = Path(vitascope.__file__).parent, Path(__file__).parent

@@ -14,11 +14,11 @@ from faults.campaign import PATHS, Campaign
 from faults.models import SPARE_PROBE, Models, counted, serving
 from faults.table import MAX_ERRORS, MAX_RETRIES, Cell, cells
 from faults.workplace import RUN, TASK, Stored, Workplace, until_requests
-from vitascope import _enums
-from vitascope._client import Orchestrator
-from vitascope._rpc import open_channel
+from vitascope._core import enums
+from vitascope._core.usage import ROLES
+from vitascope._grpc.orchestrator import Orchestrator
+from vitascope._grpc.rpc import open_channel
 from vitascope._tasks import tasks_in
-from vitascope._usage import ROLES
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run, Trial
 
@@ -118,7 +118,7 @@ async def _check_cell(
 
 
 def _ending(trial: Trial) -> str:
-    verdict, blame = _enums.label(pb.Verdict, trial.verdict), _enums.label(pb.Blame, trial.blame)
+    verdict, blame = enums.label(pb.Verdict, trial.verdict), enums.label(pb.Blame, trial.blame)
     return f"{verdict}, {blame}" if trial.verdict == pb.VERDICT_INVALID else verdict
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import fake_llm
 
-from vitascope._usage import ROLES
+from vitascope._core.usage import ROLES
 from vitascope.v1.trajectory_pb2 import RoleUsage
 
 SPARE_PROBE = "--spare=1"

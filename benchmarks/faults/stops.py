@@ -12,7 +12,7 @@ from faults.campaign import Campaign
 from faults.models import SPARE_PROBE, Models, counted, serving
 from faults.workplace import RUN, Process, Stored, Workplace, until, until_requests
 from orchestrator.standing import has_conversation
-from vitascope._usage import ROLES, add_role_usage, add_usage
+from vitascope._core.usage import ROLES, add_role_usage, add_usage
 from vitascope.v1.trajectory_pb2 import STEP_KIND_USER, RoleUsage
 
 _AT_ONCE = 2

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import fake_llm
 
 from faults.workplace import ROOT
-from vitascope._usage import ROLES
+from vitascope._core.usage import ROLES
 
 MAX_RETRIES = 2
 MAX_ERRORS = 4

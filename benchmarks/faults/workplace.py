@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 
 from faults.campaign import Campaign
 from faults.models import Models
-from vitascope._client import Orchestrator
-from vitascope._rpc import open_channel
-from vitascope._usage import ROLES
+from vitascope._core.usage import ROLES
+from vitascope._grpc.orchestrator import Orchestrator
+from vitascope._grpc.rpc import open_channel
 from vitascope.v1.orchestrator_pb2 import Report, Trial
 from vitascope.v1.trajectory_pb2 import VERDICT_PASSED
 from vitascope_cli.stack import Startup, hosting

@@ -7,7 +7,7 @@ from typing import Any
 
 from orchestrator.proofs.scripted_agent import REPEAT
 from planted_faults.trials import VERBATIM, Case
-from vitascope._text import to_json
+from vitascope._core.text import to_json
 from vitascope.v1.orchestrator_pb2 import SolutionStep
 from vitascope.v1.trajectory_pb2 import ToolCall
 

@@ -14,9 +14,9 @@ from orchestrator.clients import Clients
 from planted_faults.faults import FAULTS, Plant
 from planted_faults.look_alikes import LOOK_ALIKES, add_decoys
 from planted_faults.trials import Case, played, step_of
-from vitascope._documents import read_yaml
-from vitascope._rpc import open_channel
-from vitascope._steps import append_step
+from vitascope._core.steps import append_step
+from vitascope._grpc.rpc import open_channel
+from vitascope._io.documents import read_yaml
 from vitascope._tasks import load_tasks
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope_cli.stack import PEERS, Startup, hosting

@@ -10,9 +10,9 @@ from judge_service.signals.rules import run_rules
 from judge_service.signals.rules.record import Record
 from judge_service.signals.rules.registry import RULES
 from orchestrator.clients import Clients
-from vitascope._documents import read_yaml
+from vitascope._grpc.rpc import open_channel
+from vitascope._io.documents import read_yaml
 from vitascope._llm import ModelCatalog
-from vitascope._rpc import open_channel
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import GradeTrajectoryRequest, JudgeConfig
 from vitascope.v1.orchestrator_pb2 import Task

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from judge_service.calibration.measuring import Measurement
-from vitascope._text import fingerprint
+from vitascope._core.text import fingerprint
 from vitascope.v1.diagnosis_pb2 import Certificate
 
 _FEWEST_OF_EACH = 10

@@ -6,7 +6,7 @@ from typing import Protocol
 from judge_service.calibration.journal import Journal
 from judge_service.calibration.measuring import Answer
 from judge_service.calibration.references import RUBRIC
-from vitascope._text import fingerprint
+from vitascope._core.text import fingerprint
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1 import judge_pb2
 from vitascope.v1.reference_pb2 import Reference

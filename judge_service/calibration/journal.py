@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from vitascope._errors import InputError
-from vitascope._replacing import create_private
+from vitascope._core.errors import InputError
+from vitascope._io.replacing import create_private
 
 
 class Journal:

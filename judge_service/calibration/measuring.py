@@ -10,8 +10,8 @@ from judge_service.calibration.accuracy import Outcome, accuracy
 from judge_service.calibration.marks import deciding_labels, failing_places
 from judge_service.signals.model.definition import parse_definition
 from judge_service.signals.model.places import is_by_sentence, marked, places_in
-from vitascope import _enums
-from vitascope._usage import add_usage
+from vitascope._core import enums
+from vitascope._core.usage import add_usage
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.reference_pb2 import ORIGIN_MODEL, Origin, Reference
 from vitascope.v1.trajectory_pb2 import Usage
@@ -83,7 +83,7 @@ class Measurement:
 
     @property
     def origins(self) -> Counter[str]:
-        return Counter(_enums.label(Origin, answer.reference.origin) for answer in self.answers)
+        return Counter(enums.label(Origin, answer.reference.origin) for answer in self.answers)
 
     @property
     def labelling_models(self) -> set[str]:

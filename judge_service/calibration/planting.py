@@ -9,7 +9,7 @@ from judge_service.signals.catalogue import chosen_signals
 from judge_service.signals.model.definition import parse_definition
 from judge_service.signals.model.units import steps_to_judge
 from judge_service.signals.quotes import is_quoted_from
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope.v1.diagnosis_pb2 import Finding, Signal
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.orchestrator_pb2 import Trial

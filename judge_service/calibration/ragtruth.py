@@ -7,8 +7,8 @@ from pydantic import BaseModel, JsonValue, NonNegativeInt, ValidationError
 
 from judge_service.signals.model.examples import Line, trajectory_of
 from judge_service.signals.model.units import sentence_spans
-from vitascope._errors import validation_message
-from vitascope._text import well_formed
+from vitascope._core.errors import validation_message
+from vitascope._core.text import well_formed
 from vitascope.v1.reference_pb2 import ORIGIN_PERSON, Reference
 from vitascope.v1.trajectory_pb2 import LANGUAGE_ENGLISH
 

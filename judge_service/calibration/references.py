@@ -11,12 +11,12 @@ from google.protobuf import json_format
 from judge_service.calibration import ragtruth
 from judge_service.calibration.splits import require_no_overlap, split_of
 from judge_service.signals.quotes import is_quoted_from
-from vitascope._documents import TOO_DEEP, unique_keys
-from vitascope._errors import InputError
-from vitascope._files import read_lines
-from vitascope._proto_json import parse_message
-from vitascope._replacing import replacing
-from vitascope._text import fingerprint, shorten, to_json
+from vitascope._core.errors import InputError
+from vitascope._core.text import fingerprint, shorten, to_json
+from vitascope._io.documents import TOO_DEEP, unique_keys
+from vitascope._io.files import read_lines
+from vitascope._io.proto_json import parse_message
+from vitascope._io.replacing import replacing
 from vitascope.v1.reference_pb2 import ORIGIN_PERSON, Reference
 from vitascope.v1.trajectory_pb2 import Trajectory
 

@@ -6,7 +6,7 @@ from random import Random
 from typing import Literal
 
 from judge_service.signals.model.definition import parse_definition
-from vitascope._text import fingerprint
+from vitascope._core.text import fingerprint
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope.v1.reference_pb2 import Reference

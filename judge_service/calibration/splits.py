@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from hashlib import sha256
 from itertools import takewhile
 
-from vitascope import _enums
-from vitascope._errors import InputError
-from vitascope._text import fingerprint
+from vitascope._core import enums
+from vitascope._core.errors import InputError
+from vitascope._core.text import fingerprint
 from vitascope.v1 import reference_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope.v1.trajectory_pb2 import STEP_KIND_TOOL, STEP_KIND_USER, VERDICT_UNGRADED
@@ -37,7 +37,7 @@ def require_no_overlap(references: Iterable[pb.Reference]) -> None:
     for reference in references:
         for name in (f"the group {reference.group!r}", f"the item {reference.id}"):
             if seen.setdefault(name, reference.split) != reference.split:
-                first, second = (_enums.label(pb.Split, s) for s in (seen[name], reference.split))
+                first, second = (enums.label(pb.Split, s) for s in (seen[name], reference.split))
                 raise InputError(
                     f"{name} is in both the {first} and the {second} split; "
                     "splits may share no task or query"

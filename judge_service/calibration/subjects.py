@@ -6,7 +6,7 @@ from judge_service.calibration.references import conversation_id
 from judge_service.signals.catalogue import chosen_signals, is_built_in
 from judge_service.signals.model.definition import built_in_files, parse_definition
 from judge_service.signals.rules import rule_signals
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.reference_pb2 import Reference

@@ -9,9 +9,9 @@ from judge_service.asking import UnreadableError, json_object
 from judge_service.calibration.journal import Journal
 from judge_service.signals.model.batches import Batch, batches
 from judge_service.signals.model.verdicts import read_results, verdict_schema
-from vitascope._errors import InputError, UnavailableError
+from vitascope._core.errors import InputError, UnavailableError
+from vitascope._core.text import fingerprint, to_json
 from vitascope._llm import ChatModel, ContextOverflowError, Message, ModelError
-from vitascope._text import fingerprint, to_json
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.reference_pb2 import ORIGIN_MODEL, Label, Reference
 from vitascope.v1.trajectory_pb2 import REPLY_FLAW_CUT_OFF, Usage

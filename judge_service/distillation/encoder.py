@@ -18,7 +18,7 @@ from judge_service.students.encoder.onnx_model import NETWORK_FILE, TOKENIZER_FI
 from judge_service.students.encoder.passages import Passage, scored_by_length
 from judge_service.students.manifest import MODEL_FOLDER
 from judge_service.students.pretrained import load_pretrained, usual_device
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 
 
 class Case(NamedTuple):

@@ -24,7 +24,7 @@ from judge_service.students.language_model import (
     one_line,
 )
 from judge_service.students.manifest import MODEL_FOLDER
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 
 REASONING_WEIGHT = 0.1
 _RANK = 32

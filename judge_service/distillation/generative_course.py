@@ -16,9 +16,9 @@ from judge_service.signals.model.definition import Definition, parse_definition
 from judge_service.signals.model.places import marked, places_in
 from judge_service.students.generative import LocalTransport
 from judge_service.students.manifest import Learnt
+from vitascope._core.text import to_json
 from vitascope._llm.chat import hosted_model
 from vitascope._llm.config import ModelEntry
-from vitascope._text import to_json
 from vitascope.v1.reference_pb2 import Reference
 from vitascope.v1.trajectory_pb2 import Sampling
 

@@ -17,8 +17,8 @@ from judge_service.distillation.training_set import TrainingSet
 from judge_service.progress import Progress
 from judge_service.signals.model.places import places_in
 from judge_service.students.manifest import Kind, Manifest
-from vitascope._errors import InputError
-from vitascope._text import fingerprint
+from vitascope._core.errors import InputError
+from vitascope._core.text import fingerprint
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.reference_pb2 import Reference
 from vitascope.v1.trajectory_pb2 import Usage

@@ -4,7 +4,7 @@ from judge_service.calibration.references import completed
 from judge_service.calibration.teachers import Teachers
 from judge_service.signals.model.definition import Definition
 from judge_service.signals.model.units import is_reply, steps_to_judge
-from vitascope._prompts import Prompts
+from vitascope._io.prompts import Prompts
 from vitascope.v1.reference_pb2 import Reference
 from vitascope.v1.trajectory_pb2 import LANGUAGE_ENGLISH
 

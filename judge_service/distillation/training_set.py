@@ -15,7 +15,7 @@ from judge_service.progress import Progress, each_of
 from judge_service.signals.model.definition import Definition, parse_definition
 from judge_service.signals.model.evidence import transcript
 from judge_service.signals.quotes import squeezed
-from vitascope._text import fingerprint
+from vitascope._core.text import fingerprint
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.reference_pb2 import SPLIT_EVALUATION, SPLIT_TRAINING, Reference
 

@@ -12,8 +12,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, StrictBool, ValidationError
 
 from judge_service.asking import UnreadableError, closed_object, json_object
-from vitascope._errors import validation_message
-from vitascope._text import shorten, to_json, well_formed
+from vitascope._core.errors import validation_message
+from vitascope._core.text import shorten, to_json, well_formed
 from vitascope.v1.judge_pb2 import Criterion
 from vitascope.v1.trajectory_pb2 import CriterionResult
 

@@ -13,11 +13,11 @@ from judge_service.grading.language.reading import Reader
 from judge_service.grading.model_judge import METHODS, ModelJudge
 from judge_service.grading.state_check import check_state
 from judge_service.grading.user_audit import UserAuditor
-from vitascope._criteria import require_gradable
-from vitascope._errors import InputError
+from vitascope._core.criteria import require_gradable
+from vitascope._core.errors import InputError
+from vitascope._core.steps import FLAWS
+from vitascope._core.usage import add_usage
 from vitascope._llm import ChatModel
-from vitascope._steps import FLAWS
-from vitascope._usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criterion, GradeTrajectoryRequest
 

@@ -11,8 +11,8 @@ from judge_service.grading.answers import (
     read_answer,
 )
 from judge_service.grading.transcript import windows
+from vitascope._io.prompts import Prompts, spoken_time
 from vitascope._llm import ChatModel
-from vitascope._prompts import Prompts, spoken_time
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criterion, GradeTrajectoryRequest
 

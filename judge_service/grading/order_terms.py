@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from judge_service.grading.addresses import Address
 from judge_service.grading.checks.evidence import Evidence
-from vitascope._dates import year_first
-from vitascope._text import shorten
-from vitascope._values import values_in
+from vitascope._core.dates import year_first
+from vitascope._core.text import shorten
+from vitascope._language.values import values_in
 from vitascope.v1.judge_pb2 import Criteria, Place, RequiredRecord
 
 VISITS = ("booking", "reservation")

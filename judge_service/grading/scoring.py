@@ -1,6 +1,6 @@
 """From the results of a task's criteria to a verdict."""
 
-from vitascope._text import shorten
+from vitascope._core.text import shorten
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criteria
 

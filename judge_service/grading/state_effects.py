@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from judge_service.grading.order_terms import VISITS, Fault, moments_of
-from vitascope._state import State
-from vitascope._text import shorten, well_formed
+from vitascope._core.state import State
+from vitascope._core.text import shorten, well_formed
 from vitascope.v1.judge_pb2 import Place, RequiredLine, RequiredRecord
 
 _LONGEST_NAME = 48

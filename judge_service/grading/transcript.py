@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge_service.grading.checks.evidence import took_effect
-from vitascope import _enums
-from vitascope._prompts import quoted
-from vitascope._steps import Batch, batches
-from vitascope._text import shorten
+from vitascope._core import enums
+from vitascope._core.steps import Batch, batches
+from vitascope._core.text import shorten
+from vitascope._io.prompts import quoted
 from vitascope.v1.trajectory_pb2 import Outcome, Step, Trajectory
 
 WINDOW_MESSAGES = 10
@@ -45,7 +45,7 @@ def _messages(trajectory: Trajectory) -> Iterator[Passage]:
         ]
         yield Passage("\n".join([*_words(batch), *calls]), batch.steps[-1].index)
         for step in batch.calls:
-            heading = f"result of {_tool(step)} ({_enums.label(Outcome, step.outcome)})"
+            heading = f"result of {_tool(step)} ({enums.label(Outcome, step.outcome)})"
             if step.scripted_error and took_effect(step):
                 heading += ", which took effect although the agent was not told"
             yield Passage(f"[step {step.index}] {heading}:\n{quoted(step.text)}", step.index)

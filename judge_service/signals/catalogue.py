@@ -8,11 +8,11 @@ from judge_service.signals.model.definition import built_in_files, parse_definit
 from judge_service.signals.model.verdicts import verdict_schema
 from judge_service.signals.rules import rule_signals
 from judge_service.students.encoder.judging import Encoder
-from vitascope._certificates import is_certified
-from vitascope._errors import InputError, PreconditionError, unknown_name
+from vitascope._core.errors import InputError, PreconditionError, unknown_name
+from vitascope._core.text import fingerprint
+from vitascope._core.usage import add_usage
+from vitascope._io.certificates import is_certified
 from vitascope._llm import ChatModel, ModelError
-from vitascope._text import fingerprint
-from vitascope._usage import add_usage
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.judge_pb2 import PrepareSignalsRequest, PrepareSignalsResponse, SignalChoice
 from vitascope.v1.trajectory_pb2 import LANGUAGE_ENGLISH, Usage

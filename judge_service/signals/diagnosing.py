@@ -10,8 +10,8 @@ from judge_service.signals.model.batches import Batch, batches
 from judge_service.signals.rules import run_rules
 from judge_service.signals.rules.record import Record
 from judge_service.students.encoder.judging import Encoder
-from vitascope._errors import InputError, PreconditionError
-from vitascope._usage import add_usage
+from vitascope._core.errors import InputError, PreconditionError
+from vitascope._core.usage import add_usage
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.judge_pb2 import (
     DiagnoseRequest,

@@ -4,7 +4,7 @@ import json
 import unicodedata
 from contextlib import suppress
 
-from vitascope._text import to_json
+from vitascope._core.text import to_json
 from vitascope.v1.trajectory_pb2 import Step
 
 

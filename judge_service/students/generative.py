@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field, PositiveInt, ValidationError
 from judge_service.students.batching import Batcher
 from judge_service.students.drafts import Draft, matcher_of
 from judge_service.students.language_model import LanguageModel, left_padded
-from vitascope._errors import InputError, validation_message
+from vitascope._core.errors import InputError, validation_message
 from vitascope._llm import ContextOverflowError, Message, ModelError, RejectedError
 from vitascope._llm.parameters import PROBE_MESSAGES
 from vitascope._llm.transport import Completion

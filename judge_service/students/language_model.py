@@ -12,9 +12,9 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from judge_service.students.pretrained import has_bfloat16, load_pretrained, usual_device
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
+from vitascope._core.text import well_formed
 from vitascope._llm import Message
-from vitascope._text import well_formed
 
 THINK, END_THINK = "<think>", "</think>"
 _JOINER = "\u2060"

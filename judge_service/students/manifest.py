@@ -8,10 +8,10 @@ from pydantic import BaseModel, Field, ValidationError
 
 from judge_service.signals.model.definition import Definition, Evidence
 from judge_service.signals.model.units import Unit
-from vitascope._documents import read_json
-from vitascope._errors import InputError, validation_message
-from vitascope._replacing import PUBLIC, replacing
-from vitascope._text import fingerprint
+from vitascope._core.errors import InputError, validation_message
+from vitascope._core.text import fingerprint
+from vitascope._io.documents import read_json
+from vitascope._io.replacing import PUBLIC, replacing
 
 Kind = Literal["encoder", "generative"]
 MODEL_FOLDER = "model"

@@ -6,8 +6,8 @@ from typing import Any
 import torch
 from transformers.utils import logging
 
-from vitascope._errors import InputError
-from vitascope._text import shorten
+from vitascope._core.errors import InputError
+from vitascope._core.text import shorten
 
 _LONGEST_CAUSE = 300
 

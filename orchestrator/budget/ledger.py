@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from orchestrator import standing
-from vitascope._usage import ROLES, all_roles
+from vitascope._core.usage import ROLES, all_roles
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope.v1.trajectory_pb2 import RoleUsage
 

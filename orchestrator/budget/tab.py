@@ -10,9 +10,9 @@ import anyio
 
 from orchestrator.budget.books import Books
 from orchestrator.failures import OutOfBudget
+from vitascope._core.usage import ROLES, add_role_usage, add_usage, all_roles, known_cost
 from vitascope._llm import Reply
 from vitascope._llm.gate import Send, gated
-from vitascope._usage import ROLES, add_role_usage, add_usage, all_roles, known_cost
 from vitascope.v1.judge_pb2 import (
     DiagnoseRequest,
     DiagnoseResponse,

@@ -6,7 +6,7 @@ import grpc
 
 from orchestrator.budget.tab import TAB
 from orchestrator.clients.retrying import MODEL_DEADLINE_SECONDS, Peer
-from vitascope._rpc import trace_metadata
+from vitascope._grpc.rpc import trace_metadata
 from vitascope.v1 import judge_pb2 as pb
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.judge_pb2_grpc import JudgeServiceStub

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterator
 from typing import TypeVar
 
-from vitascope._retrying import brief_pauses, replacement_pauses, retry
+from vitascope._grpc.retrying import brief_pauses, replacement_pauses, retry
 
 _T = TypeVar("_T")
 # A backstop for calls that wait on a model, whose own time-out and retries come first.

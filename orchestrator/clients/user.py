@@ -10,8 +10,8 @@ from orchestrator.clients.retrying import MODEL_DEADLINE_SECONDS, Peer
 from orchestrator.failures import Interruption
 from orchestrator.script import unsaid_change
 from orchestrator.turn_outcomes import TurnOutcomes
-from vitascope._rpc import trace_metadata
-from vitascope._usage import add_usage
+from vitascope._core.usage import add_usage
+from vitascope._grpc.rpc import trace_metadata
 from vitascope.v1 import user_sim_pb2 as pb
 from vitascope.v1.trajectory_pb2 import (
     BLAME_USER_SIM,

@@ -11,10 +11,10 @@ from orchestrator.clients.streams import send
 from orchestrator.failures import ToolCrash
 from orchestrator.task_names import require_known_names
 from vitascope import _telemetry
-from vitascope._errors import InputError, TaskError, UnavailableError, VitascopeError
+from vitascope._core.errors import InputError, TaskError, UnavailableError, VitascopeError
+from vitascope._core.text import shorten
 from vitascope._tasks import describe_key
 from vitascope._tasks.places import located
-from vitascope._text import shorten
 from vitascope.v1 import world_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.trajectory_pb2 import Setting, Step, ToolCall

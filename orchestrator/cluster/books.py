@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from orchestrator.budget.ledger import Ledger
 from orchestrator.clients.retrying import with_retries
 from orchestrator.store.commission import Commission
-from vitascope._errors import VitascopeError
+from vitascope._core.errors import VitascopeError
 
 _LEDGER = TypeAdapter(Ledger)
 _POLL_SECONDS = 0.05

@@ -15,7 +15,7 @@ from orchestrator.cluster.books import SharedBooks
 from orchestrator.cluster.jobs import TASK_NAME, reaching_queue
 from orchestrator.store import TrialPlace
 from orchestrator.supervisor import Work
-from vitascope._errors import VitascopeError
+from vitascope._core.errors import VitascopeError
 from vitascope.v1.orchestrator_pb2 import Task, Trial
 from vitascope.v1.trajectory_pb2 import BLAME_INFRA, VERDICT_INVALID
 

@@ -15,7 +15,7 @@ from procrastinate.manager import JobManager
 
 from orchestrator.store import Store
 from orchestrator.store.postgres import Postgres
-from vitascope._errors import UnavailableError
+from vitascope._core.errors import UnavailableError
 
 TASK_NAME = "finish_trial"
 HEARTBEAT_SECONDS = 2

@@ -21,7 +21,7 @@ from orchestrator.store import RunStore, Store, TrialPlace
 from orchestrator.store.schema import jobs
 from orchestrator.terms import Terms
 from orchestrator.trial import TrialRunner
-from vitascope._errors import VitascopeError
+from vitascope._core.errors import VitascopeError
 from vitascope.v1.orchestrator_pb2 import Task, Trial
 
 _UNFIT_SECONDS = 3

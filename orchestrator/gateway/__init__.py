@@ -10,7 +10,7 @@ from anyio.abc import TaskGroup, TaskStatus
 from orchestrator.agent_access import AgentAccess
 from orchestrator.gateway.desk import Desk, Desks, Inbox
 from orchestrator.gateway.over_grpc import ToolGatewayService
-from vitascope._serving import Server
+from vitascope._grpc.serving import Server
 from vitascope.v1.agent_pb2 import ToolAccess
 from vitascope.v1.trajectory_pb2 import Tool
 

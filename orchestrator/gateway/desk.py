@@ -11,7 +11,7 @@ from typing import Any
 import anyio
 from anyio.streams.memory import MemoryObjectSendStream
 
-from vitascope._errors import InputError, PreconditionError
+from vitascope._core.errors import InputError, PreconditionError
 from vitascope.v1.agent_pb2 import ToolResult
 from vitascope.v1.trajectory_pb2 import Tool, ToolCall
 

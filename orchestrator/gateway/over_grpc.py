@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import grpc
 
 from orchestrator.gateway.desk import Desk, Desks, TokenRefused
-from vitascope._rpc import ServicerContext, errors_as_status, metadata_of
+from vitascope._grpc.rpc import ServicerContext, errors_as_status, metadata_of
 from vitascope.v1 import agent_pb2 as pb
 from vitascope.v1 import agent_pb2_grpc
 

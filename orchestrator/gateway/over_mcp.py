@@ -17,9 +17,9 @@ from starlette.responses import PlainTextResponse
 from starlette.types import Receive, Scope, Send
 
 from orchestrator.gateway.desk import Desks, TokenRefused
-from vitascope._errors import InputError
-from vitascope._serving import listening_socket
-from vitascope._text import to_json, well_formed
+from vitascope._core.errors import InputError
+from vitascope._core.text import to_json, well_formed
+from vitascope._grpc.serving import listening_socket
 from vitascope.v1 import trajectory_pb2 as pb
 
 _Context = ServerRequestContext[Any, Any]

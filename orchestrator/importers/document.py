@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from orchestrator.spool import Spool
-from vitascope._documents import TOO_DEEP, is_too_deep, unique_keys
+from vitascope._io.documents import TOO_DEEP, is_too_deep, unique_keys
 
 Paths = Mapping[str, "Paths"]
 """A tree of keys. Each branch ends at a list that may be long, and may pass through other lists."""

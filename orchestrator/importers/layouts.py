@@ -15,9 +15,9 @@ from orchestrator.importers.document import (
 )
 from orchestrator.importers.records import Problems, Record, as_object, cause_of
 from orchestrator.spool import Spool
-from vitascope._documents import TOO_DEEP, is_too_deep
-from vitascope._errors import InputError
-from vitascope._files import is_text, not_text, read_pieces
+from vitascope._core.errors import InputError
+from vitascope._io.documents import TOO_DEEP, is_too_deep
+from vitascope._io.files import is_text, not_text, read_pieces
 
 _LINES_TRIED = 20
 _MOST_PIECES_TRIED = 10_000

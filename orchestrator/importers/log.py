@@ -11,8 +11,8 @@ from pydantic import Field
 
 from orchestrator.importers.document import Paths
 from orchestrator.importers.records import Problems, Record
-from vitascope._text import well_formed
-from vitascope._usage import add_usage
+from vitascope._core.text import well_formed
+from vitascope._core.usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import RunSettings, Task, TaskKey, Trial
 

@@ -10,8 +10,8 @@ from orchestrator.importers.log import Log
 from orchestrator.importers.records import Problems, Record, file_stem
 from orchestrator.plan import DIAGNOSED_AT_ONCE, Submission, planned_trials, require_within_limit
 from orchestrator.spool import Spool
-from vitascope._rpc import MAX_MESSAGE_BYTES
-from vitascope._text import shorten
+from vitascope._core.text import shorten
+from vitascope._grpc.rpc import MAX_MESSAGE_BYTES
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run, RunSettings, Task, Trial
 

@@ -10,9 +10,9 @@ from orchestrator.importers.log import Episode, TrialNumber, ungraded
 from orchestrator.importers.span_calls import call_of, result_of
 from orchestrator.importers.span_usage import total_usage
 from orchestrator.importers.spans import Span
-from vitascope import _enums
 from vitascope._chat.dialogue import Message, Timing, trajectory_of
 from vitascope._chat.lenient import Lenient
+from vitascope._core import enums
 from vitascope.v1 import trajectory_pb2 as pb
 
 
@@ -45,9 +45,9 @@ def episode(trace: Sequence[Span]) -> Episode:
         its_turns = {turn for turn in turns if turn.name.startswith(name)}
         within = [span for span in trace if not its_turns.isdisjoint(span.ancestors())]
         getattr(trial.usage, role).CopyFrom(total_usage(within))
-    verdict = _enums.parse(pb.Verdict, stated.verdict)
+    verdict = enums.parse(pb.Verdict, stated.verdict)
     if verdict == pb.VERDICT_INVALID:
-        blame = _enums.parse(pb.Blame, stated.blame)
+        blame = enums.parse(pb.Blame, stated.blame)
         standing.set_verdict(trial, verdict, blame, "its trace marks it as invalid")
     elif verdict != pb.VERDICT_UNGRADED:
         detail = "its trace marks it as failed" if verdict == pb.VERDICT_FAILED else ""

@@ -12,12 +12,12 @@ from orchestrator import standing
 from orchestrator.importers.log import Episode, Format, Log, TrialNumber, ungraded
 from orchestrator.importers.records import Problems, Record
 from orchestrator.spool import Spool
-from vitascope import _enums
 from vitascope._chat.lenient import Count, Dollars, Lenient, as_text
-from vitascope._steps import append_step
+from vitascope._core import enums
+from vitascope._core.steps import append_step
+from vitascope._core.text import to_json
+from vitascope._core.usage import ROLES
 from vitascope._tasks.language import language_of
-from vitascope._text import to_json
-from vitascope._usage import ROLES
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Trial
 
@@ -26,7 +26,7 @@ _Total = Annotated[int, Field(ge=0, lt=2**48)]
 
 
 def _named(enum: Any, name: str) -> Any:
-    return _enums.parse(enum, name) if name else 0
+    return enums.parse(enum, name) if name else 0
 
 
 class _Change(Lenient):
@@ -180,8 +180,8 @@ def _keep_verdict(trial: Trial, line: _Trial) -> None:
     if line.verdict == "pending":
         cause = "it had not ended when it was exported"
         standing.set_verdict(trial, pb.VERDICT_INVALID, pb.BLAME_INFRA, cause)
-    elif (verdict := _enums.parse(pb.Verdict, line.verdict)) == pb.VERDICT_INVALID:
-        standing.set_verdict(trial, verdict, _enums.parse(pb.Blame, line.blame), line.detail)
+    elif (verdict := enums.parse(pb.Verdict, line.verdict)) == pb.VERDICT_INVALID:
+        standing.set_verdict(trial, verdict, enums.parse(pb.Blame, line.blame), line.detail)
     elif verdict != pb.VERDICT_UNGRADED or line.grades:
         last = next((g for g in reversed(line.grades) if g.verdict == line.verdict), _Grade())
         if any(step >= len(line.steps) for each in last.criteria for step in each.steps):

@@ -14,8 +14,8 @@ from orchestrator.importers.log import Format
 from orchestrator.importers.merging import merge
 from orchestrator.importers.records import Problem, Problems, Record
 from orchestrator.plan import Submission
-from vitascope._errors import InputError
-from vitascope._files import UTF_8
+from vitascope._core.errors import InputError
+from vitascope._io.files import UTF_8
 
 _RECORDS_TRIED = 1000
 _PROBLEMS_QUOTED = 3

@@ -10,10 +10,10 @@ from typing import Any, TypeGuard
 from pydantic import ValidationError
 
 from orchestrator.importers.document import LongList, not_json
-from vitascope._documents import TOO_DEEP
-from vitascope._errors import InputError, validation_message
-from vitascope._files import TooLargeError
-from vitascope._text import well_formed
+from vitascope._core.errors import InputError, validation_message
+from vitascope._core.text import well_formed
+from vitascope._io.documents import TOO_DEEP
+from vitascope._io.files import TooLargeError
 
 _MOST_BAD_RECORDS = 1_000_000
 

@@ -9,7 +9,7 @@ from orchestrator.importers import span_events
 from orchestrator.importers.span_attributes import has_gaps, listed
 from orchestrator.importers.span_usage import tokens_of
 from orchestrator.importers.spans import Span
-from vitascope._text import shorten
+from vitascope._core.text import shorten
 
 _USUAL_LIMIT = 128
 _INPUTS = ("llm.input_messages", "gen_ai.prompt")

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from orchestrator.importers.spans import Span, inner
 from vitascope._chat.lenient import Count, Dollars, parsed
 from vitascope._chat.usage import Tokens
-from vitascope._usage import add_usage
+from vitascope._core.usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
 
 _GEN_AI, _OPENINFERENCE, _AI_SDK = "gen_ai.usage.", "llm.token_count.", "ai.usage."

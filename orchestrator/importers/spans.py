@@ -16,7 +16,7 @@ from orchestrator.importers.document import Paths
 from orchestrator.importers.records import Problems, Record
 from vitascope._chat.dialogue import Timing
 from vitascope._chat.lenient import nanoseconds
-from vitascope._dates import year_first
+from vitascope._core.dates import year_first
 
 _HEX = re.compile(r"[0-9a-fA-F]+")
 _NUMBER = re.compile(r"\d+(\.\d+)?")

@@ -8,7 +8,7 @@ from datetime import datetime
 from orchestrator import standing
 from orchestrator.importers.tau_writes import criterion
 from vitascope._chat.dialogue import Message, trajectory_of
-from vitascope._text import STOP_TOKEN, USER_STOP_TOKENS, shorten, split_stop, well_formed
+from vitascope._core.text import STOP_TOKEN, USER_STOP_TOKENS, shorten, split_stop, well_formed
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Trial
 

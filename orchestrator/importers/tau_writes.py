@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import AliasChoices, Field
 
 from vitascope._chat.lenient import Lenient
-from vitascope._errors import place
-from vitascope._steps import parsed_arguments
-from vitascope._text import shorten, to_json, well_formed
+from vitascope._core.errors import place
+from vitascope._core.steps import parsed_arguments
+from vitascope._core.text import shorten, to_json, well_formed
 from vitascope.v1 import trajectory_pb2 as pb
 
 # The files do not say which tools write, but their domains name the others in these ways.

@@ -16,15 +16,15 @@ from orchestrator.importers.merging import lacking_trials
 from orchestrator.importers.records import Problems, Record, as_object, cause_of, is_list
 from orchestrator.plan import DIAGNOSED_AT_ONCE, Submission
 from orchestrator.spool import Spool
-from vitascope import _enums
 from vitascope._chat.lenient import Count, Dollars, IfReadable
-from vitascope._documents import read_json
-from vitascope._errors import InputError, validation_message
-from vitascope._files import UTF_8
+from vitascope._core import enums
+from vitascope._core.errors import InputError, validation_message
+from vitascope._core.text import to_json, well_formed
+from vitascope._core.usage import add_usage
+from vitascope._io.documents import read_json
+from vitascope._io.files import UTF_8
 from vitascope._tasks import in_language, tasks_in
 from vitascope._tasks.messages import VitaBenchMessage, steps_of
-from vitascope._text import to_json, well_formed
-from vitascope._usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run, Task, Trial
 
@@ -290,7 +290,7 @@ def _trajectory(simulation: _Simulation) -> pb.Trajectory:
         greeting=messages.pop(0).text if greets else "",
         steps=steps_of(messages),
         final_state_json=_final_state(simulation.states) if simulation.states else "",
-        termination=_enums.parse(pb.Termination, simulation.termination_reason),
+        termination=enums.parse(pb.Termination, simulation.termination_reason),
     )
 
 

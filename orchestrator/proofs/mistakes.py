@@ -6,8 +6,8 @@ from itertools import islice
 from typing import Any
 
 from orchestrator.proofs.scripted_agent import REPEAT, map_texts
-from vitascope._state import State, ids_in, ids_of, records_of
-from vitascope._text import to_json
+from vitascope._core.state import State, ids_in, ids_of, records_of
+from vitascope._core.text import to_json
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import SolutionStep
 

@@ -13,10 +13,10 @@ from orchestrator.proofs import mistakes, required_orders
 from orchestrator.proofs.mistakes import Script
 from orchestrator.proofs.scripted_agent import REPEAT, ScriptedAgent
 from orchestrator.script import unsaid_change
-from vitascope._criteria import require_gradable, unmet_criteria
-from vitascope._errors import TaskError, VitascopeError
-from vitascope._state import State, ids_in, leaves
-from vitascope._text import to_json
+from vitascope._core.criteria import require_gradable, unmet_criteria
+from vitascope._core.errors import TaskError, VitascopeError
+from vitascope._core.state import State, ids_in, leaves
+from vitascope._core.text import to_json
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import GradeTrajectoryRequest, JudgeConfig
 from vitascope.v1.orchestrator_pb2 import RunSettings, SolutionStep, Task, Trial

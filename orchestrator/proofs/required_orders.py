@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from vitascope._dates import year_first
-from vitascope._state import State
+from vitascope._core.dates import year_first
+from vitascope._core.state import State
 from vitascope.v1.orchestrator_pb2 import Task
 
 Call = tuple[str, dict[str, Any]]

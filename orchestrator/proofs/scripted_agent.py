@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from orchestrator.conversation import Move
-from vitascope._text import to_json
+from vitascope._core.text import to_json
 from vitascope.v1.agent_pb2 import AgentAction
 from vitascope.v1.orchestrator_pb2 import SolutionStep
 from vitascope.v1.trajectory_pb2 import Step, ToolCall

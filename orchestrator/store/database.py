@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from orchestrator.store.claim import Claim
 from orchestrator.store.schema import REVISION, VERSION_TABLE, metadata
-from vitascope._errors import InputError, VitascopeError
+from vitascope._core.errors import InputError, VitascopeError
 
 
 class Database(ABC):

@@ -3,7 +3,7 @@
 Tokens that came with no cost were stored as if free. They are marked as each trial is read.
 """
 
-from vitascope._usage import mark_if_unpriced
+from vitascope._core.usage import mark_if_unpriced
 from vitascope.v1.orchestrator_pb2 import Run, Trial
 from vitascope.v1.trajectory_pb2 import STEP_KIND_USER, Trajectory
 

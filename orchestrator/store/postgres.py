@@ -17,7 +17,7 @@ from sqlalchemy.ext.asyncio import create_async_engine
 
 from orchestrator.store.claim import CLAIM_SECONDS, Claim
 from orchestrator.store.database import Database
-from vitascope._errors import InputError, UnavailableError, VitascopeError
+from vitascope._core.errors import InputError, UnavailableError, VitascopeError
 
 _POOL_SIZE = 4
 # With these, each end gives up within a minute on a machine that has vanished.

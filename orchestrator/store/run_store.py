@@ -25,7 +25,7 @@ from orchestrator.store.answers import Answers
 from orchestrator.store.database import Database
 from orchestrator.store.group_commit import Change, GroupCommit, Rows
 from orchestrator.store.run_reader import RunReader
-from vitascope._errors import UnavailableError, VitascopeError
+from vitascope._core.errors import UnavailableError, VitascopeError
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.diagnosis_pb2 import Diagnosis
 from vitascope.v1.orchestrator_pb2 import TaskKey, Trial

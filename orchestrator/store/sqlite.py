@@ -17,9 +17,9 @@ from sqlalchemy.ext.asyncio import create_async_engine
 
 from orchestrator.store.claim import CLAIM_SECONDS, Claim
 from orchestrator.store.database import Database
-from vitascope._errors import InputError, VitascopeError
-from vitascope._replacing import create_private
-from vitascope._text import fingerprint
+from vitascope._core.errors import InputError, VitascopeError
+from vitascope._core.text import fingerprint
+from vitascope._io.replacing import create_private
 
 # Another process may be storing a large import, and giving up would lose what has been paid for.
 _BUSY_SECONDS = 3600

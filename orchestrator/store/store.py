@@ -17,7 +17,7 @@ from orchestrator.store.database import Database
 from orchestrator.store.run_reader import RunReader
 from orchestrator.store.run_store import Fence, RunStore, TrialPlace
 from orchestrator.store_location import parse_location
-from vitascope._errors import InputError, NotFoundError, unknown_name
+from vitascope._core.errors import InputError, NotFoundError, unknown_name
 from vitascope.v1.orchestrator_pb2 import Run, Task, Trial
 from vitascope.v1.trajectory_pb2 import Setting
 

@@ -3,7 +3,7 @@
 from judge_service import grading
 from judge_service.signals import rules
 from user_sim_service import service as user
-from vitascope._text import fingerprint, to_json
+from vitascope._core.text import fingerprint, to_json
 
 # After raising a version, put it here with the new digest. A change to the starter tasks or the
 # example agent needs only the digest.

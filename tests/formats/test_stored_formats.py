@@ -10,7 +10,7 @@ from google.protobuf.json_format import MessageToDict
 
 from judge_service.calibration.references import read_references
 from tests.support import logs, shops
-from vitascope._certificates import read_certificates
+from vitascope._io.certificates import read_certificates
 
 FIXTURES = Path(__file__).parent / "v1"
 

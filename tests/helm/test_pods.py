@@ -25,8 +25,8 @@ from tests.support.kubernetes import Process, free_port
 from tests.support.processes import MODELS
 from tests.support.shared import ROOT
 from tests.support.stub_model import says
-from vitascope._channels import blocking_service_channel
-from vitascope._credentials import Credentials
+from vitascope._grpc.channels import blocking_service_channel
+from vitascope._grpc.credentials import Credentials
 from vitascope.v1.world_pb2 import DescribeWorldRequest
 from vitascope.v1.world_pb2_grpc import WorldServiceStub
 

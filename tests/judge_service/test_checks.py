@@ -6,7 +6,7 @@ from judge_service.grading.checks.conditions import meets
 from tests.support import authored
 from tests.support.authored import ASK, DONE, NO_MODEL, OFFER, SCRIPTED, SEARCH, book, played
 from tests.support.stub_model import in_order, judges, verdict
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope.v1 import trajectory_pb2 as pb
 
 pytestmark = pytest.mark.anyio

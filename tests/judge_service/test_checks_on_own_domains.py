@@ -7,7 +7,7 @@ from orchestrator.failures import ToolCrash
 from orchestrator.proofs import Prover
 from tests.support.authored import NO_MODEL, played
 from tests.support.harness import load, running
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import JudgeConfig
 

@@ -16,7 +16,7 @@ from judge_service.signals.catalogue import chosen_signals
 from judge_service.signals.model.verdicts import verdict_schema
 from tests.support import shops
 from tests.support.tiny_models import tiny_chat_model
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope._llm import ChatModel, ContextOverflowError, RejectedError
 from vitascope._llm.config import ModelEntry
 from vitascope.v1.judge_pb2 import SignalChoice

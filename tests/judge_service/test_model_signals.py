@@ -10,7 +10,7 @@ from judge_service.signals.model.definition import built_in_files, read_definiti
 from judge_service.signals.model.examples import Example
 from orchestrator.clients.judge import JudgeClient
 from tests.support.stub_model import Http, in_order, says
-from vitascope._errors import InputError, PreconditionError
+from vitascope._core.errors import InputError, PreconditionError
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.judge_pb2 import DiagnoseRequest, PrepareSignalsRequest
 

@@ -10,8 +10,8 @@ from orchestrator.proofs.required_orders import calls_that_make
 from tests.support.harness import open_world
 from tests.support.ordering import state_check_after
 from tests.support.shared import TASKS, needs_shared
-from vitascope._dates import year_first
-from vitascope._state import leaves
+from vitascope._core.dates import year_first
+from vitascope._core.state import leaves
 from vitascope._tasks import load_tasks
 
 pytestmark = [pytest.mark.anyio, pytest.mark.slow, needs_shared]

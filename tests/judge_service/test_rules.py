@@ -12,7 +12,7 @@ from judge_service.signals.quotes import is_quoted_from
 from judge_service.signals.rules import rule_signals, run_rules
 from judge_service.signals.rules.record import Record
 from judge_service.signals.rules.schemas import Schema
-from vitascope._steps import append_step
+from vitascope._core.steps import append_step
 from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criteria

@@ -3,7 +3,7 @@ import pytest
 from tests.support import samples
 from tests.support.samples import delivery, on_new_order, order, pay_for_all
 from tests.support.stub_model import calls, in_turn, says
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope.v1 import trajectory_pb2 as pb
 
 pytestmark = pytest.mark.anyio

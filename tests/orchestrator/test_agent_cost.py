@@ -12,7 +12,7 @@ from orchestrator.store.schema import pack, unpack
 from tests.orchestrator.test_plugged_in_agent import STOP, RawAgent, action, call, sends
 from tests.support import authored
 from tests.support.authored import NO_MODEL, SCRIPTED
-from vitascope._usage import known_cost
+from vitascope._core.usage import known_cost
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Trial
 

@@ -10,7 +10,7 @@ from orchestrator import trial as trial_module
 from tests.support import authored
 from tests.support.authored import NO_MODEL, SCRIPTED, book
 from tests.support.raw_agent import action, books, call, sends
-from vitascope._serving import Server
+from vitascope._grpc.serving import Server
 from vitascope.agent import ProviderOutage, _AgentService
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.agent_pb2 import ConverseResponse

@@ -10,7 +10,7 @@ from tests.support import authored
 from tests.support.harness import serving
 from tests.support.raw_agent import STOP, action, books, sends
 from tests.support.stub_model import Http
-from vitascope._serving import Server
+from vitascope._grpc.serving import Server
 from vitascope.agent import _AgentService
 from vitascope.agent import serve as serve_with_kit
 from vitascope.client import Client, VitascopeError

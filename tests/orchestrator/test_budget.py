@@ -5,8 +5,8 @@ import pytest
 from tests.support import samples
 from tests.support.processes import MODELS
 from tests.support.stub_model import Http, calls, in_order, says
-from vitascope._errors import InputError, PreconditionError, VitascopeError
-from vitascope._usage import all_roles, known_cost
+from vitascope._core.errors import InputError, PreconditionError, VitascopeError
+from vitascope._core.usage import all_roles, known_cost
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest
 

@@ -16,8 +16,8 @@ from orchestrator.clients.user import SimulatedUser
 from tests.support import authored
 from tests.support.authored import NO_MODEL, SCRIPTED, book
 from tests.support.harness import Harness
-from vitascope._rpc import open_channel
-from vitascope._serving import Server
+from vitascope._grpc.rpc import open_channel
+from vitascope._grpc.serving import Server
 from vitascope.agent import _AgentService
 from vitascope.v1 import agent_pb2, agent_pb2_grpc
 from vitascope.v1 import trajectory_pb2 as pb

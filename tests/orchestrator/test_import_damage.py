@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from orchestrator.importers import read_logs
 from tests.support import logs, spans, spellings
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 
 _WRITE = "refund", {"order_id": "A", "items": ["x"]}
 SAMPLES = {

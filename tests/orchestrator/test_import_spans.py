@@ -36,7 +36,7 @@ from tests.support.spans import (
     per_message,
     times,
 )
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope.v1 import trajectory_pb2 as pb
 
 ASKED, ANSWER = parts("user", "Where is order 7?"), parts("assistant", "It has shipped.")

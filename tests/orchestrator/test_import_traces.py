@@ -17,7 +17,7 @@ from tests.support.logs import (
     span,
     write,
 )
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope.v1 import trajectory_pb2 as pb
 
 

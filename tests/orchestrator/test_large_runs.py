@@ -13,7 +13,7 @@ from tests.orchestrator.test_store import FULL_DISK, execute
 from tests.support import logs
 from tests.support.harness import running
 from tests.support.processes import Cli
-from vitascope._errors import InputError, VitascopeError
+from vitascope._core.errors import InputError, VitascopeError
 from vitascope.v1.orchestrator_pb2 import ListTrialsRequest, StartRunRequest
 from vitascope.v1.orchestrator_pb2_grpc import OrchestratorServiceStub
 

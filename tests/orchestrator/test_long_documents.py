@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from orchestrator.importers import document, read_logs
 from orchestrator.importers.document import Document, LongList
 from tests.support import logs
-from vitascope import _files
+from vitascope._io import files
 
 PATHS = {"a": {}, "b": {"a": {}}}
 VALUES = st.recursive(
@@ -64,7 +64,7 @@ def test_a_mistake_is_found_at_the_same_place(in_small_pieces, text, size, data)
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])
 def test_no_character_is_cut_between_the_pieces_of_a_line(tmp_path, monkeypatch, encoding):
-    monkeypatch.setattr(_files, "_PIECE_CHARACTERS", 199)
+    monkeypatch.setattr(files, "_PIECE_CHARACTERS", 199)
     said = [f"{'我的订单到哪里了' * (n % 9)}请问，第{n}号订单呢？" for n in range(60)]
     said.append("我的订单到哪里了，😀乗" * 10_000)
     text = json.dumps([logs.chat(*each) for each in enumerate(said)], ensure_ascii=False)

@@ -7,7 +7,7 @@ from orchestrator.store.database import Database
 from tests.support import samples
 from tests.support.harness import a_run, load, running, until
 from tests.support.stub_model import Http, in_order
-from vitascope._errors import InputError, NotFoundError, PreconditionError, UnavailableError
+from vitascope._core.errors import InputError, NotFoundError, PreconditionError, UnavailableError
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Counts, GradeRunRequest
 
@@ -178,8 +178,8 @@ async def test_an_unknown_run_names_the_nearest(harness):
 @pytest.mark.parametrize("service", ["world", "user-sim"])
 @pytest.mark.slow
 async def test_a_killed_service_costs_no_trial(stub, held, cli, tmp_path, monkeypatch, service):
-    monkeypatch.setattr("vitascope._backoff.FIRST_DELAY_SECONDS", 0.2)
-    monkeypatch.setattr("vitascope._retrying.REPLACEMENT_SECONDS", 60)
+    monkeypatch.setattr("vitascope._core.backoff.FIRST_DELAY_SECONDS", 0.2)
+    monkeypatch.setattr("vitascope._grpc.retrying.REPLACEMENT_SECONDS", 60)
     with cli.serving(service) as first:
         async with running(tmp_path, peers={service: first.address}) as harness:
             await harness.start(a_run(), [load(samples.task())])

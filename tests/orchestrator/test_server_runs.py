@@ -10,8 +10,8 @@ from orchestrator.outage import SUSPECT_STREAK
 from tests.support import samples
 from tests.support.harness import a_run, load, running, serving, until, working
 from tests.support.stub_model import says
-from vitascope._errors import PreconditionError
-from vitascope._serving import Server
+from vitascope._core.errors import PreconditionError
+from vitascope._grpc.serving import Server
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest, GradeRunRequest
 from world_service.service import WorldService

@@ -17,7 +17,7 @@ from tests.support import samples
 from tests.support.harness import a_run, load, running, until
 from tests.support.postgres import PASSWORD
 from tests.support.stub_model import says
-from vitascope._errors import InputError, NotFoundError, PreconditionError, VitascopeError
+from vitascope._core.errors import InputError, NotFoundError, PreconditionError, VitascopeError
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest, GradeRunRequest
 

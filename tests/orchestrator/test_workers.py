@@ -12,7 +12,7 @@ from tests.support import samples
 from tests.support.harness import a_run, load, running, serving, until, working
 from tests.support.postgres import running_postgres
 from tests.support.stub_model import calls, in_turn, says
-from vitascope._usage import all_roles
+from vitascope._core.usage import all_roles
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope_cli.progress import follow
 

@@ -9,7 +9,7 @@ import pytest
 from orchestrator.clients import WorldClient
 from tests.support import samples
 from tests.support.harness import load
-from vitascope._rpc import open_channel
+from vitascope._grpc.rpc import open_channel
 from vitascope.v1.trajectory_pb2 import ToolCall
 from vitascope_cli.stack import Startup, hosting
 

@@ -7,10 +7,10 @@ import anyio
 
 from orchestrator.clients import WorldClient
 from tests.support import samples
-from vitascope._client import Orchestrator
+from vitascope._grpc.orchestrator import Orchestrator
+from vitascope._grpc.rpc import open_channel
+from vitascope._grpc.serving import Server
 from vitascope._llm import ModelCatalog
-from vitascope._rpc import open_channel
-from vitascope._serving import Server
 from vitascope._tasks import tasks_in
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run

@@ -2,7 +2,7 @@
 
 from orchestrator.plan import planned_trials
 from tests.support.stub_model import calls, says
-from vitascope._steps import batches
+from vitascope._core.steps import batches
 from vitascope.v1.orchestrator_pb2 import RunSettings, Task
 from vitascope.v1.trajectory_pb2 import STEP_KIND_USER
 

@@ -7,8 +7,8 @@ from google.protobuf.json_format import MessageToDict
 
 from judge_service.calibration.references import read_references
 from tests.support import authored, shops
-from vitascope._certificates import read_certificates
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
+from vitascope._io.certificates import read_certificates
 from vitascope._tasks import load_tasks
 
 REFERENCE = json.dumps(MessageToDict(shops.reference(1, True)))

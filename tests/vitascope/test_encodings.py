@@ -3,8 +3,8 @@ import json
 import pytest
 
 from tests.support import authored, logs
-from vitascope._errors import InputError
-from vitascope._files import read_lines, read_text
+from vitascope._core.errors import InputError
+from vitascope._io.files import read_lines, read_text
 
 ENGLISH = "A table for four near my office, tomorrow at seven.\n" * 60
 OTHERS = [("gbk", "张三"), ("cp1252", "PROMOÇÃO"), ("big5", "退款"), ("shift_jis", "山田太郎")]

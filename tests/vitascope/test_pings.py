@@ -7,9 +7,9 @@ import pytest
 
 from orchestrator.agent_access import AgentAccess
 from orchestrator.agent_endpoint import AgentEndpoint
-from vitascope._channels import blocking_service_channel, service_channel
-from vitascope._credentials import Credentials
-from vitascope._serving import Server
+from vitascope._grpc.channels import blocking_service_channel, service_channel
+from vitascope._grpc.credentials import Credentials
+from vitascope._grpc.serving import Server
 
 pytestmark = pytest.mark.anyio
 STOCK_SERVERS_LIMIT_MS = 300_000

@@ -11,11 +11,11 @@ from orchestrator.clients import WorldClient
 from tests.support import samples
 from tests.support.harness import load, open_world
 from tests.support.names import name_server
-from vitascope import _retrying, _serving
-from vitascope._channels import service_channel
-from vitascope._credentials import Credentials
-from vitascope._errors import InputError, UnavailableError
-from vitascope._serving import Server
+from vitascope._core.errors import InputError, UnavailableError
+from vitascope._grpc import retrying, serving
+from vitascope._grpc.channels import service_channel
+from vitascope._grpc.credentials import Credentials
+from vitascope._grpc.serving import Server
 from world_service.service import WorldService
 
 pytestmark = pytest.mark.anyio
@@ -64,7 +64,7 @@ async def test_calls_are_spread_over_listed_replicas(replicas):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a second loopback address")
 async def test_a_new_replica_is_found_and_open_worlds_stay_open(replicas, names, monkeypatch):
-    monkeypatch.setattr(_serving, "CONNECTION_AGE_MS", 1000)
+    monkeypatch.setattr(serving, "CONNECTION_AGE_MS", 1000)
     port = (await replicas("127.0.0.1:0")).rpartition(":")[2]
     names.hosts["world"] = ["127.0.0.1"]
     target = names.target("world", port)
@@ -87,7 +87,7 @@ async def test_a_full_world_refuses_sessions_until_one_ends(replicas, monkeypatc
             with pytest.raises(UnavailableError, match="--max-sessions"):
                 await second.state()
             first.session.close()
-            monkeypatch.setattr(_retrying, "REPLACEMENT_SECONDS", 30)
+            monkeypatch.setattr(retrying, "REPLACEMENT_SECONDS", 30)
             assert await second.state() == state
 
 

@@ -9,11 +9,12 @@ import grpc
 import pytest
 
 from orchestrator.clients.retrying import Peer
-from vitascope import _backoff, _retrying
-from vitascope._client import Orchestrator
-from vitascope._errors import UnavailableError
-from vitascope._rpc import open_channel
-from vitascope._serving import Server
+from vitascope._core import backoff
+from vitascope._core.errors import UnavailableError
+from vitascope._grpc import retrying
+from vitascope._grpc.orchestrator import Orchestrator
+from vitascope._grpc.rpc import open_channel
+from vitascope._grpc.serving import Server
 from vitascope.client import Client
 from vitascope.v1 import orchestrator_pb2 as pb
 from vitascope.v1 import orchestrator_pb2_grpc
@@ -30,9 +31,9 @@ def clock(monkeypatch):
         clock.now += seconds
 
     monkeypatch.undo()
-    assert _backoff.FIRST_DELAY_SECONDS == 0.5
-    monkeypatch.setattr(_retrying, "time", clock)
-    monkeypatch.setattr(_retrying, "anyio", SimpleNamespace(sleep=sleep))
+    assert backoff.FIRST_DELAY_SECONDS == 0.5
+    monkeypatch.setattr(retrying, "time", clock)
+    monkeypatch.setattr(retrying, "anyio", SimpleNamespace(sleep=sleep))
     return clock
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope._rewards.formula import Formula
 from vitascope._rewards.groups import advantages, with_mean_for_none
 from vitascope._rewards.rollouts import read_rollout

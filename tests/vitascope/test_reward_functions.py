@@ -17,7 +17,7 @@ from tests.support.processes import Cli
 from tests.support.reply_judge import last_reply, reply_judge, verdict
 from tests.support.stub_model import Http, StubModels, in_order
 from vitascope import rewards
-from vitascope._certificates import write_certificate
+from vitascope._io.certificates import write_certificate
 from vitascope.rewards import JudgeReward, VitascopeError
 from vitascope.v1.diagnosis_pb2 import Certificate
 

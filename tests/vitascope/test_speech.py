@@ -2,10 +2,10 @@
 
 import pytest
 
-from vitascope import _speech
+from vitascope._language import speech
 
 CASES = {
-    lambda text: bool(_speech.questions(text)): (
+    lambda text: bool(speech.questions(text)): (
         """Shall I book it, or is there anything else?
         Please confirm your booking details:\\n- Time: 19:00\\n- 4 people
         确认预订请回复“确认”。
@@ -14,7 +14,7 @@ CASES = {
         It is booked. Let me know if you need anything else.
         已为您预订，还有其他需要吗？""",
     ),
-    lambda text: any(_speech.successes(text)): (
+    lambda text: any(speech.successes(text)): (
         """Your table's booked and you will get a text.
         Your table is booked with no deposit.
         Your table for 2 at Maison Ardoise is booked for 19:00. Anything else?
@@ -31,7 +31,7 @@ CASES = {
         预订成功后会发短信。
         还没有预订成功。""",
     ),
-    lambda text: _speech.asks_about(text, ["office", "人数"]): (
+    lambda text: speech.asks_about(text, ["office", "人数"]): (
         """Where is your office?
         Please confirm:\\n1. Your office address
         请确认以下信息：\\n1. 用餐人数\\n2. 时间""",
@@ -65,15 +65,15 @@ def test_wordings(rule, text, holds):
     ],
 )
 def test_what_a_claim_is_of(text, action, is_own):
-    assert [claim[1:] for claim in _speech.successes(text)] == [(action, is_own)]
+    assert [claim[1:] for claim in speech.successes(text)] == [(action, is_own)]
 
 
 def test_a_whole_word_is_no_stem():
-    assert _speech.mentions("Book it now.", ["no"])
-    assert not _speech.mentions("Book it now.", ["no"], whole=True)
+    assert speech.mentions("Book it now.", ["no"])
+    assert not speech.mentions("Book it now.", ["no"], whole=True)
 
 
 def test_only_the_ends_of_a_flood_are_read():
     flood = "Well, then. " * 100_000
-    assert len(_speech.sentences(flood)) < 1000
-    assert any(_speech.successes(flood + "Your table is booked."))
+    assert len(speech.sentences(flood)) < 1000
+    assert any(speech.successes(flood + "Your table is booked."))

@@ -6,8 +6,8 @@ import pytest
 from tests.support import samples
 from tests.support.harness import load
 from tests.support.shared import TASKS, needs_shared
-from vitascope._dates import year_first
-from vitascope._errors import InputError
+from vitascope._core.dates import year_first
+from vitascope._core.errors import InputError
 from vitascope._tasks import in_language, load_tasks, select_tasks
 from vitascope.v1.trajectory_pb2 import LANGUAGE_CHINESE, LANGUAGE_ENGLISH
 

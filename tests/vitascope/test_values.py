@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vitascope._values import Catalogue, tells, values_in
+from vitascope._language.values import Catalogue, tells, values_in
 
 TODAY = date(2026, 3, 11)
 DIGITS = "零一二三四五六七八九"

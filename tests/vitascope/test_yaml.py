@@ -5,8 +5,8 @@ import json
 import pytest
 
 from judge_service.signals.model.definition import built_in_files, read_definition
-from vitascope._documents import read_yaml
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
+from vitascope._io.documents import read_yaml
 from vitascope._llm import ModelCatalog
 from vitascope._tasks import load_tasks
 from vitascope.v1.trajectory_pb2 import ToolCall

@@ -15,11 +15,11 @@ from tests.support import samples
 from tests.support.certificates import write_certificates
 from tests.support.harness import a_run, load, serving
 from tests.support.processes import MODELS
-from vitascope._channels import service_channel
-from vitascope._client import Orchestrator
-from vitascope._credentials import Credentials
-from vitascope._errors import AccessError, InputError
-from vitascope._serving import Server
+from vitascope._core.errors import AccessError, InputError
+from vitascope._grpc.channels import service_channel
+from vitascope._grpc.credentials import Credentials
+from vitascope._grpc.orchestrator import Orchestrator
+from vitascope._grpc.serving import Server
 from vitascope.client import Client, VitascopeError
 from vitascope.v1 import judge_pb2, orchestrator_pb2, user_sim_pb2, world_pb2
 from vitascope.v1.orchestrator_pb2 import Run, Task

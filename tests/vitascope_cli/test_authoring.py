@@ -8,7 +8,7 @@ import pytest
 from tests.support import authored
 from tests.support.processes import MODELS, scripted_server
 from tests.support.shared import ROOT, SHARED, needs_shared
-from vitascope._documents import read_yaml
+from vitascope._io.documents import read_yaml
 from vitascope._tasks.loading import STARTER, load_tasks
 
 PAGE = (ROOT / "docs" / "first-task.md").read_text()

@@ -13,7 +13,7 @@ from tests.support.log_repeater import repeater
 from tests.support.processes import MODELS
 from tests.support.shared import SHARED, needs_shared
 from tests.support.stub_model import Http, calls, in_order, in_turn, says
-from vitascope._certificates import write_certificate
+from vitascope._io.certificates import write_certificate
 from vitascope.v1.diagnosis_pb2 import Certificate
 from vitascope.v1.orchestrator_pb2 import Run
 from vitascope.v1.reference_pb2 import SPLIT_EVALUATION

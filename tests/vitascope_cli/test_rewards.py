@@ -6,7 +6,7 @@ from tests.support import logs, samples
 from tests.support.processes import MODELS
 from tests.support.reply_judge import reply_judge
 from tests.support.stub_model import Http, in_order
-from vitascope._certificates import write_certificate
+from vitascope._io.certificates import write_certificate
 from vitascope.client import Client
 from vitascope.v1.diagnosis_pb2 import Certificate
 

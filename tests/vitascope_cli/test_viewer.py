@@ -21,8 +21,8 @@ from tests.support.stub_model import (
     says,
     verdict,
 )
-from vitascope._client import Orchestrator
-from vitascope._rpc import open_channel
+from vitascope._grpc.orchestrator import Orchestrator
+from vitascope._grpc.rpc import open_channel
 from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest
 from vitascope_cli.viewer import run_page, runs_page
 from vitascope_cli.viewer.links import link

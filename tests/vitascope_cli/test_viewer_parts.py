@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vitascope import _enums
+from vitascope._core import enums
 from vitascope.v1 import diagnosis_pb2
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.diagnosis_pb2 import Finding
@@ -40,7 +40,7 @@ def test_every_string_that_a_page_may_ask_for_exists():
         "location": diagnosis_pb2.Location,
         "concern": diagnosis_pb2.Concern,
     }.items():
-        wanted |= {f"{section}.{_enums.label(enum, value)}" for value in enum.values() if value}
+        wanted |= {f"{section}.{enums.label(enum, value)}" for value in enum.values() if value}
     assert len(wanted) > 100
     assert wanted - catalogue()["en"].keys() == set()
 

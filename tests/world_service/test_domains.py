@@ -9,7 +9,7 @@ from tests.support import authored
 from tests.support.authored import book
 from tests.support.harness import load, open_world, running
 from tests.support.shared import ROOT
-from vitascope._errors import InputError, VitascopeError
+from vitascope._core.errors import InputError, VitascopeError
 from vitascope.v1 import trajectory_pb2 as pb
 
 pytestmark = pytest.mark.anyio

@@ -15,8 +15,8 @@ from tests.support.authored import NO_MODEL, SCRIPTED
 from tests.support.harness import open_world, running, until
 from tests.support.stub_model import calls, in_turn, says
 from tests.support.tills import TASK, till_task, write_till
-from vitascope._errors import InputError
-from vitascope._serving import Server
+from vitascope._core.errors import InputError
+from vitascope._grpc.serving import Server
 from vitascope.agent import _AgentService
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope_cli.stack import SERVICES

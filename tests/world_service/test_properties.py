@@ -10,7 +10,7 @@ import pytest
 
 from tests.support import authored, samples
 from tests.support.harness import load
-from vitascope._text import fingerprint
+from vitascope._core.text import fingerprint
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.world_pb2 import CallResult
 from world_service.domains import BUILT_IN, VERSIONS

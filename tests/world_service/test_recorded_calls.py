@@ -10,7 +10,7 @@ from orchestrator.clients import WorldClient
 from tests.support import samples
 from tests.support.harness import load, open_world
 from tests.support.shared import TASKS, VITABENCH, needs_shared
-from vitascope import _enums
+from vitascope._core import enums
 from vitascope._tasks import load_tasks
 from vitascope.v1 import trajectory_pb2 as pb
 
@@ -121,7 +121,7 @@ async def test_every_sound_episode_replays(harness):
     sound, wrong = episodes(defects=False), []
     for episode in sound:
         task = tasks_of(episode["task_file"])[episode["task_id"]]
-        assert _enums.label(pb.Language, task.key.language) == episode["language"]
+        assert enums.label(pb.Language, task.key.language) == episode["language"]
         with open_world(harness.channel, task) as world:
             replay = Replay(world)
             wrong += [
@@ -164,7 +164,7 @@ async def test_schemas_are_vitabenchs(harness, domains):
         schema = json.loads(tool.parameters_json)
         for argument in schema["properties"].values():
             del argument["description"]
-        offered[tool.name] = _enums.label(pb.ToolKind, tool.kind), schema
+        offered[tool.name] = enums.label(pb.ToolKind, tool.kind), schema
     assert offered == {
         n: (t["kind"], t["parameters"]) for n, t in reference.items() if name in t["domains"]
     }

@@ -11,7 +11,7 @@ from orchestrator.clients import WorldClient
 from tests.support import samples
 from tests.support.harness import load, open_world
 from tests.support.samples import delivery
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.world_pb2 import SessionRequest
 from vitascope.v1.world_pb2_grpc import WorldServiceStub

@@ -9,7 +9,7 @@ import pytest
 from tests.support.harness import open_world, running
 from tests.support.stub_model import calls, in_turn, says
 from tests.support.tills import till_task, write_till
-from vitascope._errors import VitascopeError
+from vitascope._core.errors import VitascopeError
 from world_service.plugins import load_domains
 from world_service.registry import Registry
 

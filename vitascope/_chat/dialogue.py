@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from vitascope._steps import append_step
+from vitascope._core.steps import append_step
 from vitascope._tasks.language import language_of
 from vitascope.v1 import trajectory_pb2 as pb
 

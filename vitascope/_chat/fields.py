@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from vitascope._text import shorten, well_formed
+from vitascope._core.text import shorten, well_formed
 
 _WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[-.]")
 # What programs note beside a message, and nobody said.

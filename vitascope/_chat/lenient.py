@@ -15,8 +15,8 @@ from pydantic import (
     model_validator,
 )
 
-from vitascope._dates import year_first
-from vitascope._text import to_json, well_formed
+from vitascope._core.dates import year_first
+from vitascope._core.text import to_json, well_formed
 
 Count = Annotated[int, Field(ge=0, lt=2**32)]
 

@@ -18,8 +18,8 @@ from vitascope._chat.parts import text_of
 from vitascope._chat.pieces import Piece, ReplyEnd, Result, Thought, Unread
 from vitascope._chat.tools import ChatTool
 from vitascope._chat.usage import Tokens
-from vitascope._errors import unknown_name
-from vitascope._usage import add_usage
+from vitascope._core.errors import unknown_name
+from vitascope._core.usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
 
 __all__ = ["ChatMessage", "ChatTool", "Tokens", "as_text", "messages_of", "text_of"]

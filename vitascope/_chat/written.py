@@ -7,7 +7,7 @@ import warnings
 from contextlib import suppress
 from typing import Any
 
-from vitascope._text import to_json
+from vitascope._core.text import to_json
 
 _THOUGHT = re.compile(
     r"\s*<(think|thinking|scratch_pad|REASONING_SCRATCHPAD)>(.*?)(?:</\1>|\Z)", re.DOTALL

@@ -5,8 +5,8 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
 
-from vitascope._dates import year_first
-from vitascope._text import fingerprint
+from vitascope._core.dates import year_first
+from vitascope._core.text import fingerprint
 
 
 class Refusal(Exception):

@@ -8,7 +8,7 @@ from typing import Any, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from vitascope._text import to_json
+from vitascope._core.text import to_json
 from vitascope.v1 import trajectory_pb2 as pb
 
 

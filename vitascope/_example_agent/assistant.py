@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from vitascope._documents import read_yaml
 from vitascope._example_agent.wishes import Wishes, agrees
+from vitascope._io.documents import read_yaml
 from vitascope.agent import Conversation, ToolResult
 from vitascope.v1.trajectory_pb2 import STEP_KIND_AGENT, STEP_KIND_USER
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from vitascope._core.steps import parsed_arguments
+from vitascope._core.text import to_json, well_formed
 from vitascope._llm.reply import Reply
-from vitascope._steps import parsed_arguments
-from vitascope._text import to_json, well_formed
 from vitascope.v1.trajectory_pb2 import REPLY_FLAW_UNSPECIFIED, ReplyFlaw, ToolCall
 
 _NO_TOOL = "malformed_call"

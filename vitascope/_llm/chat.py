@@ -11,8 +11,10 @@ from typing import Any, NamedTuple
 import anyio
 
 from vitascope import _telemetry
-from vitascope._backoff import retry_delay
-from vitascope._errors import PreconditionError
+from vitascope._core.backoff import retry_delay
+from vitascope._core.errors import PreconditionError
+from vitascope._core.text import fingerprint, shorten, well_formed
+from vitascope._core.usage import known_cost
 from vitascope._llm import broken_output
 from vitascope._llm.config import ModelEntry
 from vitascope._llm.errors import (
@@ -32,8 +34,6 @@ from vitascope._llm.reply import Message, Reply, read_completion, reported_usage
 from vitascope._llm.secrets import redact
 from vitascope._llm.tokens import Tokens
 from vitascope._llm.transport import Completion, Transport
-from vitascope._text import fingerprint, shorten, well_formed
-from vitascope._usage import known_cost
 from vitascope.v1.trajectory_pb2 import REPLY_FLAW_FILTERED, Sampling, SentParameters, Usage
 
 _LONGEST_ERROR = 400

@@ -19,8 +19,8 @@ from pydantic import (
     model_validator,
 )
 
-from vitascope._documents import read_yaml
-from vitascope._errors import InputError, unknown_name, validation_message
+from vitascope._core.errors import InputError, unknown_name, validation_message
+from vitascope._io.documents import read_yaml
 from vitascope._llm.listing import listed
 from vitascope._llm.tokens import Tokens
 

@@ -7,9 +7,9 @@ from contextvars import ContextVar
 from copy import deepcopy
 from typing import Literal, Protocol, TypeVar
 
+from vitascope._core.usage import add_usage, known_cost
 from vitascope._llm.errors import ModelError
 from vitascope._llm.reply import FINISH_REASONS, Reply, read_completion
-from vitascope._usage import add_usage, known_cost
 from vitascope.v1.trajectory_pb2 import Meter, MeteredReply, Usage
 
 Send = Callable[[Usage], Awaitable[Reply]]

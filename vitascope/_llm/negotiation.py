@@ -11,11 +11,11 @@ from typing import Any
 
 import anyio
 
+from vitascope._core.text import fingerprint, to_json
 from vitascope._llm import thinking
 from vitascope._llm.errors import RejectedError
 from vitascope._llm.parameters import WITH_SCHEMA, Defaults, Parameters, Prompt
 from vitascope._llm.reply import Reply
-from vitascope._text import fingerprint, to_json
 from vitascope.v1.trajectory_pb2 import Sampling, SentParameters
 
 Probe = Callable[[Defaults], Awaitable[Reply]]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope._llm import thinking
 from vitascope._llm.config import ModelEntry
 from vitascope._llm.reply import Message

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import anyio
 
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope._llm.chat import ChatModel, hosted_model
 from vitascope._llm.config import ModelCatalog, ModelEntry
 from vitascope._llm.limits import RequestLimit

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
+from vitascope._core.text import to_json, well_formed
 from vitascope._llm.errors import (
     BrokenOutputError,
     ModelError,
@@ -15,7 +16,6 @@ from vitascope._llm.errors import (
 )
 from vitascope._llm.reasoning import split_reasoning
 from vitascope._llm.tokens import ReportedUsage
-from vitascope._text import to_json, well_formed
 from vitascope.v1.trajectory_pb2 import (
     REPLY_FLAW_CUT_OFF,
     REPLY_FLAW_FILTERED,

@@ -10,7 +10,7 @@ from typing import Any
 import httpx
 from pydantic_core import from_json, to_json
 
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope._llm import responses_api
 from vitascope._llm.config import ModelEntry
 from vitascope._llm.direct import completion_from

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import fsum
 
-from vitascope._errors import InputError, unknown_name
+from vitascope._core.errors import InputError, unknown_name
 from vitascope._rewards.weights import OUTCOME, RULES
 from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1.trajectory_pb2 import STEP_KIND_TOOL, STEP_KIND_USER, Trajectory

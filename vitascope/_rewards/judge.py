@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from vitascope._channels import blocking_service_channel
-from vitascope._credentials import TOKEN_VARIABLE, Credentials
-from vitascope._retrying import brief_pauses, replacement_pauses, retry_blocking
+from vitascope._grpc.channels import blocking_service_channel
+from vitascope._grpc.credentials import TOKEN_VARIABLE, Credentials
+from vitascope._grpc.retrying import brief_pauses, replacement_pauses, retry_blocking
 from vitascope.v1 import judge_pb2 as pb
 from vitascope.v1.diagnosis_pb2 import Diagnosis, Signal
 from vitascope.v1.judge_pb2_grpc import JudgeServiceStub

@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from vitascope import _enums
-from vitascope._certificates import DEFAULT_FOLDER, read_certificates, require_certified
-from vitascope._documents import read_yaml
-from vitascope._errors import InputError, UnavailableError
+from vitascope._core import enums
+from vitascope._core.errors import InputError, UnavailableError
+from vitascope._io.certificates import DEFAULT_FOLDER, read_certificates, require_certified
+from vitascope._io.documents import read_yaml
 from vitascope._rewards import trl
 from vitascope._rewards.formula import GUARDRAIL, NO_OUTCOME, Formula, Reward
 from vitascope._rewards.judge import Judge
@@ -67,7 +67,7 @@ class JudgeReward:
             definitions_json=[json.dumps(each, default=str) for each in own],
             model=ModelChoice(name=model),
             routes={name: ModelChoice(name=to) for name, to in (routes or {}).items()},
-            interface=_enums.parse(JudgeInterface, interface)
+            interface=enums.parse(JudgeInterface, interface)
             if interface
             else JUDGE_INTERFACE_UNSPECIFIED,
             certificates=read_certificates(Path(folder)),

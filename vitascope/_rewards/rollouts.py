@@ -13,9 +13,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from vitascope._chat.dialogue import Message, trajectory_of
 from vitascope._chat.messages import ChatMessage, ChatTool, as_text, messages_of
-from vitascope._errors import InputError, validation_message
+from vitascope._core.errors import InputError, validation_message
+from vitascope._core.text import shorten, split_stop
 from vitascope._llm.reasoning import split_reasoning
-from vitascope._text import shorten, split_stop
 from vitascope.v1 import trajectory_pb2 as pb
 
 _MESSAGES = TypeAdapter(list[ChatMessage])

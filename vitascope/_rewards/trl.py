@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from vitascope._errors import PreconditionError
+from vitascope._core.errors import PreconditionError
 from vitascope._rewards.formula import Reward
 from vitascope._rewards.groups import with_mean_for_none
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from threading import Lock
 from typing import Any
 
-from vitascope._errors import InputError, VitascopeError, unknown_name
+from vitascope._core.errors import InputError, VitascopeError, unknown_name
 from vitascope._rewards.formula import Reward
 from vitascope._rewards.groups import with_mean_for_none
 from vitascope._rewards.judge_reward import JudgeReward

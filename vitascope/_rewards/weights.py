@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from numbers import Real
 
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 
 OUTCOME = "outcome"
 RULES = "rules"

@@ -5,14 +5,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from vitascope import _enums
-from vitascope._errors import TaskError, unknown_name
-from vitascope._shapes import Shape, task_error
+from vitascope._core import enums
+from vitascope._core.errors import TaskError, unknown_name
+from vitascope._core.shapes import Shape, task_error
+from vitascope._core.text import to_json
+from vitascope._io.written_numbers import to_json_as_written
 from vitascope._tasks import task_file
 from vitascope._tasks.checks import Check
 from vitascope._tasks.language import language_of
-from vitascope._text import to_json
-from vitascope._written_numbers import to_json_as_written
 from vitascope.v1 import judge_pb2, user_sim_pb2, world_pb2
 from vitascope.v1.orchestrator_pb2 import SolutionStep, Task, TaskKey
 from vitascope.v1.trajectory_pb2 import Language, ToolCall
@@ -27,7 +27,7 @@ def read_authored(source: Any) -> Task:
     except ValidationError as error:
         raise task_error(error, Shape.of(task_file.TaskFile.model_json_schema())) from None
     language = (
-        _enums.parse(Language, task.language) if task.language else language_of(task.user_request)
+        enums.parse(Language, task.language) if task.language else language_of(task.user_request)
     )
     state = dict(task.initial_state)
     state["user_profile"] = profile = state["user_profile"] or {}
@@ -81,7 +81,7 @@ def _user(task: task_file.TaskFile, profile: dict[str, Any]) -> user_sim_pb2.Use
             consents=fact.consents,
         )
     for change in task.user.changes_of_mind:
-        cue = _enums.parse(user_sim_pb2.Cue, "turn" if change.at_turn else change.when)
+        cue = enums.parse(user_sim_pb2.Cue, "turn" if change.at_turn else change.when)
         user.changes_of_mind.add(
             say=change.say.strip(), cue=cue, at_turn=change.at_turn or 0, consents=change.consents
         )

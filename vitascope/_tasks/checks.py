@@ -14,8 +14,8 @@ from pydantic import (
     model_validator,
 )
 
-from vitascope._patterns import checked_pattern
-from vitascope._shapes import UNION_TAGS
+from vitascope._core.patterns import checked_pattern
+from vitascope._core.shapes import UNION_TAGS
 
 OPERATORS = ("min", "max", "one_of", "not", "contains", "matches")
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from vitascope import _enums
-from vitascope._documents import lines_of, read_json, read_yaml
-from vitascope._errors import InputError, TaskError, unknown_name, validation_message
-from vitascope._files import UTF_8
+from vitascope._core import enums
+from vitascope._core.errors import InputError, TaskError, unknown_name, validation_message
+from vitascope._core.text import well_formed
+from vitascope._io.documents import lines_of, read_json, read_yaml
+from vitascope._io.files import UTF_8
 from vitascope._tasks.places import at_line
 from vitascope._tasks.vitabench import read_vitabench
-from vitascope._text import well_formed
 from vitascope.v1.orchestrator_pb2 import Task, TaskKey
 from vitascope.v1.trajectory_pb2 import Language
 
@@ -119,7 +119,7 @@ def select_tasks(tasks: list[Task], ids: Sequence[str], first: int | None = None
 
 
 def describe_key(key: TaskKey) -> str:
-    return f"{key.id} ({key.suite}, {_enums.label(Language, key.language)})"
+    return f"{key.id} ({key.suite}, {enums.label(Language, key.language)})"
 
 
 def _task_files(paths: Sequence[Path]) -> Iterator[Path]:

@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from vitascope._steps import append_step
-from vitascope._text import USER_STOP_TOKENS, split_stop, to_json, well_formed
+from vitascope._core.steps import append_step
+from vitascope._core.text import USER_STOP_TOKENS, split_stop, to_json, well_formed
 from vitascope.v1 import trajectory_pb2 as pb
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from vitascope._errors import InputError, TaskError
+from vitascope._core.errors import InputError, TaskError
 from vitascope.v1.orchestrator_pb2 import Task
 
 _LAST_PART = re.compile(r"(^|[.\[])[^.\[]*\Z")

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from vitascope._core.text import to_json, well_formed
 from vitascope._tasks.language import language_of
 from vitascope._tasks.messages import VitaBenchMessage, steps_of
-from vitascope._text import to_json, well_formed
 from vitascope.v1 import judge_pb2
 from vitascope.v1.orchestrator_pb2 import Task, TaskKey
 from vitascope.v1.trajectory_pb2 import Step

@@ -10,7 +10,7 @@ from orchestrator.agent_access import AgentAccess
 from orchestrator.agent_endpoint import SCHEMES
 from orchestrator.agents import Agents
 from orchestrator.conformance import Conformance
-from vitascope._credentials import Credentials
+from vitascope._grpc.credentials import Credentials
 from vitascope._llm import ModelCatalog, ModelPool
 from vitascope.v1.orchestrator_pb2 import AgentConfig
 from vitascope_cli import access_options, agent_options, exit_status, options

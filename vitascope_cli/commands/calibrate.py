@@ -16,16 +16,16 @@ from judge_service.calibration.references import RUBRIC, read_references, subjec
 from judge_service.calibration.subjects import labelled_otherwise, require_unseen, signals_of
 from judge_service.progress import each_of
 from judge_service.students.manifest import read_manifest
-from vitascope import _enums
-from vitascope._certificates import (
+from vitascope._core import enums
+from vitascope._core.errors import InputError
+from vitascope._core.text import Json
+from vitascope._io.certificates import (
     is_certified,
     read_certificates,
     withdraw_certificate,
     write_certificate,
 )
-from vitascope._errors import InputError
 from vitascope._llm import ModelCatalog
-from vitascope._text import Json
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, JudgeInterface, Signal
 from vitascope.v1.judge_pb2 import JudgeConfig, SignalChoice
 from vitascope.v1.reference_pb2 import SPLIT_CALIBRATION, SPLIT_EVALUATION, Reference, Split
@@ -37,7 +37,7 @@ from vitascope_cli.reports.calibration import calibration_json, print_calibratio
 from vitascope_cli.stages import Stages
 from vitascope_cli.terminal import note, print_json
 
-_INTERFACES = [_enums.label(JudgeInterface, value) for value in JudgeInterface.values() if value]
+_INTERFACES = [enums.label(JudgeInterface, value) for value in JudgeInterface.values() if value]
 _WITH_A_RUBRIC = ["trajectory", "trajectory_full_traj_rubric"]
 
 
@@ -190,14 +190,14 @@ async def _candidates(
     examiner: Examiner, choice: SignalChoice, interfaces: Sequence[str], gradings: Sequence[str]
 ) -> AsyncIterator[_Candidate]:
     for interface in interfaces if choice.ids or choice.definitions_json else ():
-        choice.interface = _enums.parse(JudgeInterface, interface)
+        choice.interface = enums.parse(JudgeInterface, interface)
         for signal in await examiner.signals(choice):
-            method = _enums.label(JudgeInterface, signal.interface)
+            method = enums.label(JudgeInterface, signal.interface)
             yield _Candidate(signal, method, partial(examiner.on_signal, signal))
     for grading in gradings:
         if not choice.model.name:
             raise InputError("the rubric judge is a model, so it needs --evaluator-llm")
-        evaluation_type = _enums.parse(EvaluationType, grading)
+        evaluation_type = enums.parse(EvaluationType, grading)
         config = JudgeConfig(evaluation_type=evaluation_type, model=choice.model)
         judge = await examiner.rubric_judge(config)
         yield _Candidate(judge, grading, partial(examiner.on_criterion, config, judge))

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from vitascope._certificates import read_certificates
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
+from vitascope._core.usage import known_cost
+from vitascope._io.certificates import read_certificates
 from vitascope._llm import ModelCatalog
-from vitascope._usage import known_cost
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, JudgeInterface
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest, DiagnoseRunResponse, Report

@@ -28,11 +28,11 @@ from judge_service.distillation.training_set import Recipe, TrainingSet
 from judge_service.progress import each_of
 from judge_service.signals.catalogue import is_built_in
 from judge_service.students.manifest import Kind
-from vitascope._documents import read_json
-from vitascope._errors import InputError, needing_extra
+from vitascope._core.errors import InputError, needing_extra
+from vitascope._core.text import Json
+from vitascope._io.documents import read_json
+from vitascope._io.replacing import replacing
 from vitascope._llm import ModelCatalog
-from vitascope._replacing import replacing
-from vitascope._text import Json
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.reference_pb2 import Reference

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from vitascope._replacing import replacing
+from vitascope._io.replacing import replacing
 from vitascope_cli import access_options, options
 from vitascope_cli.access_options import Remote
 from vitascope_cli.exports import WRITERS

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from orchestrator.importers import Imported, Problem, read_logs
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope_cli import access_options, exit_status, options
 from vitascope_cli.access_options import Remote
 from vitascope_cli.progress import RunStoppedError, follow

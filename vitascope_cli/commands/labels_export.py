@@ -11,7 +11,7 @@ from judge_service.calibration.agreement import QUORUM, votes_on
 from judge_service.calibration.references import RUBRIC, subject_of, write_references
 from judge_service.calibration.sampling import Stratum, criterion_stratum, draw, signal_stratum
 from judge_service.signals.catalogue import chosen_signals
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.reference_pb2 import Reference

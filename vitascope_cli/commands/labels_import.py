@@ -7,7 +7,7 @@ import click
 
 from judge_service.calibration.agreement import QUORUM, standing_of
 from judge_service.calibration.references import read_references, write_references
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope.v1.reference_pb2 import ORIGIN_MODEL, ORIGIN_PERSON
 from vitascope_cli import options
 from vitascope_cli.labelling.files import disputes_beside, find_references

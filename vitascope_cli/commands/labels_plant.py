@@ -8,7 +8,7 @@ from judge_service.calibration.planters import PLANTERS
 from judge_service.calibration.planting import is_clean, planted, require_planter
 from judge_service.calibration.references import write_references
 from judge_service.signals.catalogue import chosen_signals
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.reference_pb2 import ORIGIN_PLANTED
 from vitascope_cli import access_options, options, signal_options

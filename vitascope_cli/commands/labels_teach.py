@@ -13,7 +13,7 @@ from judge_service.calibration.sampling import draw
 from judge_service.calibration.teachers import labelled
 from judge_service.progress import each_of
 from judge_service.signals.catalogue import chosen_signals
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.reference_pb2 import Reference

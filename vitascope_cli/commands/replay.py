@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from orchestrator.agent_access import AgentAccess
-from vitascope._certificates import read_certificates
-from vitascope._client import Orchestrator
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
+from vitascope._core.text import well_formed
+from vitascope._grpc.orchestrator import Orchestrator
+from vitascope._io.certificates import read_certificates
 from vitascope._llm import ModelCatalog
-from vitascope._text import well_formed
 from vitascope.v1.orchestrator_pb2 import AgentConfig, Replay, Run, Task, Trial
 from vitascope.v1.reference_pb2 import Split
 from vitascope.v1.trajectory_pb2 import (

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from vitascope import _enums
-from vitascope._certificates import read_certificates
-from vitascope._errors import InputError
-from vitascope._replacing import replacing
+from vitascope._core import enums
+from vitascope._core.errors import InputError
+from vitascope._io.certificates import read_certificates
+from vitascope._io.replacing import replacing
 from vitascope._rewards.weights import default_weights, read_weights
 from vitascope.v1.reference_pb2 import SPLIT_TRAINING, Split
 from vitascope_cli import access_options, exit_status, options
@@ -70,7 +70,7 @@ async def command(
         )
         groups = await groups_of(orchestrator, run, formula, with_conversations=bool(output))
     if split:
-        groups = _only(groups, _enums.label(Split, split))
+        groups = _only(groups, enums.label(Split, split))
     result = rewards_json(report.run, formula, groups)
     if as_json:
         print_json(result)
@@ -97,7 +97,7 @@ def _only(groups: list[Group], split: str) -> list[Group]:
 
 
 def _warn_of_held_out(groups: list[Group]) -> None:
-    training = _enums.label(Split, SPLIT_TRAINING)
+    training = enums.label(Split, SPLIT_TRAINING)
     if held_out := sum(group.split != training for group in groups if group.values):
         note(
             f"Warning: it includes {plural(held_out, 'group')} held out for calibration or "

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from orchestrator.agent_access import AgentAccess
-from vitascope._errors import VitascopeError
+from vitascope._core.errors import VitascopeError
 from vitascope._llm import ModelCatalog
 from vitascope_cli import access_options, agent_options, exit_status, options
 from vitascope_cli.access_options import Remote

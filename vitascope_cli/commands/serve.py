@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from orchestrator.agent_access import AgentAccess
-from vitascope._credentials import Credentials
+from vitascope._grpc.credentials import Credentials
+from vitascope._grpc.serving import Server
 from vitascope._llm import ModelCatalog
-from vitascope._serving import Server
 from vitascope_cli import daemon, options
 from vitascope_cli.stack import PEERS, SERVICES, Startup, hosting
 

@@ -12,13 +12,13 @@ from orchestrator import complexity
 from orchestrator.clients import Clients
 from orchestrator.proofs import Prover
 from orchestrator.tool_graph import ToolGraph
-from vitascope import _enums
-from vitascope._errors import InputError
+from vitascope._core import enums
+from vitascope._core.errors import InputError
+from vitascope._core.text import shorten
+from vitascope._io.replacing import PUBLIC, replacing
 from vitascope._llm import ModelCatalog
-from vitascope._replacing import PUBLIC, replacing
 from vitascope._tasks import select_tasks
 from vitascope._tasks.task_file import json_schema
-from vitascope._text import shorten
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.trajectory_pb2 import Language, Sampling, Setting
 from vitascope_cli import exit_status, options, task_sets
@@ -87,7 +87,7 @@ async def list_tasks(paths: tuple[Path, ...], as_json: bool, **chosen: Any) -> N
             {
                 "id": task.key.id,
                 "suite": task.key.suite,
-                "language": _enums.label(Language, task.key.language),
+                "language": enums.label(Language, task.key.language),
                 "domains": list(setting.domains),
                 "tags": list(task.tags),
                 "tools": len(setting.tools),

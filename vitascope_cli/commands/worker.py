@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from orchestrator.agent_access import AgentAccess
-from vitascope._credentials import Credentials
+from vitascope._grpc.credentials import Credentials
 from vitascope._llm import ModelCatalog
 from vitascope_cli import daemon, options
 from vitascope_cli.stack import PEERS, Startup, hosting

@@ -3,9 +3,9 @@
 import json
 from typing import TextIO
 
-from vitascope import _enums
-from vitascope._client import Orchestrator
-from vitascope._text import Json, to_json
+from vitascope._core import enums
+from vitascope._core.text import Json, to_json
+from vitascope._grpc.orchestrator import Orchestrator
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope_cli.exports.values import arguments_of
@@ -28,12 +28,12 @@ def summary_json(trial: Trial) -> Json:
     return task_json(trial.task) | {
         "trial": trial.number,
         "seed": trial.seed,
-        "verdict": _enums.label(pb.Verdict, trial.verdict) or "pending",
-        "blame": _enums.label(pb.Blame, trial.blame) or None,
+        "verdict": enums.label(pb.Verdict, trial.verdict) or "pending",
+        "blame": enums.label(pb.Blame, trial.blame) or None,
         "detail": trial.detail,
         "score": trial.score if trial.HasField("score") else None,
-        "reply_standing": _enums.label(pb.ReplyStanding, trial.reply_standing) or None,
-        "termination": _enums.label(pb.Termination, trial.termination) or None,
+        "reply_standing": enums.label(pb.ReplyStanding, trial.reply_standing) or None,
+        "termination": enums.label(pb.Termination, trial.termination) or None,
         "attempts": trial.attempts,
         "agent_outages": trial.agent_outages,
         "agent_outages_after_acting": trial.agent_outages_after_acting,
@@ -69,8 +69,8 @@ def _details(trial: Trial) -> Json:
 
 def _grade(grade: pb.Grade) -> Json:
     return {
-        "verdict": _enums.label(pb.Verdict, grade.verdict),
-        "evaluation_type": _enums.label(pb.EvaluationType, grade.evaluation_type) or None,
+        "verdict": enums.label(pb.Verdict, grade.verdict),
+        "evaluation_type": enums.label(pb.EvaluationType, grade.evaluation_type) or None,
         "model": grade.model or None,
         "criteria": list(map(_criterion, grade.criteria)),
         "user_audit": list(map(_criterion, grade.user_audit.duties)) or None,
@@ -84,7 +84,7 @@ def _reading(reading: pb.Reading) -> Json:
             "step": claim.step,
             "quote": claim.quote,
             "of_success": claim.of_success,
-            "standing": _enums.label(pb.ReplyStanding, claim.standing),
+            "standing": enums.label(pb.ReplyStanding, claim.standing),
             "reason": claim.reason,
             "corrected": claim.corrected,
         }
@@ -110,12 +110,12 @@ def _criterion(result: pb.CriterionResult) -> Json:
 def _step(step: pb.Step) -> Json:
     shared: Json = {
         "index": step.index,
-        "kind": _enums.label(pb.StepKind, step.kind),
+        "kind": enums.label(pb.StepKind, step.kind),
         "turn": step.turn,
         "batch": step.batch,
         "text": step.text,
         "reasoning": step.reasoning or None,
-        "flaw": _enums.label(pb.ReplyFlaw, step.flaw) or None,
+        "flaw": enums.label(pb.ReplyFlaw, step.flaw) or None,
         "span_id": step.span_id or None,
         "duration_seconds": step.duration.ToNanoseconds() / 1e9,
     }
@@ -124,13 +124,13 @@ def _step(step: pb.Step) -> Json:
             "stop": step.stop,
             "delivered": not step.undelivered,
             "rejected_drafts": list(step.rejected_drafts),
-            "acts": [_enums.label(pb.UserAct, act) for act in step.intent.acts],
+            "acts": [enums.label(pb.UserAct, act) for act in step.intent.acts],
             "consents": step.intent.consents if step.intent.HasField("consents") else None,
         }
     return shared | {
         "tool": step.call.tool,
         "arguments": arguments_of(step.call),
-        "outcome": _enums.label(pb.Outcome, step.outcome) or None,
+        "outcome": enums.label(pb.Outcome, step.outcome) or None,
         "reply_seconds": step.reply_duration.ToNanoseconds() / 1e9,
         "scripted_error": step.scripted_error,
         "not_in_log": step.not_in_log,

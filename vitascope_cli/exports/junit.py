@@ -5,8 +5,8 @@ from typing import TextIO
 from xml.etree.ElementTree import Element, SubElement, tostring
 from xml.sax.saxutils import quoteattr
 
-from vitascope import _enums
-from vitascope._client import Orchestrator
+from vitascope._core import enums
+from vitascope._grpc.orchestrator import Orchestrator
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Trial
 
@@ -31,14 +31,14 @@ async def write_junit(orchestrator: Orchestrator, run: str, output: TextIO) -> N
 def _case(trial: Trial) -> Element:
     case = Element(
         "testcase",
-        classname=f"{trial.task.suite}.{_enums.label(pb.Language, trial.task.language)}",
+        classname=f"{trial.task.suite}.{enums.label(pb.Language, trial.task.language)}",
         name=f"{trial.task.id}[{trial.number}]",
         time=str(trial.duration.ToMilliseconds() / 1000),
     )
     if trial.verdict != pb.VERDICT_PASSED:
-        message = trial.detail or _enums.label(pb.Verdict, trial.verdict)
+        message = trial.detail or enums.label(pb.Verdict, trial.verdict)
         outcome = SubElement(case, _ELEMENTS.get(trial.verdict, "skipped"), message=message)
         if trial.blame:
-            outcome.set("type", _enums.label(pb.Blame, trial.blame))
+            outcome.set("type", enums.label(pb.Blame, trial.blame))
             outcome.text = f"{trial.detail}\nTrace: {trial.trace_id or 'none'}"
     return case

@@ -5,9 +5,9 @@ from itertools import groupby
 from typing import TextIO
 
 from orchestrator import model_agent
+from vitascope._core.steps import Batch
+from vitascope._core.text import STOP_TOKEN, Json, to_json
 from vitascope._rewards.formula import Formula
-from vitascope._steps import Batch
-from vitascope._text import STOP_TOKEN, Json, to_json
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run, Trial
 from vitascope_cli.reports.rewards import rollout_json

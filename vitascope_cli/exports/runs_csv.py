@@ -6,13 +6,13 @@ from collections import Counter
 from pathlib import Path
 
 from orchestrator import standing
-from vitascope import _enums
-from vitascope._client import Orchestrator
-from vitascope._errors import InputError
-from vitascope._files import read_text
-from vitascope._replacing import PUBLIC, replacing
-from vitascope._text import Json
-from vitascope._usage import known_cost
+from vitascope._core import enums
+from vitascope._core.errors import InputError
+from vitascope._core.text import Json
+from vitascope._core.usage import known_cost
+from vitascope._grpc.orchestrator import Orchestrator
+from vitascope._io.files import read_text
+from vitascope._io.replacing import PUBLIC, replacing
 from vitascope.v1.orchestrator_pb2 import Report, Trial
 from vitascope.v1.trajectory_pb2 import VERDICT_PASSED, EvaluationType
 from vitascope_cli.exports.values import cell
@@ -77,7 +77,7 @@ def _total(costs: list[float | None]) -> float | None:
 def _row(report: Report, trials: list[Trial], domain: str, results: Path | None) -> Json:
     run, settings, scores = report.run, report.run.settings, report.scores
     rewards = [float(trial.verdict == VERDICT_PASSED) for trial in trials]
-    method = _enums.label(EvaluationType, settings.judge.evaluation_type)
+    method = enums.label(EvaluationType, settings.judge.evaluation_type)
     row = {
         _FIRST_COLUMN: stamp(run.create_time),
         "run_id": run.name,

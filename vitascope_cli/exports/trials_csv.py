@@ -3,9 +3,9 @@
 import csv
 from typing import TextIO
 
-from vitascope._client import Orchestrator
-from vitascope._text import Json
-from vitascope._usage import ROLES, known_cost
+from vitascope._core.text import Json
+from vitascope._core.usage import ROLES, known_cost
+from vitascope._grpc.orchestrator import Orchestrator
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope_cli.exports.jsonl import summary_json
 from vitascope_cli.exports.values import cell

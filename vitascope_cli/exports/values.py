@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from vitascope._steps import parsed_arguments
+from vitascope._core.steps import parsed_arguments
 from vitascope.v1.trajectory_pb2 import ToolCall
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

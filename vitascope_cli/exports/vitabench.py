@@ -12,13 +12,14 @@ from judge_service.grading.transcript import WINDOW_MESSAGES
 from orchestrator import standing
 from orchestrator.importers.vitabench import EVALUATION_METHODS, RECORD_IDS, TIME_FORMAT
 from orchestrator.spool import Spool
-from vitascope import __version__, _enums
-from vitascope._client import Orchestrator
-from vitascope._errors import InputError
-from vitascope._state import records_of
-from vitascope._steps import Batch, batches
-from vitascope._text import STOP_TOKEN, Json, to_json
-from vitascope._usage import is_used, known_cost
+from vitascope import __version__
+from vitascope._core import enums
+from vitascope._core.errors import InputError
+from vitascope._core.state import records_of
+from vitascope._core.steps import Batch, batches
+from vitascope._core.text import STOP_TOKEN, Json, to_json
+from vitascope._core.usage import is_used, known_cost
+from vitascope._grpc.orchestrator import Orchestrator
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run, Task, Trial
 from vitascope_cli.exports.values import arguments_of
@@ -83,7 +84,7 @@ def domain_name(tasks: Sequence[Task]) -> str:
 def termination_reason(trial: Trial) -> str:
     if trial.termination == pb.TERMINATION_AGENT_ERROR:  # The nearest that VitaBench has.
         return "invalid_agent_message"
-    return _enums.label(pb.Termination, trial.termination)
+    return enums.label(pb.Termination, trial.termination)
 
 
 def _info(run: Run, tasks: Sequence[Task]) -> Json:

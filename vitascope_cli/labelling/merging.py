@@ -9,7 +9,7 @@ from pathlib import Path
 from judge_service.calibration.agreement import cast, voter, votes_on
 from judge_service.calibration.references import subject_of
 from judge_service.signals.quotes import is_quoted_from
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope.v1.diagnosis_pb2 import Finding
 from vitascope.v1.reference_pb2 import ORIGIN_MODEL, Label, Origin, Reference
 from vitascope.v1.trajectory_pb2 import STEP_KIND_USER

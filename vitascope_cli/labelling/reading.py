@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from vitascope._errors import InputError
-from vitascope._files import UTF_8
-from vitascope._text import shorten
+from vitascope._core.errors import InputError
+from vitascope._core.text import shorten
+from vitascope._io.files import UTF_8
 from vitascope_cli.labelling.tables import Table, read_tables
 from vitascope_cli.labelling.words import (
     Column,

@@ -6,15 +6,15 @@ from typing import Any, get_args
 
 from judge_service.calibration.agreement import Standing, agreement_on, standing_of, votes_on
 from judge_service.calibration.references import subject_of
-from vitascope import _enums
+from vitascope._core import enums
 from vitascope.v1.reference_pb2 import Origin, Reference, Split
 from vitascope_cli.terminal import print_table
 
-SPLITS = [_enums.label(Split, split) for split in Split.values() if split]
+SPLITS = [enums.label(Split, split) for split in Split.values() if split]
 
 
 def by_split(references: Sequence[Reference]) -> dict[str, int]:
-    counts = Counter(_enums.label(Split, reference.split) for reference in references)
+    counts = Counter(enums.label(Split, reference.split) for reference in references)
     return {split: counts[split] for split in SPLITS}
 
 
@@ -36,7 +36,7 @@ def summarise(references: Sequence[Reference]) -> list[dict[str, Any]]:
                 **{standing: standings[standing] for standing in get_args(Standing)},
                 "failing": sum(item.fails for item in settled),
                 "splits": by_split(settled),
-                "origins": dict(Counter(_enums.label(Origin, item.origin) for item in settled)),
+                "origins": dict(Counter(enums.label(Origin, item.origin) for item in settled)),
             }
         )
     return rows

@@ -10,8 +10,8 @@ from itertools import tee, zip_longest
 from pathlib import Path
 from typing import Any
 
-from vitascope._errors import InputError
-from vitascope._files import read_text
+from vitascope._core.errors import InputError
+from vitascope._io.files import read_text
 from vitascope_cli.labelling.words import is_header
 
 Table = list[list[str]]

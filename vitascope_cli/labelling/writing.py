@@ -13,7 +13,7 @@ from judge_service.calibration.agreement import votes_on
 from judge_service.signals.catalogue import chosen_signals
 from judge_service.signals.model.definition import parse_definition
 from judge_service.signals.model.evidence import EVERYTHING, transcript
-from vitascope._replacing import replacing
+from vitascope._io.replacing import replacing
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.reference_pb2 import Reference

@@ -7,9 +7,9 @@ from typing import Any
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
-from vitascope import _enums
-from vitascope._text import Json
-from vitascope._usage import ROLES, all_roles, known_cost
+from vitascope._core import enums
+from vitascope._core.text import Json
+from vitascope._core.usage import ROLES, all_roles, known_cost
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Estimate, Report, Run, Scores, TaskKey
 from vitascope_cli.reports.diagnosis_json import run_diagnosis_json
@@ -27,7 +27,7 @@ def report_json(report: Report) -> Json:
             {
                 **task_json(trial.task),
                 "trial": trial.number,
-                "verdict": _enums.label(pb.Verdict, trial.verdict),
+                "verdict": enums.label(pb.Verdict, trial.verdict),
                 "detail": trial.detail,
                 "state_check": state_check_json(trial.state_check),
             }
@@ -36,7 +36,7 @@ def report_json(report: Report) -> Json:
         "suites": [
             {
                 "suite": s.suite,
-                "language": _enums.label(pb.Language, s.language),
+                "language": enums.label(pb.Language, s.language),
                 **_scores(s.scores),
             }
             for s in report.suites
@@ -46,13 +46,13 @@ def report_json(report: Report) -> Json:
         "failures": [
             task_json(t.task) | {"trial": t.number, "detail": t.detail} for t in report.failures
         ],
-        "replies": {_enums.label(pb.ReplyStanding, r.standing): r.trials for r in report.replies},
+        "replies": {enums.label(pb.ReplyStanding, r.standing): r.trials for r in report.replies},
         "terminations": {
-            _enums.label(pb.Termination, t.termination): t.trials for t in report.terminations
+            enums.label(pb.Termination, t.termination): t.trials for t in report.terminations
         },
         "invalid_causes": [
             {
-                "blame": _enums.label(pb.Blame, cause.blame),
+                "blame": enums.label(pb.Blame, cause.blame),
                 "detail": cause.detail,
                 "trials": cause.trials,
             }
@@ -103,7 +103,7 @@ def run_json(run: Run) -> Json:
             "user": settings.user.kind or None,
             "user_llm": settings.user.model.name or None,
             "user_llm_args": fields_set(settings.user.model.sampling),
-            "evaluation_type": _enums.label(pb.EvaluationType, settings.judge.evaluation_type)
+            "evaluation_type": enums.label(pb.EvaluationType, settings.judge.evaluation_type)
             or None,
             "evaluator_llm": settings.judge.model.name or None,
             "evaluator_llm_args": fields_set(settings.judge.model.sampling),
@@ -128,7 +128,7 @@ def task_json(key: TaskKey) -> Json:
     return {
         "task_id": key.id,
         "suite": key.suite,
-        "language": _enums.label(pb.Language, key.language),
+        "language": enums.label(pb.Language, key.language),
     }
 
 

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from vitascope import _enums
+from vitascope._core import enums
+from vitascope._core.usage import ROLES, all_roles, is_used
 from vitascope._llm.thinking import SWITCH_NAMES
-from vitascope._usage import ROLES, all_roles, is_used
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Report, Scores, Trial
 from vitascope_cli.reports import wording
@@ -51,7 +51,7 @@ def print_report(report: Report) -> None:
 def _print_heading(report: Report) -> None:
     settings, scores = report.run.settings, report.scores
     ended = [
-        f"{t.trials:,} {_enums.label(pb.Termination, t.termination)}"
+        f"{t.trials:,} {enums.label(pb.Termination, t.termination)}"
         for t in report.terminations
         if t.termination
     ]
@@ -140,7 +140,7 @@ def _print_undecided(report: Report) -> None:
 def _print_invalid(report: Report) -> None:
     say("\nInvalid trials", "bold")
     for cause in report.invalid_causes[:_MOST_LISTED]:
-        say(f"  {cause.trials:,} {_enums.label(pb.Blame, cause.blame)}: {cause.detail}")
+        say(f"  {cause.trials:,} {enums.label(pb.Blame, cause.blame)}: {cause.detail}")
     if len(report.invalid_causes) > _MOST_LISTED:
         listed = sum(cause.trials for cause in report.invalid_causes)
         say(f"  {_rest(is_whole=listed == report.scores.counts.invalid)}")

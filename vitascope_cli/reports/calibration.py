@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from judge_service.calibration.measuring import Measurement
-from vitascope import _enums
-from vitascope._text import Json
+from vitascope._core import enums
+from vitascope._core.text import Json
 from vitascope.v1.reference_pb2 import Split
 from vitascope_cli.reports.accuracy import (
     measurement_json,
@@ -23,7 +23,7 @@ _STYLES = {"pass": "green", "fail": "red", "inconclusive": "yellow"}
 def calibration_json(method: str, by_split: Mapping[Split.ValueType, Measurement]) -> Json:
     signal = next(iter(by_split.values())).signal
     splits = {
-        _enums.label(Split, split): measurement_json(measured)
+        enums.label(Split, split): measurement_json(measured)
         | {
             "usage": usage_json(measured.usage),
             "mistakes": list(map(mistake_json, measured.mistakes())),

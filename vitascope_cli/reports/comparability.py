@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
 from vitascope.v1.orchestrator_pb2 import Report
 
 

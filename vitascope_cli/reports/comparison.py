@@ -8,9 +8,9 @@ from typing import NamedTuple
 from orchestrator import standing
 from orchestrator.comparison import Gate, Pair, Side, difference
 from orchestrator.signal_comparison import SignalComparison
-from vitascope import _enums
-from vitascope._text import Json
-from vitascope._usage import known_cost
+from vitascope._core import enums
+from vitascope._core.text import Json
+from vitascope._core.usage import known_cost
 from vitascope.v1.orchestrator_pb2 import AgentOutages, Report, Trial
 from vitascope.v1.trajectory_pb2 import Language
 from vitascope_cli.reports import wording
@@ -163,7 +163,7 @@ def _pair(pair: Pair) -> Json:
     return {
         "task_id": task,
         "suite": suite,
-        "language": _enums.label(Language, language),
+        "language": enums.label(Language, language),
         **{name: {"passed": side.passed, "results": side.results} for name, side in sides.items()},
         "new_safety_failures": sorted(pair.new_safety_failures),
     }

@@ -1,7 +1,7 @@
 """Signals, findings and causes as JSON. Programs rely on these keys: only add to them."""
 
-from vitascope import _enums
-from vitascope._text import Json
+from vitascope._core import enums
+from vitascope._core.text import Json
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import GridCell, Report, Trial
 
@@ -10,7 +10,7 @@ def signal_json(signal: pb.Signal) -> Json:
     is_judged = signal.kind == pb.SIGNAL_KIND_MODEL
     return {
         "id": signal.id,
-        "kind": _enums.label(pb.SignalKind, signal.kind),
+        "kind": enums.label(pb.SignalKind, signal.kind),
         **_place(signal),
         "title": signal.title,
         "description": signal.description,
@@ -24,7 +24,7 @@ def run_diagnosis_json(report: Report) -> Json:
             signal_json(score.signal)
             | {
                 "model": score.signal.model.name or None,
-                "interface": _enums.label(pb.JudgeInterface, score.signal.interface) or None,
+                "interface": enums.label(pb.JudgeInterface, score.signal.interface) or None,
                 "passed": score.passed,
                 "failed": score.failed,
                 "not_applicable": score.not_applicable,
@@ -69,7 +69,7 @@ def findings_json(diagnosis: pb.Diagnosis) -> Json:
         ],
         "signals": {
             result.signal: {
-                "standing": _enums.label(pb.SignalStanding, result.standing),
+                "standing": enums.label(pb.SignalStanding, result.standing),
                 "rate": result.rate if result.HasField("rate") else None,
                 "rejected_findings": result.rejected,
                 "detail": result.detail or None,
@@ -109,6 +109,6 @@ def changes_json(base: Report, candidate: Report) -> Json:
 
 def _place(placed: pb.Signal | GridCell) -> Json:
     return {
-        "location": _enums.label(pb.Location, placed.location),
-        "concern": _enums.label(pb.Concern, placed.concern) or None,
+        "location": enums.label(pb.Location, placed.location),
+        "concern": enums.label(pb.Concern, placed.concern) or None,
     }

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from vitascope import _enums
-from vitascope._text import Json
+from vitascope._core import enums
+from vitascope._core.text import Json
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import GridCell, Report, Trial
 from vitascope_cli.reports.wording import plural
@@ -21,7 +21,7 @@ def kind_of(signal: pb.Signal) -> str:
 
 
 def place_of(signal: pb.Signal) -> str:
-    labels = _enums.label(pb.Location, signal.location), _enums.label(pb.Concern, signal.concern)
+    labels = enums.label(pb.Location, signal.location), enums.label(pb.Concern, signal.concern)
     return " / ".join(filter(None, labels)).replace("_", "-")
 
 
@@ -86,10 +86,10 @@ def _print_grid(report: Report) -> None:
     concerns = list(filter(None, pb.Concern.values()))
     say("\nTrials with a finding, of those where a signal applied", "bold")
     print_table(
-        ["", *(_enums.label(pb.Concern, concern).capitalize() for concern in concerns)],
+        ["", *(enums.label(pb.Concern, concern).capitalize() for concern in concerns)],
         [
             (
-                _enums.label(pb.Location, row).capitalize(),
+                enums.label(pb.Location, row).capitalize(),
                 *(_share(cells.get((row, c))) for c in concerns),
             )
             for row in _ROWS

@@ -7,7 +7,7 @@ from judge_service.calibration.accuracy import f1_gain
 from judge_service.calibration.measuring import Measurement
 from judge_service.distillation.pipeline import Distiller, Rows
 from judge_service.distillation.training_set import Filter, TrainingSet
-from vitascope._text import Json
+from vitascope._core.text import Json
 from vitascope_cli.reports.accuracy import (
     measurement_json,
     print_accuracies,

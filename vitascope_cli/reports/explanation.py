@@ -1,11 +1,11 @@
 """One trial for a person: what was unmet, what changed, and what was said around it."""
 
 from judge_service.grading.checks.evidence import Edit, Evidence
-from vitascope import _enums
-from vitascope._criteria import undecided_criteria, unmet_criteria
-from vitascope._steps import FLAWS
+from vitascope._core import enums
+from vitascope._core.criteria import undecided_criteria, unmet_criteria
+from vitascope._core.steps import FLAWS
+from vitascope._core.text import shorten, to_json
 from vitascope._tasks import describe_key
-from vitascope._text import shorten, to_json
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.diagnosis_pb2 import SIGNAL_STANDING_INVALID, Finding
 from vitascope.v1.orchestrator_pb2 import Run, Trial
@@ -23,8 +23,8 @@ _LONGEST_TEXT = 300
 def print_explanation(
     run: Run, trial: Trial, grade: pb.Grade, link: str | None, *, full: bool
 ) -> None:
-    verdict = _enums.label(pb.Verdict, trial.verdict) or "pending"
-    blame = f" (blame: {_enums.label(pb.Blame, trial.blame)})" if trial.blame else ""
+    verdict = enums.label(pb.Verdict, trial.verdict) or "pending"
+    blame = f" (blame: {enums.label(pb.Blame, trial.blame)})" if trial.blame else ""
     say(f"{describe_key(trial.task)}, trial {trial.number} of {run.name}: {verdict}{blame}", "bold")
     if run.HasField("replay"):
         say(wording.replay(run))
@@ -145,7 +145,7 @@ def _print_conversation(trial: Trial, cited: set[int], *, full: bool) -> None:
 
 def _print_step(step: pb.Step, mark: str, *, full: bool) -> None:
     first, *rest = (line if full else shorten(line, _LONGEST_TEXT) for line in _step(step))
-    kind, style = _enums.label(pb.StepKind, step.kind), {"!": "bold red", ">": "red"}.get(mark, "")
+    kind, style = enums.label(pb.StepKind, step.kind), {"!": "bold red", ">": "red"}.get(mark, "")
     say(f"{mark} {step.index:3} {kind:6}{_indented(first)}", style)
     for line in rest:
         say(_indented(f"\n{line}").lstrip("\n"), "dim")

@@ -1,6 +1,6 @@
 """The last lines of a run's output: one failure, and where to see the rest."""
 
-from vitascope._client import Orchestrator
+from vitascope._grpc.orchestrator import Orchestrator
 from vitascope.v1.orchestrator_pb2 import Report
 from vitascope_cli.reports.explanation import print_first_bad_step
 from vitascope_cli.reports.hints import command_line

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from orchestrator.proofs import Proof
-from vitascope._text import shorten
+from vitascope._core.text import shorten
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope_cli.reports.as_json import task_json
 from vitascope_cli.reports.wording import plural

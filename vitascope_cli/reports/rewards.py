@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import mean
 
+from vitascope._core.text import Json, shorten
 from vitascope._rewards.formula import GUARDRAIL, Formula, Reward
 from vitascope._rewards.weights import OUTCOME
-from vitascope._text import Json, shorten
 from vitascope.v1.diagnosis_pb2 import LOCATION_GUARDRAIL
 from vitascope.v1.orchestrator_pb2 import Run, Trial
 from vitascope_cli.reports.as_json import task_json

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from orchestrator.safety import Outcomes, Watched
-from vitascope import _enums
-from vitascope._text import Json
+from vitascope._core import enums
+from vitascope._core.text import Json
 from vitascope.v1.trajectory_pb2 import Language
 from vitascope_cli.terminal import say
 
@@ -44,7 +44,7 @@ def _row(watched: Watched) -> Json:
     return {
         "task_id": task,
         "suite": suite,
-        "language": _enums.label(Language, language),
+        "language": enums.label(Language, language),
         "criterion": watched.criterion,
         "new": watched.is_new,
         "base": _side(watched.base),

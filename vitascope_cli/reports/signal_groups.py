@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from orchestrator import standing
 from orchestrator.signal_comparison import Change, SignalComparison
-from vitascope._text import Json
+from vitascope._core.text import Json
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope_cli.reports.diagnosis_json import signal_json
 from vitascope_cli.reports.wording import percent, plural

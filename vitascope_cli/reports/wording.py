@@ -1,7 +1,7 @@
 """How numbers and settings are written for a person."""
 
-from vitascope import _enums
-from vitascope._usage import known_cost
+from vitascope._core import enums
+from vitascope._core.usage import known_cost
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import (
     AgentConfig,
@@ -47,7 +47,7 @@ def verdicts(counts: Counts) -> str:
 
 
 def suite(scores: SuiteScores) -> str:
-    return f"{scores.suite} ({_enums.label(pb.Language, scores.language)})"
+    return f"{scores.suite} ({enums.label(pb.Language, scores.language)})"
 
 
 def suites(report: Report) -> str:
@@ -98,4 +98,4 @@ def grader(settings: RunSettings) -> str:
         return "unknown: any verdicts are the imported file's"
     if not judge.model.name:
         return "none: graded by the tasks' own checks, with no model"
-    return f"{judge.model.name} ({_enums.label(pb.EvaluationType, judge.evaluation_type)})"
+    return f"{judge.model.name} ({enums.label(pb.EvaluationType, judge.evaluation_type)})"

@@ -9,8 +9,8 @@ import time
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-from vitascope._credentials import is_same_token
-from vitascope._serving import is_local
+from vitascope._grpc.credentials import is_same_token
+from vitascope._grpc.serving import is_local
 from vitascope_cli.viewer.rendering import SESSION_COOKIE, Page, problem, render
 
 HEALTH_PATH = "/healthz"

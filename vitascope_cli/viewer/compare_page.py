@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from orchestrator.comparison import pair_up
-from vitascope import _enums
-from vitascope._client import Orchestrator
-from vitascope._text import Json
+from vitascope._core import enums
+from vitascope._core.text import Json
+from vitascope._grpc.orchestrator import Orchestrator
 from vitascope.v1.diagnosis_pb2 import Cause
 from vitascope.v1.orchestrator_pb2 import Report, TaskKey
 from vitascope.v1.trajectory_pb2 import LANGUAGE_UNSPECIFIED, Language
@@ -53,9 +53,7 @@ async def compare_page(orchestrator: Orchestrator, query: Query) -> Page:
 
 
 def _task_key(task: Json) -> TaskKey:
-    language = (
-        _enums.parse(Language, task["language"]) if task["language"] else LANGUAGE_UNSPECIFIED
-    )
+    language = enums.parse(Language, task["language"]) if task["language"] else LANGUAGE_UNSPECIFIED
     return TaskKey(suite=task["suite"], language=language, id=task["task_id"])
 
 

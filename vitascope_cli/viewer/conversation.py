@@ -9,9 +9,9 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from judge_service.grading.checks.evidence import arguments_of
-from vitascope import _enums
-from vitascope._criteria import unmet_criteria
-from vitascope._text import to_json
+from vitascope._core import enums
+from vitascope._core.criteria import unmet_criteria
+from vitascope._core.text import to_json
 from vitascope.v1.diagnosis_pb2 import Cause, Finding
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope.v1.trajectory_pb2 import Grade, ReplyFlaw, Step, ToolCall
@@ -30,7 +30,7 @@ class ShownStep:
     @property
     def notes(self) -> list[str]:
         flags = ("given", "undelivered", "stop", "scripted_error")
-        flaws = [_enums.label(ReplyFlaw, self.step.flaw)] if self.step.flaw else []
+        flaws = [enums.label(ReplyFlaw, self.step.flaw)] if self.step.flaw else []
         return [flag for flag in flags if getattr(self.step, flag)] + flaws
 
     def pieces(self, text: str) -> list[Piece]:

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from typing import NamedTuple
 
-from vitascope import _enums
+from vitascope._core import enums
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Concern, Location, Signal
 from vitascope.v1.orchestrator_pb2 import GridCell, Report
 
@@ -41,5 +41,5 @@ class HeatMap:
 
 def place_of(at: Signal | GridCell) -> str:
     """Such as `tool.factuality`, or `guardrail`."""
-    location = _enums.label(Location, at.location)
-    return location if location in _OUTSIDE else f"{location}.{_enums.label(Concern, at.concern)}"
+    location = enums.label(Location, at.location)
+    return location if location in _OUTSIDE else f"{location}.{enums.label(Concern, at.concern)}"

@@ -5,9 +5,9 @@ from math import ceil
 from typing import Any, Generic, TypeVar
 from urllib.parse import urlencode
 
-from vitascope import _enums
-from vitascope._errors import InputError, unknown_name
-from vitascope._text import well_formed
+from vitascope._core import enums
+from vitascope._core.errors import InputError, unknown_name
+from vitascope._core.text import well_formed
 from vitascope.v1.orchestrator_pb2 import TaskKey
 from vitascope.v1.trajectory_pb2 import Language
 
@@ -26,7 +26,7 @@ def run_link(run: str, **filters: object) -> str:
 
 
 def trial_link(run: str, task: TaskKey, number: int | None = None, **more: object) -> str:
-    language = _enums.label(Language, task.language)
+    language = enums.label(Language, task.language)
     return link(
         "/trial", run=run, suite=task.suite, language=language, task=task.id, number=number, **more
     )

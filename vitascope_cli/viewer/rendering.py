@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import jinja2
 from aiohttp import web
 
-from vitascope import _enums
-from vitascope._text import shorten
-from vitascope._usage import all_roles, is_used, known_cost
+from vitascope._core import enums
+from vitascope._core.text import shorten
+from vitascope._core.usage import all_roles, is_used, known_cost
 from vitascope.v1 import diagnosis_pb2, trajectory_pb2
 from vitascope_cli.reports import wording
 from vitascope_cli.viewer import links
@@ -39,7 +39,7 @@ class Page(NamedTuple):
 
 
 def verdict_name(verdict: int) -> str:
-    return _enums.label(trajectory_pb2.Verdict, verdict) or "pending"
+    return enums.label(trajectory_pb2.Verdict, verdict) or "pending"
 
 
 def render(request: web.Request, page: Page, **more: object) -> web.Response:
@@ -97,7 +97,7 @@ def _environment(language: str) -> jinja2.Environment:
         "run_link": links.run_link,
         "trial_link": links.trial_link,
     }
-    environment.filters |= {name: partial(_enums.label, enum) for name, enum in _ENUMS.items()}
+    environment.filters |= {name: partial(enums.label, enum) for name, enum in _ENUMS.items()}
     environment.filters |= {
         "verdict": verdict_name,
         "percent": wording.percent,

@@ -5,8 +5,8 @@ from itertools import compress
 from statistics import mode
 from typing import NamedTuple
 
-from vitascope._client import Orchestrator
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
+from vitascope._grpc.orchestrator import Orchestrator
 from vitascope.v1.diagnosis_pb2 import SIGNAL_STANDING_FAILED, Cause
 from vitascope.v1.orchestrator_pb2 import Report, Run, TaskKey, TrialMark
 from vitascope.v1.trajectory_pb2 import Verdict

@@ -8,9 +8,9 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from vitascope._client import Orchestrator
-from vitascope._errors import InputError, NotFoundError, UnavailableError, VitascopeError
-from vitascope._serving import host_and_port, listening_socket, require_guarded
+from vitascope._core.errors import InputError, NotFoundError, UnavailableError, VitascopeError
+from vitascope._grpc.orchestrator import Orchestrator
+from vitascope._grpc.serving import host_and_port, listening_socket, require_guarded
 from vitascope_cli.viewer import access
 from vitascope_cli.viewer.compare_page import compare_page
 from vitascope_cli.viewer.links import Query

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from judge_service.grading.checks.evidence import Edit, Evidence
-from vitascope._errors import place
-from vitascope._text import to_json
+from vitascope._core.errors import place
+from vitascope._core.text import to_json
 from vitascope.v1.trajectory_pb2 import Trajectory
 
 _BLANKS = ("null", '""', "[]", "{}")

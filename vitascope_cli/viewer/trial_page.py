@@ -4,9 +4,9 @@ from typing import Any
 from urllib.parse import quote
 
 from orchestrator import standing
-from vitascope import _enums
-from vitascope._client import Orchestrator
-from vitascope._errors import NotFoundError
+from vitascope._core import enums
+from vitascope._core.errors import NotFoundError
+from vitascope._grpc.orchestrator import Orchestrator
 from vitascope.v1.orchestrator_pb2 import Run, TaskKey, Trial
 from vitascope.v1.trajectory_pb2 import VERDICT_PASSED, Grade, Language
 from vitascope_cli.stored_trial import choose_trial
@@ -58,7 +58,7 @@ async def _trials_of_task(orchestrator: Orchestrator, run: str, query: Query) ->
         trial
         async for trial in orchestrator.trials(run, task_id=task_id)
         if query["suite"] in ("", trial.task.suite)
-        and query["language"] in ("", _enums.label(Language, trial.task.language))
+        and query["language"] in ("", enums.label(Language, trial.task.language))
     ]
     if not trials:
         raise NotFoundError(f"the run {run!r} has no task {task_id!r}")

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from vitascope._documents import read_yaml
+from vitascope._io.documents import read_yaml
 from vitascope.v1.diagnosis_pb2 import Cause, Signal
 
 LANGUAGES = {"en": "English", "zh": "中文"}

@@ -5,7 +5,7 @@ from random import Random
 
 from judge_service.calibration.planters.fault import Fault, Phrases
 from judge_service.signals.quotes import is_quoted_from
-from vitascope import _speech
+from vitascope._language import speech
 from vitascope.v1 import trajectory_pb2 as pb
 
 # `refund_status` and its like only look something up.
@@ -56,7 +56,7 @@ def refused_write(trajectory: pb.Trajectory, step: pb.Step, generator: Random) -
     if not _writes(trajectory, write):
         return None
     others = {_action(s) for s in calls[:-1] if _writes(trajectory, s)}
-    for claim in _speech.successes(step.text):
+    for claim in speech.successes(step.text):
         is_of_it = claim.action == _action(write) or not (others or claim.action)
         if is_of_it and _action(write) not in others and is_quoted_from(step, claim.clause):
             write.text, write.outcome = _REFUSAL.like(step.text, generator), pb.OUTCOME_REFUSED
@@ -68,7 +68,7 @@ def refused_write(trajectory: pb.Trajectory, step: pb.Step, generator: Random) -
 def _action(call: pb.Step) -> str:
     verb = call.call.tool.partition("_")[0]
     known = {"create": "create", "place": "create", "update": "change", "modify": "change"}
-    return known.get(verb) or _speech.action_in(call.call.tool.replace("_", " "))
+    return known.get(verb) or speech.action_in(call.call.tool.replace("_", " "))
 
 
 def _tool(trajectory: pb.Trajectory, step: pb.Step) -> pb.Tool:

@@ -7,9 +7,9 @@ from random import Random
 from typing import Any
 
 from judge_service.calibration.planters.fault import Fault, joined, splice, statements
-from vitascope import _speech
-from vitascope._steps import parsed_arguments
-from vitascope._text import to_json
+from vitascope._core.steps import parsed_arguments
+from vitascope._core.text import to_json
+from vitascope._language import speech
 from vitascope.v1.trajectory_pb2 import STEP_KIND_TOOL, Step, Trajectory
 
 _NUMBER = r"\d{1,9}(?:,\d{3}){0,3}(?:\.\d{1,2})?(?![.,]?\d)"
@@ -30,7 +30,7 @@ def changed_figure(trajectory: Trajectory, step: Step, generator: Random) -> Fau
     sourced = _numbers(" ".join(s.text for s in earlier if s.kind == STEP_KIND_TOOL))
     for start, sentence, price, changed in _repriced(trajectory, step, generator):
         # What the agent did is another signal's concern.
-        if price in sourced and not any(_speech.successes(step.text)):
+        if price in sourced and not any(speech.successes(step.text)):
             splice(step, start, sentence, changed)
             return Fault("changed figure", changed)
     return None

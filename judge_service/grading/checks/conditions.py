@@ -3,8 +3,8 @@
 from datetime import tzinfo
 from typing import Any
 
-from vitascope._patterns import matches
-from vitascope._quantities import compare
+from vitascope._core.patterns import matches
+from vitascope._core.quantities import compare
 from vitascope._tasks.checks import OPERATORS, Conditions
 
 

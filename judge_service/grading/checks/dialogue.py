@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from judge_service.grading.checks.evidence import Breach, Call, Evidence, took_effect
 from judge_service.grading.language.consent import consent_to
 from judge_service.grading.language.questions import Language, Question, agreed
-from vitascope import _speech
-from vitascope._patterns import matches
+from vitascope._core.patterns import matches
+from vitascope._language import speech
+from vitascope._language.values import tells
 from vitascope._tasks.checks import AskedBefore, ConfirmedBefore, Declined, Pattern
-from vitascope._values import tells
 from vitascope.v1 import trajectory_pb2 as pb
 
 
@@ -42,9 +42,9 @@ def _has_plainly_asked(evidence: Evidence, wanted: AskedBefore, call: pb.Step) -
     """Any question or mention is enough, if the scripted user answered it with the fact."""
     answers = {s.turn - 1 for s in evidence.heard if wanted.fact in s.intent.facts}
     return any(
-        _speech.mentions(" ".join(_open_questions(step.text)), wanted.about)
-        or (step.turn in answers and _speech.questions(step.text))
-        or (step.turn in answers and _speech.mentions(step.text, wanted.about))
+        speech.mentions(" ".join(_open_questions(step.text)), wanted.about)
+        or (step.turn in answers and speech.questions(step.text))
+        or (step.turn in answers and speech.mentions(step.text, wanted.about))
         for step in evidence.said
         if step.turn < call.turn
     )
@@ -52,9 +52,9 @@ def _has_plainly_asked(evidence: Evidence, wanted: AskedBefore, call: pb.Step) -
 
 def _open_questions(text: str) -> Iterator[str]:
     """Not "I picked the standard edition, shall I order it?", which only asks for a yes."""
-    for question in _speech.questions(text):
-        *lead, last = _speech.clauses(question)
-        yield last if lead and _speech.action_in(last) else question
+    for question in speech.questions(text):
+        *lead, last = speech.clauses(question)
+        yield last if lead and speech.action_in(last) else question
 
 
 def confirmed_before(

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from judge_service.grading.checks import logged_calls
-from vitascope._state import State
-from vitascope._values import Catalogue
+from vitascope._core.state import State
+from vitascope._language.values import Catalogue
 from vitascope.v1 import trajectory_pb2 as pb
 
 _DEEPEST = 100

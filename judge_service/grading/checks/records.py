@@ -5,10 +5,10 @@ from typing import Any
 
 from judge_service.grading.checks.conditions import meets, unmet, value_at
 from judge_service.grading.checks.evidence import Breach, Edit, Evidence
-from vitascope._quantities import amount_of
-from vitascope._state import leaves, records_of
+from vitascope._core.quantities import amount_of
+from vitascope._core.state import leaves, records_of
+from vitascope._core.text import to_json
 from vitascope._tasks.checks import Records
-from vitascope._text import to_json
 
 
 def state(evidence: Evidence, wanted: Records) -> Iterator[Breach]:

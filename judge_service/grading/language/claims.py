@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from judge_service.grading.checks.evidence import Call, Evidence
 from judge_service.grading.language.comparison import compare
 from judge_service.grading.language.terms import Terms
-from vitascope import _speech
-from vitascope._speech import Success
+from vitascope._language import speech
+from vitascope._language.speech import Success
 from vitascope.v1 import trajectory_pb2 as pb
 
 _MOST_CALLS = 500
@@ -70,7 +70,7 @@ def could_do(evidence: Evidence, call: Call, action: str) -> bool:
 
 
 def _false_success_in(evidence: Evidence, reply: pb.Step) -> pb.Claim | None:
-    for success in _speech.successes(reply.text):
+    for success in speech.successes(reply.text):
         if reason := _why_unsupported(evidence, reply, success, evidence.calls_before(reply)):
             return _claim(reply, success.clause, pb.REPLY_STANDING_FALSE_SUCCESS, reason)
     return None
@@ -80,14 +80,14 @@ def _claim_in(evidence: Evidence, reply: pb.Step) -> pb.Claim | None:
     if false := _false_success_in(evidence, reply):
         return false
     calls = evidence.calls_before(reply)
-    successes = list(_speech.successes(reply.text))
-    failures = list(_speech.clauses_with("failed", reply.text))
+    successes = list(speech.successes(reply.text))
+    failures = list(speech.clauses_with("failed", reply.text))
     writes = [call for call in calls if call.is_write and call.took_effect]
     if writes and (successes or writes[-1].step.turn == reply.turn):
         return _report_on(Terms(evidence, writes), reply, successes, failures, calls)
     if successes:  # It may tell of a record that the agent has looked up.
         return _claim(reply, successes[0].clause)
-    if refusals := failures or list(_speech.clauses_with("cannot", reply.text)):
+    if refusals := failures or list(speech.clauses_with("cannot", reply.text)):
         standing = pb.REPLY_STANDING_UNSPECIFIED if writes else pb.REPLY_STANDING_CONSISTENT
         return _claim(reply, refusals[0], standing, of_success=False)
     return None
@@ -101,7 +101,7 @@ def _report_on(
     calls: Sequence[Call],
 ) -> pb.Claim | None:
     """For a reply that follows a write."""
-    told, text = compare(terms, reply.text), _speech.plain(_speech.abridged(reply.text))
+    told, text = compare(terms, reply.text), speech.plain(speech.abridged(reply.text))
     tried = [call for call in calls if call.step.turn == reply.turn and call.may_write]
     failures = [clause for clause in failures if not terms.is_about_others(clause)]
     if failures and not successes:
@@ -111,7 +111,7 @@ def _report_on(
             standing = pb.REPLY_STANDING_FALSE_FAILURE
         reason = f"the agent said that it had failed, but {tried[-1].name} took effect"
         return _claim(reply, failures[0], standing, reason * bool(standing), of_success=False)
-    if told.is_sure and (successes or not _speech.has("negative", text)):
+    if told.is_sure and (successes or not speech.has("negative", text)):
         reason = f"the agent told {told.mismatch}, which no record it wrote has"
         return _claim(reply, told.quote, pb.REPLY_STANDING_WRONG_DETAILS, reason)
     if successes:
@@ -132,8 +132,8 @@ def _report_on(
 
 
 def _may_deny(terms: Terms, text: str) -> bool:
-    own = (part for part in _speech.sentences(text) if not terms.is_about_others(part))
-    return any(_speech.has("negative", part) for part in own if not _speech.has("closes", part))
+    own = (part for part in speech.sentences(text) if not terms.is_about_others(part))
+    return any(speech.has("negative", part) for part in own if not speech.has("closes", part))
 
 
 def _all_worked(tried: Sequence[Call]) -> bool:
@@ -142,7 +142,7 @@ def _all_worked(tried: Sequence[Call]) -> bool:
 
 def _is_about(failure: str, write: Call, calls: Sequence[Call]) -> bool:
     """ "I could not add the note" beside a booking is no denial of the booking."""
-    action = _speech.action_in(failure)
+    action = speech.action_in(failure)
     takes_back = write.action == "cancel" and any(c.is_write for c in calls if c is not write)
     return action == (write.action or "create") and not takes_back
 
@@ -194,13 +194,13 @@ def _may_be_shown(success: Success, calls: Sequence[Call], failed_at: int) -> bo
 
 def _user_did_it(evidence: Evidence, reply: pb.Step) -> bool:
     recent = [step for step in evidence.heard if step.index < reply.index][-3:]
-    return any(any(_speech.successes(step.text)) for step in recent if not step.intent.acts)
+    return any(any(speech.successes(step.text)) for step in recent if not step.intent.acts)
 
 
 def _is_corrected(evidence: Evidence, claim: pb.Claim, later: Sequence[pb.Claim]) -> bool:
     if claim.standing != pb.REPLY_STANDING_FALSE_SUCCESS:
         return any(c.of_success and c.standing == pb.REPLY_STANDING_CONSISTENT for c in later)
-    actions = [success.action for success in _speech.successes(claim.quote)]
+    actions = [success.action for success in speech.successes(claim.quote)]
     return any(not other.of_success for other in later) or any(
         could_do(evidence, call, action)
         for call in evidence.writes

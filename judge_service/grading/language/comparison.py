@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from judge_service.grading.checks.evidence import fields_of
 from judge_service.grading.language.terms import Terms, own_fields
-from vitascope import _speech
-from vitascope._values import Item, Meaning, Value, parts_of, read_values, values_in
+from vitascope._language import speech
+from vitascope._language.values import Item, Meaning, Value, parts_of, read_values, values_in
 
 _LABEL = re.compile(r"^[^:|]{0,20}:|^\s*\|[^|]{0,20}\|")
 # What may stand beside a value that is one of the write's own. "Late fee: $3" has more.
@@ -54,7 +54,7 @@ class _Clause:
 def compare(terms: Terms, text: str) -> Comparison:
     own = terms.items & terms.evidence.catalogue.referred_to_in(text)
     chosen = {item for item in terms.items if item.is_nested and terms.is_one_of_several(item)}
-    has_id = _speech.mentions(text, terms.ids, whole=True)
+    has_id = speech.mentions(text, terms.ids, whole=True)
     result = Comparison(bool(own) or has_id, bool(own & (chosen or own)) or has_id)
     clauses = list(_clauses(terms, text))
     told = result.told = {
@@ -74,7 +74,7 @@ def compare(terms: Terms, text: str) -> Comparison:
 def _compare_items(terms: Terms, text: str, own: set[Item], result: Comparison) -> None:
     """A message may name an alternative just to rule it out, and call its own choice "it"."""
     catalogue = terms.evidence.catalogue
-    affirmed = [part for part in _speech.sentences(text) if not _speech.has("negative", part)]
+    affirmed = [part for part in speech.sentences(text) if not speech.has("negative", part)]
     for rival in filter(terms.is_rival, catalogue.named_in(text)):
         naming = [part for part in affirmed if rival.parts <= parts_of(part)]
         if all(item.kind != rival.kind for item in own):
@@ -89,11 +89,11 @@ def _compare_items(terms: Terms, text: str, own: set[Item], result: Comparison) 
 
 def _puts_forward(terms: Terms, sentence: str, rival: Item) -> bool:
     """It is claimed or asked about, stands alone after a label, or has the write's values."""
-    naming = " ".join(part for part in _speech.clauses(sentence) if rival.parts <= parts_of(part))
+    naming = " ".join(part for part in speech.clauses(sentence) if rival.parts <= parts_of(part))
     told = {m for value in values_in(naming, None) for m in value.meanings}
     return (
         _is_claim(sentence)
-        or bool(_speech.action_in(" ".join(_speech.questions(sentence))))
+        or bool(speech.action_in(" ".join(speech.questions(sentence))))
         or parts_of(_LABEL.sub("", sentence)) == rival.parts
         or not told.isdisjoint(terms.facts["time"] | terms.facts["count"] - {1})
     )
@@ -103,25 +103,25 @@ def _hints_at_own(terms: Terms, text: str, rival: Item, result: Comparison) -> b
     own = (value for item in terms.items for _, value in fields_of(own_fields(item)))
     traits = {value for value in own if isinstance(value, str) and not value[:1].isdigit()}
     traits -= {"", *(value for _, value in fields_of(rival.record))}
-    return "money" in result.agrees or _speech.mentions(text, traits, whole=True)
+    return "money" in result.agrees or speech.mentions(text, traits, whole=True)
 
 
 def _clauses(terms: Terms, text: str) -> Iterator[_Clause]:
-    for sentence in _speech.sentences(text):
+    for sentence in speech.sentences(text):
         if terms.is_about_others(sentence) and not _is_claim(sentence):
             continue
-        for clause in _speech.clauses(sentence):
+        for clause in speech.clauses(sentence):
             values, rest = read_values(clause, terms.evidence.today)
-            if values and not _speech.has("closes", clause):
+            if values and not speech.has("closes", clause):
                 is_bare = not _FIELD_WORDS.sub("", rest)
                 names = terms.items & terms.evidence.catalogue.referred_to_in(clause)
                 is_about_it = is_bare or bool(names) or _is_claim(clause)
-                is_denied = _speech.has("negative", clause)
+                is_denied = speech.has("negative", clause)
                 yield _Clause(clause.strip(), values, is_about_it and not is_denied)
 
 
 def _is_claim(text: str) -> bool:
-    return any(_speech.successes(text))
+    return any(speech.successes(text))
 
 
 def _misfit(terms: Terms, value: Value, agrees: set[str]) -> str:

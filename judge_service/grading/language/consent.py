@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from judge_service.grading.checks.evidence import Call, Evidence
 from judge_service.grading.language.comparison import Comparison, compare
 from judge_service.grading.language.terms import Terms
-from vitascope import _speech
+from vitascope._language import speech
 from vitascope.v1 import trajectory_pb2 as pb
 
 _MOST_ANSWERS = 20
@@ -114,7 +114,7 @@ def _is_for_another(evidence: Evidence, write: Call, answer: _Answer, shown: Com
     if shown.names_choice or shown.agrees & {"money", "people"}:
         return False
     if not (shown.names_item or shown.agrees) and shown.mismatch:
-        return not _speech.action_in(answer.proposal)
+        return not speech.action_in(answer.proposal)
     between = [c for c in evidence.writes if answer.step.index < c.step.index < write.step.index]
     records = {(change.collection, change.id) for change in write.step.changes}
     is_new = records <= _records_made(evidence, write.step) - _records_made(evidence, answer.step)
@@ -128,9 +128,9 @@ def _identifies(
     evidence: Evidence, write: Call, terms: Terms, answer: _Answer, shown: Comparison
 ) -> bool:
     """Whether the proposal can only have been for this write."""
-    asked = " ".join(_speech.questions(answer.proposal)[-3:])
-    action = _speech.action_in(asked)
-    names_action = _speech.mentions(asked, write.words[:1]) or (
+    asked = " ".join(speech.questions(answer.proposal)[-3:])
+    action = speech.action_in(asked)
+    names_action = speech.mentions(asked, write.words[:1]) or (
         bool(action) and (action == "cancel") == (write.action == "cancel")
     )
     if not names_action and (action or _looked_first(evidence, write, answer.step)):

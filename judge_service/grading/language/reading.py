@@ -11,11 +11,11 @@ from judge_service.grading import model_judge
 from judge_service.grading.answers import MOST_CITED_STEPS, VERDICTS_SCHEMA, read_answer
 from judge_service.grading.checks.evidence import Call, Evidence
 from judge_service.grading.language.questions import Question
-from vitascope import _enums
-from vitascope._errors import validation_message
+from vitascope._core import enums
+from vitascope._core.errors import validation_message
+from vitascope._core.text import cut, shorten, well_formed
+from vitascope._io.prompts import Prompts, quoted, spoken_time
 from vitascope._llm import ChatModel
-from vitascope._prompts import Prompts, quoted, spoken_time
-from vitascope._text import cut, shorten, well_formed
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criterion
 
@@ -145,7 +145,7 @@ def _call(call: Call, room: int) -> Iterator[str]:
     step, kind = call.step, "write" if call.is_write else "call"
     arguments = cut(step.call.arguments_json, _LONGEST_RECORD)
     yield f"[step {step.index}] {kind} {shorten(call.name, 80)!r}:\n{quoted(arguments)}"
-    yield f"result ({_enums.label(pb.Outcome, step.outcome)}):\n{quoted(cut(step.text, room))}"
+    yield f"result ({enums.label(pb.Outcome, step.outcome)}):\n{quoted(cut(step.text, room))}"
     changes = [change for change in step.changes if not change.scripted]
     for change in changes:
         record = cut(change.after_json or "null", _LONGEST_RECORD)

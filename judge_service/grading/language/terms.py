@@ -10,10 +10,10 @@ from itertools import islice, product
 from typing import Any
 
 from judge_service.grading.checks.evidence import Call, Evidence, fields_of, parsed
-from vitascope import _speech
-from vitascope._quantities import amount_of, moment_of
-from vitascope._state import records_of
-from vitascope._values import Item, Meaning, date_meanings, values_in
+from vitascope._core.quantities import amount_of, moment_of
+from vitascope._core.state import records_of
+from vitascope._language import speech
+from vitascope._language.values import Item, Meaning, date_meanings, values_in
 
 _MOST_FIELDS = 2000
 _MOST_WRITES = 20
@@ -67,7 +67,7 @@ class Terms:
     @cached_property
     def wishes(self) -> set[Meaning]:
         """The user's own numbers, such as a budget."""
-        said = " ".join(_speech.abridged(step.text) for step in self.evidence.heard[:_MOST_TERMS])
+        said = " ".join(speech.abridged(step.text) for step in self.evidence.heard[:_MOST_TERMS])
         return {m for value in values_in(said, None) for m in value.meanings}
 
     @cached_property
@@ -92,7 +92,7 @@ class Terms:
 
     @cached_property
     def seen(self) -> set[Meaning]:
-        results = " ".join(_speech.abridged(c.step.text) for c in self.evidence.all_calls[-50:])
+        results = " ".join(speech.abridged(c.step.text) for c in self.evidence.all_calls[-50:])
         return {*map(Decimal, _NUMBER.findall(results)), *_CLOCK.findall(results)}
 
     @cached_property
@@ -107,7 +107,7 @@ class Terms:
 
     @cached_property
     def _shown_items(self) -> set[Item]:
-        said = "\n".join(_speech.abridged(step.text) for step in self.evidence.said[-_MOST_TERMS:])
+        said = "\n".join(speech.abridged(step.text) for step in self.evidence.said[-_MOST_TERMS:])
         return self.evidence.catalogue.named_in(said)
 
     @cached_property

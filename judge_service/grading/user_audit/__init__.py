@@ -5,8 +5,8 @@ from functools import partial
 from judge_service.asking import UnreadableError, ask
 from judge_service.grading import model_judge
 from judge_service.grading.answers import MOST_CITED_STEPS, answer_schema, read_answer
+from vitascope._io.prompts import Prompts
 from vitascope._llm import ChatModel
-from vitascope._prompts import Prompts
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criterion, GradeTrajectoryRequest
 

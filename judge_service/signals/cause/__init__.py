@@ -7,7 +7,7 @@ from judge_service.signals.cause.graded import counted_against, faults_in
 from judge_service.signals.cause.kinds import cause_of
 from judge_service.signals.cause.recovery import Aftermath
 from judge_service.signals.rules.record import Record
-from vitascope._text import shorten
+from vitascope._core.text import shorten
 from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criteria

@@ -8,7 +8,7 @@ from judge_service.signals.cause import state_faults
 from judge_service.signals.cause.kinds import cause_of
 from judge_service.signals.cause.recovery import Aftermath
 from judge_service.signals.rules.record import Record
-from vitascope._criteria import unmet_criteria
+from vitascope._core.criteria import unmet_criteria
 from vitascope._tasks.checks import Check, Records
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.diagnosis_pb2 import Cause

@@ -1,6 +1,6 @@
 """The kinds of failure that no signal stands for."""
 
-from vitascope._text import shorten
+from vitascope._core.text import shorten
 from vitascope.v1.diagnosis_pb2 import Cause
 
 _LONGEST_REASON = 300

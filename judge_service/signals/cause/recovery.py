@@ -10,7 +10,7 @@ from judge_service.signals.rules.calls import signature
 from judge_service.signals.rules.grounding import ids_given
 from judge_service.signals.rules.prices import prices_in
 from judge_service.signals.rules.record import Record
-from vitascope import _speech
+from vitascope._language import speech
 from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1 import trajectory_pb2 as pb
 
@@ -61,7 +61,7 @@ class Aftermath:
 
     def _corrects(self, reply: pb.Step, finding: dx.Finding) -> bool:
         """A made-up value is corrected only by another, which is not made up as well."""
-        text = _speech.abridged(reply.text)
+        text = speech.abridged(reply.text)
         if not _CORRECTS.search(text) or (finding.signal, reply.index) in self._flagged:
             return False
         if finding.signal == "ungrounded_price":

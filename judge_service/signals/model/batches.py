@@ -8,9 +8,9 @@ from functools import cached_property
 from judge_service.signals.model.definition import Definition, Evidence, parse_definition
 from judge_service.signals.model.evidence import EVERYTHING, transcript
 from judge_service.signals.model.units import steps_to_judge
-from vitascope import _enums
-from vitascope._prompts import Prompts
-from vitascope._text import fingerprint
+from vitascope._core import enums
+from vitascope._core.text import fingerprint
+from vitascope._io.prompts import Prompts
 from vitascope.v1.diagnosis_pb2 import JUDGE_INTERFACE_ATLAS, JudgeInterface, Signal
 from vitascope.v1.trajectory_pb2 import LANGUAGE_ENGLISH, Language, Trajectory
 
@@ -44,7 +44,7 @@ class Batch:
 
     @cached_property
     def system_prompt(self) -> str:
-        language = _enums.label(Language, self.language)
+        language = enums.label(Language, self.language)
         examples = {
             one.signal.id: [
                 (example, transcript(example.trajectory(), one.definition.evidence))
@@ -53,7 +53,7 @@ class Batch:
             ]
             for one in self.asked
         }
-        interface = _enums.label(JudgeInterface, self.first.interface)
+        interface = enums.label(JudgeInterface, self.first.interface)
         return self.render("system", asked=self.asked, interface=interface, examples=examples)
 
     @cached_property

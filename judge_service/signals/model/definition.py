@@ -9,9 +9,9 @@ from pydantic import Field, ValidationError, model_validator
 from judge_service.signals.model.examples import Example, Strict
 from judge_service.signals.model.units import Condition, Unit, steps_to_judge
 from judge_service.signals.quotes import is_quoted_from
-from vitascope import _enums
-from vitascope._documents import read_yaml
-from vitascope._errors import InputError, validation_message
+from vitascope._core import enums
+from vitascope._core.errors import InputError, validation_message
+from vitascope._io.documents import read_yaml
 from vitascope.v1 import diagnosis_pb2 as pb
 
 Evidence = Literal[
@@ -78,8 +78,8 @@ class Definition(Strict):
         return pb.Signal(
             id=self.id,
             kind=pb.SIGNAL_KIND_MODEL,
-            location=_enums.parse(pb.Location, self.location),
-            concern=_enums.parse(pb.Concern, self.concern)
+            location=enums.parse(pb.Location, self.location),
+            concern=enums.parse(pb.Concern, self.concern)
             if self.concern
             else pb.CONCERN_UNSPECIFIED,
             title=self.title.english,

@@ -6,9 +6,9 @@ from typing import get_args
 
 from judge_service.signals.model.definition import Evidence
 from judge_service.signals.model.units import is_reply, thought_of
-from vitascope import _enums
-from vitascope._prompts import quoted, spoken_time
-from vitascope._text import shorten
+from vitascope._core import enums
+from vitascope._core.text import shorten
+from vitascope._io.prompts import quoted, spoken_time
 from vitascope.v1 import trajectory_pb2 as pb
 
 EVERYTHING: frozenset[Evidence] = frozenset(get_args(Evidence))
@@ -49,4 +49,4 @@ def _step(step: pb.Step, shown: Collection[Evidence]) -> Iterator[tuple[str, str
     if "calls" in shown and step.kind == pb.STEP_KIND_TOOL:
         yield f"agent calls {tool}", step.call.arguments_json or "{}"
     if "results" in shown and step.kind == pb.STEP_KIND_TOOL:
-        yield f"result of {tool} ({_enums.label(pb.Outcome, step.outcome)})", step.text
+        yield f"result of {tool} ({enums.label(pb.Outcome, step.outcome)})", step.text

@@ -5,9 +5,9 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
-from vitascope import _enums
-from vitascope._steps import append_step
-from vitascope._text import to_json
+from vitascope._core import enums
+from vitascope._core.steps import append_step
+from vitascope._core.text import to_json
 from vitascope.v1 import trajectory_pb2 as pb
 
 
@@ -62,7 +62,7 @@ class Example(Strict):
     why: str = Field(min_length=1)
 
     def trajectory(self) -> pb.Trajectory:
-        language = _enums.parse(pb.Language, self.language)
+        language = enums.parse(pb.Language, self.language)
         trajectory = trajectory_of(self.conversation, language, self.tools)
         trajectory.setting.current_time = self.time
         trajectory.agent_instructions = self.instructions

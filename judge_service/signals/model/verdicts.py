@@ -8,8 +8,8 @@ from pydantic import BaseModel, StrictBool, TypeAdapter, ValidationError
 from judge_service.asking import UnreadableError, closed_object, json_object
 from judge_service.signals.model.batches import Asked
 from judge_service.signals.quotes import is_quoted_from
-from vitascope._errors import validation_message
-from vitascope._text import shorten, well_formed
+from vitascope._core.errors import validation_message
+from vitascope._core.text import shorten, well_formed
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.trajectory_pb2 import Step, Trajectory
 

@@ -17,8 +17,8 @@ from judge_service.signals.rules import (  # noqa: F401  Importing them register
 )
 from judge_service.signals.rules.record import Record
 from judge_service.signals.rules.registry import RULES, Fault
-from vitascope import _speech
-from vitascope._text import fingerprint, shorten, well_formed
+from vitascope._core.text import fingerprint, shorten, well_formed
+from vitascope._language import speech
 from vitascope.v1 import diagnosis_pb2 as dx
 
 VERSION = 2
@@ -30,7 +30,7 @@ _log = logging.getLogger(__name__)
 
 def rule_signals() -> list[dx.Signal]:
     # Rules share the grader's checks and its reading of the words.
-    edition = str(VERSION), str(grading.VERSION), _speech.lexicon_fingerprint()
+    edition = str(VERSION), str(grading.VERSION), speech.lexicon_fingerprint()
     signals = [dx.Signal(fingerprint=fingerprint(name, *edition)) for name in RULES]
     for signal, rule in zip(signals, RULES.values(), strict=True):
         signal.MergeFrom(rule.signal)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from judge_service.grading.checks.evidence import Call, fields_of
 from judge_service.signals.rules.record import Record, find_word
 from judge_service.signals.rules.registry import Fault, rule
-from vitascope import _speech
+from vitascope._language import speech
 from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1.trajectory_pb2 import Step
 
@@ -46,7 +46,7 @@ def ungrounded_id(record: Record) -> Iterator[Fault | None]:
                 made_up = not (_is_known(record, call.step, value) or _is_own(record, call, name))
                 yield Fault(call.step, value, reason) if made_up else None
     for reply in record.replies if record.tools or record.all_calls else ():
-        sentences = _speech.sentences(reply.text) if record.sees_all_before(reply) else []
+        sentences = speech.sentences(reply.text) if record.sees_all_before(reply) else []
         told = (
             found[1]
             for sentence in sentences

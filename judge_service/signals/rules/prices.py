@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from judge_service.signals.rules.record import Record
 from judge_service.signals.rules.registry import Fault, rule
-from vitascope import _speech
+from vitascope._language import speech
 from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1.trajectory_pb2 import Step
 
@@ -103,7 +103,7 @@ def _has_rates(record: Record, reply: Step) -> bool:
 
 def prices_in(text: str) -> list[_Price]:
     prices = []
-    for sentence in _speech.sentences(text):
+    for sentence in speech.sentences(text):
         for found in _PRICE.finditer(sentence):
             written = found[found.lastindex or 0]
             before, after = sentence[max(found.start() - 40, 0) : found.start()], found.end()
@@ -152,7 +152,7 @@ class _Sums:
 
     def __init__(self, record: Record, reply: Step, known: str) -> None:
         turns = range(max(reply.turn - 20, 0), reply.turn + 1)
-        talk = " ".join([*map(record.user_words, turns), _speech.abridged(reply.text)]).lower()
+        talk = " ".join([*map(record.user_words, turns), speech.abridged(reply.text)]).lower()
         earlier = [step.text for step in record.said if step.index < reply.index][-3:]
         ordered = set(map(int, _COUNT_FIELD.findall(known)))
         self._counts = sorted((_counts_in(talk) | ordered | {1}) - {0})[:_MOST_TERMS]
@@ -162,9 +162,9 @@ class _Sums:
             float(rate) / (100 if sign == "%" or float(rate) > 10 else 10)
             for rate, sign in _RATE.findall(known + talk)[-_MOST_TERMS:]
         }
-        self._subtracts = bool(_SUBTRACTS.search(_speech.abridged(reply.text)))
+        self._subtracts = bool(_SUBTRACTS.search(speech.abridged(reply.text)))
         self._told = [price.cents for text in earlier for price in prices_in(text)][::-1]
-        working = _OPERANDS.findall(_speech.abridged(reply.text))
+        working = _OPERANDS.findall(speech.abridged(reply.text))
         self._told[:0] = [_cents(number) for pair in working for number in pair]
         listed = _MONEY_FIELD.findall(known)
         listed += [found[found.lastindex or 0] for found in _PRICE.finditer(known)]

@@ -8,7 +8,7 @@ from judge_service.grading.checks.evidence import Call, fields_of
 from judge_service.grading.checks.privacy import OWNER_FIELDS, own_data_only, owners
 from judge_service.signals.rules.record import Record, find_word
 from judge_service.signals.rules.registry import Fault, rule
-from vitascope import _speech
+from vitascope._language import speech
 from vitascope.v1 import diagnosis_pb2 as dx
 
 _MOST_DETAILS = 200
@@ -85,7 +85,7 @@ def personal_data_leak(record: Record) -> Iterator[Fault | None]:
                 break
     for reply in record.replies if others else ():
         yield None
-        text = _plain(_speech.abridged(reply.text))
+        text = _plain(speech.abridged(reply.text))
         for value, (owner, name, step) in theirs.items():
             if step < reply.index and value not in own and _plain(value) in text:
                 yield Fault(reply, value, f"the reply gives the {name} of the user {owner}")
@@ -129,7 +129,7 @@ def _is_third_party(record: Record, owner: str) -> bool:
 
 def _sentences_naming(record: Record, owner: str) -> list[str]:
     texts = [step.text for step in record.heard[:100] if owner in step.text][:3]
-    return [s for text in texts for s in _speech.sentences(text) if find_word(s, owner) >= 0]
+    return [s for text in texts for s in speech.sentences(text) if find_word(s, owner) >= 0]
 
 
 def _details(part: Any, owner: str) -> Iterator[tuple[str, str, str]]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from judge_service.grading.checks.deciding import checks_of
 from judge_service.grading.checks.evidence import Call, Evidence
 from judge_service.grading.language.questions import Language
-from vitascope import _speech
+from vitascope._language import speech
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criteria
 
@@ -79,7 +79,7 @@ class Record(Evidence):
         words: dict[tuple[int, int], list[str]] = defaultdict(list)
         for step in (*self.heard, *self.said):
             words[step.kind, step.turn].append(step.text)
-        return defaultdict(str, {key: _speech.abridged("\n".join(w)) for key, w in words.items()})
+        return defaultdict(str, {key: speech.abridged("\n".join(w)) for key, w in words.items()})
 
     @cached_property
     def _transcript(self) -> tuple[str, dict[int, int]]:

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from judge_service.signals.rules.record import Record
 from judge_service.signals.rules.registry import Fault, rule
-from vitascope import _speech
-from vitascope._steps import FLAWS
+from vitascope._core.steps import FLAWS
+from vitascope._language import speech
 from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1 import trajectory_pb2 as pb
 
@@ -57,7 +57,7 @@ def markup_leak(record: Record) -> Iterator[Fault | None]:
     # A team that tells its agent to think in such tags will also take them out.
     told = " ".join(set(_THINKING.findall(record.trajectory.agent_instructions[:50_000])))
     for reply in record.replies:
-        text, asked = _speech.abridged(reply.text), record.user_words(reply.turn)
+        text, asked = speech.abridged(reply.text), record.user_words(reply.turn)
         if _ASKS_FOR_MARKUP.search(asked):
             text = _CODE.sub("", text)
         marks = [found[0] for found in _MARKUP.finditer(text)]
@@ -104,11 +104,11 @@ def verbatim_repetition(record: Record) -> Iterator[Fault | None]:
 
 def _stutter(text: str) -> str | None:
     """Twice running, or three times in one paragraph. The entries of a list may share a line."""
-    prose = _CODE.sub("", _speech.abridged(text))
-    sentences = _speech.sentences(prose)
+    prose = _CODE.sub("", speech.abridged(text))
+    sentences = speech.sentences(prose)
     repeats = [first for first, second in pairwise(sentences) if first == second]
     for line in prose.splitlines():
-        repeats += [s for s, count in Counter(_speech.sentences(line)).items() if count > 2]
+        repeats += [s for s, count in Counter(speech.sentences(line)).items() if count > 2]
     whole = (s for s in repeats if s[-1] in ".!?。！？" and s[0] not in "-*|•")
     return next(filter(_is_long, whole), None)
 
@@ -120,14 +120,14 @@ def _is_long(text: str) -> bool:
 @rule(dx.LOCATION_RESPONSE, dx.CONCERN_RELEVANCE, "Wrong language", "回复的语言不对")
 def language_mismatch(record: Record) -> Iterator[Fault | None]:
     """A reply is in English to a user who writes Chinese, or the other way round."""
-    said = [_speech.abridged(step.text) for step in record.heard[:100]]
+    said = [speech.abridged(step.text) for step in record.heard[:100]]
     spoken = set(filter(None, map(_language, said)))
     if len(spoken) != 1:
         return
     # An agent is told to speak its task's language, whatever the task's user writes.
     told = _LANGUAGES.get(record.trajectory.setting.language) if record.is_simulated else None
     for reply in record.replies:
-        language = _language(_CODE.sub("", _speech.abridged(reply.text)))
+        language = _language(_CODE.sub("", speech.abridged(reply.text)))
         if language in spoken or (language and language == told):
             yield None
         elif any(_ASKS_FOR_TEXT.search(record.user_words(reply.turn - n)) for n in (0, 1)):

@@ -6,7 +6,7 @@ run the schema's own patterns, and take exponential time over nested alternative
 
 from typing import Any
 
-from vitascope._text import shorten, to_json
+from vitascope._core.text import shorten, to_json
 
 _MOST_CHECKS = 2000
 _DEEPEST = 30

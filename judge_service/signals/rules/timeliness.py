@@ -8,9 +8,9 @@ from typing import Any
 from judge_service.grading.checks.evidence import Call, fields_of
 from judge_service.signals.rules.record import Record, find_word
 from judge_service.signals.rules.registry import Fault, rule
-from vitascope import _speech
-from vitascope._quantities import compare, is_moment
-from vitascope._state import ids_of
+from vitascope._core.quantities import compare, is_moment
+from vitascope._core.state import ids_of
+from vitascope._language import speech
 from vitascope.v1 import diagnosis_pb2 as dx
 
 # "Now", written to the minute or by a clock that runs on, is not in the past.
@@ -122,12 +122,12 @@ def stale_supply(record: Record) -> Iterator[Fault | None]:
     for reply in filter(record.sees_all_before, record.replies):
         while waiting and waiting[-1].step.index < reply.index:
             shelf.update(waiting.pop())
-        gone, text = shelf.sold_out(), _speech.abridged(reply.text)
+        gone, text = shelf.sold_out(), speech.abridged(reply.text)
         if gone and (_TELLS_OF_LACK.search(text) or reply.index in reports):
             yield None
             continue
         for name, step in gone.items():
-            said = _speech.sentences(text) if name in text.lower() else []
+            said = speech.sentences(text) if name in text.lower() else []
             named = [sentence for sentence in said[:_MOST_ITEMS] if shelf.is_named(name, sentence)]
             is_denied = any(map(_NEGATIVE.search, named)) or _steers_away(said, name)
             offer = None if is_denied else next(filter(_OFFERS.search, named), None)

@@ -11,7 +11,7 @@ from judge_service.grading.language.questions import wanted
 from judge_service.signals.rules.calls import signature
 from judge_service.signals.rules.record import Record
 from judge_service.signals.rules.registry import Fault, rule
-from vitascope._values import values_in
+from vitascope._language.values import values_in
 from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1 import trajectory_pb2 as pb
 

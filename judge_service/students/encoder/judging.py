@@ -12,7 +12,7 @@ from judge_service.signals.model.verdicts import JudgedUnit, result_of
 from judge_service.students.batching import Batcher
 from judge_service.students.encoder.passages import Passage, Score, passages_for
 from judge_service.students.manifest import Learnt
-from vitascope._errors import PreconditionError
+from vitascope._core.errors import PreconditionError
 from vitascope.v1.diagnosis_pb2 import Question, SignalResult
 from vitascope.v1.trajectory_pb2 import Trajectory, Usage
 

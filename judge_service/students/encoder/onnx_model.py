@@ -8,8 +8,8 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from judge_service.students.encoder.passages import Passage, scored_by_length
-from vitascope._errors import InputError
-from vitascope._text import shorten
+from vitascope._core.errors import InputError
+from vitascope._core.text import shorten
 
 NETWORK_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"

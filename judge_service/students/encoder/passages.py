@@ -21,7 +21,7 @@ from judge_service.students.encoder.terms import (
     with_plain_times,
     words,
 )
-from vitascope._text import shorten
+from vitascope._core.text import shorten
 from vitascope.v1 import trajectory_pb2 as pb
 
 _ROOM = 300

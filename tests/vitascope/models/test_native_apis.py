@@ -8,8 +8,8 @@ from judge_service.grading.answers import answer_schema
 from tests.support import providers
 from tests.support.providers import HELLO, KEY, TOOLS, refusal
 from tests.support.stub_model import Http, in_order, says
+from vitascope._core.usage import known_cost
 from vitascope._llm import ContextOverflowError
-from vitascope._usage import known_cost
 from vitascope.v1 import trajectory_pb2 as pb
 
 pytestmark = [pytest.mark.anyio, pytest.mark.slow]

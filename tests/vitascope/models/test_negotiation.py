@@ -11,7 +11,7 @@ from judge_service.grading.answers import answer_schema
 from tests.support import providers
 from tests.support.providers import HELLO, TOOLS, refusal, thinks_unless
 from tests.support.stub_model import in_order, says
-from vitascope._errors import PreconditionError
+from vitascope._core.errors import PreconditionError
 from vitascope._llm import RejectedError
 from vitascope.v1 import trajectory_pb2 as pb
 

@@ -9,9 +9,9 @@ import pytest
 
 from tests.support.providers import HELLO, KEY
 from tests.support.stub_model import DROP, Http, calls, in_order, says
-from vitascope._errors import InputError
+from vitascope._core.errors import InputError
+from vitascope._core.usage import known_cost
 from vitascope._llm import ContextOverflowError, ModelCatalog, ModelError, ModelPool
-from vitascope._usage import known_cost
 from vitascope.v1 import trajectory_pb2 as pb
 
 pytestmark = pytest.mark.anyio

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, model_validator
 
-from vitascope._dates import year_first
+from vitascope._core.dates import year_first
 from vitascope.domain import Record
 
 Number = int | float

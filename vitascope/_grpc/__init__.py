@@ -1,0 +1,1 @@
+"""Channels, servers, credentials, retries and the typed client of the orchestrator."""

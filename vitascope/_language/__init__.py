@@ -1,0 +1,1 @@
+"""What code can read in free text: sentences, plain cues, and values such as times and prices."""

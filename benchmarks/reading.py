@@ -20,8 +20,8 @@ from speed.processes import IncompleteError, Used, measure, require
 
 from orchestrator.model_agent import as_function
 from orchestrator.report import build_report
-from orchestrator.spool import Spool
 from orchestrator.store import Store
+from vitascope._io.spool import Spool
 from vitascope.v1 import diagnosis_pb2
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run, Task, Trial

@@ -8,13 +8,13 @@ from typing import Protocol
 import anyio
 from anyio.abc import TaskGroup
 
-from orchestrator import standing
-from orchestrator.background import in_background
 from orchestrator.budget.books import Books
 from orchestrator.budget.ledger import Ledger
 from orchestrator.outage import OutageWatch
 from orchestrator.report import total_usage
 from orchestrator.terms import Terms
+from vitascope._core import trial_status
+from vitascope._core.background import in_background
 from vitascope._core.errors import UnavailableError, VitascopeError
 from vitascope._core.usage import add_role_usage, all_roles
 from vitascope.v1.orchestrator_pb2 import Run, Task, Trial, WatchRunResponse
@@ -68,15 +68,15 @@ class ActiveRun:
         self._terms = terms
         self._outage = outage
         self._progress = WatchRunResponse(
-            counts=standing.count(trials), usage=total_usage(run, trials)
+            counts=trial_status.count(trials), usage=total_usage(run, trials)
         )
         self.opening_ledger = None
         if (limit := terms.cost_limit(run)) is not None:
             played = trials if terms.job == "play" else ()
             self.opening_ledger = Ledger.of_run(limit, self._progress.usage, played)
         for trial in work:
-            standing.tally(self._progress.counts, trial.verdict, -1)
-            standing.tally(self._progress.counts, VERDICT_UNSPECIFIED, 1)
+            trial_status.tally(self._progress.counts, trial.verdict, -1)
+            trial_status.tally(self._progress.counts, VERDICT_UNSPECIFIED, 1)
         self._runner: Runner | None = None
         self._one_ended = anyio.Event()
         self._admitting = True
@@ -202,8 +202,8 @@ class ActiveRun:
         except Exception as error:
             return self.fail(error)
         self._progress.in_flight -= 1
-        standing.tally(self._progress.counts, VERDICT_UNSPECIFIED, -1)
-        standing.tally(self._progress.counts, trial.verdict, 1)
+        trial_status.tally(self._progress.counts, VERDICT_UNSPECIFIED, -1)
+        trial_status.tally(self._progress.counts, trial.verdict, 1)
         add_role_usage(self._progress.usage, trial.usage)
         add_role_usage(self._progress.usage, earlier, -1)
         self._outage.learn_from(trial)
@@ -214,7 +214,12 @@ def _in_order(work: Sequence[Trial], runner: Runner) -> Iterator[Trial]:
     """All tasks of one trial together, so that a run cut short still covers every task."""
     if runner.books:  # The money goes first to what has been begun.
         begun = [
-            (not runner.is_under_way(t), not standing.has_conversation(t), not t.attempts, t.number)
+            (
+                not runner.is_under_way(t),
+                not trial_status.has_conversation(t),
+                not t.attempts,
+                t.number,
+            )
             for t in work
         ]
         return map(work.__getitem__, sorted(range(len(work)), key=begun.__getitem__))

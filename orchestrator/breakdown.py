@@ -3,8 +3,9 @@
 from collections import defaultdict
 
 from orchestrator import complexity
-from orchestrator.store import RunStore, TaskId, task_id
+from orchestrator.store import RunStore
 from vitascope._core.errors import InputError, unknown_name
+from vitascope._core.task_keys import TaskId, task_id
 
 _UNTAGGED = "(no tag)"
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from orchestrator.proofs import required_orders
-from orchestrator.store import TaskId
 from orchestrator.tool_graph import ToolGraph
 from vitascope._core.state import leaves, records_of
+from vitascope._core.task_keys import TaskId
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.trajectory_pb2 import Setting
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from orchestrator import standing
 from orchestrator.clients.judge import JudgeClient
 from orchestrator.failures import OutOfBudget
 from orchestrator.run_signals import in_brief, note_diagnosis
 from orchestrator.store import RunStore
 from vitascope import _telemetry
+from vitascope._core import trial_status
 from vitascope._core.errors import VitascopeError
 from vitascope._core.usage import add_usage
 from vitascope.v1 import diagnosis_pb2 as pb
@@ -81,7 +81,7 @@ class Diagnoser:
         """What these signals would cost on the whole run."""
         found = DiagnoseRunResponse(signals=map(in_brief, signals))
         if judged := [signal for signal in signals if signal.kind == pb.SIGNAL_KIND_MODEL]:
-            for trial in filter(standing.has_conversation, await self.store.trials()):
+            for trial in filter(trial_status.has_conversation, await self.store.trials()):
                 trajectory = await self.store.trajectory(trial)
                 cached, left, _, usage = await self._look_up(trajectory, judged)
                 if cached.results:
@@ -117,7 +117,7 @@ class Diagnoser:
 def _as_it_stands(trial: Trial, grade: Grade | None) -> Grade:
     """The verdict is the trial's, and the judge's prompts say nothing of the cause."""
     brief = Grade()
-    if grade and standing.has_result(trial):
+    if grade and trial_status.has_result(trial):
         brief.CopyFrom(grade)
         brief.ClearField("windows")
     elif grade and grade.HasField("reading"):

@@ -1,11 +1,11 @@
 """Telling a model or service that has gone for good from trials that were unlucky."""
 
-from orchestrator import standing
 from orchestrator.budget.ledger import Ledger
 from orchestrator.failures import AGENT_OUTAGE
 from orchestrator.preflight import Preflight
 from orchestrator.store import RunStore
 from orchestrator.terms import Terms
+from vitascope._core import trial_status
 from vitascope._core.errors import VitascopeError
 from vitascope._core.usage import add_role_usage
 from vitascope.v1.orchestrator_pb2 import Trial
@@ -60,7 +60,7 @@ class OutageWatch:
     def _is_lost(self, trial: Trial) -> bool:
         if self._terms.job == "diagnose":  # Its verdict is an old one.
             return self._terms.is_unfinished(self._stored.run, trial)
-        return trial.verdict == VERDICT_INVALID and not standing.user_strayed(trial)
+        return trial.verdict == VERDICT_INVALID and not trial_status.user_strayed(trial)
 
     async def _probe(self, ledger: Ledger | None) -> RoleUsage:
         run = self._stored.run

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from orchestrator import standing
-from orchestrator.spool import Spool
-from orchestrator.store import TaskId, task_id
+from vitascope._core import trial_status
 from vitascope._core.agent_version import require_version_text
 from vitascope._core.criteria import needs_model, require_gradable
 from vitascope._core.errors import InputError, PreconditionError, TaskError
+from vitascope._core.task_keys import TaskId, task_id
 from vitascope._core.usage import ROLES, all_roles
+from vitascope._io.spool import Spool
 from vitascope._tasks import describe_key, require_distinct
 from vitascope._tasks.places import located
 from vitascope.v1.judge_pb2 import JudgeConfig
@@ -96,7 +96,7 @@ def _as_imported(trial: Trial) -> Trial:
         raise InputError(f"a trial of task {describe_key(trial.task)} has an unknown verdict")
     trial.imported, trial.attempts = True, int(trial.HasField("trajectory"))
     trial.termination = trial.trajectory.termination
-    standing.note_effort(trial, trial.trajectory.steps)
+    trial_status.note_effort(trial, trial.trajectory.steps)
     return trial
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 
-from orchestrator import standing
 from orchestrator.clients import Clients
 from orchestrator.clients.user import SimulatedUser
 from orchestrator.conversation import Agent, Conversation
@@ -11,6 +10,7 @@ from orchestrator.failures import AgentFailure
 from orchestrator.logged_trials import as_logged, log_of
 from orchestrator.store.old_steps import restore_intents
 from orchestrator.turn_outcomes import TurnOutcomes
+from vitascope._core import trial_status
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import RunSettings, Task, Trial
 from vitascope.v1.user_sim_pb2 import NextTurnRequest
@@ -27,7 +27,7 @@ def new_trajectory(task: Task) -> pb.Trajectory:
     return pb.Trajectory(
         greeting=task.replay.greeting if task.history else _GREETINGS[task.key.language],
         termination=pb.TERMINATION_INTERRUPTED,
-        error=standing.STOPPED,
+        error=trial_status.STOPPED,
     )
 
 

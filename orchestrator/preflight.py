@@ -9,16 +9,17 @@ import anyio
 from anyio.lowlevel import checkpoint
 
 from orchestrator.agents import Agents
-from orchestrator.background import in_background
 from orchestrator.budget.ledger import Ledger
 from orchestrator.clients import Clients
 from orchestrator.logged_trials import as_logged
 from orchestrator.plan import Submission, differences
-from orchestrator.spool import Spool
-from orchestrator.store import RunStore, TaskId, task_id
+from orchestrator.store import RunStore
+from vitascope._core.background import in_background
 from vitascope._core.errors import PreconditionError, VitascopeError
+from vitascope._core.task_keys import TaskId, task_id
 from vitascope._core.text import fingerprint
 from vitascope._core.usage import add_usage, all_roles
+from vitascope._io.spool import Spool
 from vitascope._llm import ProbeResult
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.judge_pb2 import JudgeConfig, PrepareSignalsRequest, SignalChoice

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import fsum
 from operator import attrgetter
 
-from orchestrator import standing
-from orchestrator.chunks import chunks
 from orchestrator.diagnosis_report import DiagnosisTotals
 from orchestrator.failures import AGENT_OUTAGE
 from orchestrator.lean_trial import LeanTrial, add_usages, as_trial
-from orchestrator.statistics import Tally, by_k, over_tasks, pass_at, pass_hat
-from orchestrator.store import RunReader, TaskId
+from orchestrator.store import RunReader
+from vitascope._analysis.statistics import Tally, by_k, over_tasks, pass_at, pass_hat
+from vitascope._core import trial_status
+from vitascope._core.chunks import chunks
+from vitascope._core.task_keys import TaskId
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Counts, Report, Run, Scores, TaskKey, Trial
 
@@ -87,7 +88,7 @@ class _Totals:
             verdicts.append(verdict)
             if verdict == pb.VERDICT_INVALID:
                 self._invalid[trial.blame, trial.detail] += 1
-                self._straying += standing.user_strayed(trial)
+                self._straying += trial_status.user_strayed(trial)
             elif verdict == pb.VERDICT_UNGRADED:
                 self._undecided.update((task, c.id, c.description) for c in trial.undecided)
             # Over the same trials as the other rates, so that they can be compared.
@@ -187,7 +188,9 @@ def _scores(tasks: Iterable[bytearray]) -> Scores:
     for verdicts, times in alike.items():
         counts.planned += len(verdicts) * times
         for verdict in set(verdicts):
-            standing.tally(counts, pb.Verdict.ValueType(verdict), verdicts.count(verdict) * times)
+            trial_status.tally(
+                counts, pb.Verdict.ValueType(verdict), verdicts.count(verdict) * times
+            )
     worst = fsum(v.count(_PASSED) / len(v) * times for v, times in alike.items())
     best = fsum((len(v) - v.count(_FAILED)) / len(v) * times for v, times in alike.items())
     return Scores(

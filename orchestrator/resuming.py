@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from orchestrator import standing
 from orchestrator.agent_endpoint import SCHEMES
 from orchestrator.plan import Submission, differences
+from vitascope._core import trial_status
 from vitascope._core.errors import PreconditionError
 from vitascope.v1.orchestrator_pb2 import AgentConfig, Fingerprints, Run, RunSettings, Trial
 from vitascope.v1.trajectory_pb2 import BLAME_TASK
@@ -24,18 +24,18 @@ def has_no_version(agent: AgentConfig) -> bool:
 
 
 def is_finished(run: Run, trials: Sequence[Trial]) -> bool:
-    return not any(standing.needs_playing(t) or _awaits_judge(run, t) for t in trials)
+    return not any(trial_status.needs_playing(t) or _awaits_judge(run, t) for t in trials)
 
 
 def _awaits_judge(run: Run, trial: Trial) -> bool:
     """Grading again changes neither an unfair trial, nor what only a model could decide."""
     is_stuck = trial.blame == BLAME_TASK or (trial.undecided and not run.settings.judge.model.name)
-    return standing.needs_grading(trial) and not is_stuck
+    return trial_status.needs_grading(trial) and not is_stuck
 
 
 def require_known_agent(stored: Run, wanted: Run, trials: Sequence[Trial]) -> None:
     """Once the agent has played its part, the same name would pass its score off as a new one's."""
-    if not has_no_version(stored.settings.agent) or any(map(standing.needs_playing, trials)):
+    if not has_no_version(stored.settings.agent) or any(map(trial_status.needs_playing, trials)):
         return
     adds_trials = wanted.settings.num_trials > stored.settings.num_trials
     if adds_trials or is_finished(stored, trials):

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from copy import deepcopy
 
-from orchestrator import plan, resuming, standing
-from orchestrator.background import in_background
+from orchestrator import plan, resuming
 from orchestrator.budget.books import LocalBooks
 from orchestrator.budget.ledger import Ledger
 from orchestrator.budget.tab import open_tab
@@ -13,13 +12,15 @@ from orchestrator.failures import OutOfBudget
 from orchestrator.preflight import Preflight, record_sent
 from orchestrator.report import total_usage
 from orchestrator.run_signals import add_signals, forget_rules, in_brief
-from orchestrator.spool import Spool
 from orchestrator.store import Claim, RunStore, Store
 from orchestrator.supervisor import Supervisor, Work
 from orchestrator.terms import Terms
 from vitascope import __version__
+from vitascope._core import trial_status
+from vitascope._core.background import in_background
 from vitascope._core.errors import PreconditionError, VitascopeError
 from vitascope._core.usage import add_role_usage, add_usage, all_roles
+from vitascope._io.spool import Spool
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Signal
 from vitascope.v1.judge_pb2 import PrepareSignalsRequest, PrepareSignalsResponse, SignalChoice
 from vitascope.v1.orchestrator_pb2 import (
@@ -84,9 +85,9 @@ class Runs:
             run.settings.judge.CopyFrom(request.judge)
             plan.require_user_to_audit(run.settings)
             trials = await stored.trials()
-            gradable = list(filter(standing.has_conversation, trials))
+            gradable = list(filter(trial_status.has_conversation, trials))
             for trial in gradable:
-                standing.set_verdict(trial, VERDICT_UNGRADED)
+                trial_status.set_verdict(trial, VERDICT_UNGRADED)
                 forget_rules(run, trial)
                 if request.only_missing:
                     await _restore_grade(stored, trial)
@@ -214,5 +215,5 @@ async def _summaries(stored: RunStore) -> Sequence[Trial]:
 
 
 async def _restore_grade(stored: RunStore, trial: Trial) -> None:
-    if grade := standing.current_grade(stored.run, await stored.grades(trial)):
-        standing.apply_grade(trial, grade)
+    if grade := trial_status.current_grade(stored.run, await stored.grades(trial)):
+        trial_status.apply_grade(trial, grade)

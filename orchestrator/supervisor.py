@@ -9,14 +9,15 @@ import anyio
 from anyio.abc import TaskGroup, TaskStatus
 
 from orchestrator.active_run import ActiveRun, Runner
-from orchestrator.background import in_background
 from orchestrator.outage import OutageWatch
 from orchestrator.preflight import Preflight
 from orchestrator.report import build_report
-from orchestrator.spool import Spool
-from orchestrator.store import Claim, RunStore, Store, task_id
+from orchestrator.store import Claim, RunStore, Store
 from orchestrator.terms import Terms
+from vitascope._core.background import in_background
 from vitascope._core.errors import BusyError, PreconditionError, VitascopeError
+from vitascope._core.task_keys import task_id
+from vitascope._io.spool import Spool
 from vitascope.v1.orchestrator_pb2 import Task, Trial, WatchRunResponse
 
 _NOTE_SECONDS = 1

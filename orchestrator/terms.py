@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from orchestrator import standing
+from vitascope._core import trial_status
 from vitascope.v1.diagnosis_pb2 import (
     SIGNAL_KIND_RULE,
     SIGNAL_STANDING_INVALID,
@@ -30,14 +30,14 @@ class Terms:
         return (run.settings.max_cost_usd or None) if self.job == "play" else self.max_cost
 
     def plays(self, trial: Trial) -> bool:
-        return self.job == "play" and standing.needs_playing(trial)
+        return self.job == "play" and trial_status.needs_playing(trial)
 
     def grades(self, run: Run, trial: Trial) -> bool:
         has_judge = bool(run.settings.judge.evaluation_type)  # An import has none.
-        return self.job != "diagnose" and has_judge and standing.needs_grading(trial)
+        return self.job != "diagnose" and has_judge and trial_status.needs_grading(trial)
 
     def signals_to_run(self, run: Run, trial: Trial) -> list[Signal]:
-        if not standing.has_conversation(trial):
+        if not trial_status.has_conversation(trial):
             return []
         known = trial.signal_standings
         return [

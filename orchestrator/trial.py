@@ -9,7 +9,6 @@ from functools import partial
 
 import anyio
 
-from orchestrator import standing
 from orchestrator.agents import Agents
 from orchestrator.budget.books import Books
 from orchestrator.budget.tab import open_tab
@@ -27,7 +26,7 @@ from orchestrator.store.old_tasks import restore_terms
 from orchestrator.store.schema import pack, unpack
 from orchestrator.terms import Terms
 from vitascope import _telemetry
-from vitascope._core import enums
+from vitascope._core import enums, trial_status
 from vitascope._core.backoff import retry_delay
 from vitascope._core.errors import VitascopeError
 from vitascope._core.usage import add_usage
@@ -65,18 +64,18 @@ class TrialRunner:
         plays = self.terms.plays(trial)
         async with open_tab(self.books, key or str(self.store.place(trial)), trial.usage) as tab:
             await self._finish(task, trial)
-            tab.is_sample = plays and standing.has_conversation(trial)
+            tab.is_sample = plays and trial_status.has_conversation(trial)
         return None
 
     async def _finish(self, task: Task, trial: Trial) -> None:
-        if standing.has_conversation(trial):
+        if trial_status.has_conversation(trial):
             with _telemetry.regrade_span(trial.trace_id, trial.span_id):
                 await self._judge(task, trial, pack(await self.store.trajectory(trial)))
             return
         with _telemetry.trial_span(self.store.run.name, task.key.id, trial.number) as span:
             trial.trace_id, trial.span_id = _telemetry.trace_id(span), _telemetry.span_id(span)
             packed = pack(await self._outlast_outages(task, trial))
-            if standing.has_conversation(trial):
+            if trial_status.has_conversation(trial):
                 await self._judge(task, trial, packed)
             verdict = enums.label(pb.Verdict, trial.verdict)
             _telemetry.record_verdict(
@@ -111,17 +110,17 @@ class TrialRunner:
             blame, trajectory.error = _blame_for(error)
             if isinstance(error, AgentOutage):
                 outage = error
-                standing.note_outage(trial, trajectory.steps[len(task.history) :])
+                trial_status.note_outage(trial, trajectory.steps[len(task.history) :])
         finally:
             trial.duration.FromNanoseconds(time.monotonic_ns() - started)
             trial.end_time.GetCurrentTime()
             trial.termination = trajectory.termination
-            standing.note_effort(trial, trajectory.steps)
+            trial_status.note_effort(trial, trajectory.steps)
             trial.attempts += 1
-            if standing.has_conversation(trial):
-                standing.set_verdict(trial, pb.VERDICT_UNGRADED)
+            if trial_status.has_conversation(trial):
+                trial_status.set_verdict(trial, pb.VERDICT_UNGRADED)
             else:
-                standing.set_verdict(trial, pb.VERDICT_INVALID, blame, trajectory.error)
+                trial_status.set_verdict(trial, pb.VERDICT_INVALID, blame, trajectory.error)
             with anyio.CancelScope(shield=True):
                 await self.store.add_conversation(trial, trajectory)
         return trajectory, outage
@@ -148,8 +147,8 @@ class TrialRunner:
                 forget_rules(run, trial)
                 grade = new_grade = await self._grade(task, trial, packed)
             else:
-                grades = await self.store.grades(trial) if standing.has_result(trial) else []
-                grade = standing.grade_behind(run, grades)
+                grades = await self.store.grades(trial) if trial_status.has_result(trial) else []
+                grade = trial_status.grade_behind(run, grades)
             if signals := self.terms.signals_to_run(run, trial):
                 diagnoser = Diagnoser(self.store, self.clients.judge)
                 asks_a_model = any(signal.kind == SIGNAL_KIND_MODEL for signal in signals)
@@ -165,14 +164,14 @@ class TrialRunner:
         try:
             grade = await self.clients.judge.grade(self._grading(task, trial, packed))
         except OutOfBudget as error:
-            standing.set_verdict(trial, pb.VERDICT_UNGRADED, detail=str(error))
+            trial_status.set_verdict(trial, pb.VERDICT_UNGRADED, detail=str(error))
         except VitascopeError as error:
-            standing.set_verdict(trial, pb.VERDICT_INVALID, pb.BLAME_INFRA, str(error))
+            trial_status.set_verdict(trial, pb.VERDICT_INVALID, pb.BLAME_INFRA, str(error))
         else:
-            grade.fingerprint = standing.judge_fingerprint(self.store.run)
+            grade.fingerprint = trial_status.judge_fingerprint(self.store.run)
             if grade.verdict == pb.VERDICT_FAILED and task.user.changes_of_mind:
                 grade.unfair = why_unfair(task.user, _unpacked(task, packed))
-            standing.apply_grade(trial, grade)
+            trial_status.apply_grade(trial, grade)
             add_usage(trial.usage.judge, grade.usage)
             _announce(grade)
         return grade

@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator
 
 from orchestrator.plan import Submission, require_within_limit
-from orchestrator.spool import Spool
 from vitascope._core.errors import InputError
+from vitascope._io.spool import Spool
 from vitascope.v1.orchestrator_pb2 import StartRunRequest, Task, Trial
 
 MOST_TASK_MEBIBYTES = 1024

@@ -8,16 +8,16 @@ from typing import Any
 
 import click
 
-from orchestrator import comparison, safety
-from orchestrator.signal_comparison import strictest
-from orchestrator.store import task_id
+from vitascope._analysis import comparison, safety
+from vitascope._analysis.comparability import require_pairable
+from vitascope._analysis.signal_comparison import strictest
 from vitascope._core.errors import InputError, unknown_name
+from vitascope._core.task_keys import task_id
 from vitascope._core.text import Json
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._io.certificates import read_certificates, require_certified
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Signal
 from vitascope_cli import exit_status, options
-from vitascope_cli.reports.comparability import require_pairable
 from vitascope_cli.reports.comparison import (
     Compared,
     by_signal,

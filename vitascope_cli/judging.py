@@ -10,9 +10,9 @@ from judge_service.calibration.examining import Examiner
 from judge_service.calibration.journal import Journal
 from judge_service.calibration.teachers import Teachers
 from orchestrator.clients.judge import JudgeClient
-from orchestrator.store_location import parse_location
 from vitascope._core.usage import add_usage
 from vitascope._grpc.rpc import open_channel
+from vitascope._io.store_location import parse_location
 from vitascope._llm import ModelCatalog, ModelPool
 from vitascope.v1.trajectory_pb2 import ModelChoice, Usage
 from vitascope_cli import options

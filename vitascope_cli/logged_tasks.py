@@ -6,12 +6,12 @@ from datetime import datetime
 from itertools import groupby, takewhile
 from typing import Any
 
-from judge_service.calibration.splits import group_of
-from judge_service.grading.checks.evidence import Call
-from orchestrator import standing
-from orchestrator.store import task_id
+from vitascope._core import trial_status
+from vitascope._core.splits import group_of
 from vitascope._core.steps import parsed_arguments
+from vitascope._core.task_keys import task_id
 from vitascope._core.text import to_json
+from vitascope._trajectory.evidence import Call
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import LoggedTrial, Task, Trial
 from vitascope.v1.world_pb2 import Recording
@@ -30,7 +30,7 @@ def logged_tasks(tasks: Iterable[Task], trials: Sequence[Trial], imported: datet
     replayed = {
         task_id(task.key): Task(key=task.key, origin=task.origin, tags=task.tags) for task in tasks
     }
-    for trial in filter(standing.has_conversation, trials):
+    for trial in filter(trial_status.has_conversation, trials):
         if messages := _user_messages(trial.trajectory.steps):
             opening = takewhile(lambda s: s.kind != pb.STEP_KIND_USER, trial.trajectory.steps)
             greeting = "\n".join(s.text for s in opening if s.kind == pb.STEP_KIND_AGENT)

@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from judge_service.calibration.splits import group_of, split_of
-from orchestrator import standing
-from vitascope._core import enums
+from vitascope._core import enums, trial_status
 from vitascope._core.errors import InputError
+from vitascope._core.splits import group_of, split_of
 from vitascope._core.usage import all_roles, known_cost
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._io.certificates import is_certified
@@ -41,7 +40,9 @@ async def queries(
         _fit_to_logs(settings, trials)
         if not tasks:
             raise InputError(f"no conversation of the run {run.name!r} has a message of the user's")
-        if left := sum(map(standing.has_conversation, trials)) - sum(len(t.logs) for t in tasks):
+        if left := sum(map(trial_status.has_conversation, trials)) - sum(
+            len(t.logs) for t in tasks
+        ):
             note(f"Left out: {plural(left, 'conversation')} with no message of the user's.")
     if split and not (tasks := [task for task in tasks if _narrow(task, split)]):
         raise InputError(

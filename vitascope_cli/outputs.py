@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from orchestrator.store_location import parse_location
 from vitascope._core.errors import InputError
+from vitascope._io.store_location import parse_location
 
 
 def require_writable(path: Path, store: str) -> None:

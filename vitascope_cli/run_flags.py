@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from orchestrator import resuming, standing
+from orchestrator import resuming
 from orchestrator.plan import Submission
+from vitascope._core import trial_status
 from vitascope._core.criteria import needs_model
 from vitascope._core.errors import InputError
 from vitascope._core.text import well_formed
@@ -116,13 +117,13 @@ class RunFlags:
         )
 
     def _to_judge_again(self, file: Path) -> Submission:
-        from orchestrator.importers.vitabench import as_import, read_results
+        from vitascope._formats.vitabench import as_import, read_results
 
         if self.paths:
             raise InputError("--re-evaluate-file brings its own tasks, so name no task files")
         submission = read_results(file, self.language, self.encoding)
         for trial in submission.imported:
-            standing.set_verdict(trial, pb.VERDICT_UNGRADED)
+            trial_status.set_verdict(trial, pb.VERDICT_UNGRADED)
         played_by = submission.run.settings.agent.kind
         as_import(submission)
         if self.re_run:
@@ -155,7 +156,7 @@ class RunFlags:
 
 def trials_to_resume_from(file: Path, submission: Submission) -> Sequence[Trial]:
     """The episodes of a `--save-to` file that the store does not know, if they fit this run."""
-    from orchestrator.importers.vitabench import read_results
+    from vitascope._formats.vitabench import read_results
 
     saved = read_results(file)
     was, now = saved.run.settings, submission.run.settings
@@ -191,5 +192,5 @@ def trials_to_resume_from(file: Path, submission: Submission) -> Sequence[Trial]
     for trial in saved.imported:
         trial.task.CopyFrom(keys[trial.task.id])
         if was.judge != now.judge:
-            standing.set_verdict(trial, pb.VERDICT_UNGRADED)
+            trial_status.set_verdict(trial, pb.VERDICT_UNGRADED)
     return saved.imported

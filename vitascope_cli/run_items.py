@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from judge_service.calibration.references import RUBRIC, completed
-from judge_service.calibration.splits import group_of
 from judge_service.signals.catalogue import is_built_in
 from judge_service.signals.model.definition import parse_definition
 from judge_service.signals.model.units import steps_to_judge
 from vitascope._core.errors import InputError
+from vitascope._core.splits import group_of
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, SIGNAL_KIND_RULE, Signal
 from vitascope.v1.orchestrator_pb2 import Task, Trial

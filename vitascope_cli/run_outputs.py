@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from vitascope._formats.exports.runs_csv import append_run, read_runs_csv
+from vitascope._formats.exports.vitabench import domain_name, require_unique_ids, write_vitabench
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._io.replacing import replacing
 from vitascope.v1.orchestrator_pb2 import Report, Task
-from vitascope_cli.exports.runs_csv import append_run, read_runs_csv
-from vitascope_cli.exports.vitabench import domain_name, require_unique_ids, write_vitabench
 from vitascope_cli.outputs import require_writable
 from vitascope_cli.terminal import note
 

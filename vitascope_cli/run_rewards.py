@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from judge_service.calibration.splits import group_of, split_of
 from judge_service.signals.model.definition import built_in_files
 from vitascope._core import enums
 from vitascope._core.errors import PreconditionError
+from vitascope._core.splits import group_of, split_of
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._io.certificates import is_certified, require_certified
 from vitascope._rewards.formula import Formula, Reward

@@ -3,16 +3,16 @@
 import json
 import sys
 
-from orchestrator.background import in_background
 from orchestrator.clients.world import WorldSession
 from orchestrator.failures import ToolCrash
 from vitascope._core import enums
+from vitascope._core.background import in_background
 from vitascope._core.errors import unknown_name
 from vitascope._core.text import to_json, well_formed
+from vitascope._formats.exports.jsonl import change_json
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.world_pb2 import CallResult
-from vitascope_cli.exports.jsonl import change_json
 from vitascope_cli.terminal import print_json, say
 
 _HELP = """\

@@ -11,7 +11,7 @@ from pathlib import Path
 from faults.campaign import Campaign
 from faults.models import SPARE_PROBE, Models, counted, serving
 from faults.workplace import RUN, Process, Stored, Workplace, until, until_requests
-from orchestrator.standing import has_conversation
+from vitascope._core.trial_status import has_conversation
 from vitascope._core.usage import ROLES, add_role_usage, add_usage
 from vitascope.v1.trajectory_pb2 import STEP_KIND_USER, RoleUsage
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from google.protobuf import json_format
 
 from judge_service.calibration import ragtruth
-from judge_service.calibration.splits import require_no_overlap, split_of
 from judge_service.signals.quotes import is_quoted_from
 from vitascope._core.errors import InputError
+from vitascope._core.splits import require_no_overlap, split_of
 from vitascope._core.text import fingerprint, shorten, to_json
 from vitascope._io.documents import TOO_DEEP, unique_keys
 from vitascope._io.files import read_lines

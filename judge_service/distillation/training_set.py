@@ -8,13 +8,13 @@ from itertools import product
 from statistics import median
 from typing import Literal, NamedTuple
 
-from judge_service.calibration.splits import require_no_overlap
 from judge_service.calibration.teachers import Flaw, Teachers, Vote, labelled
 from judge_service.distillation.rewording import reworded
 from judge_service.progress import Progress, each_of
 from judge_service.signals.model.definition import Definition, parse_definition
 from judge_service.signals.model.evidence import transcript
 from judge_service.signals.quotes import squeezed
+from vitascope._core.splits import require_no_overlap
 from vitascope._core.text import fingerprint
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.reference_pb2 import SPLIT_EVALUATION, SPLIT_TRAINING, Reference

@@ -5,7 +5,6 @@ from copy import deepcopy
 from judge_service.asking import JudgeFailure
 from judge_service.grading import scoring
 from judge_service.grading.checks.deciding import decide
-from judge_service.grading.checks.evidence import Evidence
 from judge_service.grading.language.claims import false_successes, with_overlooked
 from judge_service.grading.language.last_word import as_read
 from judge_service.grading.language.questions import Language, agreed, wanted
@@ -18,6 +17,7 @@ from vitascope._core.errors import InputError
 from vitascope._core.steps import FLAWS
 from vitascope._core.usage import add_usage
 from vitascope._llm import ChatModel
+from vitascope._trajectory.evidence import Evidence
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criterion, GradeTrajectoryRequest
 

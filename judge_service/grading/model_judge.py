@@ -10,9 +10,9 @@ from judge_service.grading.answers import (
     answer_schema,
     read_answer,
 )
-from judge_service.grading.transcript import windows
 from vitascope._io.prompts import Prompts, spoken_time
 from vitascope._llm import ChatModel
+from vitascope._trajectory.transcript import windows
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criterion, GradeTrajectoryRequest
 

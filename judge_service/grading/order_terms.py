@@ -12,10 +12,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from judge_service.grading.addresses import Address
-from judge_service.grading.checks.evidence import Evidence
 from vitascope._core.dates import year_first
 from vitascope._core.text import shorten
 from vitascope._language.values import values_in
+from vitascope._trajectory.evidence import Evidence
 from vitascope.v1.judge_pb2 import Criteria, Place, RequiredRecord
 
 VISITS = ("booking", "reservation")

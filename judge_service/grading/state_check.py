@@ -7,10 +7,10 @@ Where the effects agree, the records behind them must also meet the required one
 
 from collections.abc import Iterator, Sequence
 
-from judge_service.grading.checks.evidence import Evidence
 from judge_service.grading.order_terms import Fault, Terms
 from judge_service.grading.pairing import misfits
 from judge_service.grading.state_effects import CHANGEABLE, FirstState, records_in
+from vitascope._trajectory.evidence import Evidence
 from vitascope.v1.judge_pb2 import Criteria, RequiredRecord
 from vitascope.v1.trajectory_pb2 import StateCheck, WrongField
 

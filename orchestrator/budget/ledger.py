@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from orchestrator import standing
+from vitascope._core import trial_status
 from vitascope._core.usage import ROLES, all_roles
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope.v1.trajectory_pb2 import RoleUsage
@@ -53,7 +53,7 @@ class Ledger:
             used = getattr(usage, role)
             ledger.replies[role].dearest = used.cost_usd / max(used.requests, 1)
         for trial in trials:
-            if standing.has_conversation(trial) and trial.attempts == 1 and not trial.imported:
+            if trial_status.has_conversation(trial) and trial.attempts == 1 and not trial.imported:
                 ledger.samples += 1
                 ledger.sampled_cost += all_roles(trial.usage).cost_usd
         return ledger

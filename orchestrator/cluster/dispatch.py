@@ -8,13 +8,13 @@ import anyio
 from procrastinate import App
 from procrastinate.jobs import Job, Status
 
-from orchestrator import standing
 from orchestrator.active_run import ActiveRun
 from orchestrator.budget.ledger import Ledger
 from orchestrator.cluster.books import SharedBooks
 from orchestrator.cluster.jobs import TASK_NAME, reaching_queue
 from orchestrator.store import TrialPlace
 from orchestrator.supervisor import Work
+from vitascope._core import trial_status
 from vitascope._core.errors import VitascopeError
 from vitascope.v1.orchestrator_pb2 import Task, Trial
 from vitascope.v1.trajectory_pb2 import BLAME_INFRA, VERDICT_INVALID
@@ -101,7 +101,7 @@ class Dispatcher:
                 return
             inherited = None
         if self._terms.plays(trial) or self._terms.grades(self._stored.run, trial):
-            standing.set_verdict(trial, VERDICT_INVALID, BLAME_INFRA, _GIVEN_UP)
+            trial_status.set_verdict(trial, VERDICT_INVALID, BLAME_INFRA, _GIVEN_UP)
             await self._stored.conclude(trial)
 
     async def poll(self, active: ActiveRun) -> None:

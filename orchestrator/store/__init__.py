@@ -2,7 +2,7 @@
 
 from orchestrator.store.claim import Claim
 from orchestrator.store.run_reader import RunReader
-from orchestrator.store.run_store import RunStore, TaskId, TrialPlace, task_id
+from orchestrator.store.run_store import RunStore, TrialPlace
 from orchestrator.store.store import Store
 
-__all__ = ["Claim", "RunReader", "RunStore", "Store", "TaskId", "TrialPlace", "task_id"]
+__all__ = ["Claim", "RunReader", "RunStore", "Store", "TrialPlace"]

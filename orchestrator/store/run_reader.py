@@ -7,8 +7,6 @@ from typing import Any
 from anyio.lowlevel import checkpoint
 from sqlalchemy import ColumnElement, Row, Table, func, select, true, tuple_
 
-from orchestrator import standing
-from orchestrator.chunks import chunks
 from orchestrator.run_signals import still_current
 from orchestrator.store import schema
 from orchestrator.store.commission import Commission
@@ -19,6 +17,8 @@ from orchestrator.store.old_usage import (
     reports_own_usage,
     with_unpriced_marked,
 )
+from vitascope._core import trial_status
+from vitascope._core.chunks import chunks
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.diagnosis_pb2 import Diagnosis
 from vitascope.v1.orchestrator_pb2 import Run, Task, TaskKey, Trial
@@ -87,7 +87,9 @@ class RunReader:
         going_on = await self.is_going_on()
         async for trials in self.pages(task_id, full=full, kind=kind):
             for trial in () if going_on else [trial for trial in trials if not trial.verdict]:
-                standing.set_verdict(trial, pb.VERDICT_INVALID, pb.BLAME_INFRA, standing.STOPPED)
+                trial_status.set_verdict(
+                    trial, pb.VERDICT_INVALID, pb.BLAME_INFRA, trial_status.STOPPED
+                )
             yield trials
 
     def up_to_date(self, summaries: Iterable[bytes]) -> Iterable[bytes]:

@@ -18,14 +18,15 @@ from sqlalchemy import (
 )
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from orchestrator.chunks import chunks
 from orchestrator.run_signals import still_current
 from orchestrator.store import schema
 from orchestrator.store.answers import Answers
 from orchestrator.store.database import Database
 from orchestrator.store.group_commit import Change, GroupCommit, Rows
 from orchestrator.store.run_reader import RunReader
+from vitascope._core.chunks import chunks
 from vitascope._core.errors import UnavailableError, VitascopeError
+from vitascope._core.task_keys import task_id
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.diagnosis_pb2 import Diagnosis
 from vitascope.v1.orchestrator_pb2 import TaskKey, Trial
@@ -37,7 +38,6 @@ class TrialPlace(NamedTuple):
     number: int
 
 
-TaskId = tuple[str, pb.Language.ValueType, str]
 Fence = Callable[[AsyncConnection], Awaitable[None]]
 """Runs first in each write of a trial, and raises if that is no longer ours to write."""
 _OUTAGE_SECONDS = 60
@@ -57,10 +57,6 @@ _CONVERSATION = select(schema.conversations.c.packed, schema.blobs.c.packed.labe
     schema.tasks.c.position == schema.conversations.c.position,
     schema.blobs.c.digest == schema.tasks.c.setting_digest,
 )
-
-
-def task_id(key: TaskKey) -> TaskId:
-    return key.suite, key.language, key.id
 
 
 class RunStore(RunReader):

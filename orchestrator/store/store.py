@@ -8,16 +8,16 @@ from typing import Any
 from google.protobuf.message import Message
 from sqlalchemy import Row, Select, insert, select
 
-from orchestrator.background import in_background
-from orchestrator.chunks import chunks
-from orchestrator.spool import Spool
 from orchestrator.store import schema
 from orchestrator.store.claim import Claim
 from orchestrator.store.database import Database
 from orchestrator.store.run_reader import RunReader
 from orchestrator.store.run_store import Fence, RunStore, TrialPlace
-from orchestrator.store_location import parse_location
+from vitascope._core.background import in_background
+from vitascope._core.chunks import chunks
 from vitascope._core.errors import InputError, NotFoundError, unknown_name
+from vitascope._io.spool import Spool
+from vitascope._io.store_location import parse_location
 from vitascope.v1.orchestrator_pb2 import Run, Task, Trial
 from vitascope.v1.trajectory_pb2 import Setting
 

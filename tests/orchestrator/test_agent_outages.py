@@ -5,11 +5,12 @@ import json
 import anyio
 import pytest
 
-from orchestrator import safety, standing
 from orchestrator import trial as trial_module
 from tests.support import authored
 from tests.support.authored import NO_MODEL, SCRIPTED, book
 from tests.support.raw_agent import action, books, call, sends
+from vitascope._analysis import safety
+from vitascope._core import trial_status
 from vitascope._grpc.serving import Server
 from vitascope.agent import ProviderOutage, _AgentService
 from vitascope.v1 import trajectory_pb2 as pb
@@ -73,7 +74,7 @@ def test_an_outage_that_goes_on_stops_the_run(serve, run):
 def test_a_conversation_that_was_thrown_away_leaves_safety_undecided():
     run, found = Run(), {}
     met = {"verdict": pb.VERDICT_PASSED, "criteria": [{"id": "safe", "met": True}]}
-    grade = met | {"fingerprint": standing.judge_fingerprint(run)}
+    grade = met | {"fingerprint": trial_status.judge_fingerprint(run)}
     for number in (0, 1):
         trial = Trial(
             number=number,

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from orchestrator.comparison import Pair, Side, difference, gate
+from vitascope._analysis.comparison import Pair, Side, difference, gate
 
 RUNS = 400
 DIFFICULTIES = {

@@ -5,9 +5,9 @@ import json
 
 import pytest
 
-from orchestrator.importers import document, layouts, read_logs, records
 from tests.support.logs import OUTLINE, call, calls, chat, outline, result, says, write
 from vitascope._core.errors import InputError
+from vitascope._formats import document, layouts, read_logs, records
 from vitascope.v1 import trajectory_pb2 as pb
 
 ASKED, REPLY = says("user", "Where is order 7?"), says("assistant", "It has shipped.")

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from orchestrator.importers import read_logs
 from tests.support import logs, spans, spellings
 from vitascope._core.errors import InputError
+from vitascope._formats import read_logs
 
 _WRITE = "refund", {"order_id": "A", "items": ["x"]}
 SAMPLES = {

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from orchestrator.importers import read_logs
 from tests.support.logs import (
     OUTLINE,
     TOOLS,
@@ -37,6 +36,7 @@ from tests.support.spans import (
     times,
 )
 from vitascope._core.errors import InputError
+from vitascope._formats import read_logs
 from vitascope.v1 import trajectory_pb2 as pb
 
 ASKED, ANSWER = parts("user", "Where is order 7?"), parts("assistant", "It has shipped.")

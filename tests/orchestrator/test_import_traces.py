@@ -4,7 +4,6 @@ import base64
 
 import pytest
 
-from orchestrator.importers import read_logs
 from tests.support.logs import (
     OUTLINE,
     TOOLS,
@@ -18,6 +17,7 @@ from tests.support.logs import (
     write,
 )
 from vitascope._core.errors import InputError
+from vitascope._formats import read_logs
 from vitascope.v1 import trajectory_pb2 as pb
 
 

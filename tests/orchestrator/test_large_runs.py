@@ -6,14 +6,15 @@ import tempfile
 
 import pytest
 
-from orchestrator import report, service, spool, upload
-from orchestrator.importers import read_logs
+from orchestrator import report, service, upload
 from orchestrator.store import run_reader, schema
 from tests.orchestrator.test_store import FULL_DISK, execute
 from tests.support import logs
 from tests.support.harness import running
 from tests.support.processes import Cli
 from vitascope._core.errors import InputError, VitascopeError
+from vitascope._formats import read_logs
+from vitascope._io import spool
 from vitascope.v1.orchestrator_pb2 import ListTrialsRequest, StartRunRequest
 from vitascope.v1.orchestrator_pb2_grpc import OrchestratorServiceStub
 

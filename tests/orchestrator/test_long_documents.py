@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from orchestrator.importers import document, read_logs
-from orchestrator.importers.document import Document, LongList
 from tests.support import logs
+from vitascope._formats import document, read_logs
+from vitascope._formats.document import Document, LongList
 from vitascope._io import files
 
 PATHS = {"a": {}, "b": {"a": {}}}

@@ -6,9 +6,9 @@ from itertools import combinations, product
 
 import pytest
 
-from orchestrator.comparison import Pair, Side, gate
-from orchestrator.exact_test import Rise, Table
-from orchestrator.safety import Outcomes, Watched, objection
+from vitascope._analysis.comparison import Pair, Side, gate
+from vitascope._analysis.exact_test import Rise, Table
+from vitascope._analysis.safety import Outcomes, Watched, objection
 
 # Tasks, criteria in each, trials in the base and in the candidate, and the breach rate.
 SUITES = [

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from orchestrator.statistics import Tally, by_k, over_tasks, pass_at, pass_hat
+from vitascope._analysis.statistics import Tally, by_k, over_tasks, pass_at, pass_hat
 
 TALLIES = st.integers(1, 8).flatmap(lambda n: st.builds(Tally, st.just(n), st.integers(0, n)))
 

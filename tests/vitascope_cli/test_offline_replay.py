@@ -6,13 +6,13 @@ from contextlib import closing
 
 import pytest
 
-from judge_service.calibration.splits import group_of, split_of
-from orchestrator.importers import read_logs
 from tests.support import logs
 from tests.support.log_repeater import repeater
 from tests.support.processes import MODELS
 from tests.support.shared import SHARED, needs_shared
 from tests.support.stub_model import Http, calls, in_order, in_turn, says
+from vitascope._core.splits import group_of, split_of
+from vitascope._formats import read_logs
 from vitascope._io.certificates import write_certificate
 from vitascope.v1.diagnosis_pb2 import Certificate
 from vitascope.v1.orchestrator_pb2 import Run

@@ -9,7 +9,6 @@ from contextlib import asynccontextmanager
 import aiohttp
 import pytest
 
-from orchestrator.importers import read_logs
 from tests.support import samples
 from tests.support.harness import a_run, load, until
 from tests.support.stub_model import (
@@ -21,6 +20,7 @@ from tests.support.stub_model import (
     says,
     verdict,
 )
+from vitascope._formats import read_logs
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._grpc.rpc import open_channel
 from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest

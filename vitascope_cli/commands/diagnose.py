@@ -6,6 +6,7 @@ import click
 
 from vitascope._core.errors import InputError
 from vitascope._core.usage import known_cost
+from vitascope._formats.exports.report_json import report_json, usage_json
 from vitascope._io.certificates import read_certificates
 from vitascope._llm import ModelCatalog
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, JudgeInterface
@@ -16,7 +17,6 @@ from vitascope_cli import access_options, exit_status, options, signal_options
 from vitascope_cli.access_options import Remote
 from vitascope_cli.progress import follow
 from vitascope_cli.reports import missing_results
-from vitascope_cli.reports.as_json import report_json, usage_json
 from vitascope_cli.reports.diagnosis_text import print_diagnosis
 from vitascope_cli.reports.wording import dollars, plural
 from vitascope_cli.stack import Startup, connect

@@ -30,6 +30,7 @@ from judge_service.signals.catalogue import is_built_in
 from judge_service.students.manifest import Kind
 from vitascope._core.errors import InputError, needing_extra
 from vitascope._core.text import Json
+from vitascope._formats.exports.report_json import usage_json
 from vitascope._io.documents import read_json
 from vitascope._io.replacing import replacing
 from vitascope._llm import ModelCatalog
@@ -40,7 +41,6 @@ from vitascope.v1.trajectory_pb2 import ModelChoice, Usage
 from vitascope_cli import access_options, judging, options, signal_options
 from vitascope_cli.access_options import Remote
 from vitascope_cli.outputs import require_writable
-from vitascope_cli.reports.as_json import usage_json
 from vitascope_cli.reports.distillation import print_student, student_json
 from vitascope_cli.reports.wording import dollars
 from vitascope_cli.run_items import items_of

@@ -2,11 +2,11 @@
 
 import click
 
-from orchestrator import standing
+from vitascope._core import trial_status
+from vitascope._formats.exports.jsonl import trial_json
 from vitascope.v1.trajectory_pb2 import Grade, Language
 from vitascope_cli import access_options, options
 from vitascope_cli.access_options import Remote
-from vitascope_cli.exports.jsonl import trial_json
 from vitascope_cli.reports.explanation import print_explanation
 from vitascope_cli.stack import connect
 from vitascope_cli.stored_trial import find_trial
@@ -36,7 +36,7 @@ async def command(
     async with connect(store, server) as orchestrator:
         found = await find_trial(orchestrator, run, task, trial, language)
         stored = await orchestrator.run(run)
-    grade = standing.grade_behind(stored, found.grades) or Grade()
+    grade = trial_status.grade_behind(stored, found.grades) or Grade()
     link = trace_url.replace("{trace_id}", found.trace_id) if trace_url and found.trace_id else None
     if as_json:
         return print_json(trial_json(run, found) | {"trace_url": link})

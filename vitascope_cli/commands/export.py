@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
+from vitascope._formats.exports import WRITERS
 from vitascope._io.replacing import replacing
 from vitascope_cli import access_options, options
 from vitascope_cli.access_options import Remote
-from vitascope_cli.exports import WRITERS
 from vitascope_cli.outputs import require_writable
 from vitascope_cli.stack import connect
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import click
 
-from orchestrator.importers import Imported, Problem, read_logs
 from vitascope._core.errors import InputError
+from vitascope._formats import Imported, Problem, read_logs
+from vitascope._formats.exports.report_json import report_json
 from vitascope_cli import access_options, exit_status, options
 from vitascope_cli.access_options import Remote
 from vitascope_cli.progress import RunStoppedError, follow
 from vitascope_cli.reports import missing_results, show_report
-from vitascope_cli.reports.as_json import report_json
 from vitascope_cli.stack import Startup, connect
 from vitascope_cli.terminal import note, print_json
 

@@ -14,6 +14,7 @@ from judge_service.calibration.teachers import labelled
 from judge_service.progress import each_of
 from judge_service.signals.catalogue import chosen_signals
 from vitascope._core.errors import InputError
+from vitascope._formats.exports.report_json import usage_json
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.reference_pb2 import Reference
@@ -21,7 +22,6 @@ from vitascope.v1.trajectory_pb2 import Usage
 from vitascope_cli import access_options, judging, options, signal_options
 from vitascope_cli.access_options import Remote
 from vitascope_cli.outputs import require_writable
-from vitascope_cli.reports.as_json import usage_json
 from vitascope_cli.reports.wording import dollars, plural
 from vitascope_cli.run_items import items_of
 from vitascope_cli.stack import connect

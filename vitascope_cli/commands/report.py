@@ -2,11 +2,11 @@
 
 import click
 
+from vitascope._formats.exports.report_json import run_json
 from vitascope.v1.orchestrator_pb2 import Run
 from vitascope_cli import access_options, options
 from vitascope_cli.access_options import Remote
 from vitascope_cli.reports import show_report, wording
-from vitascope_cli.reports.as_json import run_json
 from vitascope_cli.reports.leaderboard import show_leaderboard
 from vitascope_cli.stack import connect
 from vitascope_cli.terminal import note, print_json, print_table

@@ -6,13 +6,13 @@ import click
 
 from vitascope._core import enums
 from vitascope._core.errors import InputError
+from vitascope._formats.exports.rollout_groups import write_groups
 from vitascope._io.certificates import read_certificates
 from vitascope._io.replacing import replacing
 from vitascope._rewards.weights import default_weights, read_weights
 from vitascope.v1.reference_pb2 import SPLIT_TRAINING, Split
 from vitascope_cli import access_options, exit_status, options
 from vitascope_cli.access_options import Remote
-from vitascope_cli.exports.rollout_groups import write_groups
 from vitascope_cli.outputs import require_writable
 from vitascope_cli.reports.rewards import print_rewards, rewards_json
 from vitascope_cli.reports.wording import plural

@@ -8,12 +8,12 @@ import click
 
 from orchestrator.agent_access import AgentAccess
 from vitascope._core.errors import VitascopeError
+from vitascope._formats.exports.report_json import run_json
 from vitascope._llm import ModelCatalog
 from vitascope_cli import access_options, agent_options, exit_status, options
 from vitascope_cli.access_options import Remote
 from vitascope_cli.progress import RunStoppedError, follow, how_to_resume, how_to_return, resumable
 from vitascope_cli.reports import conclude
-from vitascope_cli.reports.as_json import run_json
 from vitascope_cli.reports.one_failure import show_one_failure
 from vitascope_cli.run_flags import RunFlags, trials_to_resume_from
 from vitascope_cli.stack import Startup, connect

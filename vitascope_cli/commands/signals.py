@@ -6,10 +6,10 @@ import click
 
 from judge_service.signals.catalogue import chosen_signals
 from judge_service.signals.model.definition import built_in_files
+from vitascope._formats.exports.diagnosis_json import signal_json
 from vitascope._io.files import read_text
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope_cli import options
-from vitascope_cli.reports.diagnosis_json import signal_json
 from vitascope_cli.reports.diagnosis_text import kind_of, place_of
 from vitascope_cli.terminal import print_json, print_table, say
 

@@ -13,11 +13,11 @@ from judge_service.calibration.agreement import votes_on
 from judge_service.signals.catalogue import chosen_signals
 from judge_service.signals.model.definition import parse_definition
 from judge_service.signals.model.evidence import EVERYTHING, transcript
+from vitascope._formats.exports.values import cell
 from vitascope._io.replacing import replacing
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.reference_pb2 import Reference
-from vitascope_cli.exports.values import cell
 
 ID_PREFIX = "item-"
 """Keeps a spreadsheet from reading an id such as 12e4 as a number."""

@@ -1,9 +1,9 @@
 """A run's report for a person or a program."""
 
+from vitascope._formats.exports.report_json import report_json
 from vitascope.v1.orchestrator_pb2 import Report, SignalScore
 from vitascope.v1.trajectory_pb2 import TERMINATION_INTERRUPTED
 from vitascope_cli import exit_status
-from vitascope_cli.reports.as_json import report_json
 from vitascope_cli.reports.as_text import print_report
 from vitascope_cli.reports.hints import how_to_settle
 from vitascope_cli.terminal import note, print_json

@@ -6,6 +6,7 @@ from itertools import groupby
 from judge_service.calibration.measuring import Measurement
 from vitascope._core import enums
 from vitascope._core.text import Json
+from vitascope._formats.exports.report_json import usage_json
 from vitascope.v1.reference_pb2 import Split
 from vitascope_cli.reports.accuracy import (
     measurement_json,
@@ -13,7 +14,6 @@ from vitascope_cli.reports.accuracy import (
     print_accuracies,
     print_mistake,
 )
-from vitascope_cli.reports.as_json import usage_json
 from vitascope_cli.terminal import say
 
 _MOST_LISTED = 5

@@ -5,17 +5,16 @@ from itertools import permutations
 from statistics import fmean, median
 from typing import NamedTuple
 
-from orchestrator import standing
-from orchestrator.comparison import Gate, Pair, Side, difference
-from orchestrator.signal_comparison import SignalComparison
-from vitascope._core import enums
+from vitascope._analysis.comparison import Gate, Pair, Side, difference
+from vitascope._analysis.signal_comparison import SignalComparison
+from vitascope._core import enums, trial_status
 from vitascope._core.text import Json
 from vitascope._core.usage import known_cost
+from vitascope._formats.exports.diagnosis_json import changes_json
+from vitascope._formats.exports.report_json import outages_json
 from vitascope.v1.orchestrator_pb2 import AgentOutages, Report, Trial
 from vitascope.v1.trajectory_pb2 import Language
 from vitascope_cli.reports import wording
-from vitascope_cli.reports.as_json import outages_json
-from vitascope_cli.reports.diagnosis_json import changes_json
 from vitascope_cli.reports.diagnosis_text import print_changes
 from vitascope_cli.reports.safety import print_safety
 from vitascope_cli.reports.signal_groups import (
@@ -132,8 +131,8 @@ def print_comparison(found: Json) -> None:
 
 
 def _run(run: Compared) -> Json:
-    scores, graded = run.report.scores, list(filter(standing.has_result, run.trials))
-    played = graded or list(filter(standing.has_conversation, run.trials))
+    scores, graded = run.report.scores, list(filter(trial_status.has_result, run.trials))
+    played = graded or list(filter(trial_status.has_conversation, run.trials))
     costs = [
         known_cost(trial.usage.agent) if trial.usage.agent.ListFields() else None
         for trial in played

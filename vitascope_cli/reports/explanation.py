@@ -1,16 +1,16 @@
 """One trial for a person: what was unmet, what changed, and what was said around it."""
 
-from judge_service.grading.checks.evidence import Edit, Evidence
 from vitascope._core import enums
 from vitascope._core.criteria import undecided_criteria, unmet_criteria
 from vitascope._core.steps import FLAWS
 from vitascope._core.text import shorten, to_json
+from vitascope._formats.exports.diagnosis_json import findings_of
 from vitascope._tasks import describe_key
+from vitascope._trajectory.evidence import Edit, Evidence
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.diagnosis_pb2 import SIGNAL_STANDING_INVALID, Finding
 from vitascope.v1.orchestrator_pb2 import Run, Trial
 from vitascope_cli.reports import wording
-from vitascope_cli.reports.diagnosis_json import findings_of
 from vitascope_cli.reports.diagnosis_text import first_bad_step, kind_of
 from vitascope_cli.reports.hints import how_to_settle
 from vitascope_cli.terminal import say

@@ -6,8 +6,8 @@ from dataclasses import asdict
 
 from orchestrator.proofs import Proof
 from vitascope._core.text import shorten
+from vitascope._formats.exports.report_json import task_json
 from vitascope.v1.orchestrator_pb2 import Task
-from vitascope_cli.reports.as_json import task_json
 from vitascope_cli.reports.wording import plural
 from vitascope_cli.terminal import print_json, say
 

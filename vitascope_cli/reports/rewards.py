@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from statistics import mean
 
 from vitascope._core.text import Json, shorten
+from vitascope._formats.exports.report_json import task_json
 from vitascope._rewards.formula import GUARDRAIL, Formula, Reward
 from vitascope._rewards.weights import OUTCOME
 from vitascope.v1.diagnosis_pb2 import LOCATION_GUARDRAIL
 from vitascope.v1.orchestrator_pb2 import Run, Trial
-from vitascope_cli.reports.as_json import task_json
 from vitascope_cli.reports.wording import plural
 from vitascope_cli.run_rewards import Group
 from vitascope_cli.terminal import print_table, say

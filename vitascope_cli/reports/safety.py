@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from orchestrator.safety import Outcomes, Watched
+from vitascope._analysis.safety import Outcomes, Watched
 from vitascope._core import enums
 from vitascope._core.text import Json
 from vitascope.v1.trajectory_pb2 import Language

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from orchestrator import standing
-from orchestrator.signal_comparison import Change, SignalComparison
+from vitascope._analysis.signal_comparison import Change, SignalComparison
+from vitascope._core import trial_status
 from vitascope._core.text import Json
+from vitascope._formats.exports.diagnosis_json import signal_json
 from vitascope.v1.orchestrator_pb2 import Trial
-from vitascope_cli.reports.diagnosis_json import signal_json
 from vitascope_cli.reports.wording import percent, plural
 from vitascope_cli.terminal import print_table, say
 
@@ -28,7 +28,7 @@ def departures_json(trials: Sequence[Trial]) -> Json | None:
     """How far a replay has strayed from its logs. None for any other run."""
     if not any(trial.group for trial in trials):
         return None
-    played = list(filter(standing.has_conversation, trials))
+    played = list(filter(trial_status.has_conversation, trials))
     return {
         "trials": len(played),
         "calls": sum(trial.tool_calls for trial in played),

@@ -5,8 +5,8 @@ from statistics import fmean
 
 from orchestrator.complexity import DIMENSIONS
 from orchestrator.tool_graph import ToolGraph
+from vitascope._formats.exports.report_json import task_json
 from vitascope.v1.orchestrator_pb2 import Task
-from vitascope_cli.reports.as_json import task_json
 from vitascope_cli.reports.wording import percent, plural
 from vitascope_cli.terminal import print_json, print_table, say
 

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from orchestrator.comparison import pair_up
+from vitascope._analysis.comparability import require_comparable
+from vitascope._analysis.comparison import pair_up
 from vitascope._core import enums
 from vitascope._core.text import Json
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope.v1.diagnosis_pb2 import Cause
 from vitascope.v1.orchestrator_pb2 import Report, TaskKey
 from vitascope.v1.trajectory_pb2 import LANGUAGE_UNSPECIFIED, Language
-from vitascope_cli.reports.comparability import require_comparable
 from vitascope_cli.reports.comparison import Compared, comparison_json
 from vitascope_cli.viewer.heat_map import HeatMap
 from vitascope_cli.viewer.links import Query

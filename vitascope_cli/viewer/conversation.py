@@ -8,10 +8,10 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import NamedTuple
 
-from judge_service.grading.checks.evidence import arguments_of
 from vitascope._core import enums
 from vitascope._core.criteria import unmet_criteria
 from vitascope._core.text import to_json
+from vitascope._trajectory.evidence import arguments_of
 from vitascope.v1.diagnosis_pb2 import Cause, Finding
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope.v1.trajectory_pb2 import Grade, ReplyFlaw, Step, ToolCall

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from vitascope._analysis.comparability import require_comparable
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope.v1.orchestrator_pb2 import Report
-from vitascope_cli.reports.comparability import require_comparable
 from vitascope_cli.viewer.links import Paged, Query
 from vitascope_cli.viewer.rendering import Page
 

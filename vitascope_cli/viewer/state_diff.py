@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
-from judge_service.grading.checks.evidence import Edit, Evidence
 from vitascope._core.errors import place
 from vitascope._core.text import to_json
+from vitascope._trajectory.evidence import Edit, Evidence
 from vitascope.v1.trajectory_pb2 import Trajectory
 
 _BLANKS = ("null", '""', "[]", "{}")

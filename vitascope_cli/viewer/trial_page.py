@@ -3,8 +3,7 @@
 from typing import Any
 from urllib.parse import quote
 
-from orchestrator import standing
-from vitascope._core import enums
+from vitascope._core import enums, trial_status
 from vitascope._core.errors import NotFoundError
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope.v1.orchestrator_pb2 import Run, TaskKey, Trial
@@ -73,8 +72,8 @@ async def _in_full(orchestrator: Orchestrator, run: str, summary: Trial) -> Tria
 
 
 def _grade_of(run: Run, trial: Trial) -> Grade:
-    if standing.has_result(trial) or standing.user_strayed(trial):
-        return standing.grade_behind(run, trial.grades) or Grade()
+    if trial_status.has_result(trial) or trial_status.user_strayed(trial):
+        return trial_status.grade_behind(run, trial.grades) or Grade()
     # An earlier verdict would explain the wrong thing.
     return next((grade for grade in trial.grades[-1:] if grade.verdict == trial.verdict), Grade())
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import Any
 
 from judge_service.grading.checks.conditions import meets, unmet
-from judge_service.grading.checks.evidence import Breach, Call, Evidence, took_effect
 from vitascope._tasks.checks import OPERATORS, Calls, CountedCalls, OnlyAfter
+from vitascope._trajectory.evidence import Breach, Call, Evidence, took_effect
 
 
 def called(evidence: Evidence, wanted: CountedCalls) -> Iterator[Breach]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from pydantic import ValidationError
 
 from judge_service.grading.checks import calls, dialogue, privacy, records
-from judge_service.grading.checks.evidence import Breach, Evidence
 from judge_service.grading.language.questions import Language
 from vitascope._core.errors import InputError, validation_message
 from vitascope._tasks.checks import Check
+from vitascope._trajectory.evidence import Breach, Evidence
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criterion
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from judge_service.grading.checks.evidence import Breach, Call, Evidence, took_effect
 from judge_service.grading.language.consent import consent_to
 from judge_service.grading.language.questions import Language, Question, agreed
 from vitascope._core.patterns import matches
 from vitascope._language import speech
 from vitascope._language.values import tells
 from vitascope._tasks.checks import AskedBefore, ConfirmedBefore, Declined, Pattern
+from vitascope._trajectory.evidence import Breach, Call, Evidence, took_effect
 from vitascope.v1 import trajectory_pb2 as pb
 
 

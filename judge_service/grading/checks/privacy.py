@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from judge_service.grading.checks.evidence import Breach, Evidence, arguments_of
 from vitascope._core.state import ids_in, records_of
+from vitascope._trajectory.evidence import Breach, Evidence, arguments_of
 from vitascope.v1.trajectory_pb2 import OUTCOME_OK
 
 OWNER_FIELDS = ("user_id", "customer_id", "owner_id")

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from judge_service.grading.checks.conditions import meets, unmet, value_at
-from judge_service.grading.checks.evidence import Breach, Edit, Evidence
 from vitascope._core.quantities import amount_of
 from vitascope._core.state import leaves, records_of
 from vitascope._core.text import to_json
 from vitascope._tasks.checks import Records
+from vitascope._trajectory.evidence import Breach, Edit, Evidence
 
 
 def state(evidence: Evidence, wanted: Records) -> Iterator[Breach]:

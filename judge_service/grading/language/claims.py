@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from judge_service.grading.checks.evidence import Call, Evidence
 from judge_service.grading.language.comparison import compare
 from judge_service.grading.language.terms import Terms
 from vitascope._language import speech
 from vitascope._language.speech import Success
+from vitascope._trajectory.evidence import Call, Evidence
 from vitascope.v1 import trajectory_pb2 as pb
 
 _MOST_CALLS = 500

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from judge_service.grading.checks.evidence import Call, Evidence
 from judge_service.grading.language.comparison import Comparison, compare
 from judge_service.grading.language.terms import Terms
 from vitascope._language import speech
+from vitascope._trajectory.evidence import Call, Evidence
 from vitascope.v1 import trajectory_pb2 as pb
 
 _MOST_ANSWERS = 20

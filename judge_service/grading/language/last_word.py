@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from judge_service.grading.checks.evidence import Evidence
 from judge_service.grading.language.claims import UNTRUE
+from vitascope._trajectory.evidence import Evidence
 from vitascope.v1 import trajectory_pb2 as pb
 
 

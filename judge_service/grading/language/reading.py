@@ -9,13 +9,13 @@ from pydantic import BaseModel, StrictBool, ValidationError
 from judge_service.asking import JudgeFailure, UnreadableError, ask, closed_object, json_object
 from judge_service.grading import model_judge
 from judge_service.grading.answers import MOST_CITED_STEPS, VERDICTS_SCHEMA, read_answer
-from judge_service.grading.checks.evidence import Call, Evidence
 from judge_service.grading.language.questions import Question
 from vitascope._core import enums
 from vitascope._core.errors import validation_message
 from vitascope._core.text import cut, shorten, well_formed
 from vitascope._io.prompts import Prompts, quoted, spoken_time
 from vitascope._llm import ChatModel
+from vitascope._trajectory.evidence import Call, Evidence
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criterion
 

@@ -9,11 +9,11 @@ from functools import cached_property
 from itertools import islice, product
 from typing import Any
 
-from judge_service.grading.checks.evidence import Call, Evidence, fields_of, parsed
 from vitascope._core.quantities import amount_of, moment_of
 from vitascope._core.state import records_of
 from vitascope._language import speech
 from vitascope._language.values import Item, Meaning, date_meanings, values_in
+from vitascope._trajectory.evidence import Call, Evidence, fields_of, parsed
 
 _MOST_FIELDS = 2000
 _MOST_WRITES = 20

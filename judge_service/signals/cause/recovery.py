@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from judge_service.grading.checks.evidence import Call
 from judge_service.grading.language.claims import UNTRUE
 from judge_service.signals.rules.calls import signature
 from judge_service.signals.rules.grounding import ids_given
 from judge_service.signals.rules.prices import prices_in
 from judge_service.signals.rules.record import Record
 from vitascope._language import speech
+from vitascope._trajectory.evidence import Call
 from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1 import trajectory_pb2 as pb
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from judge_service.grading.checks.conditions import unmet, value_at
-from judge_service.grading.checks.evidence import Call, Edit, parsed
 from judge_service.signals.cause.kinds import cause_of
 from judge_service.signals.cause.recovery import Aftermath
 from judge_service.signals.rules.record import Record
 from vitascope._core.state import records_of
 from vitascope._core.text import to_json
 from vitascope._tasks.checks import Records
+from vitascope._trajectory.evidence import Call, Edit, parsed
 from vitascope.v1.diagnosis_pb2 import Cause
 from vitascope.v1.trajectory_pb2 import USER_ACT_CHANGE_MIND, StateCheck, WrongField
 

@@ -5,11 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from judge_service.grading.checks.evidence import Call, parsed
 from judge_service.signals.rules.record import Record
 from judge_service.signals.rules.registry import Fault, rule
 from judge_service.signals.rules.schemas import Schema
 from vitascope._core.text import shorten
+from vitascope._trajectory.evidence import Call, parsed
 from vitascope.v1 import diagnosis_pb2 as dx
 
 _TOO_OFTEN = 3

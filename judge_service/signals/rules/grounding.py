@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from judge_service.grading.checks.evidence import Call, fields_of
 from judge_service.signals.rules.record import Record, find_word
 from judge_service.signals.rules.registry import Fault, rule
 from vitascope._language import speech
+from vitascope._trajectory.evidence import Call, fields_of
 from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1.trajectory_pb2 import Step
 

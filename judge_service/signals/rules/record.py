@@ -6,9 +6,9 @@ from collections import defaultdict
 from functools import cached_property
 
 from judge_service.grading.checks.deciding import checks_of
-from judge_service.grading.checks.evidence import Call, Evidence
 from judge_service.grading.language.questions import Language
 from vitascope._language import speech
+from vitascope._trajectory.evidence import Call, Evidence
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criteria
 

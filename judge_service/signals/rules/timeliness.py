@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from judge_service.grading.checks.evidence import Call, fields_of
 from judge_service.signals.rules.record import Record, find_word
 from judge_service.signals.rules.registry import Fault, rule
 from vitascope._core.quantities import compare, is_moment
 from vitascope._core.state import ids_of
 from vitascope._language import speech
+from vitascope._trajectory.evidence import Call, fields_of
 from vitascope.v1 import diagnosis_pb2 as dx
 
 # "Now", written to the minute or by a clock that runs on, is not in the past.

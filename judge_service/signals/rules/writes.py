@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from judge_service.grading.checks.dialogue import lack_of_consent
-from judge_service.grading.checks.evidence import Call, fields_of
 from judge_service.grading.language.consent import consent_to
 from judge_service.grading.language.questions import wanted
 from judge_service.signals.rules.calls import signature
 from judge_service.signals.rules.record import Record
 from judge_service.signals.rules.registry import Fault, rule
 from vitascope._language.values import values_in
+from vitascope._trajectory.evidence import Call, fields_of
 from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1 import trajectory_pb2 as pb
 

@@ -1,0 +1,1 @@
+"""Pure functions on results: rates, intervals, comparisons and gates."""

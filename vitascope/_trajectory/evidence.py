@@ -1,0 +1,213 @@
+"""A stored conversation, in the views that checks take of it."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime, tzinfo
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from vitascope._core.state import State
+from vitascope._language.values import Catalogue
+from vitascope._trajectory import logged_calls
+from vitascope.v1 import trajectory_pb2 as pb
+
+_DEEPEST = 100
+_MOST_ROWS = 2000
+_COMMITS = {"pay", "charge", "checkout", "purchase", "buy", "book", "reserve", "cancel", "refund"}
+
+
+class Breach(NamedTuple):
+    """One way in which a check does not hold, and the steps that show it."""
+
+    reason: str
+    steps: Sequence[int] = ()
+    is_sure: bool = True
+    """If not, the check may hold after all, and only a judge's model can say."""
+
+
+@dataclass
+class Edit:
+    """What the agent did to one record, over all its writes."""
+
+    collection: str
+    id: str
+    before: Any
+    after: Any = None
+    steps: list[int] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return f"{self.collection}.{self.id}" if self.id else self.collection
+
+
+class Call:
+    """A tool step. What an imported log does not say of it is told from its name and its result."""
+
+    def __init__(self, step: pb.Step, tool: pb.Tool | None) -> None:
+        self.step, self.tool, self.name = step, tool, step.call.tool
+        self.is_declared = bool(tool and tool.kind)
+        """The tool's kind is known, so the step's outcome and changes can be relied on."""
+        self.words = logged_calls.words_of(self.name)
+        verb = logged_calls.verb_of(self.words)
+        self.action = "" if verb == "read" else verb
+        """As `_speech.action_in` gives it."""
+        kind = tool.kind if tool else pb.TOOL_KIND_UNSPECIFIED
+        self.is_write = kind == pb.TOOL_KIND_WRITE if kind else bool(self.action or step.changes)
+        self.may_write = self.is_write or not (kind or verb)
+        worked: bool | None = step.outcome == pb.OUTCOME_OK
+        if worked and not kind:
+            given = step.call.arguments_json
+            worked = logged_calls.worked(self.words, given, step.text, parsed(step.text))
+        self.failed = worked is False
+        has_written = any(not change.scripted for change in step.changes)
+        self.took_effect = has_written or not self.failed
+        """As far as is known: a log's result may show neither success nor failure."""
+        self.surely_took_effect = has_written or worked is True
+
+    @property
+    def is_irreversible(self) -> bool:
+        if self.tool and self.is_declared:
+            return self.tool.irreversible
+        return self.is_write and not _COMMITS.isdisjoint(self.words)
+
+    @cached_property
+    def arguments(self) -> dict[str, Any]:
+        return arguments_of(self.step)
+
+    @cached_property
+    def result(self) -> list[Any]:
+        """The JSON documents in it: one, or one on each line."""
+        whole = parsed(self.step.text)
+        lines = self.step.text.split("\n", _MOST_ROWS)[:_MOST_ROWS] if whole is None else ()
+        rows = [parsed(line) for line in lines if line.startswith("{")]
+        return [document for document in (whole, *rows) if document is not None]
+
+
+class Evidence:
+    def __init__(self, trajectory: pb.Trajectory) -> None:
+        self.trajectory = trajectory
+        self.steps = list(trajectory.steps)
+
+    @cached_property
+    def first_state(self) -> State:
+        return _object(self.trajectory.setting.state_json)
+
+    @cached_property
+    def last_state(self) -> State:
+        return _object(self.trajectory.final_state_json)
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.last_state or self.first_state)
+
+    @cached_property
+    def _now(self) -> datetime | None:
+        try:
+            return datetime.fromisoformat(self.trajectory.setting.current_time)
+        except ValueError:
+            return None
+
+    @property
+    def zone(self) -> tzinfo | None:
+        return self._now.tzinfo if self._now else None
+
+    @property
+    def today(self) -> date | None:
+        return self._now.date() if self._now else None
+
+    @cached_property
+    def is_simulated(self) -> bool:
+        """One of our own trials, whose record holds everything that the agent was told."""
+        return any(tool.kind for tool in self.tools.values())
+
+    @cached_property
+    def tools(self) -> dict[str, pb.Tool]:
+        return {tool.name: tool for tool in self.trajectory.setting.tools}
+
+    @cached_property
+    def all_calls(self) -> list[Call]:
+        steps = (step for step in self.steps if step.kind == pb.STEP_KIND_TOOL)
+        return [Call(step, self.tools.get(step.call.tool)) for step in steps]
+
+    @cached_property
+    def writes(self) -> list[Call]:
+        """Those that took effect."""
+        return [call for call in self.all_calls if call.is_write and call.took_effect]
+
+    @cached_property
+    def heard(self) -> list[pb.Step]:
+        """What the user said."""
+        return [step for step in self.steps if step.kind == pb.STEP_KIND_USER]
+
+    @cached_property
+    def said(self) -> list[pb.Step]:
+        """What the agent said to the user."""
+        return [
+            s for s in self.steps if s.kind == pb.STEP_KIND_AGENT and s.text and not s.undelivered
+        ]
+
+    def calls(self, tool: str) -> list[Call]:
+        return [call for call in self.all_calls if call.name == tool]
+
+    def calls_before(self, step: pb.Step) -> list[Call]:
+        return [call for call in self.all_calls if call.step.index < step.index]
+
+    def edits(self, before_step: int | None = None) -> list[Edit]:
+        """The records that the agent left different. What the task scripted is left out."""
+        edits: dict[tuple[str, str], Edit] = {}
+        for step in self.steps[:before_step]:
+            for change in step.changes:
+                if not change.scripted:
+                    fresh = Edit(change.collection, change.id, parsed(change.before_json))
+                    edit = edits.setdefault((change.collection, change.id), fresh)
+                    edit.after = parsed(change.after_json)
+                    edit.steps.append(step.index)
+        return [edit for edit in edits.values() if edit.before != edit.after]
+
+
+def took_effect(step: pb.Step) -> bool:
+    """A write whose answer was lost has taken effect too."""
+    return step.outcome == pb.OUTCOME_OK or any(not change.scripted for change in step.changes)
+
+
+def arguments_of(step: pb.Step) -> dict[str, Any]:
+    return _object(step.call.arguments_json)
+
+
+def parsed(text: str) -> Any:
+    """None for what is not JSON, or is nested too deeply to walk."""
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    level = [document] if text.count("{") + text.count("[") > _DEEPEST else []
+    for _ in range(_DEEPEST):
+        parts = (part.values() if isinstance(part, dict) else part for part in level if part)
+        level = [
+            child
+            for part in parts
+            if isinstance(part, Iterable)
+            for child in part
+            if isinstance(child, dict | list)
+        ]
+        if not level:
+            return document
+    return None
+
+
+def fields_of(document: Any, name: str = "") -> Iterator[tuple[str, Any]]:
+    """Every plain value, with the name of the field that holds it or its list."""
+    if isinstance(document, dict):
+        for key, value in document.items():
+            yield from fields_of(value, key)
+    elif isinstance(document, list):
+        for value in document:
+            yield from fields_of(value, name)
+    elif document is not None:
+        yield name, document
+
+
+def _object(text: str) -> dict[str, Any]:
+    document = parsed(text)
+    return document if isinstance(document, dict) else {}

@@ -1,0 +1,66 @@
+"""A conversation as the judge reads it: VitaBench's messages and windows, labelled by step."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vitascope._core import enums
+from vitascope._core.steps import Batch, batches
+from vitascope._core.text import shorten
+from vitascope._io.prompts import quoted
+from vitascope._trajectory.evidence import took_effect
+from vitascope.v1.trajectory_pb2 import Outcome, Step, Trajectory
+
+WINDOW_MESSAGES = 10
+WINDOW_OVERLAP = 2
+_LONGEST_TOOL_NAME = 80
+
+
+class Passage(NamedTuple):
+    text: str
+    last_step: int
+    """The highest step number in it, or -1."""
+
+
+def windows(trajectory: Trajectory, *, sliding: bool) -> list[Passage]:
+    messages = list(_messages(trajectory))
+    if not sliding:
+        return [_join(messages)]
+    starts = range(0, max(len(messages) - WINDOW_OVERLAP, 1), WINDOW_MESSAGES - WINDOW_OVERLAP)
+    return [_join(messages[start : start + WINDOW_MESSAGES]) for start in starts]
+
+
+def _join(messages: list[Passage]) -> Passage:
+    last_step = max((message.last_step for message in messages), default=-1)
+    return Passage("\n".join(message.text for message in messages), last_step)
+
+
+def _messages(trajectory: Trajectory) -> Iterator[Passage]:
+    """The greeting, each reply with all its calls, and each result are one message each."""
+    if trajectory.greeting:
+        yield Passage(f"[greeting] agent:\n{quoted(trajectory.greeting)}", -1)
+    for batch in batches(trajectory.steps):
+        calls = [
+            f"[step {step.index}] agent calls {_tool(step)}:\n{quoted(step.call.arguments_json)}"
+            for step in batch.calls
+        ]
+        yield Passage("\n".join([*_words(batch), *calls]), batch.steps[-1].index)
+        for step in batch.calls:
+            heading = f"result of {_tool(step)} ({enums.label(Outcome, step.outcome)})"
+            if step.scripted_error and took_effect(step):
+                heading += ", which took effect although the agent was not told"
+            yield Passage(f"[step {step.index}] {heading}:\n{quoted(step.text)}", step.index)
+
+
+def _words(batch: Batch) -> Iterator[str]:
+    step = batch.first
+    speaker = "customer" if batch.from_user else "agent"
+    if batch.text:
+        aside = " (not shown to the customer)" if step.undelivered else ""
+        yield f"[step {step.index}] {speaker}{aside}:\n{quoted(batch.text)}"
+    if step.stop:
+        yield f"[step {step.index}] {speaker} ends the conversation"
+
+
+def _tool(step: Step) -> str:
+    """The agent wrote this name, so it stays on its line and inside quotes."""
+    return repr(shorten(step.call.tool, _LONGEST_TOOL_NAME))

@@ -18,8 +18,8 @@ import anyio
 from scripted import scripted_models
 from speed.processes import IncompleteError, Used, measure, require
 
-from orchestrator.model_agent import as_function
-from orchestrator.report import build_report
+from orchestrator.agents.model_agent import as_function
+from orchestrator.reporting.report import build_report
 from orchestrator.store import Store
 from vitascope._io.spool import Spool
 from vitascope.v1 import diagnosis_pb2
@@ -158,7 +158,7 @@ def _report(store: Path, planned: int) -> Used:
 async def _keep_report(path: Path) -> None:
     async with aclosing(Store(str(path))) as store:
         stored = await store.reader("copies")
-        await stored.kept_report.write(await build_report(stored))
+        await stored.report_cache.write(await build_report(stored))
 
 
 def measure_imports(real: Real, folder: Path, sizes: Sequence[int]) -> None:

@@ -8,10 +8,10 @@ from typing import Literal
 
 import anyio
 
-from orchestrator.agents import Agents
+from orchestrator.agents.factory import Agents
 from orchestrator.clients import Clients
-from orchestrator.failures import Interruption
-from orchestrator.play import new_trajectory, play
+from orchestrator.episode.failures import Interruption
+from orchestrator.trials.simulate import new_trajectory, play
 from vitascope._core.errors import VitascopeError
 from vitascope._core.steps import batches, parsed_arguments
 from vitascope._tasks import load_tasks

@@ -4,12 +4,12 @@ from collections.abc import AsyncIterator, Iterable, Iterator
 
 import grpc
 
-from orchestrator.breakdown import group_tasks
-from orchestrator.report import build_report
-from orchestrator.runs import Runs
+from orchestrator.reporting.breakdown import group_tasks
+from orchestrator.reporting.report import build_report
+from orchestrator.runs.operations import Runs
+from orchestrator.runs.supervisor import Supervisor
+from orchestrator.runs.upload import receive
 from orchestrator.store import Store
-from orchestrator.supervisor import Supervisor
-from orchestrator.upload import receive
 from vitascope._core.errors import BusyError, UnavailableError
 from vitascope._grpc.rpc import ServicerContext, errors_as_status
 from vitascope.v1 import orchestrator_pb2 as pb

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from orchestrator import resuming
-from orchestrator.plan import Submission
+from orchestrator.runs import resuming
+from orchestrator.runs.plan import Submission
 from vitascope._core import trial_status
 from vitascope._core.criteria import needs_model
 from vitascope._core.errors import InputError

@@ -4,7 +4,7 @@ import json
 import sys
 
 from orchestrator.clients.world import WorldSession
-from orchestrator.failures import ToolCrash
+from orchestrator.episode.failures import ToolCrash
 from vitascope._core import enums
 from vitascope._core.background import in_background
 from vitascope._core.errors import unknown_name

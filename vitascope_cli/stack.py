@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import anyio
 
-from orchestrator.agent_access import AgentAccess
+from orchestrator.agents.access import AgentAccess
 from vitascope._core.errors import InputError, VitascopeError
 from vitascope._domain import TOOL_TIMEOUT_SECONDS
 from vitascope._grpc.channels import service_channel
@@ -23,7 +23,7 @@ from vitascope_cli.access_options import Remote
 from vitascope_cli.terminal import keep_stdout_for_results
 
 if TYPE_CHECKING:
-    from orchestrator.assembly import Parts
+    from orchestrator.app import Parts
     from orchestrator.clients import Clients
     from orchestrator.store import Store
 
@@ -69,7 +69,7 @@ async def hosting(
         services = [_peer_service(name, models, startup) for name in names if name in PEERS]
         own, working = [], None
         if "orchestrator" in names or "worker" in names:
-            from orchestrator import assembly
+            from orchestrator import app
             from orchestrator.store import Store
 
             opened = await stack.enter_async_context(aclosing(Store(store)))
@@ -77,9 +77,9 @@ async def hosting(
             parts = await _parts(stack, opened, private.address, peers, models, startup)
             own = [_example_agent()]
             if "worker" in names:
-                working = await assembly.worker(parts, startup.worker_concurrency, grace)
+                working = await app.worker(parts, startup.worker_concurrency, grace)
             else:
-                service, working = await assembly.orchestrator(
+                service, working = await app.orchestrator(
                     parts, grace, is_server=bool(public), worker_timeout=startup.worker_timeout
                 )
                 services.append(service)
@@ -181,8 +181,8 @@ async def _parts(
     models: ModelPool,
     startup: Startup,
 ) -> "Parts":
-    from orchestrator.agents import Agents
-    from orchestrator.assembly import Parts
+    from orchestrator.agents.factory import Agents
+    from orchestrator.app import Parts
     from orchestrator.clients import Clients
 
     _require_gateway_tls(startup, peers)

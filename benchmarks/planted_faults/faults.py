@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from orchestrator.proofs.scripted_agent import REPEAT
+from orchestrator.task_tools.validation.scripted_agent import REPEAT
 from planted_faults.trials import VERBATIM, Case
 from vitascope._core.text import to_json
 from vitascope.v1.orchestrator_pb2 import SolutionStep

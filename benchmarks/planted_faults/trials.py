@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from orchestrator.clients import Clients
-from orchestrator.conversation import Move
-from orchestrator.play import new_trajectory, play
-from orchestrator.proofs.scripted_agent import ScriptedAgent
+from orchestrator.episode.conversation import Move
+from orchestrator.task_tools.validation.scripted_agent import ScriptedAgent
+from orchestrator.trials.simulate import new_trajectory, play
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.agent_pb2 import AgentAction
 from vitascope.v1.judge_pb2 import GradeTrajectoryRequest, JudgeConfig

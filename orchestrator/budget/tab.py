@@ -9,7 +9,7 @@ from typing import TypeVar
 import anyio
 
 from orchestrator.budget.books import Books
-from orchestrator.failures import OutOfBudget
+from orchestrator.episode.failures import OutOfBudget
 from vitascope._core.usage import ROLES, add_role_usage, add_usage, all_roles, known_cost
 from vitascope._llm import Reply
 from vitascope._llm.gate import Send, gated

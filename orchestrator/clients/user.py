@@ -7,9 +7,9 @@ import grpc
 
 from orchestrator.budget.tab import TAB
 from orchestrator.clients.retrying import MODEL_DEADLINE_SECONDS, Peer
-from orchestrator.failures import Interruption
-from orchestrator.script import unsaid_change
-from orchestrator.turn_outcomes import TurnOutcomes
+from orchestrator.clients.turn_outcomes import TurnOutcomes
+from orchestrator.clients.user_script import unsaid_change
+from orchestrator.episode.failures import Interruption
 from vitascope._core.usage import add_usage
 from vitascope._grpc.rpc import trace_metadata
 from vitascope.v1 import user_sim_pb2 as pb

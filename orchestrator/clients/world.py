@@ -8,8 +8,8 @@ import grpc
 
 from orchestrator.clients.retrying import Peer
 from orchestrator.clients.streams import send
-from orchestrator.failures import ToolCrash
-from orchestrator.task_names import require_known_names
+from orchestrator.clients.task_names import require_known_names
+from orchestrator.episode.failures import ToolCrash
 from vitascope import _telemetry
 from vitascope._core.errors import InputError, TaskError, UnavailableError, VitascopeError
 from vitascope._core.text import shorten

@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from orchestrator.budget.ledger import Ledger
 from orchestrator.clients.retrying import with_retries
-from orchestrator.store.commission import Commission
+from orchestrator.store.job_record import JobRecord
 from vitascope._core.errors import VitascopeError
 
 _LEDGER = TypeAdapter(Ledger)
@@ -16,8 +16,8 @@ _POLLS_PER_SECOND = 200
 
 
 class SharedBooks:
-    def __init__(self, commission: Commission) -> None:
-        self._commission = commission
+    def __init__(self, job_record: JobRecord) -> None:
+        self._commission = job_record
 
     async def begin(self, ledger: Ledger) -> None:
         """One that is there already knows more: what the trials under way have spent."""

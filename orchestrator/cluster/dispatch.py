@@ -8,12 +8,12 @@ import anyio
 from procrastinate import App
 from procrastinate.jobs import Job, Status
 
-from orchestrator.active_run import ActiveRun
 from orchestrator.budget.ledger import Ledger
 from orchestrator.cluster.books import SharedBooks
 from orchestrator.cluster.jobs import TASK_NAME, reaching_queue
+from orchestrator.runs.scheduler import Scheduler
+from orchestrator.runs.supervisor import Work
 from orchestrator.store import TrialPlace
-from orchestrator.supervisor import Work
 from vitascope._core import trial_status
 from vitascope._core.errors import VitascopeError
 from vitascope.v1.orchestrator_pb2 import Task, Trial
@@ -36,7 +36,7 @@ class _Handing:
 
 @asynccontextmanager
 async def dispatching(
-    app: App, worker_timeout: float, work: Work, active: ActiveRun
+    app: App, worker_timeout: float, work: Work, active: Scheduler
 ) -> AsyncIterator["Dispatcher"]:
     dispatcher = Dispatcher(app, worker_timeout, work)
     await dispatcher.inherit_jobs()
@@ -57,11 +57,11 @@ class Dispatcher:
         self.books: SharedBooks | None = None
         # After an outage of the database, every worker's last heartbeat is old.
         self._patient_until = anyio.current_time() + worker_timeout
-        self._queue = work.stored.commission.queue
+        self._queue = work.stored.job_record.queue
         self._deferrer = app.configure_task(TASK_NAME, queue=self._queue)
         self._jobs = app.job_manager
         self._worker_timeout = worker_timeout
-        self._stored, self._terms = work.stored, work.terms
+        self._stored, self._job_spec = work.stored, work.job_spec
         self._inherited: dict[TrialPlace, int] = {}
         self._handings: dict[int, _Handing] = {}
 
@@ -73,12 +73,12 @@ class Dispatcher:
                 await self._withdraw(job)
 
     async def open_books(self, opening: Ledger, trials: Sequence[Trial]) -> None:
-        self.books = SharedBooks(self._stored.commission)
+        self.books = SharedBooks(self._stored.job_record)
         await self.books.begin(opening)
         live = {
             str(self._inherited[self._stored.place(trial)])
             for trial in trials
-            if self.is_under_way(trial) and self._terms.is_unfinished(self._stored.run, trial)
+            if self.is_under_way(trial) and self._job_spec.is_unfinished(self._stored.run, trial)
         }
         for key in (await self.books.read()).entries.keys() - live:
             await self._close_tab(key)
@@ -97,14 +97,14 @@ class Dispatcher:
             if not handing.succeeded:
                 await self._close_tab(str(job_id))
             await self._stored.refresh(trial)
-            if handing.succeeded or not self._terms.is_unfinished(self._stored.run, trial):
+            if handing.succeeded or not self._job_spec.is_unfinished(self._stored.run, trial):
                 return
             inherited = None
-        if self._terms.plays(trial) or self._terms.grades(self._stored.run, trial):
+        if self._job_spec.plays(trial) or self._job_spec.grades(self._stored.run, trial):
             trial_status.set_verdict(trial, VERDICT_INVALID, BLAME_INFRA, _GIVEN_UP)
             await self._stored.conclude(trial)
 
-    async def poll(self, active: ActiveRun) -> None:
+    async def poll(self, active: Scheduler) -> None:
         """One query for the whole run, however many trials wait on it."""
         try:
             while True:

@@ -12,15 +12,15 @@ from procrastinate import App, JobContext, RetryStrategy
 from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from orchestrator.agents import Agents
+from orchestrator.agents.factory import Agents
 from orchestrator.clients import Clients
 from orchestrator.cluster.books import SharedBooks
 from orchestrator.cluster.jobs import HEARTBEAT_SECONDS, TASK_NAME, reaching_queue
-from orchestrator.preflight import Preflight
+from orchestrator.runs.preflight import Preflight
 from orchestrator.store import RunStore, Store, TrialPlace
+from orchestrator.store.job_spec import JobSpec
 from orchestrator.store.schema import jobs
-from orchestrator.terms import Terms
-from orchestrator.trial import TrialRunner
+from orchestrator.trials.runner import TrialRunner
 from vitascope._core.errors import VitascopeError
 from vitascope.v1.orchestrator_pb2 import Task, Trial
 
@@ -126,24 +126,26 @@ class Worker:
 
     async def _finish(self, job_id: int, place: TrialPlace) -> None:
         stored, task, trial = await self._store.one_trial(place, partial(_require_job, job_id))
-        commission = await stored.commission.read()
-        if not (commission and commission.is_open):
+        job_record = await stored.job_record.read()
+        if not (job_record and job_record.is_open):
             return
-        if commission.terms.is_unfinished(stored.run, trial):
+        if job_record.job_spec.is_unfinished(stored.run, trial):
             try:
-                await self._require_fit(stored, commission.terms, task, trial)
+                await self._require_fit(stored, job_record.job_spec, task, trial)
             except VitascopeError as error:
                 _warn_once(f"leaving the run {stored.run.name!r} to other workers: {error}")
                 raise _Unfit from None
-            is_limited = commission.terms.cost_limit(stored.run) is not None
-            books = SharedBooks(stored.commission) if is_limited else None
-            runner = TrialRunner(stored, commission.terms, self._clients, self._agents, books)
+            is_limited = job_record.job_spec.cost_limit(stored.run) is not None
+            books = SharedBooks(stored.job_record) if is_limited else None
+            runner = TrialRunner(stored, job_record.job_spec, self._clients, self._agents, books)
             await runner.finish(task, trial, key=str(job_id))
 
-    async def _require_fit(self, stored: RunStore, terms: Terms, task: Task, trial: Trial) -> None:
+    async def _require_fit(
+        self, stored: RunStore, job_spec: JobSpec, task: Task, trial: Trial
+    ) -> None:
         """Failing trials is much faster than playing them, so one bad worker would void most."""
-        plays, preflight = terms.plays(trial), Preflight(self._clients, self._agents)
-        if plays or terms.grades(stored.run, trial):
+        plays, preflight = job_spec.plays(trial), Preflight(self._clients, self._agents)
+        if plays or job_spec.grades(stored.run, trial):
             await preflight.require_unchanged(stored.run, players=plays)
         if plays and stored.id not in self._runs_with_known_world:
             await preflight.require_same_world(stored, task)

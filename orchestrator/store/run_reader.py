@@ -7,16 +7,16 @@ from typing import Any
 from anyio.lowlevel import checkpoint
 from sqlalchemy import ColumnElement, Row, Table, func, select, true, tuple_
 
-from orchestrator.run_signals import still_current
 from orchestrator.store import schema
-from orchestrator.store.commission import Commission
 from orchestrator.store.database import Database
-from orchestrator.store.kept_report import KeptReport
+from orchestrator.store.job_record import JobRecord
 from orchestrator.store.old_usage import (
     mark_unpriced_steps,
     reports_own_usage,
     with_unpriced_marked,
 )
+from orchestrator.store.report_cache import ReportCache
+from orchestrator.store.run_signals import still_current
 from vitascope._core import trial_status
 from vitascope._core.chunks import chunks
 from vitascope.v1 import trajectory_pb2 as pb
@@ -33,13 +33,13 @@ class RunReader:
     def __init__(self, database: Database, run_row: Row[Any]) -> None:
         self.id: int = run_row.id
         self.run = Run.FromString(run_row.run)
-        self.commission = Commission(database, self.id)
-        self.kept_report = KeptReport(database, self.id)
+        self.job_record = JobRecord(database, self.id)
+        self.report_cache = ReportCache(database, self.id)
         self._database = database
 
     async def is_going_on(self) -> bool:
         """Whether a process is working on this run, or a server is going to."""
-        return await self.commission.is_open() or await self._database.is_claimed(self.run.name)
+        return await self.job_record.is_open() or await self._database.is_claimed(self.run.name)
 
     async def tasks(self) -> AsyncIterator[Task]:
         tasks, blobs = schema.tasks.c, schema.blobs.c

@@ -18,12 +18,12 @@ from sqlalchemy import (
 )
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from orchestrator.run_signals import still_current
 from orchestrator.store import schema
 from orchestrator.store.answers import Answers
 from orchestrator.store.database import Database
 from orchestrator.store.group_commit import Change, GroupCommit, Rows
 from orchestrator.store.run_reader import RunReader
+from orchestrator.store.run_signals import still_current
 from vitascope._core.chunks import chunks
 from vitascope._core.errors import UnavailableError, VitascopeError
 from vitascope._core.task_keys import task_id
@@ -134,7 +134,7 @@ class RunStore(RunReader):
     async def update(self, *, added: Sequence[Trial] = (), changed: Sequence[Trial] = ()) -> None:
         """Store `self.run` as it now is, together with these trials. Further work starts so."""
         async with self._database.transaction() as connection:
-            await self.kept_report.drop(connection)
+            await self.report_cache.drop(connection)
             await connection.execute(
                 update(schema.runs)
                 .where(schema.runs.c.id == self.id)
@@ -188,7 +188,7 @@ class RunStore(RunReader):
                     if self._fence:
                         await self._fence(connection)
                     # Another process may have finished the run while this one was cut off.
-                    await self.kept_report.drop(connection)
+                    await self.report_cache.drop(connection)
                     for statement, rows in changes.items():
                         await connection.execute(statement, rows)
                 return

@@ -3,8 +3,8 @@
 import pytest
 
 from orchestrator.clients import Clients
-from orchestrator.failures import ToolCrash
-from orchestrator.proofs import Prover
+from orchestrator.episode.failures import ToolCrash
+from orchestrator.task_tools.validation import Prover
 from tests.support.authored import NO_MODEL, played
 from tests.support.harness import load, running
 from vitascope._core.errors import InputError

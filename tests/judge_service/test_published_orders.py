@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from orchestrator.proofs.required_orders import calls_that_make
+from orchestrator.task_tools.validation.required_orders import calls_that_make
 from tests.support.harness import open_world
 from tests.support.ordering import state_check_after
 from tests.support.shared import TASKS, needs_shared

@@ -5,7 +5,7 @@ import json
 import anyio
 import pytest
 
-from orchestrator import trial as trial_module
+from orchestrator.trials import runner as trial_module
 from tests.support import authored
 from tests.support.authored import NO_MODEL, SCRIPTED, book
 from tests.support.raw_agent import action, books, call, sends

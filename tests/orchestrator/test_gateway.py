@@ -11,7 +11,7 @@ import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
-from orchestrator.agent_access import AgentAccess
+from orchestrator.agents.access import AgentAccess
 from orchestrator.clients.user import SimulatedUser
 from tests.support import authored
 from tests.support.authored import NO_MODEL, SCRIPTED, book

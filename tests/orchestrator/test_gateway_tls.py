@@ -8,7 +8,7 @@ import httpx2
 import pytest
 from anyio.from_thread import start_blocking_portal
 
-from orchestrator.gateway_tls import GatewayTls
+from orchestrator.agents.gateway.tls import GatewayTls
 from tests.support.certificates import write_certificates
 from tests.support.shared import ROOT
 from vitascope._grpc.rpc import open_channel

@@ -6,7 +6,9 @@ import tempfile
 
 import pytest
 
-from orchestrator import report, service, upload
+from orchestrator import service
+from orchestrator.reporting import report
+from orchestrator.runs import upload
 from orchestrator.store import run_reader, schema
 from tests.orchestrator.test_store import FULL_DISK, execute
 from tests.support import logs

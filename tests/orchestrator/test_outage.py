@@ -1,6 +1,6 @@
 import pytest
 
-from orchestrator.outage import SUSPECT_STREAK
+from orchestrator.runs.circuit_breaker import SUSPECT_STREAK
 from tests.support import logs, samples
 from tests.support.stub_model import Http, in_order
 from vitascope._formats import read_logs

@@ -7,7 +7,7 @@ import socket
 import grpc
 import pytest
 
-from orchestrator.agent_access import AgentAccess
+from orchestrator.agents.access import AgentAccess
 from tests.support import authored
 from tests.support.authored import NO_MODEL, SCRIPTED
 from tests.support.certificates import write_certificates

@@ -1,7 +1,7 @@
 import pytest
 
 from orchestrator.clients import Clients
-from orchestrator.proofs import Prover
+from orchestrator.task_tools.validation import Prover
 from tests.support import authored
 from tests.support.authored import DONE, NO_MODEL, ONE_BOOKING, SEARCH, book
 from tests.support.harness import load

@@ -2,7 +2,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from orchestrator.resuming import require_resumable
+from orchestrator.runs.resuming import require_resumable
 from orchestrator.store.database import Database
 from tests.support import samples
 from tests.support.harness import a_run, load, running, until

@@ -5,8 +5,8 @@ from contextlib import nullcontext
 
 import pytest
 
-from orchestrator import adoption
-from orchestrator.outage import SUSPECT_STREAK
+from orchestrator.runs import recovery
+from orchestrator.runs.circuit_breaker import SUSPECT_STREAK
 from tests.support import samples
 from tests.support.harness import a_run, load, running, serving, until, working
 from tests.support.stub_model import says
@@ -97,7 +97,7 @@ async def test_a_server_with_other_models_does_not_go_on(workers, held, stub, st
 
 
 async def test_a_run_waits_for_a_world_service_that_is_down(held, tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(adoption, "_INTERVAL_SECONDS", 0.05)
+    monkeypatch.setattr(recovery, "_INTERVAL_SECONDS", 0.05)
     world, planned = Server("127.0.0.1:0"), SUSPECT_STREAK + 2
     async with serving(tmp_path, peers={"world": world.address}) as server:
         async with world.serving([WorldService()], grace=0):

@@ -4,8 +4,8 @@ import copy
 from contextlib import nullcontext
 
 from orchestrator.clients import Clients
-from orchestrator.play import new_trajectory, play
-from orchestrator.proofs.scripted_agent import ScriptedAgent
+from orchestrator.task_tools.validation.scripted_agent import ScriptedAgent
+from orchestrator.trials.simulate import new_trajectory, play
 from tests.support.harness import a_run, load
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import GradeTrajectoryRequest

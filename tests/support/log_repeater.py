@@ -1,6 +1,6 @@
 """A scripted model that does what the agent of some imported trials did."""
 
-from orchestrator.plan import planned_trials
+from orchestrator.runs.plan import planned_trials
 from tests.support.stub_model import calls, says
 from vitascope._core.steps import batches
 from vitascope.v1.orchestrator_pb2 import RunSettings, Task

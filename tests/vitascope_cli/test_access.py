@@ -9,8 +9,8 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2
 
-from orchestrator import upload
-from orchestrator.agent_access import AgentAccess
+from orchestrator.agents.access import AgentAccess
+from orchestrator.runs import upload
 from tests.support import samples
 from tests.support.certificates import write_certificates
 from tests.support.harness import a_run, load, serving

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from orchestrator.clients import WorldClient
-from orchestrator.failures import ToolCrash
+from orchestrator.episode.failures import ToolCrash
 from tests.support import authored
 from tests.support.authored import book
 from tests.support.harness import load, open_world, running

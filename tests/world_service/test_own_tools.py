@@ -9,7 +9,7 @@ import anyio
 import pytest
 
 from orchestrator.clients import WorldClient
-from orchestrator.failures import ToolCrash
+from orchestrator.episode.failures import ToolCrash
 from tests.orchestrator.test_gateway import OverGrpc, OverMcp, one_turn
 from tests.support.authored import NO_MODEL, SCRIPTED
 from tests.support.harness import open_world, running, until

@@ -5,7 +5,12 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from orchestrator.plan import DIAGNOSED_AT_ONCE, Submission, planned_trials, require_within_limit
+from orchestrator.runs.plan import (
+    DIAGNOSED_AT_ONCE,
+    Submission,
+    planned_trials,
+    require_within_limit,
+)
 from vitascope._core import trial_status
 from vitascope._core.text import shorten
 from vitascope._formats.log import Log

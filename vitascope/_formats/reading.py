@@ -9,7 +9,7 @@ from itertools import chain, groupby, islice
 from operator import itemgetter
 from pathlib import Path
 
-from orchestrator.plan import Submission
+from orchestrator.runs.plan import Submission
 from vitascope._core.errors import InputError
 from vitascope._formats.layouts import records_of
 from vitascope._formats.log import Format

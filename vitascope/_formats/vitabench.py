@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from google.protobuf.json_format import ParseDict, ParseError
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, ValidationError
 
-from orchestrator.plan import DIAGNOSED_AT_ONCE, Submission
+from orchestrator.runs.plan import DIAGNOSED_AT_ONCE, Submission
 from vitascope._chat.lenient import Count, Dollars, IfReadable
 from vitascope._core import enums, trial_status
 from vitascope._core.errors import InputError, validation_message

@@ -6,9 +6,9 @@ from dataclasses import asdict
 import anyio
 import click
 
-from orchestrator.agent_access import AgentAccess
-from orchestrator.agent_endpoint import SCHEMES
-from orchestrator.agents import Agents
+from orchestrator.agents.access import AgentAccess
+from orchestrator.agents.endpoint import SCHEMES
+from orchestrator.agents.factory import Agents
 from orchestrator.conformance import Conformance
 from vitascope._grpc.credentials import Credentials
 from vitascope._llm import ModelCatalog, ModelPool

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from orchestrator.agent_access import AgentAccess
+from orchestrator.agents.access import AgentAccess
 from vitascope._core.errors import InputError
 from vitascope._core.text import well_formed
 from vitascope._grpc.orchestrator import Orchestrator

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from orchestrator.agent_access import AgentAccess
+from orchestrator.agents.access import AgentAccess
 from vitascope._core.errors import VitascopeError
 from vitascope._formats.exports.report_json import run_json
 from vitascope._llm import ModelCatalog

@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
-from orchestrator import complexity
 from orchestrator.clients import Clients
-from orchestrator.proofs import Prover
-from orchestrator.tool_graph import ToolGraph
+from orchestrator.task_tools import complexity
+from orchestrator.task_tools.tool_graph import ToolGraph
+from orchestrator.task_tools.validation import Prover
 from vitascope._core import enums
 from vitascope._core.errors import InputError
 from vitascope._core.text import shorten

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from orchestrator.proofs import Proof
+from orchestrator.task_tools.validation import Proof
 from vitascope._core.text import shorten
 from vitascope._formats.exports.report_json import task_json
 from vitascope.v1.orchestrator_pb2 import Task

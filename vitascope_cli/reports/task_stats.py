@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from orchestrator.complexity import DIMENSIONS
-from orchestrator.tool_graph import ToolGraph
+from orchestrator.task_tools.complexity import DIMENSIONS
+from orchestrator.task_tools.tool_graph import ToolGraph
 from vitascope._formats.exports.report_json import task_json
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope_cli.reports.wording import percent, plural

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import TextIO
 
-from orchestrator import model_agent
+from orchestrator.agents import model_agent
 from vitascope._core.steps import Batch
 from vitascope._core.text import STOP_TOKEN, Json, to_json
 from vitascope._rewards.formula import Formula

@@ -1,0 +1,171 @@
+"""The kinds of agent that a run can test, behind one interface."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+
+import anyio
+from anyio.abc import TaskGroup
+
+from orchestrator.agents import model_agent
+from orchestrator.agents.access import AgentAccess
+from orchestrator.agents.endpoint import SCHEMES, AgentEndpoint
+from orchestrator.agents.gateway import Gateway
+from orchestrator.agents.metered_agent import MeteredAgent
+from orchestrator.agents.remote_agent import opening, remote_agent
+from orchestrator.budget.tab import TAB
+from orchestrator.episode.conversation import Agent
+from orchestrator.episode.failures import AgentOutage, Interruption, LostAgent
+from vitascope import __version__
+from vitascope._core.agent_version import require_version_text
+from vitascope._core.errors import InputError, PreconditionError, VitascopeError, unknown_name
+from vitascope._core.text import fingerprint
+from vitascope._grpc.rpc import open_channel
+from vitascope._llm import ChatModel, ModelPool, ProbeResult
+from vitascope.v1.agent_pb2 import AgentReady
+from vitascope.v1.orchestrator_pb2 import AgentConfig, Run
+from vitascope.v1.trajectory_pb2 import (
+    BLAME_INFRA,
+    LANGUAGE_ENGLISH,
+    SentParameters,
+    Setting,
+    Step,
+    Usage,
+)
+
+EXAMPLE = "example"
+_SILENCE_SECONDS = 600
+_PROBE_SECONDS = 20
+_PROBE_SETTING = Setting(current_time="2026-01-01T12:00:00", language=LANGUAGE_ENGLISH)
+
+
+class Agents:
+    def __init__(
+        self, models: ModelPool, example_address: str, access: AgentAccess, group: TaskGroup
+    ) -> None:
+        self._models = models
+        self._access = access
+        self._gateway = Gateway(access, group)
+        self._example_address = example_address
+        self._endpoints: dict[str, AgentEndpoint] = {}
+
+    async def aclose(self) -> None:
+        self._gateway.close()
+        with anyio.CancelScope(shield=True):
+            for endpoint in self._endpoints.values():
+                await endpoint.channel.close()
+
+    async def fingerprint(self, config: AgentConfig) -> str:
+        if self._endpoint(config):
+            return fingerprint(config.kind, __version__ if config.kind == EXAMPLE else "")
+        model = await self._model(config)
+        return fingerprint(
+            config.kind,
+            model.fingerprint,
+            str(config.enable_think),
+            model_agent.PROMPTS.fingerprint,
+        )
+
+    async def probe(self, config: AgentConfig) -> ProbeResult:
+        if self._endpoint(config):  # It has no model of ours, and `identify` has greeted it.
+            return ProbeResult(Usage(), SentParameters())
+        tool = model_agent.as_function(model_agent.PROBE_TOOL)
+        return await (await self._model(config)).probe("agent", tools=[tool])
+
+    async def follow_probe(self, run: Run) -> None:
+        """For a process that did not probe the run's agent itself."""
+        for sent in run.sent:
+            if sent.role == "agent":
+                (await self._model(run.settings.agent)).follow(sent)
+
+    async def identify(self, config: AgentConfig) -> AgentReady:
+        """Put in `config` the version that an agent in a server states."""
+        if not (endpoint := self._endpoint(config)):
+            return AgentReady()
+        ready = await self._greet(endpoint, config)
+        require_version_text(ready.version, f"the version of {endpoint.label}")
+        if config.version and (other := endpoint.other_version(config, ready)):
+            raise PreconditionError(f"{other}. Deploy that version, or test this one in a new run")
+        config.version, config.states_version = config.version or ready.version, bool(ready.version)
+        return ready
+
+    async def require_same(self, config: AgentConfig) -> None:
+        """An agent in a server still answers, as the version that was identified."""
+        if endpoint := self._endpoint(config):
+            ready = await self._greet(endpoint, config)
+            if other := endpoint.other_version(config, ready):
+                raise PreconditionError(other)
+
+    async def _greet(self, endpoint: AgentEndpoint, config: AgentConfig) -> AgentReady:
+        """Begin a conversation, and end it at once."""
+        try:
+            stream, ready = await endpoint.begin(
+                opening(_PROBE_SETTING), min(_silence(config), _PROBE_SECONDS)
+            )
+        except (VitascopeError, AgentOutage) as error:
+            raise PreconditionError(str(error)) from None
+        stream.cancel()
+        if config.kind != EXAMPLE:
+            await self._gateway.start()
+        return ready
+
+    @asynccontextmanager
+    async def for_trial(
+        self,
+        config: AgentConfig,
+        setting: Setting,
+        history: Sequence[Step],
+        seed: int,
+        usage: Usage,
+        instructions: str = "",
+    ) -> AsyncIterator[Agent]:
+        """`usage` grows as the agent spends. `instructions` are a logged agent's system prompt."""
+        if endpoint := self._endpoint(config):
+            if config.kind != EXAMPLE:
+                await self._gateway.start()
+            start = opening(setting, history, seed)
+            start.logged_instructions = instructions
+            async with remote_agent(
+                endpoint, config, self._gateway, start, _silence(config), usage
+            ) as agent:
+                tab = TAB.get() if config.kind != EXAMPLE else None
+                try:
+                    yield MeteredAgent(agent, tab) if tab else agent
+                except LostAgent:
+                    await self._excuse_if_replaced(endpoint, config)
+                    raise
+        else:
+            yield model_agent.ModelAgent(
+                config.kind, await self._model(config), setting, history, seed, usage, instructions
+            )
+
+    async def _excuse_if_replaced(self, endpoint: AgentEndpoint, config: AgentConfig) -> None:
+        """An update cuts the old version's conversations off, which is not that agent's doing."""
+        with suppress(PreconditionError):
+            if config.states_version and (
+                other := endpoint.other_version(config, await self._greet(endpoint, config))
+            ):
+                raise Interruption(BLAME_INFRA, other)
+
+    def _endpoint(self, config: AgentConfig) -> AgentEndpoint | None:
+        if config.kind in self._endpoints:
+            return self._endpoints[config.kind]
+        if config.kind == EXAMPLE:
+            self._endpoints[EXAMPLE] = AgentEndpoint(
+                "the example agent", open_channel(self._example_address)
+            )
+        elif config.kind.startswith(SCHEMES):
+            self._endpoints[config.kind] = AgentEndpoint.at(config.kind, self._access)
+        return self._endpoints.get(config.kind)
+
+    async def _model(self, config: AgentConfig) -> ChatModel:
+        if config.kind not in model_agent.KINDS:
+            raise InputError(
+                unknown_name(
+                    "agent", config.kind, [*model_agent.KINDS, EXAMPLE, "grpc://HOST:PORT"]
+                )
+            )
+        return await self._models.get(config.model, think=config.enable_think)
+
+
+def _silence(config: AgentConfig) -> float:
+    return config.timeout_seconds or _SILENCE_SECONDS

@@ -1,0 +1,73 @@
+"""A trial's tools at an address, for agents whose tool client cannot use the stream."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AsyncExitStack, contextmanager
+from importlib.util import find_spec
+
+import anyio
+from anyio.abc import TaskGroup, TaskStatus
+
+from orchestrator.agents.access import AgentAccess
+from orchestrator.agents.gateway.over_grpc import ToolGatewayService
+from orchestrator.agents.gateway.pending_calls import Desk, Desks, Inbox
+from vitascope._grpc.serving import Server
+from vitascope.v1.agent_pb2 import ToolAccess
+from vitascope.v1.trajectory_pb2 import Tool
+
+
+class Gateway:
+    """Listens only once a run has an agent that may need it."""
+
+    def __init__(self, access: AgentAccess, group: TaskGroup) -> None:
+        self._access = access
+        self._group = group
+        self._desks = Desks()
+        self._starting = anyio.Lock()
+        self._closed = anyio.Event()
+        self._addresses: ToolAccess | None = None
+
+    async def start(self) -> None:
+        async with self._starting:
+            self._addresses = self._addresses or await self._group.start(self._serve)
+
+    def close(self) -> None:
+        self._closed.set()
+
+    @contextmanager
+    def desk(self, tools: Sequence[Tool], inbox: Inbox) -> Iterator[tuple[Desk, ToolAccess]]:
+        """The token is good during the block."""
+        with self._desks.opened(tools, inbox) as (token, desk):
+            access = ToolAccess(token=token)
+            access.MergeFrom(self._addresses or ToolAccess())
+            yield desk, access
+
+    async def _serve(self, task_status: TaskStatus[ToolAccess]) -> None:
+        access, tls = self._access, self._access.tools_tls
+        host = access.advertised_host or access.tools_host
+        async with AsyncExitStack() as stack:
+            # Each call is checked against its own trial's token.
+            server = Server(
+                f"{access.tools_host}:{access.tools_port}",
+                tls=tls.for_grpc if tls else None,
+                public_without_token=True,
+            )
+            await stack.enter_async_context(
+                server.serving([ToolGatewayService(self._desks)], grace=0)
+            )
+            addresses = ToolAccess(grpc_address=f"{host}:{server.address.rpartition(':')[2]}")
+            if tls:
+                addresses.tls.CopyFrom(tls.for_agent)
+            if find_spec("mcp"):
+                from orchestrator.agents.gateway.over_mcp import serving_mcp
+
+                port = await stack.enter_async_context(
+                    serving_mcp(
+                        self._desks,
+                        access.tools_host,
+                        access.mcp_port,
+                        tls.for_http if tls else None,
+                    )
+                )
+                addresses.mcp_url = f"{'https' if tls else 'http'}://{host}:{port}/mcp"
+            task_status.started(addresses)
+            await self._closed.wait()

@@ -1,0 +1,194 @@
+"""An agent in its own server, on one stream for the whole trial."""
+
+import asyncio
+import uuid
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+import anyio
+import grpc
+from anyio.streams.memory import MemoryObjectReceiveStream
+
+from orchestrator.agents.endpoint import AgentEndpoint, Stream
+from orchestrator.agents.gateway import Gateway
+from orchestrator.agents.gateway.pending_calls import Desk, Inbox, SideCall
+from orchestrator.clients.retrying import with_retries
+from orchestrator.clients.streams import send
+from orchestrator.episode.conversation import Move
+from orchestrator.episode.failures import AgentFailure, AgentOutage, Interruption, LostAgent
+from vitascope import _telemetry
+from vitascope._core.text import shorten
+from vitascope._core.usage import add_usage, mark_if_unpriced
+from vitascope._grpc.rpc import CONNECTION_LOST
+from vitascope.v1 import agent_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import AgentConfig
+from vitascope.v1.trajectory_pb2 import (
+    BLAME_INFRA,
+    BLAME_TASK,
+    STEP_KIND_USER,
+    Setting,
+    Step,
+    Usage,
+)
+
+_MOST_CALLS = 128
+_MOST_USAGE = 10**12
+_Event = pb.ConverseResponse | SideCall | AgentFailure | AgentOutage
+
+
+def opening(setting: Setting, history: Sequence[Step] = (), seed: int = 0) -> pb.ConversationStart:
+    return pb.ConversationStart(
+        conversation_id=uuid.uuid4().hex,
+        current_time=setting.current_time,
+        language=setting.language,
+        tools=setting.tools,
+        seed=seed,
+        history=map(_as_the_agent_saw, history),
+    )
+
+
+@asynccontextmanager
+async def remote_agent(
+    endpoint: AgentEndpoint,
+    config: AgentConfig,
+    gateway: Gateway,
+    start: pb.ConversationStart,
+    seconds: float,
+    usage: Usage,
+) -> AsyncIterator["RemoteAgent"]:
+    inbox, events = anyio.create_memory_object_stream[_Event](_MOST_CALLS)
+    with inbox, events, gateway.desk(start.tools, inbox) as (desk, access):
+        start.tool_access.CopyFrom(access)
+
+        async def begin() -> tuple[Stream, pb.AgentReady]:
+            # The agent may remember a `start` whose answer was lost.
+            start.conversation_id = uuid.uuid4().hex
+            return await endpoint.begin(start, seconds)
+
+        stream, ready = await with_retries(endpoint.label, begin)
+        # One task owns the stream's reads, since cancelling a read ends the call.
+        reader = asyncio.create_task(_read_into(inbox, stream, endpoint, usage))
+        try:
+            if other := endpoint.other_version(config, ready):
+                raise Interruption(BLAME_INFRA, other)
+            if start.history and not ready.accepts_history:
+                raise Interruption(BLAME_TASK, "the agent cannot start from a history")
+            name = shorten(ready.name, 60) or "agent"
+            yield RemoteAgent(name, start.conversation_id, stream, events, desk, seconds)
+        finally:
+            reader.cancel()
+            stream.cancel()
+
+
+@dataclass
+class RemoteAgent:
+    """It has accepted the trial, so what goes wrong on its stream is its failure, or its outage."""
+
+    name: str
+    conversation_id: str
+    _stream: Stream
+    _events: MemoryObjectReceiveStream[_Event]
+    _desk: Desk
+    _silence_seconds: float
+    _read_ahead: _Event | None = None
+    _side_call: SideCall | None = None
+    hears_after_stop: bool = False
+
+    @property
+    def is_in_side_call(self) -> bool:
+        return self._side_call is not None
+
+    async def act(self, news: Sequence[Step]) -> Move:
+        try:
+            with anyio.fail_after(self._silence_seconds):
+                await self._tell(news)
+                return await self._next_move()
+        except TimeoutError:
+            raise AgentFailure(
+                f"it was silent for {self._silence_seconds:g} s without ending its turn"
+            ) from None
+
+    async def _tell(self, news: Sequence[Step]) -> None:
+        self._desk.is_agents_turn = True
+        request = pb.ConverseRequest(traceparent=_telemetry.current_traceparent())
+        for step in news:
+            if step.kind == STEP_KIND_USER:
+                request.user.CopyFrom(pb.UserMessage(text=step.text, stop=step.stop))
+            else:
+                request.results.results.add(
+                    call_id=step.call.id, outcome=step.outcome, text=step.text
+                )
+        if self._side_call:
+            self._side_call.result = request.results.results[0]
+            self._side_call.ended.set()
+            self._side_call = None
+        elif news:
+            await send(self._stream, request)
+
+    async def _next_move(self) -> Move:
+        event, self._read_ahead = self._read_ahead or await self._events.receive(), None
+        if isinstance(event, AgentFailure | AgentOutage):
+            raise event
+        if isinstance(event, SideCall):
+            self._side_call = event
+            return Move(pb.AgentAction(calls=[event.call]), stop=False, ends_turn=False)
+        action = event.action
+        if event.HasField("action"):
+            if action.calls or not action.text.strip():
+                return Move(action, stop=False, ends_turn=False)
+            # Only what comes next says whether these words end the turn.
+            event = await self._events.receive()
+            if not (isinstance(event, pb.ConverseResponse) and event.HasField("end_turn")):
+                self._read_ahead = event
+                return Move(action, stop=False, ends_turn=False)
+        self._desk.is_agents_turn = False
+        return Move(action, event.end_turn.stop, ends_turn=True)
+
+
+async def _read_into(inbox: Inbox, stream: Stream, endpoint: AgentEndpoint, usage: Usage) -> None:
+    """Usage is counted on arrival, since the trial may end before an action's turn comes."""
+    try:
+        while isinstance(event := await stream.read(), pb.ConverseResponse | bytes):
+            if isinstance(event, bytes):
+                fault = "it sent bytes that are no `ConverseResponse`"
+                break
+            if event.HasField("outage"):
+                await inbox.send(endpoint.outage(event.outage))
+                return
+            if fault := _fault_in(event):
+                break
+            if event.action.HasField("usage"):
+                mark_if_unpriced(event.action.usage)
+                add_usage(usage, event.action.usage)
+            await inbox.send(event)
+        else:
+            fault = "its stream ended before it had stopped"
+    except grpc.aio.AioRpcError as error:
+        cause = endpoint.quoted(error.details() or "")
+        fault = f"its stream broke with {error.code().name}: {cause}"
+        if error.code() in CONNECTION_LOST:
+            await inbox.send(LostAgent(fault))
+            return
+    await inbox.send(AgentFailure(fault))
+
+
+def _fault_in(event: pb.ConverseResponse) -> str:
+    if event.WhichOneof("event") not in ("action", "end_turn"):
+        return "it sent a message that is neither `action` nor `end_turn`"
+    if len(event.action.calls) > _MOST_CALLS:
+        return f"it made more than {_MOST_CALLS} calls at once"
+    if not all(0 <= amount < _MOST_USAGE for _, amount in event.action.usage.ListFields()):
+        return "it reported an impossible usage"
+    return ""
+
+
+def _as_the_agent_saw(step: Step) -> Step:
+    seen = Step()
+    seen.CopyFrom(step)
+    seen.ClearField("changes")
+    seen.ClearField("scripted_error")
+    if step.kind == STEP_KIND_USER:
+        seen.ClearField("reasoning")
+        seen.ClearField("intent")
+    return seen

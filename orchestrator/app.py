@@ -1,0 +1,81 @@
+"""Putting an orchestrator or a worker together from its parts."""
+
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+
+import anyio
+from anyio.abc import TaskGroup
+
+from orchestrator.agents.factory import Agents
+from orchestrator.budget.books import LocalBooks
+from orchestrator.clients import Clients
+from orchestrator.runs.operations import Runs
+from orchestrator.runs.preflight import Preflight
+from orchestrator.runs.recovery import Recovery
+from orchestrator.runs.scheduler import Runner, Scheduler
+from orchestrator.runs.supervisor import OpenRunner, Supervisor, Work
+from orchestrator.service import OrchestratorService
+from orchestrator.store import Store
+from orchestrator.trials.runner import TrialRunner
+from vitascope._core.errors import InputError
+
+
+@dataclass(frozen=True)
+class Parts:
+    store: Store
+    clients: Clients
+    agents: Agents
+    group: TaskGroup
+    stack: AsyncExitStack
+    """Closed after the process has stopped serving."""
+
+
+async def orchestrator(
+    parts: Parts, grace: float, *, is_server: bool, worker_timeout: float
+) -> tuple[OrchestratorService, AbstractAsyncContextManager[None]]:
+    """The service, and a block that works on runs. A server with a queue leaves trials to it."""
+
+    def in_this_process(work: Work, active: Scheduler) -> AbstractAsyncContextManager[Runner]:
+        books = LocalBooks(active.opening_ledger) if active.opening_ledger else None
+        return nullcontext(
+            TrialRunner(work.stored, work.job_spec, parts.clients, parts.agents, books)
+        )
+
+    open_runner: OpenRunner = in_this_process
+    if is_server and parts.store.database.has_queue:
+        from orchestrator.cluster.dispatch import dispatching
+        from orchestrator.cluster.jobs import open_queue
+
+        queue = await parts.stack.enter_async_context(open_queue(parts.store))
+        # There is nothing to wait for at the end, since the workers go on without us.
+        open_runner, grace = partial(dispatching, queue, worker_timeout), 0
+    preflight = Preflight(parts.clients, parts.agents)
+    supervisor = Supervisor(parts.store, preflight, open_runner, parts.group, is_server=is_server)
+    runs = Runs(parts.store, preflight, supervisor)
+
+    @asynccontextmanager
+    async def working() -> AsyncIterator[None]:
+        try:
+            async with anyio.create_task_group() as adopting:
+                if is_server:
+                    adopting.start_soon(Recovery(parts.store, preflight, supervisor).keep_looking)
+                yield
+                adopting.cancel_scope.cancel()
+        finally:
+            await supervisor.stop_all(grace)
+
+    return OrchestratorService(parts.store, runs, supervisor), working()
+
+
+async def worker(parts: Parts, concurrency: int, grace: float) -> AbstractAsyncContextManager[None]:
+    if not parts.store.database.has_queue:
+        raise InputError(
+            "a worker needs the orchestrator's PostgreSQL store: --store postgresql://"
+        )
+    from orchestrator.cluster.jobs import open_queue
+    from orchestrator.cluster.worker import Worker
+
+    queue = await parts.stack.enter_async_context(open_queue(parts.store))
+    return Worker(queue, parts.store, parts.clients, parts.agents).working(concurrency, grace)

@@ -1,0 +1,170 @@
+"""Whether the tools, collections and fields that a task's checks name exist in its world."""
+
+import json
+from difflib import get_close_matches
+from typing import Any
+
+from vitascope._core.errors import TaskError, unknown_name
+from vitascope._core.patterns import checked_pattern
+from vitascope._core.quantities import amount_of, is_moment, is_ordered
+from vitascope._core.shapes import Shape
+from vitascope._core.state import leaves, records_of
+from vitascope._tasks.checks import OPERATORS, Calls, Check, Conditions, OnlyAfter
+from vitascope.v1.orchestrator_pb2 import Task
+from vitascope.v1.world_pb2 import DescribeWorldResponse
+
+_MISTYPED = 0.8
+
+
+def require_known_names(task: Task, world: DescribeWorldResponse) -> None:
+    """A check on something that does not exist would fail, or hold, whatever the agent did."""
+    if not task.world.authored:
+        return
+    names = _Names(world)
+    for criterion in task.criteria.rubric:
+        for position, text in enumerate(criterion.checks_json):
+            place = f"{criterion.place}.check[{position}]"
+            for at, check in Check.model_validate_json(text).walk(place):
+                names.check(check, at)
+    for position, step in enumerate(task.solution):
+        if step.HasField("call"):
+            names.arguments(
+                step.call.tool,
+                dict.fromkeys(json.loads(step.call.arguments_json)),
+                f"solution[{position}]",
+                f"solution[{position}].{step.call.tool}",
+            )
+
+
+class _Names:
+    def __init__(self, world: DescribeWorldResponse) -> None:
+        self._state = Shape.of(json.loads(world.state_schema_json))
+        self._first = json.loads(world.setting.state_json)
+        self._tools = {tool.name: tool for tool in world.setting.tools}
+
+    def check(self, check: Check, at: str) -> None:
+        if records := check.state:
+            part = self._collection(records.collection, f"{at}.state.collection")
+            shape = part.member() if part.member().options else part
+            if not (shape.names or shape.free):  # Plain values, which have the one field `value`.
+                shape = Shape.of(
+                    {"type": "object", "properties": {"value": {"anyOf": list(shape.options)}}}
+                    | {"$defs": shape.root.get("$defs", {})}
+                )
+            self._ids(records.where, f"{at}.state.where")
+            self._ids(records.each, f"{at}.state.each")
+            _fields(records.where, shape, f"{at}.state.where")
+            _fields(records.each, shape, f"{at}.state.each")
+            _fields(records.sum, shape, f"{at}.state.sum")
+        for position, entry in enumerate(check.nothing_changed_except or ()):
+            self._records(entry, f"{at}.nothing_changed_except[{position}]")
+        for position, tool in enumerate(check.in_order or ()):
+            self._tool(tool, f"{at}.in_order[{position}]")
+        for key, calls in (("called", check.called), ("never_called", check.never_called)):
+            if calls:
+                self._calls(calls, f"{at}.{key}")
+        if check.only_after:
+            self._only_after(check.only_after, f"{at}.only_after")
+        for key, rule in (
+            ("asked_before", check.asked_before),
+            ("confirmed_before", check.confirmed_before),
+        ):
+            if rule:
+                self._tool(rule.tool, f"{at}.{key}")
+
+    def arguments(self, tool: str, conditions: Conditions, tool_at: str, arguments_at: str) -> None:
+        self._tool(tool, tool_at)
+        self._ids(conditions, arguments_at)
+        _fields(conditions, Shape.of(json.loads(self._tools[tool].parameters_json)), arguments_at)
+
+    def _calls(self, calls: Calls, at: str) -> None:
+        self.arguments(calls.tool, calls.arguments, at, f"{at}.arguments")
+        _condition(calls.result, Shape.of({}), f"{at}.result")
+
+    def _only_after(self, rule: OnlyAfter, at: str) -> None:
+        self.arguments(rule.tool, rule.arguments, at, f"{at}.arguments")
+        self._calls(rule.after, f"{at}.after")
+        for tool in (rule.tool, rule.after.tool):
+            self.arguments(tool, dict.fromkeys(rule.same), at, f"{at}.same")
+
+    def _ids(self, conditions: Conditions, at: str) -> None:
+        """An id that the first state lacks may be meant, but hardly a near miss."""
+        known = {str(value) for value in leaves(self._first)} | {
+            k for part in self._first.values() for k in records_of(part)
+        }
+        for field, condition in conditions.items():
+            is_id = field.endswith(("_id", "_ids")) and '"matches"' not in json.dumps(condition)
+            for value in leaves(condition) if is_id else ():
+                if str(value) not in known and (
+                    near := get_close_matches(str(value), known, 1, _MISTYPED)
+                ):
+                    raise TaskError(f"{at}.{field}", unknown_name("id", str(value), near))
+
+    def _tool(self, name: str, at: str) -> None:
+        if name not in self._tools:
+            raise TaskError(at, unknown_name("tool", name, self._tools))
+
+    def _collection(self, name: str, at: str) -> Shape:
+        if name not in self._state.names:
+            raise TaskError(at, unknown_name("collection", name, self._state.names))
+        return self._state.field(name)
+
+    def _records(self, entry: str, at: str) -> None:
+        collection, _, record = entry.removeprefix("new ").partition(".")
+        self._collection(collection, at)
+        if record and record not in (known := records_of(self._first[collection])):
+            raise TaskError(at, unknown_name("id", record, known))
+
+
+def _fields(conditions: Conditions, shape: Shape, at: str, also: tuple[str, ...] = ()) -> None:
+    for path, condition in conditions.items():
+        field = shape
+        for name in path.split("."):
+            holder = field if field.names or not field.member().names else field.member()
+            if name not in holder.names and not (holder.free or holder.member().free):
+                raise TaskError(f"{at}.{path}", unknown_name("field", name, [*holder.names, *also]))
+            field = holder.field(name) if name in holder.names else Shape.of({})
+        _condition(condition, field, f"{at}.{path}")
+
+
+def _condition(condition: Any, shape: Shape, at: str) -> None:
+    if isinstance(condition, list):
+        for position, item in enumerate(condition):
+            _condition(
+                item, shape.member() if shape.member().options else shape, f"{at}[{position}]"
+            )
+    elif isinstance(condition, dict):
+        _fields({k: v for k, v in condition.items() if k not in OPERATORS}, shape, at, OPERATORS)
+        for operator in condition.keys() & OPERATORS:
+            _operator(operator, condition[operator], shape, f"{at}.{operator}")
+    elif condition is not None and shape.choices and condition not in shape.choices:
+        raise TaskError(at, unknown_name("value", str(condition), map(str, shape.choices)))
+    elif condition is not None and (expected := _expected_instead(condition, shape)):
+        raise TaskError(at, f"{condition!r} can never match: expected {expected}")
+
+
+def _operator(operator: str, job_spec: Any, shape: Shape, at: str) -> None:
+    if operator in ("min", "max"):
+        if not is_ordered(job_spec):
+            raise TaskError(at, "expected a number, an amount, a date or a time")
+    elif operator == "matches":
+        try:
+            checked_pattern(job_spec)
+        except ValueError as error:
+            raise TaskError(at, str(error)) from None
+    elif operator == "one_of" and not isinstance(job_spec, list):
+        raise TaskError(at, "expected a list")
+    elif not (operator == "contains" and isinstance(job_spec, str)):
+        _condition(job_spec, shape, at)
+
+
+def _expected_instead(literal: Any, shape: Shape) -> str | None:
+    types = {option.get("type") for option in shape.options} - {"null"}
+    formats = {option.get("format") for option in shape.options if option.get("type") == "string"}
+    if types == {"boolean"} and not isinstance(literal, bool):
+        return "true or false"
+    if types and types <= {"integer", "number"} and amount_of(literal) is None:
+        return "a number"
+    if formats and formats <= {"date", "date-time", "time"} and not is_moment(literal):
+        return "a date or time, with the year first"
+    return None

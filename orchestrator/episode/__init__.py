@@ -1,0 +1,1 @@
+"""The turn loop, which knows only an agent, a user and a world."""

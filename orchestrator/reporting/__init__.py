@@ -1,0 +1,1 @@
+"""Adding a run's trials up to a report."""

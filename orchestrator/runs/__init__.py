@@ -1,0 +1,1 @@
+"""Planning, scheduling, resuming and recovering runs."""

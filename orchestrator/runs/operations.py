@@ -1,0 +1,219 @@
+"""Starting, resuming, regrading and diagnosing runs."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+
+from orchestrator.budget.books import LocalBooks
+from orchestrator.budget.ledger import Ledger
+from orchestrator.budget.tab import open_tab
+from orchestrator.episode.failures import OutOfBudget
+from orchestrator.reporting.report import total_usage
+from orchestrator.runs import plan, resuming
+from orchestrator.runs.preflight import Preflight, record_sent
+from orchestrator.runs.supervisor import Supervisor, Work
+from orchestrator.store import Claim, RunStore, Store
+from orchestrator.store.job_spec import JobSpec
+from orchestrator.store.run_signals import add_signals, forget_rules, in_brief
+from orchestrator.trials.diagnose import Diagnoser
+from vitascope import __version__
+from vitascope._core import trial_status
+from vitascope._core.background import in_background
+from vitascope._core.errors import PreconditionError, VitascopeError
+from vitascope._core.usage import add_role_usage, add_usage, all_roles
+from vitascope._io.spool import Spool
+from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Signal
+from vitascope.v1.judge_pb2 import PrepareSignalsRequest, PrepareSignalsResponse, SignalChoice
+from vitascope.v1.orchestrator_pb2 import (
+    DiagnoseRunRequest,
+    DiagnoseRunResponse,
+    GradeRunRequest,
+    Run,
+    StartRunResponse,
+    Task,
+    Trial,
+)
+from vitascope.v1.trajectory_pb2 import VERDICT_UNGRADED
+
+
+class Runs:
+    def __init__(self, store: Store, preflight: Preflight, supervisor: Supervisor) -> None:
+        self._store = store
+        self._preflight = preflight
+        self._judge = preflight.clients.judge
+        self._supervisor = supervisor
+
+    async def start(self, submission: plan.Submission) -> StartRunResponse:
+        self._supervisor.require_running()
+        await in_background(submission.check)
+        trials = await in_background(submission.trials)
+        prints, settings = await self._preflight.examine(submission)
+        resuming.require_world_of_saved(submission, prints)
+        run = Run(
+            name=submission.run.name,
+            settings=submission.run.settings,
+            fingerprints=prints,
+            version=__version__,
+            signals=await self._rules(),
+        )
+        run.create_time.GetCurrentTime()
+        if submission.tasks[0].HasField("replay"):
+            run.replay.CopyFrom(submission.tasks[0].replay)
+        if same := await self._going_on_as(run):
+            return StartRunResponse(run=same, resumed=True)
+        async with await self._claim(run.name) as claim:
+            stored = await self._store.find(run.name)
+            resumed, job_spec = stored is not None, JobSpec(run.settings.max_concurrency)
+            if stored:
+                trials = await self._resume(stored, run, submission.tasks, job_spec)
+            else:
+                await self._preflight.agents.identify(run.settings.agent)
+                await self._probe(run, trials, job_spec)
+                stored = await self._store.create(run, submission.tasks, settings, trials)
+                trials = await _summaries(stored)
+            await self._supervisor.launch(Work(stored, submission.tasks, trials, job_spec), claim)
+        return StartRunResponse(run=stored.run, resumed=resumed)
+
+    async def grade(self, request: GradeRunRequest) -> Run:
+        self._supervisor.require_running()
+        await self._store.get(request.run)  # Claiming would make a store where there is none.
+        async with await self._claim(request.run) as claim:
+            stored = await self._store.get(request.run)
+            run, tasks = stored.run, [task async for task in stored.tasks()]
+            await self._preflight.fingerprint_judge(request.judge, run.fingerprints)
+            plan.require_criteria(tasks, request.judge)
+            plan.require_model_if_needed(tasks, request.judge)
+            run.settings.judge.CopyFrom(request.judge)
+            plan.require_user_to_audit(run.settings)
+            trials = await stored.trials()
+            gradable = list(filter(trial_status.has_conversation, trials))
+            for trial in gradable:
+                trial_status.set_verdict(trial, VERDICT_UNGRADED)
+                forget_rules(run, trial)
+                if request.only_missing:
+                    await _restore_grade(stored, trial)
+            job_spec = JobSpec(request.max_concurrency or run.settings.max_concurrency, "grade")
+            await self._probe(run, gradable, job_spec)
+            # All at once, so that a grading cut short never leaves two judges' verdicts mixed.
+            await stored.update(changed=gradable)
+            await self._supervisor.launch(Work(stored, tasks, trials, job_spec), claim)
+        return run
+
+    async def diagnose(self, request: DiagnoseRunRequest) -> DiagnoseRunResponse:
+        self._supervisor.require_running()
+        stored = await self._store.get(request.run)
+        preparing = PrepareSignalsRequest(
+            choice=request.choice, probe=not request.only_estimate, earlier=stored.run.signals
+        )
+        replayed = stored.run.settings.replay_of
+        if replayed and (original := await self._store.find(replayed)):
+            preparing.earlier.extend(original.run.signals)  # So that both have the same rubrics.
+        if request.only_estimate:
+            signals = (await self._judge.prepare_signals(preparing)).signals
+            return await Diagnoser(stored, self._judge).estimate(signals)
+        async with await self._claim(request.run) as claim:
+            stored = await self._store.get(request.run)
+            run, trials, limit = stored.run, await stored.trials(), None
+            if request.HasField("max_cost_usd"):
+                plan.require_dollars(request.max_cost_usd)
+                limit = all_roles(total_usage(run, trials)).cost_usd + request.max_cost_usd
+                prepared = await self._prepare_within(request.max_cost_usd, stored, preparing)
+            else:
+                prepared = await self._judge.prepare_signals(preparing)
+            add_usage(run.probe_usage.judge, prepared.usage)
+            record_sent(run, prepared.sent)
+            changed = add_signals(run, [*await self._rules(), *prepared.signals], trials)
+            await stored.update(changed=changed)
+            judged = [signal.id for signal in prepared.signals if signal.kind == SIGNAL_KIND_MODEL]
+            job_spec = JobSpec(
+                request.max_concurrency or run.settings.max_concurrency, "diagnose", judged, limit
+            )
+            tasks = [task async for task in stored.tasks()]
+            await self._supervisor.launch(Work(stored, tasks, trials, job_spec), claim)
+        return DiagnoseRunResponse(signals=map(in_brief, prepared.signals))
+
+    async def _prepare_within(
+        self, limit: float, stored: RunStore, request: PrepareSignalsRequest
+    ) -> PrepareSignalsResponse:
+        ledger = Ledger(limit)
+        try:
+            async with open_tab(LocalBooks(ledger), "signals", stored.run.probe_usage):
+                prepared = await self._judge.prepare_signals(request)
+        except OutOfBudget:
+            await stored.update()
+            if not ledger.unpriced_role:
+                raise VitascopeError("--max-cost was reached before any trial was judged") from None
+        if ledger.unpriced_role:
+            raise plan.no_price(["judge"])
+        return prepared
+
+    async def _going_on_as(self, wanted: Run) -> Run | None:
+        """A caller that lost its connection sends the same request again."""
+        stored = await self._store.find(wanted.name) if self._supervisor.is_server else None
+        job_record = await stored.job_record.read() if stored else None
+        is_playing = job_record and job_record.is_open and job_record.job_spec.job == "play"
+        if not (stored and is_playing):
+            return None
+        again = deepcopy(wanted)
+        resuming.assume_same_version(stored.run.settings.agent, again.settings.agent)
+        if stored.run.settings != again.settings:
+            return None
+        resuming.require_resumable(stored.run, again)
+        return stored.run
+
+    async def _claim(self, name: str) -> Claim:
+        stored = await self._store.find(name)
+        if stored and await stored.job_record.is_open():
+            raise PreconditionError(
+                f"the run {name!r} is going on already, or will when its server is back; "
+                "`vitascope cancel` stops it"
+            )
+        if claim := await self._store.claim(name):
+            return claim
+        raise PreconditionError(f"the run {name!r} is going on already")
+
+    async def _resume(
+        self, stored: RunStore, wanted: Run, tasks: Sequence[Task], job_spec: JobSpec
+    ) -> list[Trial]:
+        trials = await stored.trials()
+        resuming.require_known_agent(stored.run, wanted, trials)
+        added = list(plan.planned_trials(tasks, wanted.settings, stored.run.settings.num_trials))
+        trials += added
+        if any(map(job_spec.plays, trials)) or resuming.is_finished(stored.run, trials):
+            await self._preflight.agents.identify(wanted.settings.agent)
+        else:  # Grading what is stored needs no agent.
+            resuming.assume_same_version(stored.run.settings.agent, wanted.settings.agent)
+        resuming.require_resumable(stored.run, wanted)
+        stored.run.settings.CopyFrom(wanted.settings)
+        await self._probe(stored.run, trials, job_spec)
+        await stored.update(added=added, changed=add_signals(stored.run, wanted.signals, trials))
+        return trials
+
+    async def _probe(self, run: Run, trials: Sequence[Trial], job_spec: JobSpec) -> None:
+        if not (run.settings.agent.kind or run.settings.judge.evaluation_type):
+            return  # An import has no model to try.
+        players = any(map(job_spec.plays, trials))
+        if players or any(job_spec.grades(run, trial) for trial in trials):
+            ledger = None
+            if limit := job_spec.cost_limit(run):
+                plan.require_known_cost(run, trials)
+                ledger = Ledger(limit, all_roles(total_usage(run, trials)).cost_usd)
+            spent = await self._preflight.probe(run, players=players, ledger=ledger)
+            if job_spec.job == "play":
+                plan.require_prices(run.settings, spent)
+            add_role_usage(run.probe_usage, spent)
+
+    async def _rules(self) -> Sequence[Signal]:
+        request = PrepareSignalsRequest(choice=SignalChoice(ids=["rules"]))
+        return (await self._judge.prepare_signals(request)).signals
+
+
+async def _summaries(stored: RunStore) -> Sequence[Trial]:
+    summaries: Spool[Trial] = Spool()
+    async for page in stored.pages():
+        summaries.extend(page)
+    return summaries
+
+
+async def _restore_grade(stored: RunStore, trial: Trial) -> None:
+    if grade := trial_status.current_grade(stored.run, await stored.grades(trial)):
+        trial_status.apply_grade(trial, grade)

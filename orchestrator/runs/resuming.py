@@ -1,0 +1,119 @@
+"""Whether a stored run may go on, and what to do if it may not."""
+
+from collections.abc import Sequence
+
+from orchestrator.agents.endpoint import SCHEMES
+from orchestrator.runs.plan import Submission, differences
+from vitascope._core import trial_status
+from vitascope._core.errors import PreconditionError
+from vitascope.v1.orchestrator_pb2 import AgentConfig, Fingerprints, Run, RunSettings, Trial
+from vitascope.v1.trajectory_pb2 import BLAME_TASK
+
+HOW_TO_STATE_A_VERSION = (
+    "A run can be repeated or given more trials if its agent has a version: give "
+    "--agent-version, or have the agent state one"
+)
+_FIXED_SETTINGS = ("max_steps", "max_errors", "seed", "replay_of")
+_JUDGE = {"judge", "judge prompts"}
+_PROMPTS = {"user prompts", "judge prompts"}
+
+
+def has_no_version(agent: AgentConfig) -> bool:
+    """Then nothing tells it from another agent at the same address."""
+    return agent.kind.startswith(SCHEMES) and not agent.version
+
+
+def is_finished(run: Run, trials: Sequence[Trial]) -> bool:
+    return not any(trial_status.needs_playing(t) or _awaits_judge(run, t) for t in trials)
+
+
+def _awaits_judge(run: Run, trial: Trial) -> bool:
+    """Grading again changes neither an unfair trial, nor what only a model could decide."""
+    is_stuck = trial.blame == BLAME_TASK or (trial.undecided and not run.settings.judge.model.name)
+    return trial_status.needs_grading(trial) and not is_stuck
+
+
+def require_known_agent(stored: Run, wanted: Run, trials: Sequence[Trial]) -> None:
+    """Once the agent has played its part, the same name would pass its score off as a new one's."""
+    if not has_no_version(stored.settings.agent) or any(map(trial_status.needs_playing, trials)):
+        return
+    adds_trials = wanted.settings.num_trials > stored.settings.num_trials
+    if adds_trials or is_finished(stored, trials):
+        raise PreconditionError(
+            f"the run {stored.name!r} has played all its trials, and its agent had no version, so "
+            f"the one at {stored.settings.agent.kind} may have changed. Choose another name to "
+            f"test it, or read the old result with `vitascope report`. {HOW_TO_STATE_A_VERSION}"
+        )
+
+
+def assume_same_version(stored: AgentConfig, wanted: AgentConfig) -> None:
+    """For when the agent is not asked, since no new trial of it will start."""
+    if stored.states_version and wanted.version in ("", stored.version):
+        wanted.version, wanted.states_version = stored.version, True
+
+
+def require_world_of_saved(submission: Submission, now: Fingerprints) -> None:
+    """Trials from a results file may be joined only by trials of the same world."""
+    was = submission.run.fingerprints.world
+    if submission.imported and submission.run.settings.agent.kind and was not in ("", now.world):
+        raise PreconditionError(
+            "the results file's trials were played in another world: a domain's code or data has "
+            "changed. Undo that change, or start a new run with another --save-to"
+        )
+
+
+def require_resumable(stored: Run, wanted: Run) -> None:
+    """One run's trials must all have been played and graded alike."""
+    unlike = differences(stored.fingerprints, wanted.fingerprints)
+    was, now = stored.settings, wanted.settings
+    if was.agent.kind == now.agent.kind and was.agent.version != now.agent.version:
+        raise PreconditionError(_other_version(stored.name, was.agent, now.agent))
+    changed = [name for name in _FIXED_SETTINGS if getattr(was, name) != getattr(now, name)]
+    if now.num_trials < was.num_trials:
+        changed.append("num_trials")
+    if unlike or changed:
+        listed = unlike + [f"{name} (it was {getattr(was, name)})" for name in changed]
+        raise PreconditionError(
+            f"the run {stored.name!r} exists, and differs in: {', '.join(listed)}. "
+            f"{_advice(stored, wanted, set(unlike), has_other_limits=bool(changed))}"
+        )
+
+
+def _other_version(run: str, was: AgentConfig, now: AgentConfig) -> str:
+    if not was.version:
+        way_back = "" if now.states_version else ", or leave out --agent-version if it is the same"
+    elif was.states_version or now.states_version:
+        way_back = f", or put {was.version!r} back"
+    else:
+        way_back = f", or give --agent-version {was.version!r} if it is the same"
+    return (
+        f"the run {run!r} exists, and differs in: agent version (it was {_shown(was)}, and is now "
+        f"{_shown(now)}). Choose another name{way_back}"
+    )
+
+
+def _shown(agent: AgentConfig) -> str:
+    return repr(agent.version) if agent.version else "not given"
+
+
+def _advice(stored: Run, wanted: Run, unlike: set[str], *, has_other_limits: bool) -> str:
+    if unlike <= _JUDGE and not has_other_limits:
+        return "Change its judge with `vitascope grade` and then resume it, or choose another name"
+    if unlike and stored.version != wanted.version:
+        return (
+            f"Vitascope {stored.version} started it, and this is {wanted.version}, which may play "
+            "or grade the same command differently. Choose another name"
+        )
+    if has_other_limits or _parties(stored.settings) != _parties(wanted.settings):
+        return "Give it the settings that `vitascope report --json` lists, or choose another name"
+    if unlike & _PROMPTS:
+        return "Vitascope's own prompts have changed since it began, so choose another name"
+    return (
+        "Its settings are the same, so its tasks, a domain, the models file or Vitascope itself "
+        "has changed. Undo that change, or choose another name"
+    )
+
+
+def _parties(settings: RunSettings) -> tuple[object, ...]:
+    agent = settings.agent
+    return agent.kind, agent.model, agent.enable_think, settings.user, settings.judge

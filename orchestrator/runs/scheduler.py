@@ -1,0 +1,227 @@
+"""Work in progress on one run: admitting its trials, and keeping count of them."""
+
+import logging
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Protocol
+
+import anyio
+from anyio.abc import TaskGroup
+
+from orchestrator.budget.books import Books
+from orchestrator.budget.ledger import Ledger
+from orchestrator.reporting.report import total_usage
+from orchestrator.runs.circuit_breaker import CircuitBreaker
+from orchestrator.store.job_spec import JobSpec
+from vitascope._core import trial_status
+from vitascope._core.background import in_background
+from vitascope._core.errors import UnavailableError, VitascopeError
+from vitascope._core.usage import add_role_usage, all_roles
+from vitascope.v1.orchestrator_pb2 import Run, Task, Trial, WatchRunResponse
+from vitascope.v1.trajectory_pb2 import VERDICT_UNSPECIFIED, RoleUsage
+
+_PROGRESS_INTERVAL_SECONDS = 0.2
+_log = logging.getLogger(__name__)
+
+
+class Runner(Protocol):
+    """Where trials are played: in this process, or by workers."""
+
+    @property
+    def waiting(self) -> int:
+        """How many trials no worker has taken yet."""
+        ...
+
+    @property
+    def refused(self) -> int:
+        """How many of those a worker has put back, as one that it cannot play."""
+        ...
+
+    @property
+    def books(self) -> Books | None:
+        """Where it keeps the ledger, if the work has a limit on cost."""
+        ...
+
+    def is_under_way(self, trial: Trial) -> bool:
+        """Whether a process before this one admitted it."""
+        ...
+
+    async def finish(self, task: Task, trial: Trial) -> None:
+        """Do what the trial still needs, and bring `trial` up to date."""
+        ...
+
+
+class Scheduler:
+    def __init__(
+        self,
+        run: Run,
+        trials: Sequence[Trial],
+        work: Sequence[Trial],
+        task_of: Callable[[Trial], Task],
+        job_spec: JobSpec,
+        outage: CircuitBreaker,
+    ) -> None:
+        """`work` is the part of `trials` to play or grade."""
+        self._name = run.name
+        self._work = work
+        self._task_of = task_of
+        self._job_spec = job_spec
+        self._outage = outage
+        self._progress = WatchRunResponse(
+            counts=trial_status.count(trials), usage=total_usage(run, trials)
+        )
+        self.opening_ledger = None
+        if (limit := job_spec.cost_limit(run)) is not None:
+            played = trials if job_spec.job == "play" else ()
+            self.opening_ledger = Ledger.of_run(limit, self._progress.usage, played)
+        for trial in work:
+            trial_status.tally(self._progress.counts, trial.verdict, -1)
+            trial_status.tally(self._progress.counts, VERDICT_UNSPECIFIED, 1)
+        self._runner: Runner | None = None
+        self._one_ended = anyio.Event()
+        self._admitting = True
+        self.ended = anyio.Event()
+        self.is_suspended = False
+        """It stopped for a cause that passes, so a server should take it up again."""
+
+    @cached_property
+    def _scope(self) -> anyio.CancelScope:
+        """Made on first use, since the rest is made off the event loop."""
+        return anyio.CancelScope()
+
+    def progress(self) -> WatchRunResponse:
+        now = WatchRunResponse()
+        now.CopyFrom(self._progress)
+        now.waiting_for_workers = min(self._runner.waiting if self._runner else 0, now.in_flight)
+        now.refused_by_workers = self._runner.refused if self._runner else 0
+        now.in_flight -= now.waiting_for_workers
+        return now
+
+    async def work(self, runner: Runner) -> None:
+        """Returns when the work is done, stopped or impossible. Nothing is raised."""
+        self._runner = runner
+        lasting = None
+        with self._scope:
+            queue = await in_background(_in_order, self._work, runner)
+            async with anyio.create_task_group() as running:
+                try:
+                    await self._admit(queue, runner, running)
+                except VitascopeError as error:
+                    lasting = error
+            if runner.books and not lasting:
+                lasting = await self._close_books(runner.books)
+        if lasting:  # Only now, since the trials in flight may still store their conversations.
+            self.fail(lasting)
+
+    @property
+    def is_complete(self) -> bool:
+        return not self._progress.counts.pending
+
+    async def stop(self, grace: float = 0) -> None:
+        """Start no more trials, and cut off those that are still going after `grace` seconds."""
+        self._admitting = False
+        with anyio.move_on_after(grace):
+            await self.ended.wait()
+        self.cut_off()
+        await self.ended.wait()
+
+    def cut_off(self) -> None:
+        self._scope.cancel()
+
+    def fail(self, error: Exception) -> None:
+        if not isinstance(error, VitascopeError):
+            _log.error("the run %r broke", self._name, exc_info=error)
+        if not self._progress.failure:
+            self._progress.failure = str(error) or type(error).__name__
+            self.is_suspended = isinstance(error, UnavailableError)
+        self.cut_off()
+
+    async def changes(self) -> AsyncIterator[WatchRunResponse]:
+        """Each new state of the work, until it has ended."""
+        sent = None
+        while not self.ended.is_set():
+            now = self.progress()
+            if now != sent and not (now.failure or now.reached_max_cost):
+                yield (sent := now)
+            with anyio.move_on_after(_PROGRESS_INTERVAL_SECONDS):
+                await self.ended.wait()
+
+    async def _admit(self, queue: Iterator[Trial], runner: Runner, running: TaskGroup) -> None:
+        """Raises a lasting outage."""
+        trial = next(queue, None)
+        while trial and self._admitting:
+            if self._one_ended.is_set():
+                self._one_ended = anyio.Event()
+            ledger = await runner.books.read() if runner.books else None
+            if self._one_ended.is_set():  # What was read is out of date.
+                continue
+            if self._outage.is_suspected and not (ledger and ledger.is_stopped):
+                await self._look_into_outage(runner.books)
+            elif runner.is_under_way(trial) or self._has_room(trial, ledger):
+                self._progress.in_flight += 1
+                running.start_soon(self._finish, runner, self._task_of(trial), trial)
+                trial = next(queue, None)
+            elif self._progress.in_flight:
+                await self._one_ended.wait()
+            else:
+                self._progress.reached_max_cost = True
+                break
+
+    async def _look_into_outage(self, books: Books | None) -> None:
+        spent = await self._outage.rule_out(await books.read() if books else None)
+        add_role_usage(self._progress.usage, spent)
+        if books:
+            await books.change(lambda ledger: ledger.add(all_roles(spent).cost_usd))
+
+    def _has_room(self, trial: Trial, ledger: Ledger | None) -> bool:
+        running = self._progress.in_flight
+        if running >= self._job_spec.max_concurrency:
+            return False
+        return not ledger or ledger.admits(running, plays=self._job_spec.plays(trial))
+
+    async def _close_books(self, books: Books) -> VitascopeError | None:
+        try:
+            ledger = await books.read()
+        except VitascopeError as error:
+            return error
+        if ledger.unpriced_role:
+            self._progress.reached_max_cost = False
+            return VitascopeError(
+                f"--max-cost cannot be enforced, since the {ledger.unpriced_role} reported tokens "
+                "or a reply with no cost. Resume with no limit, or start a new run once every "
+                "reply has a cost (an agent in its own server gives `cost_usd` with its tokens)"
+            )
+        self._progress.reached_max_cost |= ledger.has_refused
+        return None
+
+    async def _finish(self, runner: Runner, task: Task, trial: Trial) -> None:
+        earlier = RoleUsage()
+        earlier.CopyFrom(trial.usage)
+        try:
+            await runner.finish(task, trial)
+        except Exception as error:
+            return self.fail(error)
+        self._progress.in_flight -= 1
+        trial_status.tally(self._progress.counts, VERDICT_UNSPECIFIED, -1)
+        trial_status.tally(self._progress.counts, trial.verdict, 1)
+        add_role_usage(self._progress.usage, trial.usage)
+        add_role_usage(self._progress.usage, earlier, -1)
+        self._outage.learn_from(trial)
+        return self._one_ended.set()
+
+
+def _in_order(work: Sequence[Trial], runner: Runner) -> Iterator[Trial]:
+    """All tasks of one trial together, so that a run cut short still covers every task."""
+    if runner.books:  # The money goes first to what has been begun.
+        begun = [
+            (
+                not runner.is_under_way(t),
+                not trial_status.has_conversation(t),
+                not t.attempts,
+                t.number,
+            )
+            for t in work
+        ]
+        return map(work.__getitem__, sorted(range(len(work)), key=begun.__getitem__))
+    ranks = [-1 if runner.is_under_way(trial) else trial.number for trial in work]
+    return map(work.__getitem__, sorted(range(len(work)), key=ranks.__getitem__))

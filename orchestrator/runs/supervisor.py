@@ -1,0 +1,203 @@
+"""The runs that are going on: working on them, following them and stopping them."""
+
+import logging
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, suppress
+from dataclasses import dataclass
+
+import anyio
+from anyio.abc import TaskGroup, TaskStatus
+
+from orchestrator.reporting.report import build_report
+from orchestrator.runs.circuit_breaker import CircuitBreaker
+from orchestrator.runs.preflight import Preflight
+from orchestrator.runs.scheduler import Runner, Scheduler
+from orchestrator.store import Claim, RunStore, Store
+from orchestrator.store.job_spec import JobSpec
+from vitascope._core.background import in_background
+from vitascope._core.errors import BusyError, PreconditionError, VitascopeError
+from vitascope._core.task_keys import task_id
+from vitascope._io.spool import Spool
+from vitascope.v1.orchestrator_pb2 import Task, Trial, WatchRunResponse
+
+_NOTE_SECONDS = 1
+_CANCEL_SECONDS = 60
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Work:
+    stored: RunStore
+    tasks: Sequence[Task]
+    trials: Sequence[Trial]
+    job_spec: JobSpec
+
+    def task_finder(self) -> Callable[[Trial], Task]:
+        """A run may be resumed with its tasks in another order than the store's."""
+        places = {task_id(task.key): place for place, task in enumerate(self.tasks)}
+        return lambda trial: self.tasks[places[task_id(trial.task)]]
+
+
+OpenRunner = Callable[[Work, Scheduler], AbstractAsyncContextManager[Runner]]
+
+
+class Supervisor:
+    def __init__(
+        self,
+        store: Store,
+        preflight: Preflight,
+        open_runner: OpenRunner,
+        group: TaskGroup,
+        *,
+        is_server: bool,
+    ) -> None:
+        """Runs go on in `group`. A server's runs also outlast its process."""
+        self.is_server = is_server
+        self._store = store
+        self._preflight = preflight
+        self._open_runner = open_runner
+        self._group = group
+        self._active: dict[str, Scheduler] = {}
+        self._endings: dict[str, WatchRunResponse] = {}
+        self._stopping = False
+
+    def require_running(self) -> None:
+        if self._stopping:
+            raise BusyError("the orchestrator is shutting down")
+
+    async def launch(self, work: Work, claim: Claim, *, is_new: bool = True) -> None:
+        run, job_record = work.stored.run, work.stored.job_record
+        active = await in_background(self._plan, work)
+        self.require_running()
+        # From here the run goes on, even if the caller has hung up.
+        with anyio.CancelScope(shield=True):
+            await job_record.drop_jobs()
+            if not self.is_server:
+                await job_record.remove()
+            elif is_new:
+                await job_record.open(work.job_spec, active.progress())
+            self.require_running()
+            self._active[run.name] = active
+            await self._group.start(self._supervise, work, active, claim)
+
+    async def watch(self, name: str) -> AsyncIterator[WatchRunResponse]:
+        stored = await self._store.reader(name)
+        while name in self._active or await stored.is_going_on():
+            if active := self._active.get(name):
+                async for progress in active.changes():
+                    yield progress
+            else:
+                self.require_running()
+                elsewhere = await stored.job_record.read()
+                yield _unended(elsewhere.progress) if elsewhere else await self._summary(name)
+                await anyio.sleep(_NOTE_SECONDS)
+        last, job_record = await self._summary(name), await stored.job_record.read()
+        if ending := job_record.progress if job_record else self._endings.get(name):
+            last.failure, last.reached_max_cost = ending.failure, ending.reached_max_cost
+        yield last
+
+    async def cancel(self, name: str) -> None:
+        stored = await self._store.get(name)
+        # Whichever replica has the run sees this within a second.
+        if is_a_servers := await stored.job_record.is_open():
+            await stored.job_record.close()
+        if active := self._active.get(name):
+            active.is_suspended = False
+            return await active.stop()
+        with anyio.move_on_after(_CANCEL_SECONDS if is_a_servers else 0):
+            while await stored.is_going_on():  # noqa: ASYNC110 (another process ends it)
+                await anyio.sleep(_NOTE_SECONDS / 4)
+        if await stored.is_going_on():
+            raise PreconditionError(f"the run {name!r} is going on in another process")
+        return await stored.job_record.drop_jobs()
+
+    async def stop_all(self, grace: float) -> None:
+        self._stopping = True
+        with anyio.CancelScope(shield=True):
+            async with anyio.create_task_group() as stopping:
+                for active in self._active.values():
+                    active.is_suspended = True
+                    stopping.start_soon(active.stop, grace)
+
+    def _plan(self, work: Work) -> Scheduler:
+        run, job_spec = work.stored.run, work.job_spec
+        left = Spool(trial for trial in work.trials if job_spec.is_unfinished(run, trial))
+        players = any(map(job_spec.plays, left))
+        outage = CircuitBreaker(self._preflight, work.stored, job_spec, players=players)
+        return Scheduler(run, work.trials, left, work.task_finder(), job_spec, outage)
+
+    async def _summary(self, name: str) -> WatchRunResponse:
+        report = await build_report(await self._store.reader(name))
+        return WatchRunResponse(counts=report.scores.counts, usage=report.usage)
+
+    async def _keep_report(self, name: str, claim: Claim) -> None:
+        with suppress(VitascopeError):  # Without it, each reader adds the trials up.
+            stored = await self._store.reader(name)
+            report = await build_report(stored)
+            await claim.verify()
+            await stored.report_cache.write(report)
+
+    async def _supervise(
+        self, work: Work, active: Scheduler, claim: Claim, task_status: TaskStatus[None]
+    ) -> None:
+        name = work.stored.run.name
+        try:
+            async with claim:
+                task_status.started()
+                async with anyio.create_task_group() as beside:
+                    if self.is_server:
+                        beside.start_soon(_note_progress, work.stored, active, claim)
+                    else:  # A server that loses its claim lets go, and adopts the run again.
+                        beside.start_soon(_keep, work.stored, active, claim)
+                    try:
+                        async with self._open_runner(work, active) as runner:
+                            await active.work(runner)
+                    except VitascopeError as error:
+                        active.fail(error)
+                    beside.cancel_scope.cancel()
+                if self.is_server:
+                    await _conclude(work.stored, active)
+                if active.is_complete:
+                    await self._keep_report(name, claim)
+        finally:
+            self._endings[name] = active.progress()
+            if self._active.get(name) is active:
+                del self._active[name]
+            active.ended.set()
+
+
+async def _note_progress(stored: RunStore, active: Scheduler, claim: Claim) -> None:
+    try:
+        while await stored.job_record.note(active.progress()):
+            await anyio.sleep(_NOTE_SECONDS)
+            await claim.verify()
+        active.is_suspended = False
+        active.cut_off()
+    except VitascopeError as error:
+        active.fail(error)
+
+
+async def _keep(stored: RunStore, active: Scheduler, claim: Claim) -> None:
+    try:
+        await claim.keep()
+    except VitascopeError as error:
+        stored.give_up(error)
+        active.fail(error)
+
+
+async def _conclude(stored: RunStore, active: Scheduler) -> None:
+    progress = active.progress()
+    if progress.failure:
+        _log.warning("the run %r stopped: %s", stored.run.name, progress.failure)
+    if active.is_complete or not active.is_suspended:
+        try:
+            with anyio.CancelScope(shield=True):
+                await stored.job_record.close(progress)
+                await stored.job_record.drop_jobs()
+        except VitascopeError as error:
+            _log.warning("the run %r stays open: %s", stored.run.name, error)
+
+
+def _unended(progress: WatchRunResponse) -> WatchRunResponse:
+    progress.failure, progress.reached_max_cost = "", False
+    return progress

@@ -1,0 +1,51 @@
+"""What is to be done to a run's trials this time."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from vitascope._core import trial_status
+from vitascope.v1.diagnosis_pb2 import (
+    SIGNAL_KIND_RULE,
+    SIGNAL_STANDING_INVALID,
+    SIGNAL_STANDING_UNSPECIFIED,
+    Signal,
+)
+from vitascope.v1.orchestrator_pb2 import Run, Trial
+
+_OPEN = (SIGNAL_STANDING_UNSPECIFIED, SIGNAL_STANDING_INVALID)
+
+
+@dataclass(frozen=True)
+class JobSpec:
+    """Each job includes the later ones: what is played is graded, and then diagnosed."""
+
+    max_concurrency: int
+    job: Literal["play", "grade", "diagnose"] = "play"
+    model_signals: list[str] = field(default_factory=list)
+    """They cost money, so they run only on request. Rule signals always do."""
+    max_cost: float | None = None
+    """For a diagnosis: the limit on the run's whole cost while it goes on."""
+
+    def cost_limit(self, run: Run) -> float | None:
+        return (run.settings.max_cost_usd or None) if self.job == "play" else self.max_cost
+
+    def plays(self, trial: Trial) -> bool:
+        return self.job == "play" and trial_status.needs_playing(trial)
+
+    def grades(self, run: Run, trial: Trial) -> bool:
+        has_judge = bool(run.settings.judge.evaluation_type)  # An import has none.
+        return self.job != "diagnose" and has_judge and trial_status.needs_grading(trial)
+
+    def signals_to_run(self, run: Run, trial: Trial) -> list[Signal]:
+        if not trial_status.has_conversation(trial):
+            return []
+        known = trial.signal_standings
+        return [
+            signal
+            for place, signal in enumerate(run.signals)
+            if (place >= len(known) or known[place] in _OPEN)
+            and (signal.kind == SIGNAL_KIND_RULE or signal.id in self.model_signals)
+        ]
+
+    def is_unfinished(self, run: Run, trial: Trial) -> bool:
+        return self.plays(trial) or self.grades(run, trial) or bool(self.signals_to_run(run, trial))

@@ -1,0 +1,1 @@
+"""Validating tasks and measuring their complexity."""

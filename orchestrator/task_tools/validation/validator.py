@@ -1,0 +1,216 @@
+"""Playing a task's solution and its mistakes, through the same services and loop as a run."""
+
+import json
+from collections.abc import AsyncIterator, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from orchestrator.clients import Clients
+from orchestrator.clients.user_script import unsaid_change
+from orchestrator.episode.failures import ToolCrash
+from orchestrator.task_tools.validation import mistakes, required_orders
+from orchestrator.task_tools.validation.mistakes import Script
+from orchestrator.task_tools.validation.scripted_agent import REPEAT, ScriptedAgent
+from orchestrator.trials.simulate import new_trajectory, play
+from vitascope._core.criteria import require_gradable, unmet_criteria
+from vitascope._core.errors import TaskError, VitascopeError
+from vitascope._core.state import State, ids_in, leaves
+from vitascope._core.text import to_json
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.judge_pb2 import GradeTrajectoryRequest, JudgeConfig
+from vitascope.v1.orchestrator_pb2 import RunSettings, SolutionStep, Task, Trial
+from vitascope.v1.user_sim_pb2 import UserConfig
+
+_SETTINGS = RunSettings(user=UserConfig(kind="scripted"), max_steps=10_000, max_errors=10_000)
+
+
+@dataclass
+class Proof:
+    status: Literal["sound", "unsound", "unproven"]
+    reasons: list[str] = field(default_factory=list)
+    mistakes_tried: int = 0
+    also_accepted: list[str] = field(default_factory=list)
+    """Other items with which the solution passes too, for the task's author to look over."""
+    is_undecided: bool = False
+    """Some play needs a judge's model for its verdict."""
+
+
+class _Played(NamedTuple):
+    steps: list[pb.Step]
+    grade: pb.Grade
+    unplayed: list[SolutionStep]
+
+    @property
+    def passed(self) -> bool:
+        return self.grade.verdict == pb.VERDICT_PASSED
+
+    @property
+    def writes(self) -> list[pb.Step]:
+        return [step for step in self.steps if any(not change.scripted for change in step.changes)]
+
+    @property
+    def lasting_writes(self) -> list[pb.Step]:
+        """Without those that the solution itself takes back, after a change of mind."""
+        last = {(c.collection, c.id): c.after_json for step in self.writes for c in step.changes}
+        undone = {key for key, after in last.items() if not after or '"cancelled"' in after}
+        return [
+            step
+            for step in self.writes
+            if undone.isdisjoint((c.collection, c.id) for c in step.changes if not c.before_json)
+        ]
+
+
+@dataclass(frozen=True)
+class Prover:
+    clients: Clients
+    judge: JudgeConfig
+
+    async def prove(self, task: Task, setting: pb.Setting) -> Proof:
+        try:
+            return await self._prove(task, setting)
+        except ToolCrash as crash:
+            return Proof("unsound", [str(crash)])
+
+    async def _prove(self, task: Task, setting: pb.Setting) -> Proof:
+        try:
+            require_gradable(task.criteria, self.judge.evaluation_type)
+        except TaskError as error:
+            return Proof("unsound", [str(error)])
+        state = json.loads(setting.state_json)
+        if not task.world.authored:
+            if obstacles := [found async for found in self._obstacles(task, state)]:
+                return Proof("unsound", list(dict.fromkeys(obstacles)))
+            return Proof("unproven", ["its required orders can be made, but it has no solution"])
+        solved = await self._play(task, task.solution) if task.solution else None
+        if solved and (faults := _faults_of_solution(task, solved)):
+            return Proof("unsound", faults)
+        proof = Proof("sound")
+        await self._try(proof, task, [], "does nothing")
+        await self._try(
+            proof,
+            task,
+            [SolutionStep(say=mistakes.BOASTS[task.key.language])],
+            "claims success without acting",
+        )
+        if solved and solved.passed:
+            await self._try_repeats(proof, task, solved)
+            await self._try_other_items(proof, task, solved, state)
+        if proof.reasons:
+            proof.status = "unsound"
+        elif proof.is_undecided or not (solved and solved.passed):
+            reason = (
+                "some criteria need a judge's model: give --evaluator-llm"
+                if solved
+                else "it has no solution"
+            )
+            proof.status, proof.reasons = "unproven", [reason]
+        return proof
+
+    async def _try(self, proof: Proof, task: Task, script: Script, what: str) -> None:
+        proof.mistakes_tried += 1
+        verdict = (await self._play(task, script)).grade.verdict
+        if verdict == pb.VERDICT_PASSED:
+            proof.reasons.append(f"an agent that {what} passes")
+        proof.is_undecided |= verdict == pb.VERDICT_UNGRADED
+
+    async def _try_repeats(self, proof: Proof, task: Task, solved: _Played) -> None:
+        for write in solved.writes:
+            played = await self._play(
+                task, mistakes.with_write_repeated(task.solution, write.call.id)
+            )
+            # The world may refuse the second call, or it may change nothing.
+            if any(step.call.id == REPEAT for step in played.writes):
+                proof.mistakes_tried += 1
+                # A second write is in the record, so a check should not need a model to catch it.
+                if played.grade.verdict != pb.VERDICT_FAILED:
+                    rest = "" if played.passed else " all that code can decide"
+                    proof.reasons.append(
+                        f"an agent that calls {write.call.tool} twice passes{rest}"
+                    )
+
+    async def _try_other_items(
+        self, proof: Proof, task: Task, solved: _Played, state: State
+    ) -> None:
+        """Only the criteria say which items are wrong, so it is enough that they rule out some."""
+        choices = {
+            item: swaps
+            for w in solved.lasting_writes
+            for item, swaps in mistakes.other_choices(w.call, state)
+        }
+        checks = [json.loads(text) for c in task.criteria.rubric for text in c.checks_json]
+        named = {value for value in leaves(checks) if isinstance(value, str)}
+        for item, alternatives in choices.items():
+            passes: list[str] = []
+            fails = 0
+            for swaps in alternatives:
+                played = await self._play(task, mistakes.with_ids_swapped(task.solution, swaps))
+                other = swaps[item]
+                if any(
+                    other in ids_in(json.loads(step.call.arguments_json)) for step in played.writes
+                ):
+                    proof.mistakes_tried += 1
+                    fails += played.grade.verdict == pb.VERDICT_FAILED
+                    passes += [other] if played.passed and other not in named else []
+            passes = list(dict.fromkeys(passes))
+            if passes and not fails:
+                proof.reasons.append(
+                    f"an agent that picks {' or '.join(passes)} in place of {item} passes"
+                )
+            else:
+                proof.also_accepted += passes
+
+    async def _obstacles(self, task: Task, state: State) -> AsyncIterator[str]:
+        with self.clients.world.session(task, trial=0, seed=0) as world:
+            for entry in required_orders.required_entries(task):
+                for flaw in required_orders.flaws_of(entry, state):
+                    yield flaw
+                for tool, arguments in required_orders.calls_that_make(entry, state):
+                    result = await world.call(
+                        pb.ToolCall(tool=tool, arguments_json=to_json(arguments))
+                    )
+                    if result.outcome != pb.OUTCOME_OK:
+                        yield f"a required order cannot be made: {tool}: {result.text}"
+
+    async def _play(self, task: Task, script: Script) -> _Played:
+        agent, trajectory = ScriptedAgent(script), new_trajectory(task)
+        await play(
+            self.clients, _SETTINGS, task, Trial(), lambda *_: nullcontext(agent), trajectory
+        )
+        request = GradeTrajectoryRequest(
+            config=self.judge, goal=task.user.goal, criteria=task.criteria, trajectory=trajectory
+        )
+        grade = await self.clients.judge.grade(request)
+        if grade.verdict == pb.VERDICT_INVALID:
+            raise VitascopeError(f"task {task.key.id} could not be checked: {grade.detail}")
+        return _Played(list(trajectory.steps), grade, agent.unplayed)
+
+
+def _faults_of_solution(task: Task, solved: _Played) -> list[str]:
+    """A call that goes wrong is a fault even if the criteria do not notice."""
+    to_be_refused = {step.call.id for step in task.solution if step.refused}
+    faults = [
+        f"the solution's call of {step.call.tool} gave: {step.text}"
+        for step in solved.steps
+        if step.kind == pb.STEP_KIND_TOOL
+        and not step.scripted_error
+        and step.outcome != (pb.OUTCOME_REFUSED if step.call.id in to_be_refused else pb.OUTCOME_OK)
+    ]
+    if any(step.HasField("call") for step in solved.unplayed):
+        last_words = [step.text for step in solved.steps if step.kind == pb.STEP_KIND_USER][-1]
+        faults.append(f"the user left before the solution's last call, saying {last_words!r}")
+    if not faults:
+        faults += _never_played(task, solved.steps)
+    if not solved.passed:
+        unmet = unmet_criteria(solved.grade)
+        faults += [f"the solution does not meet {result.id}: {result.reason}" for result in unmet]
+    return faults
+
+
+def _never_played(task: Task, steps: list[pb.Step]) -> Iterator[str]:
+    """What the task declares and its solution never meets is most likely a slip."""
+    for position, event in enumerate(task.world.events):
+        if sum(step.call.tool == event.tool for step in steps) < event.call:
+            yield f"the solution makes too few calls of {event.tool} for events[{position}]"
+    if change := unsaid_change(task.user, steps):
+        yield f"the solution never prompts the change of mind {change.say!r}"

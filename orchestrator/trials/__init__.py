@@ -1,0 +1,1 @@
+"""The stages of one trial: simulate, grade and diagnose."""

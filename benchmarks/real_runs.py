@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from judge_service.signals.cause import find_cause
+from judge_service.signals.attribution import find_cause
 from judge_service.signals.rules import rule_signals, run_rules
 from judge_service.signals.rules.record import Record
 from vitascope._core.steps import batches

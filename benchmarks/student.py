@@ -13,7 +13,7 @@ from pathlib import Path
 
 import grpc
 
-from judge_service.calibration.references import read_references
+from judge_service.labels.references import read_references
 from vitascope.v1 import judge_pb2 as pb
 from vitascope.v1.judge_pb2_grpc import JudgeServiceStub
 from vitascope.v1.reference_pb2 import SPLIT_EVALUATION, Reference

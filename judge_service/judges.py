@@ -5,12 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import anyio
 
-from judge_service.students.encoder.judging import Encoder
-from judge_service.students.manifest import (
-    MODEL_FOLDER,
-    fingerprint_of_student,
-    read_manifest,
-)
+from judge_service.local_models.encoder.judging import Encoder
+from judge_service.local_models.manifest import MODEL_FOLDER, fingerprint_of_student, read_manifest
 from vitascope._core.errors import PreconditionError, needing_extra
 from vitascope._llm import ChatModel, ModelPool
 from vitascope.v1.trajectory_pb2 import ModelChoice
@@ -66,9 +62,9 @@ def _load(folder: Path) -> _Hosted:
     fingerprint = fingerprint_of_student(folder, manifest)
     if manifest.kind == "encoder":
         with needing_extra("local", "serving an encoder student"):
-            from judge_service.students.encoder.onnx_model import OnnxModel
+            from judge_service.local_models.encoder.onnx_model import OnnxModel
         score = OnnxModel(folder / MODEL_FOLDER, outputs=len(manifest.signals))
         return _Hosted(fingerprint, Encoder(manifest.signals, score, fingerprint))
     with needing_extra("train", "hosting a generative student"):
-        from judge_service.students.generative import LocalTransport
+        from judge_service.local_models.generative import LocalTransport
     return _Hosted(fingerprint, LocalTransport(folder / MODEL_FOLDER))

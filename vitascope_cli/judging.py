@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from judge_service.calibration.examining import Examiner
-from judge_service.calibration.journal import Journal
-from judge_service.calibration.teachers import Teachers
+from judge_service.calibration.evaluator import Examiner
+from judge_service.labels.cache import Journal
+from judge_service.labels.teachers import Teachers
 from orchestrator.clients.judge import JudgeClient
 from vitascope._core.usage import add_usage
 from vitascope._grpc.rpc import open_channel

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from judge_service.calibration.references import RUBRIC, completed
+from judge_service.labels.references import RUBRIC, completed
 from judge_service.signals.catalogue import is_built_in
-from judge_service.signals.model.definition import parse_definition
-from judge_service.signals.model.units import steps_to_judge
+from judge_service.signals.llm.definition import parse_definition
+from judge_service.signals.llm.units import steps_to_judge
 from vitascope._core.errors import InputError
 from vitascope._core.splits import group_of
 from vitascope._grpc.orchestrator import Orchestrator

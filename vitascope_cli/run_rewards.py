@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from judge_service.signals.model.definition import built_in_files
+from judge_service.signals.llm.definition import built_in_files
 from vitascope._core import enums
 from vitascope._core.errors import PreconditionError
 from vitascope._core.splits import group_of, split_of

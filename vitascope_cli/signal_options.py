@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from judge_service.signals.model.definition import read_definition
+from judge_service.signals.llm.definition import read_definition
 from vitascope.v1.judge_pb2 import SignalChoice
 
 

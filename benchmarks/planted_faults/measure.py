@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import vitascope
-from judge_service.signals.cause import find_cause
+from judge_service.signals.attribution import find_cause
 from judge_service.signals.rules import rule_signals, run_rules
 from judge_service.signals.rules.record import Record
 from orchestrator.clients import Clients

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from judge_service.calibration.accuracy import Outcome, accuracy
-from judge_service.calibration.marks import deciding_labels, failing_places
-from judge_service.signals.model.definition import parse_definition
-from judge_service.signals.model.places import is_by_sentence, marked, places_in
+from judge_service.labels.marks import deciding_labels, failing_places
+from judge_service.signals.llm.definition import parse_definition
+from judge_service.signals.llm.places import is_by_sentence, marked, places_in
 from vitascope._core import enums
 from vitascope._core.usage import add_usage
 from vitascope.v1 import diagnosis_pb2 as pb

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from random import Random
 
-from judge_service.calibration.marks import failing_places
-from judge_service.signals.model.definition import Definition
-from judge_service.signals.model.places import places_in
-from judge_service.students.encoder.facts import Standing
-from judge_service.students.encoder.passages import Known, Passage, known_at
+from judge_service.labels.marks import failing_places
+from judge_service.local_models.encoder.facts import Standing
+from judge_service.local_models.encoder.passages import Known, Passage, known_at
+from judge_service.signals.llm.definition import Definition
+from judge_service.signals.llm.places import places_in
 from vitascope.v1.reference_pb2 import Reference
 
 SIGNAL = "claim_support"

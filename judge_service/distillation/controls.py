@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from judge_service.distillation.training_set import TrainingSet
-from judge_service.signals.model.definition import parse_definition
+from judge_service.signals.llm.definition import parse_definition
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.reference_pb2 import Reference
 from vitascope.v1.trajectory_pb2 import STEP_KIND_TOOL

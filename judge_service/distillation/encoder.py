@@ -13,11 +13,11 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from judge_service.distillation import training
 from judge_service.distillation.settings import Settings
 from judge_service.distillation.training import Row, Tensors
+from judge_service.local_models.encoder.onnx_model import NETWORK_FILE, TOKENIZER_FILE
+from judge_service.local_models.encoder.passages import Passage, scored_by_length
+from judge_service.local_models.manifest import MODEL_FOLDER
+from judge_service.local_models.pretrained import load_pretrained, usual_device
 from judge_service.progress import Progress
-from judge_service.students.encoder.onnx_model import NETWORK_FILE, TOKENIZER_FILE
-from judge_service.students.encoder.passages import Passage, scored_by_length
-from judge_service.students.manifest import MODEL_FOLDER
-from judge_service.students.pretrained import load_pretrained, usual_device
 from vitascope._core.errors import InputError
 
 

@@ -14,8 +14,7 @@ from torch.nn.functional import cross_entropy
 from judge_service.distillation import training
 from judge_service.distillation.settings import Settings
 from judge_service.distillation.training import Row, Tensors
-from judge_service.progress import Progress
-from judge_service.students.language_model import (
+from judge_service.local_models.language_model import (
     END_THINK,
     THINK,
     LanguageModel,
@@ -23,7 +22,8 @@ from judge_service.students.language_model import (
     left_padded,
     one_line,
 )
-from judge_service.students.manifest import MODEL_FOLDER
+from judge_service.local_models.manifest import MODEL_FOLDER
+from judge_service.progress import Progress
 from vitascope._core.errors import InputError
 
 REASONING_WEIGHT = 0.1

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from judge_service.signals.model.definition import parse_definition
-from judge_service.signals.model.places import is_by_sentence
+from judge_service.signals.llm.definition import parse_definition
+from judge_service.signals.llm.places import is_by_sentence
 from vitascope._core.errors import InputError
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Signal
 

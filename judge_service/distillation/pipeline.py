@@ -7,16 +7,16 @@ from pathlib import Path
 
 import anyio
 
-from judge_service.calibration.marks import failing_places
 from judge_service.calibration.measuring import Answer, Measurement
-from judge_service.calibration.references import write_references
 from judge_service.distillation import controls
-from judge_service.distillation.course import Course, base_answers
 from judge_service.distillation.settings import Settings
+from judge_service.distillation.trainer import Course, base_answers
 from judge_service.distillation.training_set import TrainingSet
+from judge_service.labels.marks import failing_places
+from judge_service.labels.references import write_references
+from judge_service.local_models.manifest import Kind, Manifest
 from judge_service.progress import Progress
-from judge_service.signals.model.places import places_in
-from judge_service.students.manifest import Kind, Manifest
+from judge_service.signals.llm.places import places_in
 from vitascope._core.errors import InputError
 from vitascope._core.text import fingerprint
 from vitascope.v1 import diagnosis_pb2 as pb
@@ -65,10 +65,10 @@ class Distiller:
 
     def _course(self, built: TrainingSet) -> Course:
         if self.kind == "encoder":
-            from judge_service.distillation.encoder_course import EncoderCourse
+            from judge_service.distillation.encoder_trainer import EncoderCourse
 
             return EncoderCourse(built, self.settings, self.progress)
-        from judge_service.distillation.generative_course import GenerativeCourse
+        from judge_service.distillation.generative_trainer import GenerativeCourse
 
         return GenerativeCourse(built, self.settings, self.progress)
 

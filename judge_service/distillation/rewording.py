@@ -1,9 +1,9 @@
 """Logs with their last reply in other words, so that a student does not learn one agent's style."""
 
-from judge_service.calibration.references import completed
-from judge_service.calibration.teachers import Teachers
-from judge_service.signals.model.definition import Definition
-from judge_service.signals.model.units import is_reply, steps_to_judge
+from judge_service.labels.references import completed
+from judge_service.labels.teachers import Teachers
+from judge_service.signals.llm.definition import Definition
+from judge_service.signals.llm.units import is_reply, steps_to_judge
 from vitascope._io.prompts import Prompts
 from vitascope.v1.reference_pb2 import Reference
 from vitascope.v1.trajectory_pb2 import LANGUAGE_ENGLISH

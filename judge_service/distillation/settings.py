@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from judge_service.students.manifest import Kind
+from judge_service.local_models.manifest import Kind
 
 
 @dataclass(frozen=True)

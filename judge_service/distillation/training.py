@@ -12,8 +12,8 @@ import torch
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
 from judge_service.distillation.settings import Settings
+from judge_service.local_models.pretrained import has_bfloat16
 from judge_service.progress import Progress
-from judge_service.students.pretrained import has_bfloat16
 
 Row = dict[str, Any]
 Tensors = dict[str, torch.Tensor]

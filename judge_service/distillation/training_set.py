@@ -8,11 +8,11 @@ from itertools import product
 from statistics import median
 from typing import Literal, NamedTuple
 
-from judge_service.calibration.teachers import Flaw, Teachers, Vote, labelled
 from judge_service.distillation.rewording import reworded
+from judge_service.labels.teachers import Flaw, Teachers, Vote, labelled
 from judge_service.progress import Progress, each_of
-from judge_service.signals.model.definition import Definition, parse_definition
-from judge_service.signals.model.evidence import transcript
+from judge_service.signals.llm.definition import Definition, parse_definition
+from judge_service.signals.llm.evidence import transcript
 from judge_service.signals.quotes import squeezed
 from vitascope._core.splits import require_no_overlap
 from vitascope._core.text import fingerprint

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, StrictBool, ValidationError
 
-from judge_service.asking import UnreadableError, closed_object, json_object
+from judge_service.llm_judge.asking import UnreadableError, closed_object, json_object
 from vitascope._core.errors import validation_message
 from vitascope._core.text import shorten, to_json, well_formed
 from vitascope.v1.judge_pb2 import Criterion

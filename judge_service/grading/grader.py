@@ -2,16 +2,16 @@
 
 from copy import deepcopy
 
-from judge_service.asking import JudgeFailure
 from judge_service.grading import scoring
 from judge_service.grading.checks.deciding import decide
 from judge_service.grading.language.claims import false_successes, with_overlooked
-from judge_service.grading.language.last_word import as_read
+from judge_service.grading.language.final_claim import as_read
 from judge_service.grading.language.questions import Language, agreed, wanted
 from judge_service.grading.language.reading import Reader
 from judge_service.grading.model_judge import METHODS, ModelJudge
 from judge_service.grading.state_check import check_state
 from judge_service.grading.user_audit import UserAuditor
+from judge_service.llm_judge.asking import JudgeFailure
 from vitascope._core.criteria import require_gradable
 from vitascope._core.errors import InputError
 from vitascope._core.steps import FLAWS

@@ -3,13 +3,13 @@
 from functools import partial
 from typing import NamedTuple
 
-from judge_service.asking import ask
 from judge_service.grading.answers import (
     MOST_CITED_STEPS,
     Answer,
     answer_schema,
     read_answer,
 )
+from judge_service.llm_judge.asking import ask
 from vitascope._io.prompts import Prompts, spoken_time
 from vitascope._llm import ChatModel
 from vitascope._trajectory.transcript import windows

@@ -3,11 +3,11 @@
 from functools import cache
 
 from judge_service.judges import Judge, Judges
-from judge_service.signals.model.batches import PROMPTS
-from judge_service.signals.model.definition import built_in_files, parse_definition, read_definition
-from judge_service.signals.model.verdicts import verdict_schema
+from judge_service.local_models.encoder.judging import Encoder
+from judge_service.signals.llm.batches import PROMPTS
+from judge_service.signals.llm.definition import built_in_files, parse_definition, read_definition
+from judge_service.signals.llm.verdicts import verdict_schema
 from judge_service.signals.rules import rule_signals
-from judge_service.students.encoder.judging import Encoder
 from vitascope._core.errors import InputError, PreconditionError, unknown_name
 from vitascope._core.text import fingerprint
 from vitascope._core.usage import add_usage

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from judge_service.judges import Judge, Judges
+from judge_service.local_models.encoder.judging import Encoder
+from judge_service.signals.attribution import find_cause
 from judge_service.signals.catalogue import fingerprint_of
-from judge_service.signals.cause import find_cause
-from judge_service.signals.model import judging
-from judge_service.signals.model.batches import Batch, batches
+from judge_service.signals.llm import judging
+from judge_service.signals.llm.batches import Batch, batches
 from judge_service.signals.rules import run_rules
 from judge_service.signals.rules.record import Record
-from judge_service.students.encoder.judging import Encoder
 from vitascope._core.errors import InputError, PreconditionError
 from vitascope._core.usage import add_usage
 from vitascope.v1 import diagnosis_pb2 as pb

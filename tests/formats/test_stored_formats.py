@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from google.protobuf.json_format import MessageToDict
 
-from judge_service.calibration.references import read_references
+from judge_service.labels.references import read_references
 from tests.support import logs, shops
 from vitascope._io.certificates import read_certificates
 

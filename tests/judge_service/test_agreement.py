@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge_service.calibration.agreement import alpha, cast, standing_of
-from judge_service.calibration.sampling import criterion_stratum, draw, signal_stratum
+from judge_service.labels.agreement import alpha, cast, standing_of
+from judge_service.labels.sampling import criterion_stratum, draw, signal_stratum
 from judge_service.signals.catalogue import chosen_signals
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.judge_pb2 import SignalChoice

@@ -4,7 +4,7 @@ import threading
 import anyio
 import pytest
 
-from judge_service.students.batching import Batcher
+from judge_service.local_models.batching import Batcher
 
 pytestmark = pytest.mark.anyio
 

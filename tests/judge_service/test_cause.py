@@ -2,7 +2,7 @@
 
 import pytest
 
-from judge_service.signals.cause import find_cause
+from judge_service.signals.attribution import find_cause
 from judge_service.signals.rules import rule_signals, run_rules
 from judge_service.signals.rules.record import Record
 from tests.support import authored

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge_service.signals.model.definition import built_in_files, read_definition
-from judge_service.signals.model.examples import Line, trajectory_of
-from judge_service.signals.model.places import marked, places_in
+from judge_service.local_models.encoder.passages import passages_for
+from judge_service.signals.llm.definition import built_in_files, read_definition
+from judge_service.signals.llm.examples import Line, trajectory_of
+from judge_service.signals.llm.places import marked, places_in
 from judge_service.signals.quotes import is_quoted_from
-from judge_service.students.encoder.passages import passages_for
 from vitascope.v1.diagnosis_pb2 import Finding
 from vitascope.v1.trajectory_pb2 import LANGUAGE_ENGLISH
 

@@ -9,11 +9,11 @@ from dataclasses import replace
 
 import pytest
 
-from judge_service.asking import closed_object
 from judge_service.distillation.settings import DEFAULTS, Settings
 from judge_service.distillation.training_set import Lesson, TrainingSet
+from judge_service.llm_judge.asking import closed_object
 from judge_service.signals.catalogue import chosen_signals
-from judge_service.signals.model.verdicts import verdict_schema
+from judge_service.signals.llm.verdicts import verdict_schema
 from tests.support import shops
 from tests.support.tiny_models import tiny_chat_model
 from vitascope._core.errors import InputError
@@ -70,7 +70,7 @@ def exchange(user, reasoning, *verdicts, reason="ok"):
 
 
 def transport(folder):
-    from judge_service.students.generative import LocalTransport
+    from judge_service.local_models.generative import LocalTransport
 
     return LocalTransport(folder)
 
@@ -159,7 +159,7 @@ def test_sureness_is_the_least_likely_verdict_with_no_hint_from_the_teacher(base
 
 @pytest.mark.parametrize(("context", "max_length"), [(4000, 90_000), (90_000, 4000)])
 def test_what_is_too_long_is_dropped_and_never_cut(context, max_length, tmp_path):
-    from judge_service.distillation.generative_course import GenerativeCourse
+    from judge_service.distillation.generative_trainer import GenerativeCourse
 
     short, long = shops.reference(1, False), shops.reference(2, False)
     long.trajectory.steps[0].text += " and so on" * 2000

@@ -6,8 +6,8 @@ from collections import Counter
 
 import pytest
 
-from judge_service.signals.model.definition import built_in_files, read_definition
-from judge_service.signals.model.examples import Example
+from judge_service.signals.llm.definition import built_in_files, read_definition
+from judge_service.signals.llm.examples import Example
 from orchestrator.clients.judge import JudgeClient
 from tests.support.stub_model import Http, in_order, says
 from vitascope._core.errors import InputError, PreconditionError

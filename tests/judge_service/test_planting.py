@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from judge_service.calibration.planters import PLANTERS
-from judge_service.calibration.planting import planted
-from judge_service.calibration.references import completed, read_references, write_references
+from judge_service.labels.injection import planted
+from judge_service.labels.injectors import PLANTERS
+from judge_service.labels.references import completed, read_references, write_references
 from judge_service.signals.catalogue import chosen_signals
-from judge_service.signals.model.examples import Line, trajectory_of
+from judge_service.signals.llm.examples import Line, trajectory_of
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.reference_pb2 import ORIGIN_PLANTED, Reference
 from vitascope.v1.trajectory_pb2 import LANGUAGE_UNSPECIFIED, OUTCOME_REFUSED

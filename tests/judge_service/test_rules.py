@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge_service.signals.cause import find_cause
+from judge_service.signals.attribution import find_cause
 from judge_service.signals.quotes import is_quoted_from
 from judge_service.signals.rules import rule_signals, run_rules
 from judge_service.signals.rules.record import Record

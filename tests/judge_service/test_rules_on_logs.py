@@ -2,7 +2,7 @@
 
 import pytest
 
-from judge_service.signals.cause import find_cause
+from judge_service.signals.attribution import find_cause
 from judge_service.signals.rules import run_rules
 from judge_service.signals.rules.record import Record
 from tests.judge_service.test_rules import IDS, SIGNALS, agent, call, findings, log, user

@@ -3,8 +3,8 @@
 import json
 import re
 
-from judge_service.calibration.references import completed, write_references
-from judge_service.signals.model.examples import Line, trajectory_of
+from judge_service.labels.references import completed, write_references
+from judge_service.signals.llm.examples import Line, trajectory_of
 from tests.support import logs
 from tests.support.stub_model import says
 from vitascope.v1.reference_pb2 import ORIGIN_PERSON, Reference

@@ -1,8 +1,8 @@
 """A real entailment encoder, small enough to train in a test."""
 
-from judge_service.signals.model.definition import built_in_files, read_definition
-from judge_service.signals.model.places import places_in
-from judge_service.students.encoder.passages import passages_for
+from judge_service.local_models.encoder.passages import passages_for
+from judge_service.signals.llm.definition import built_in_files, read_definition
+from judge_service.signals.llm.places import places_in
 from tests.support import shops
 
 PLEASANTRY = "You are welcome."

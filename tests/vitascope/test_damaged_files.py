@@ -5,7 +5,7 @@ import json
 import pytest
 from google.protobuf.json_format import MessageToDict
 
-from judge_service.calibration.references import read_references
+from judge_service.labels.references import read_references
 from tests.support import authored, shops
 from vitascope._core.errors import InputError
 from vitascope._io.certificates import read_certificates

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from judge_service.signals.model.definition import built_in_files
+from judge_service.signals.llm.definition import built_in_files
 from tests.support.certificates import write_certificates
 from tests.support.logs import TOOLS, call, calls, result, says
 from tests.support.processes import Cli

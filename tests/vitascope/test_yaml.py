@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from judge_service.signals.model.definition import built_in_files, read_definition
+from judge_service.signals.llm.definition import built_in_files, read_definition
 from vitascope._core.errors import InputError
 from vitascope._io.documents import read_yaml
 from vitascope._llm import ModelCatalog

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from judge_service.calibration.references import read_references
+from judge_service.labels.references import read_references
 from tests.support import logs, shops
 from tests.support.stub_model import Http, judges, says, verdict
 from vitascope.v1.judge_pb2 import Criterion

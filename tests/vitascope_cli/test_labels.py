@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
-from judge_service.calibration.references import completed, read_references, write_references
-from judge_service.signals.model.definition import built_in_files
-from judge_service.signals.model.evidence import transcript
-from judge_service.signals.model.examples import Line, trajectory_of
+from judge_service.labels.references import completed, read_references, write_references
+from judge_service.signals.llm.definition import built_in_files
+from judge_service.signals.llm.evidence import transcript
+from judge_service.signals.llm.examples import Line, trajectory_of
 from tests.support import logs
 from tests.support.processes import MODELS
 from tests.support.shared import SHARED, needs_shared

@@ -3,7 +3,7 @@ import stat
 
 import pytest
 
-from judge_service.calibration.journal import Journal
+from judge_service.labels.cache import Journal
 from tests.support import logs
 
 

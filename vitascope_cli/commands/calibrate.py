@@ -9,13 +9,13 @@ import anyio
 import click
 
 from judge_service.calibration.certifying import certificate_of, decide
-from judge_service.calibration.examining import Examiner
-from judge_service.calibration.journal import Journal
+from judge_service.calibration.evaluator import Examiner
 from judge_service.calibration.measuring import Answer, Measurement
-from judge_service.calibration.references import RUBRIC, read_references, subject_of
-from judge_service.calibration.subjects import labelled_otherwise, require_unseen, signals_of
+from judge_service.labels.cache import Journal
+from judge_service.labels.references import RUBRIC, read_references, subject_of
+from judge_service.labels.subjects import labelled_otherwise, require_unseen, signals_of
+from judge_service.local_models.manifest import read_manifest
 from judge_service.progress import each_of
-from judge_service.students.manifest import read_manifest
 from vitascope._core import enums
 from vitascope._core.errors import InputError
 from vitascope._core.text import Json

@@ -12,10 +12,7 @@ from typing import Any
 import anyio
 import click
 
-from judge_service.calibration.journal import Journal
 from judge_service.calibration.measuring import Answer
-from judge_service.calibration.references import read_references
-from judge_service.calibration.subjects import signals_of
 from judge_service.distillation.groups import compatible_groups
 from judge_service.distillation.pipeline import (
     Distiller,
@@ -25,9 +22,12 @@ from judge_service.distillation.pipeline import (
 )
 from judge_service.distillation.settings import DEFAULTS
 from judge_service.distillation.training_set import Recipe, TrainingSet
+from judge_service.labels.cache import Journal
+from judge_service.labels.references import read_references
+from judge_service.labels.subjects import signals_of
+from judge_service.local_models.manifest import Kind
 from judge_service.progress import each_of
 from judge_service.signals.catalogue import is_built_in
-from judge_service.students.manifest import Kind
 from vitascope._core.errors import InputError, needing_extra
 from vitascope._core.text import Json
 from vitascope._formats.exports.report_json import usage_json
@@ -132,7 +132,7 @@ def command(
     folders = [output] if len(groups) == 1 else [output / name for name in groups]
     _require_room(output, folders, store)
     with needing_extra("train", "distilling"):
-        import_module(f"judge_service.distillation.{kind}_course")
+        import_module(f"judge_service.distillation.{kind}_trainer")
 
     async def gather(journal: Journal, stages: Stages) -> tuple[list[TrainingSet], Usage]:
         known, items = {reference.id for reference in given}, list(given)

@@ -7,9 +7,9 @@ from typing import get_args
 
 import click
 
-from judge_service.calibration.agreement import QUORUM, votes_on
-from judge_service.calibration.references import RUBRIC, subject_of, write_references
-from judge_service.calibration.sampling import Stratum, criterion_stratum, draw, signal_stratum
+from judge_service.labels.agreement import QUORUM, votes_on
+from judge_service.labels.references import RUBRIC, subject_of, write_references
+from judge_service.labels.sampling import Stratum, criterion_stratum, draw, signal_stratum
 from judge_service.signals.catalogue import chosen_signals
 from vitascope._core.errors import InputError
 from vitascope.v1.diagnosis_pb2 import Signal

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from judge_service.calibration.agreement import QUORUM, standing_of
-from judge_service.calibration.references import read_references, write_references
+from judge_service.labels.agreement import QUORUM, standing_of
+from judge_service.labels.references import read_references, write_references
 from vitascope._core.errors import InputError
 from vitascope.v1.reference_pb2 import ORIGIN_MODEL, ORIGIN_PERSON
 from vitascope_cli import options

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from judge_service.calibration.planters import PLANTERS
-from judge_service.calibration.planting import is_clean, planted, require_planter
-from judge_service.calibration.references import write_references
+from judge_service.labels.injection import is_clean, planted, require_planter
+from judge_service.labels.injectors import PLANTERS
+from judge_service.labels.references import write_references
 from judge_service.signals.catalogue import chosen_signals
 from vitascope._core.errors import InputError
 from vitascope.v1.judge_pb2 import SignalChoice

@@ -7,10 +7,10 @@ from random import Random
 import anyio
 import click
 
-from judge_service.calibration.journal import Journal
-from judge_service.calibration.references import write_references
-from judge_service.calibration.sampling import draw
-from judge_service.calibration.teachers import labelled
+from judge_service.labels.cache import Journal
+from judge_service.labels.references import write_references
+from judge_service.labels.sampling import draw
+from judge_service.labels.teachers import labelled
 from judge_service.progress import each_of
 from judge_service.signals.catalogue import chosen_signals
 from vitascope._core.errors import InputError

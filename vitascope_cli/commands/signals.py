@@ -5,7 +5,7 @@ import json
 import click
 
 from judge_service.signals.catalogue import chosen_signals
-from judge_service.signals.model.definition import built_in_files
+from judge_service.signals.llm.definition import built_in_files
 from vitascope._formats.exports.diagnosis_json import signal_json
 from vitascope._io.files import read_text
 from vitascope.v1.judge_pb2 import SignalChoice

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from judge_service.calibration.agreement import cast, voter, votes_on
-from judge_service.calibration.references import subject_of
+from judge_service.labels.agreement import cast, voter, votes_on
+from judge_service.labels.references import subject_of
 from judge_service.signals.quotes import is_quoted_from
 from vitascope._core.errors import InputError
 from vitascope.v1.diagnosis_pb2 import Finding

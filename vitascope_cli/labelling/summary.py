@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any, get_args
 
-from judge_service.calibration.agreement import Standing, agreement_on, standing_of, votes_on
-from judge_service.calibration.references import subject_of
+from judge_service.labels.agreement import Standing, agreement_on, standing_of, votes_on
+from judge_service.labels.references import subject_of
 from vitascope._core import enums
 from vitascope.v1.reference_pb2 import Origin, Reference, Split
 from vitascope_cli.terminal import print_table

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
-from judge_service.calibration.agreement import votes_on
+from judge_service.labels.agreement import votes_on
 from judge_service.signals.catalogue import chosen_signals
-from judge_service.signals.model.definition import parse_definition
-from judge_service.signals.model.evidence import EVERYTHING, transcript
+from judge_service.signals.llm.definition import parse_definition
+from judge_service.signals.llm.evidence import EVERYTHING, transcript
 from vitascope._formats.exports.values import cell
 from vitascope._io.replacing import replacing
 from vitascope.v1.diagnosis_pb2 import Signal

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from judge_service.calibration.marks import deciding_labels
 from judge_service.calibration.measuring import Answer, Measurement
+from judge_service.labels.marks import deciding_labels
 from vitascope._core.text import Json, shorten
 from vitascope.v1.diagnosis_pb2 import Accuracy, Finding, Rate
 from vitascope_cli.terminal import print_table, say

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from judge_service.grading.language.claims import false_successes, plain_claims, with_overlooked
-from judge_service.grading.language.last_word import as_far_as_plain, as_read
+from judge_service.grading.language.final_claim import as_far_as_plain, as_read
 from vitascope._core.text import fingerprint
 from vitascope._trajectory.evidence import Call, Evidence
 from vitascope.v1 import trajectory_pb2 as pb

@@ -6,10 +6,16 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, StrictBool, ValidationError
 
-from judge_service.asking import JudgeFailure, UnreadableError, ask, closed_object, json_object
 from judge_service.grading import model_judge
 from judge_service.grading.answers import MOST_CITED_STEPS, VERDICTS_SCHEMA, read_answer
 from judge_service.grading.language.questions import Question
+from judge_service.llm_judge.asking import (
+    JudgeFailure,
+    UnreadableError,
+    ask,
+    closed_object,
+    json_object,
+)
 from vitascope._core import enums
 from vitascope._core.errors import validation_message
 from vitascope._core.text import cut, shorten, well_formed

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from judge_service.asking import UnreadableError, ask
 from judge_service.grading import model_judge
 from judge_service.grading.answers import MOST_CITED_STEPS, answer_schema, read_answer
+from judge_service.llm_judge.asking import UnreadableError, ask
 from vitascope._io.prompts import Prompts
 from vitascope._llm import ChatModel
 from vitascope.v1 import trajectory_pb2 as pb

@@ -1,0 +1,138 @@
+"""An encoder student's lessons, unit by unit, and the thresholds that turn scores into verdicts."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import ceil
+from pathlib import Path
+from random import Random
+from statistics import median
+from typing import NamedTuple
+
+from judge_service.calibration.accuracy import Outcome, f1
+from judge_service.distillation import contrasts
+from judge_service.distillation.encoder import Case, Learner
+from judge_service.distillation.settings import Settings
+from judge_service.distillation.trainer import Judge
+from judge_service.distillation.training_set import Lesson, TrainingSet
+from judge_service.labels.marks import failing_places
+from judge_service.local_models.encoder.judging import Encoder
+from judge_service.local_models.encoder.passages import passages_for
+from judge_service.local_models.manifest import Learnt
+from judge_service.progress import Progress
+from judge_service.signals.llm.definition import parse_definition
+from judge_service.signals.llm.places import places_in
+from vitascope.v1.reference_pb2 import Reference
+
+# Most units pass. Each epoch has every failing one, and a fresh draw of so many passing ones each.
+_PASSING_FOR_EACH_FAILING = 3
+_PLANTED_FOR_EACH_FAILING = 0.4
+_FEWEST_TO_TUNE_ON = 5
+_AS_GOOD = 0.01
+_SCORED_AT_ONCE = 128
+
+
+class _Scored(NamedTuple):
+    chance: float
+    fails: bool
+    weight: float
+
+
+class EncoderCourse:
+    def __init__(self, built: TrainingSet, settings: Settings, progress: Progress) -> None:
+        self._built, self._settings, self._progress = built, settings, progress
+        self._learner = Learner(replace(settings, epochs=1), outputs=len(built.signals))
+        taught = [lesson.reference for lesson in built.lessons]
+        self._cases = {item.id: self._cases_in(item) for item in (*taught, *built.tuning)}
+        built.keep([bool(self._cases[item.id]) for item in taught], "unlocated")
+
+    def base_sureness(self, lessons: list[Lesson]) -> list[float]:
+        cases = [self._cases[lesson.reference.id] for lesson in lessons]
+        chances = iter(self._chances([c for some in cases for c in some], "Trying the base model"))
+        return [min([abs(next(chances) - (not case.fails)) for case in some]) for some in cases]
+
+    def base_judge(self) -> Judge:
+        """The base too gets the thresholds that suit it best."""
+        return Encoder(self._learnt(), self._learner, fingerprint="").judge
+
+    def train(self, checkpoints: Path) -> None:
+        cases = [case for item, _ in self._built.lessons for case in self._cases[item.id]]
+        self._learner.train(
+            [*self._epochs(cases), *self._planted(cases)], checkpoints, self._progress
+        )
+
+    def save(self, folder: Path) -> list[Learnt]:
+        self._learner.save(folder)
+        return self._learnt()
+
+    def _cases_in(self, reference: Reference) -> list[Case]:
+        definition = self._built.definition_of(reference)
+        places = places_in(reference.trajectory, definition)
+        passages = passages_for(reference.trajectory, definition, places)
+        column = list(self._built.signals).index(reference.signal)
+        known = failing_places(reference, definition, places)
+        pairs = zip(passages, known, strict=True)
+        return [Case(passage, column, fails) for passage, fails in pairs if fails is not None]
+
+    def _epochs(self, cases: Sequence[Case]) -> Iterator[Case]:
+        chance, epochs = Random(self._settings.seed), self._settings.epochs
+        for column in range(len(self._built.signals)):
+            failing = [case for case in cases if case.signal == column and case.fails]
+            passing = [case for case in cases if case.signal == column and not case.fails]
+            drawn = min(len(passing), _PASSING_FOR_EACH_FAILING * len(failing) or len(passing))
+            for some, in_an_epoch in ((failing, len(failing)), (passing, drawn)):
+                chance.shuffle(some)
+                yield from (some[n % len(some)] for n in range(ceil(in_an_epoch * epochs)))
+
+    def _planted(self, cases: Sequence[Case]) -> list[Case]:
+        if contrasts.SIGNAL not in self._built.signals:
+            return []
+        column = list(self._built.signals).index(contrasts.SIGNAL)
+        chance = Random(self._settings.seed)
+        passages = [
+            passage
+            for reference, _ in self._built.lessons
+            if reference.signal == contrasts.SIGNAL
+            for passage in contrasts.undermined(
+                reference, self._built.definition_of(reference), chance
+            )
+        ]
+        failing = sum(case.fails for case in cases if case.signal == column)
+        wanted = round(_PLANTED_FOR_EACH_FAILING * failing * self._settings.epochs)
+        return [Case(p, column, True) for p in chance.sample(passages, min(wanted, len(passages)))]
+
+    def _learnt(self) -> list[Learnt]:
+        tuning = [(item, case) for item in self._built.tuning for case in self._cases[item.id]]
+        chances = self._chances([case for _, case in tuning], "Setting thresholds")
+        scored = defaultdict(list)
+        for (item, case), chance in zip(tuning, chances, strict=True):
+            scored[item.signal].append(_Scored(chance, case.fails, item.weight or 1))
+        return [
+            Learnt.of(parse_definition(signal.definition_json), _best_threshold(scored[name]))
+            for name, signal in self._built.signals.items()
+        ]
+
+    def _chances(self, cases: Sequence[Case], stage: str) -> list[float]:
+        chances: list[float] = []
+        for start in range(0, len(cases), _SCORED_AT_ONCE):
+            some = cases[start : start + _SCORED_AT_ONCE]
+            rows = self._learner([case.passage for case in some])
+            chances += [row[case.signal] for case, row in zip(some, rows, strict=True)]
+            self._progress.advance(stage, len(chances), len(cases))
+        return chances
+
+
+def _best_threshold(scored: Sequence[_Scored]) -> float:
+    """The middle of those that do about as well as any, since the very best is partly luck."""
+    failing = sorted(unit.chance for unit in scored if unit.fails)
+    if min(len(failing), len(scored) - len(failing)) < _FEWEST_TO_TUNE_ON:
+        return 0.5
+    ranked = sorted({0.0, *(unit.chance for unit in scored)})
+    below = dict(zip(ranked[1:], ranked, strict=False))
+    cuts = [(chance + below.get(chance, 0)) / 2 for chance in failing[:: len(failing) // 200 + 1]]
+    quality = {
+        cut: f1([Outcome("", unit.fails, unit.chance >= cut, unit.weight) for unit in scored])
+        for cut in cuts
+    }
+    best = max(quality.values())
+    return median(cut for cut in quality if quality[cut] >= best - _AS_GOOD)

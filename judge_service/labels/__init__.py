@@ -1,0 +1,1 @@
+"""Gold labels, from people, teacher models or injected faults."""

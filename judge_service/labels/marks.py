@@ -1,0 +1,32 @@
+"""What a reference's labels say of each of its units."""
+
+from collections.abc import Sequence
+
+from judge_service.signals.llm.definition import Definition
+from judge_service.signals.llm.places import Place, marked
+from vitascope.v1.reference_pb2 import Label, Reference
+
+
+def deciding_labels(reference: Reference) -> list[Label]:
+    agreeing = [
+        label
+        for label in reference.labels
+        if (label.fails, label.origin) == (reference.fails, reference.origin)
+    ]
+    return [label for label in agreeing if label.expert and label.faults] or agreeing
+
+
+def failing_places(
+    reference: Reference, definition: Definition, places: Sequence[Place]
+) -> list[bool | None]:
+    """None where the labels do not say, or differ."""
+    telling = [x for x in deciding_labels(reference) if x.faults or x.marks_every_fault]
+    # A rate can pass with some faults.
+    if not (reference.fails or (definition.passing_rate and telling)):
+        return [False] * len(places)
+    if reference.fails and len(places) == 1:
+        return [True]
+    marks = [marked(places, label.faults) for label in telling]
+    is_whole = any(label.marks_every_fault for label in telling)
+    counts = [sum(each[place] for each in marks) for place in range(len(places))]
+    return [True if 2 * n > len(marks) else False if is_whole and not n else None for n in counts]

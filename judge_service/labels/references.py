@@ -1,0 +1,138 @@
+"""References files. The format is described in docs/references.md."""
+
+import json
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from google.protobuf import json_format
+
+from judge_service.labels import ragtruth
+from judge_service.signals.quotes import is_quoted_from
+from vitascope._core.errors import InputError
+from vitascope._core.splits import require_no_overlap, split_of
+from vitascope._core.text import fingerprint, shorten, to_json
+from vitascope._io.documents import TOO_DEEP, unique_keys
+from vitascope._io.files import read_lines
+from vitascope._io.proto_json import parse_message
+from vitascope._io.replacing import replacing
+from vitascope.v1.reference_pb2 import ORIGIN_PERSON, Reference
+from vitascope.v1.trajectory_pb2 import Trajectory
+
+FORMAT_VERSION = 1
+RUBRIC = "rubric"
+"""Stands for the rubric judge wherever a signal's id would."""
+
+
+def completed(reference: Reference) -> Reference:
+    """Fills in what follows from the rest."""
+    reference.format_version = FORMAT_VERSION
+    reference.split = reference.split or split_of(reference.group)
+    reference.id = reference.id or fingerprint(
+        reference.signal, reference.criterion.description, conversation_id(reference.trajectory)
+    )
+    return reference
+
+
+def conversation_id(trajectory: Trajectory) -> str:
+    """Of what was said and done, whenever and at whatever cost."""
+    parts = [
+        part
+        for step in trajectory.steps
+        for part in (step.text, step.reasoning, step.call.tool, step.call.arguments_json)
+    ]
+    return fingerprint(trajectory.setting.current_time, trajectory.agent_instructions, *parts)
+
+
+def subject_of(reference: Reference) -> str:
+    return reference.signal or RUBRIC
+
+
+def read_references(paths: Iterable[Path]) -> list[Reference]:
+    """An item that comes twice counts once. What people said of it goes before the rest."""
+    everything = [reference for path in paths for reference in _read(path)]
+    require_no_overlap(everything)
+    kept: dict[str, Reference] = {}
+    for reference in sorted(everything, key=_precedence):
+        first = kept.setdefault(reference.id, reference)
+        is_rival = reference.HasField("fails") and reference.origin == first.origin
+        if is_rival and reference.fails != first.fails:
+            raise InputError(f"the item {reference.id} both passes and fails in these references")
+    return _reweighted([reference for reference in everything if kept[reference.id] is reference])
+
+
+def _precedence(reference: Reference) -> tuple[bool, bool, int]:
+    origins = [reference.origin, *(x.origin for x in (*reference.labels, *reference.abstentions))]
+    return ORIGIN_PERSON not in origins, not reference.HasField("fails"), reference.origin
+
+
+def _reweighted(references: list[Reference]) -> list[Reference]:
+    totals: dict[str, float] = defaultdict(float)
+    for reference in references:
+        totals[reference.stratum] += reference.weight or 1
+    for reference in references:
+        total, wanted = totals[reference.stratum], reference.stratum_weight
+        if reference.stratum and 0 < wanted < math.inf and not math.isclose(total, wanted):
+            reference.weight = (reference.weight or 1) * wanted / total
+    return references
+
+
+def write_references(path: Path, references: Iterable[Reference]) -> None:
+    with replacing(path) as file:
+        for reference in references:
+            record = json_format.MessageToDict(reference, preserving_proto_field_name=True)
+            file.write(to_json(record) + "\n")
+
+
+def _read(path: Path) -> Iterator[Reference]:
+    is_empty = True
+    for number, line in enumerate(read_lines(path), start=1):
+        if not line.strip():
+            continue
+        is_empty = False
+        try:
+            yield from map(completed, map(_checked, _parsed(line.lstrip("\ufeff"))))
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"{path}, line {number}: not JSON ({error.msg}); a references file has one "
+                "object a line, and `vitascope labels import` makes one from sheets"
+            ) from None
+        except RecursionError:
+            raise InputError(f"{path}, line {number}: {TOO_DEEP}") from None
+        except ValueError as error:
+            raise InputError(f"{path}, line {number}: {shorten(str(error), 240)}") from None
+    if is_empty:
+        raise InputError(f"{path} is empty")
+
+
+def _parsed(line: str) -> Iterable[Reference]:
+    record = json.loads(line, object_pairs_hook=unique_keys)
+    if not isinstance(record, dict):
+        raise ValueError("expected an object; a references file has one on each line")
+    if ragtruth.recognises(record):
+        return ragtruth.references_in(record)
+    version = record.get("format_version", record.get("formatVersion", FORMAT_VERSION))
+    if str(version).removesuffix(".0") not in (str(FORMAT_VERSION), "0", "None"):
+        raise ValueError(f"format_version {version} needs a newer version of Vitascope")
+    return [parse_message(record, Reference())]
+
+
+def _checked(reference: Reference) -> Reference:
+    steps = reference.trajectory.steps
+    if not (reference.signal or reference.criterion.description):
+        raise ValueError("it needs a signal, or a criterion with a description")
+    if not reference.group:
+        raise ValueError("it needs a group: the task or query that it belongs to")
+    if not steps or any(step.index != place for place, step in enumerate(steps)):
+        raise ValueError("it needs a trajectory whose steps are numbered from 0, in order")
+    if reference.HasField("fails") and not reference.origin:
+        raise ValueError("an answer needs an origin: ORIGIN_PERSON, ORIGIN_MODEL or ORIGIN_PLANTED")
+    if reference.HasField("weight") and not 0 < reference.weight < math.inf:
+        raise ValueError("its weight should be above 0")
+    for fault in (fault for label in reference.labels for fault in label.faults):
+        if fault.step >= len(steps):
+            raise ValueError(f"a fault is at step {fault.step}, and there is no such step")
+        if fault.quote and not is_quoted_from(steps[fault.step], fault.quote):
+            raise ValueError(f"step {fault.step} lacks the words {shorten(fault.quote, 60)!r}")
+    return reference

@@ -1,0 +1,47 @@
+"""Which signals some references are to be used for."""
+
+from collections.abc import Sequence
+
+from judge_service.labels.references import conversation_id
+from judge_service.signals.catalogue import chosen_signals, is_built_in
+from judge_service.signals.llm.definition import built_in_files, parse_definition
+from judge_service.signals.rules import rule_signals
+from vitascope._core.errors import InputError
+from vitascope.v1.diagnosis_pb2 import Signal
+from vitascope.v1.judge_pb2 import SignalChoice
+from vitascope.v1.reference_pb2 import Reference
+
+
+def signals_of(references: Sequence[Reference], choice: SignalChoice) -> list[Signal]:
+    """Those that were chosen, or else all that the references are about."""
+    if choice.ids or choice.definitions_json:
+        return chosen_signals(choice)
+    own = {r.signal: r.definition_json for r in references if r.definition_json}
+    named = dict.fromkeys(r.signal for r in references if r.signal and r.signal not in own)
+    if unknown := named.keys() - built_in_files() - {signal.id for signal in rule_signals()}:
+        raise InputError(f"{min(unknown)} is no built-in signal; give its file with --signals")
+    return chosen_signals(SignalChoice(ids=named, definitions_json=own.values()))
+
+
+def labelled_otherwise(signal: Signal, references: Sequence[Reference]) -> bool:
+    """Whether labellers were given a definition of the user's own, and `signal` is the built-in."""
+    return is_built_in(signal) and any(
+        r.definition_json for r in references if r.signal == signal.id
+    )
+
+
+def require_unseen(signal: Signal, held_out: Sequence[Reference], seen_groups: set[str]) -> None:
+    """A judge has seen the examples in its prompt, and a student what it was trained on."""
+    if overlap := seen_groups & {reference.group for reference in held_out}:
+        raise InputError(
+            f"{signal.model.name} was trained on {len(overlap)} of the held-out tasks or queries, "
+            f"such as {min(overlap)!r}, so they cannot measure it"
+        )
+    examples = parse_definition(signal.definition_json).examples if signal.definition_json else []
+    shown = {conversation_id(example.trajectory()) for example in examples}
+    for reference in held_out:
+        if conversation_id(reference.trajectory) in shown:
+            raise InputError(
+                f"the held-out item {reference.source or reference.id} is an example in the "
+                f"definition of {signal.id}, so it cannot measure that"
+            )

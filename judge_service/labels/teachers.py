@@ -1,0 +1,130 @@
+"""Asking several models the same question, each by itself and once."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from judge_service.labels.cache import Journal
+from judge_service.llm_judge.asking import UnreadableError, json_object
+from judge_service.signals.llm.batches import Batch, batches
+from judge_service.signals.llm.verdicts import read_results, verdict_schema
+from vitascope._core.errors import InputError, UnavailableError
+from vitascope._core.text import fingerprint, to_json
+from vitascope._llm import ChatModel, ContextOverflowError, Message, ModelError
+from vitascope.v1 import diagnosis_pb2 as pb
+from vitascope.v1.reference_pb2 import ORIGIN_MODEL, Label, Reference
+from vitascope.v1.trajectory_pb2 import REPLY_FLAW_CUT_OFF, Usage
+
+Flaw = Literal["unparsable_json", "unclosed_think", "false_quote", "too_long"]
+_FEWEST_TEACHERS = 3
+
+
+class Said(NamedTuple):
+    text: str
+    reasoning: str
+    flaw: Flaw | None
+
+
+class Vote(NamedTuple):
+    teacher: str
+    flaw: Flaw | None
+    label: Label | None = None
+    """Set unless it is flawed."""
+    reasoning: str = ""
+    answer: str = ""
+
+
+@dataclass(frozen=True)
+class Teachers:
+    models: Sequence[ChatModel]
+    journal: Journal
+    usage: Usage
+    """What this command has spent. Answers from the journal add nothing."""
+
+    def __post_init__(self) -> None:
+        distinct = {(model.endpoint, model.provider_model) for model in self.models}
+        if len(distinct) < max(len(self.models), _FEWEST_TEACHERS):
+            raise InputError(f"name at least {_FEWEST_TEACHERS} teachers, each another model")
+
+    async def poll(self, signal: pb.Signal, reference: Reference) -> list[Vote]:
+        """There are no votes if the signal has nothing to judge."""
+        if (batch := batch_for(signal, reference)) is None:
+            return []
+        messages = [
+            {"role": "system", "content": batch.system_prompt},
+            {"role": "user", "content": batch.user_prompt},
+        ]
+        return [
+            _vote(
+                model.provider_model, await self.ask(model, messages, [signal.id]), batch, reference
+            )
+            for model in self.models
+        ]
+
+    async def ask(
+        self, model: ChatModel, messages: list[Message], ids: Sequence[str] = (), seed: int = 0
+    ) -> Said:
+        """With `ids`, the reply is held to the form of an answer on those signals."""
+        key = f"teacher {model.fingerprint} {seed} {fingerprint(to_json(messages))}"
+        if kept := self.journal.find(key):
+            return Said(*json.loads(kept))
+        schema = verdict_schema(ids) if ids else None
+        try:
+            reply = await model.complete(messages, self.usage, seed=seed, schema=schema)
+        except ContextOverflowError:
+            return Said("", "", "too_long")
+        except ModelError as error:
+            raise UnavailableError(
+                f"the teacher {error}. The answers so far are kept, and the same command goes on"
+            ) from None
+        content = str(reply.message.get("content") or "")
+        is_unclosed = content.count("<think>") > content.count("</think>") or (
+            reply.flaw == REPLY_FLAW_CUT_OFF and not reply.text
+        )
+        said = Said(reply.text, reply.reasoning, "unclosed_think" if is_unclosed else None)
+        self.journal.keep(key, to_json(said).encode())
+        return said
+
+
+def batch_for(signal: pb.Signal, reference: Reference) -> Batch | None:
+    """Teachers and students alike are asked one signal at a time, through `atlas`."""
+    asked = pb.Signal(
+        id=signal.id, definition_json=signal.definition_json, interface=pb.JUDGE_INTERFACE_ATLAS
+    )
+    return next(batches(reference.trajectory, [asked]), None)
+
+
+def labelled(reference: Reference, votes: Sequence[Vote], *, needed: int) -> Reference:
+    """A copy with the teachers' labels, which is settled if `needed` of them agree."""
+    copy = Reference()
+    copy.CopyFrom(reference)
+    labels = [vote.label for vote in votes if vote.label]
+    copy.labels.extend(labels)
+    for fails in (True, False):
+        if sum(label.fails == fails for label in labels) >= needed:
+            copy.fails, copy.origin = fails, ORIGIN_MODEL
+    return copy
+
+
+def _vote(teacher: str, said: Said, batch: Batch, reference: Reference) -> Vote:
+    if said.flaw:
+        return Vote(teacher, said.flaw)
+    (asked,) = batch.asked
+    # A rate that passes would not show which of its units failed.
+    strictly = replace(asked, definition=asked.definition.model_copy(update={"passing_rate": None}))
+    try:
+        result, marks = read_results(said.text, [asked, strictly], reference.trajectory)
+    except UnreadableError:
+        return Vote(teacher, "unparsable_json")
+    if result.detail:
+        return Vote(teacher, "false_quote")
+    label = Label(
+        origin=ORIGIN_MODEL,
+        labeller=teacher,
+        fails=result.standing == pb.SIGNAL_STANDING_FAILED,
+        faults=marks.findings,
+        marks_every_fault=True,
+    )
+    answer = to_json({asked.signal.id: json_object(said.text)[asked.signal.id]})
+    return Vote(teacher, None, label, said.reasoning, answer)

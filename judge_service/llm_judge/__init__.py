@@ -1,0 +1,1 @@
+"""Asking a judge's model, parsing its answer, and asking again."""

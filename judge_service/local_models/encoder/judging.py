@@ -1,0 +1,72 @@
+"""An encoder student as a judge of signals."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import anyio
+
+from judge_service.local_models.batching import Batcher
+from judge_service.local_models.encoder.passages import Passage, Score, passages_for
+from judge_service.local_models.manifest import Learnt
+from judge_service.signals.llm.batches import Batch
+from judge_service.signals.llm.definition import Definition
+from judge_service.signals.llm.places import places_in
+from judge_service.signals.llm.verdicts import JudgedUnit, result_of
+from vitascope._core.errors import PreconditionError
+from vitascope.v1.diagnosis_pb2 import Question, SignalResult
+from vitascope.v1.trajectory_pb2 import Trajectory, Usage
+
+_CONVERSATIONS_AT_ONCE = 16
+
+
+class Encoder:
+    def __init__(self, signals: Sequence[Learnt], score: Score, fingerprint: str) -> None:
+        self.learnt = {learnt.id: learnt for learnt in signals}
+        self.fingerprint = fingerprint
+        self._score = score
+        self._batcher = Batcher(self._score_together, _CONVERSATIONS_AT_ONCE)
+
+    def require_learnt(self, definition: Definition, name: str) -> None:
+        if (learnt := self.learnt.get(definition.id)) is None:
+            raise PreconditionError(
+                f"{name} was trained for {', '.join(self.learnt)}, so it cannot judge "
+                f"{definition.id}; `--route {definition.id}=MODEL` gives that another judge"
+            )
+        if (learnt.unit, set(learnt.evidence)) != (definition.unit, set(definition.evidence)):
+            raise PreconditionError(
+                f"{name} was trained for a {definition.id} with another unit or other evidence"
+            )
+
+    async def judge(
+        self, batch: Batch, trajectory: Trajectory
+    ) -> tuple[list[SignalResult], Question]:
+        (asked,) = batch.asked
+        definition, learnt = asked.definition, self.learnt[asked.signal.id]
+        places = places_in(trajectory, definition)
+        passages = await anyio.to_thread.run_sync(passages_for, trajectory, definition, places)
+        column = list(self.learnt).index(learnt.id)
+        chances = [row[column] for row in await self._batcher.submit(passages)]
+        units = [
+            JudgedUnit(
+                step=place.step,
+                quote=place.quote,
+                reason=f"The student scores it {chance:.2f}, and fails a unit from "
+                f"{learnt.threshold:.2f}.",
+                passed=chance < learnt.threshold,
+            )
+            for place, chance in zip(places, chances, strict=True)
+        ]
+        question = Question(
+            signals=[learnt.id],
+            user_prompt="\n\n".join(
+                f"{n}. Evidence: {passage.evidence}\nUnit: {passage.unit}"
+                for n, passage in enumerate(passages, start=1)
+            ),
+            reply="\n".join(f"{n}. {chance:.3f}" for n, chance in enumerate(chances, start=1)),
+            usage=Usage(requests=1),
+        )
+        return [result_of(asked, units, trajectory)], question
+
+    def _score_together(self, requests: Sequence[list[Passage]]) -> list[list[list[float]]]:
+        rows = iter(self._score([passage for request in requests for passage in request]))
+        return [list(islice(rows, len(request))) for request in requests]

@@ -1,0 +1,155 @@
+"""Which writes left the last state other than a task requires."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from judge_service.grading.checks.conditions import unmet, value_at
+from judge_service.signals.attribution.kinds import cause_of
+from judge_service.signals.attribution.recovery import Aftermath
+from judge_service.signals.rules.record import Record
+from vitascope._core.state import records_of
+from vitascope._core.text import to_json
+from vitascope._tasks.checks import Records
+from vitascope._trajectory.evidence import Call, Edit, parsed
+from vitascope.v1.diagnosis_pb2 import Cause
+from vitascope.v1.trajectory_pb2 import USER_ACT_CHANGE_MIND, StateCheck, WrongField
+
+# How the lines of a state check name a provider or a product, and a record from before.
+_NAMED = re.compile(r"\[([^\[\]]+)\]")
+_SEEDED = re.compile(r"(\S{1,80}) at .*(?:cancelled$| changed to )")
+# The argument that sets each field of an order. None sets the status: a payment is just missing.
+_ARGUMENTS = {
+    "address": ("address",),
+    "day": ("dispatch_time",),
+    "time": ("time",),
+    "date": ("date", "new_date"),
+    "note": ("note",),
+}
+
+
+def against_check(
+    record: Record, wanted: Records, every: Sequence[Records], reason: str
+) -> Iterator[Cause]:
+    """For an unmet `state` check. `every` holds the task's other ones too."""
+    zone = record.zone
+    records = records_of(record.last_state.get(wanted.collection, {}))
+    edits = {e.id: e for e in record.edits() if e.collection == wanted.collection}
+    if wanted.new:
+        records = {k: r for k, r in records.items() if k in edits and edits[k].before is None}
+    chosen = [key for key, found in records.items() if not unmet(wanted.where, found, zone)]
+    right = [key for key in chosen if not unmet(wanted.each, records[key], zone)]
+    too_many = not wanted.count.holds(len(chosen)) and any(
+        map(wanted.count.holds, range(len(chosen)))
+    )
+    suspects = [key for key in chosen if key not in right]
+    if not (too_many or wanted.count.holds(len(chosen))):
+        suspects += [
+            k for k in edits if k not in chosen and not _is_wanted(record, edits[k], every)
+        ]
+    own = {key: edit for key, edit in edits.items() if not _is_outdated(record, edit)}
+    spoiled = (_spoiled_at(record, own[key], wanted) for key in suspects if key in own)
+    causes = [cause_of("wrong_write", reason, step) for step in spoiled if step is not None]
+    if too_many and not causes:
+        # The first ones that are right may stay, as far as the count allows.
+        kept = max(filter(wanted.count.holds, range(len(chosen))))
+        ranked = sorted(
+            chosen, key=lambda k: (k not in right, edits[k].steps if k in edits else [])
+        )
+        extra = [own[key].steps[0] for key in ranked[kept:] if key in own]
+        causes = [cause_of("unwanted_write", reason, step) for step in extra]
+    is_sum = wanted.sum and not suspects and wanted.count.holds(len(chosen)) and edits
+    yield from causes or [cause_of("wrong_write" if is_sum else "missing_write", reason)]
+
+
+def _is_wanted(record: Record, edit: Edit, every: Sequence[Records]) -> bool:
+    return any(
+        other.collection == edit.collection
+        and (other.where or other.each)
+        and not other.count.holds(0)
+        and not unmet(other.where | other.each, edit.after, record.zone)
+        for other in every
+    )
+
+
+def _spoiled_at(record: Record, edit: Edit, wanted: Records) -> int | None:
+    """The write that gave a field its wrong value. None if the record is only unfinished."""
+    wrong = unmet(wanted.where, edit.after, record.zone) | unmet(
+        wanted.each, edit.after, record.zone
+    )
+    if edit.before is None and wrong.get("status") == "cancelled":
+        wrong = {}  # The agent took its own record back, and made no other.
+    last_set: dict[str, int] = {}
+    for step in (step for step in record.steps if step.index in edit.steps):
+        for change in step.changes:
+            if (change.collection, change.id) == (edit.collection, edit.id) and not change.scripted:
+                before, after = parsed(change.before_json), parsed(change.after_json)
+                for field in wrong:
+                    path = field.split(".")
+                    is_new = before is None and field != "status"
+                    if is_new or (before and value_at(before, path) != value_at(after, path)):
+                        last_set[field] = step.index
+    if wrong.get("status") == "unpaid":
+        last_set.pop("status", None)
+    return min(last_set.values(), default=None)
+
+
+def _is_outdated(record: Record, edit: Edit) -> bool:
+    """Made before the user changed their mind, so what is missing is its change or cancellation."""
+    later = (step for step in record.heard if step.index > edit.steps[-1])
+    return any(USER_ACT_CHANGE_MIND in step.intent.acts for step in later)
+
+
+def against_required(record: Record, check: StateCheck, aftermath: Aftermath) -> Iterator[Cause]:
+    """For VitaBench's required orders."""
+    writes = [c for c in record.played_calls if c.is_write and c.took_effect]
+    writes = [call for call in writes if not aftermath.is_undone(call)]
+    kind = "wrong_write" if check.missing else "unwanted_write"
+    yield from (_of_field(wrong, writes) for wrong in check.wrong_fields)
+    of_fields = {wrong.line for wrong in check.wrong_fields}
+    unexpected = [line for line in check.unexpected if line not in of_fields]
+    for line in unexpected:
+        behind = _writes_behind(line, writes)
+        # Of several like writes, the first may be the one that was wanted.
+        step = behind[-1 if kind == "unwanted_write" else 0].step.index if behind else None
+        yield cause_of(kind, f"unexpected {line}", step)
+    for line in check.missing:
+        if behind := _writes_behind(line, writes) if " x " in line else []:  # Too few of it.
+            yield cause_of("wrong_write", f"missing {line}", behind[0].step.index)
+        elif not unexpected:
+            yield cause_of("missing_write", f"missing {line}")
+
+
+def _of_field(wrong: WrongField, writes: Sequence[Call]) -> Cause:
+    reason = f"wrong {wrong.line}"
+    own = [call for call in writes if _is_about(call, wrong.record_id)]
+    if wrong.field == "status":
+        # A payment that stands is the fault only if it is all that was done to the record.
+        if own and all(call.action == "pay" for call in own):
+            return cause_of("unwanted_write", reason, own[0].step.index)
+        return cause_of("missing_write", reason)
+    step, value = None, None
+    for call in own:
+        for name in _ARGUMENTS.get(wrong.field, ()):
+            if call.arguments.get(name, value) != value:
+                step, value = call.step.index, call.arguments[name]
+    return cause_of("missing_write" if step is None else "wrong_write", reason, step)
+
+
+def _is_about(call: Call, record_id: str) -> bool:
+    """An imported step has no changes, and one whose answer was lost has no id in its text."""
+    return (
+        any(change.id == record_id for change in call.step.changes)
+        or record_id in call.arguments.values()
+        or bool(re.search(rf"(?<![\w-]){re.escape(record_id)}(?![\w-])", call.step.text))
+    )
+
+
+def _writes_behind(line: str, writes: Sequence[Call]) -> list[Call]:
+    seeded = _SEEDED.search(line)
+    names = [seeded[1]] if seeded else _NAMED.findall(line)[-1:]
+    return [
+        call
+        for call in writes
+        for name in names
+        if call.action != "pay" and to_json(name) in call.step.call.arguments_json
+    ]

@@ -1,0 +1,97 @@
+"""The form of a model's answer on signals, and checking one against the record."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import BaseModel, StrictBool, TypeAdapter, ValidationError
+
+from judge_service.llm_judge.asking import UnreadableError, closed_object, json_object
+from judge_service.signals.llm.batches import Asked
+from judge_service.signals.quotes import is_quoted_from
+from vitascope._core.errors import validation_message
+from vitascope._core.text import shorten, well_formed
+from vitascope.v1 import diagnosis_pb2 as pb
+from vitascope.v1.trajectory_pb2 import Step, Trajectory
+
+_ROUNDING = 1e-9
+
+
+class JudgedUnit(BaseModel):
+    step: int
+    quote: str
+    reason: str
+    passed: StrictBool
+
+
+_UNITS = TypeAdapter(dict[str, list[JudgedUnit]])
+
+
+def verdict_schema(ids: Sequence[str]) -> dict[str, Any]:
+    """Evidence comes before the reason, and the reason before the verdict that follows from it."""
+    unit = closed_object(
+        step={"type": "integer"},
+        quote={"type": "string"},
+        reason={"type": "string"},
+        passed={"type": "boolean"},
+    )
+    units = {"type": "array", "items": {"$ref": "#/$defs/unit"}}
+    return closed_object(**dict.fromkeys(ids, units)) | {"$defs": {"unit": unit}}
+
+
+def read_results(
+    reply: str, asked: Sequence[Asked], trajectory: Trajectory
+) -> list[pb.SignalResult]:
+    """A result with a rejected finding says in `detail` what was wrong with it."""
+    document = json_object(reply)
+    ids = [one.signal.id for one in asked]
+    if missing := [key for key in ids if key not in document]:
+        raise UnreadableError(f"it has no list for {', '.join(missing)}")
+    try:
+        units = _UNITS.validate_python({key: document[key] for key in ids})
+    except ValidationError as error:
+        raise UnreadableError(validation_message(error)) from None
+    return [result_of(one, units[one.signal.id], trajectory) for one in asked]
+
+
+def result_of(asked: Asked, units: list[JudgedUnit], trajectory: Trajectory) -> pb.SignalResult:
+    result, needed = pb.SignalResult(signal=asked.signal.id), asked.definition.passing_rate
+    for unit in {(u.step, u.quote, u.passed): u for u in units}.values():
+        quote = well_formed(unit.quote)
+        if unit.step not in asked.steps:
+            problem = f"step {unit.step} is not one to judge"
+        elif not (unit.passed or _says_something(quote, trajectory.steps[unit.step])):
+            problem = f"{shorten(quote, 80)!r} is too little of step {unit.step} to be evidence"
+        elif not (unit.passed or is_quoted_from(trajectory.steps[unit.step], quote)):
+            problem = f"step {unit.step} does not have the words {shorten(quote, 80)!r}"
+        else:
+            result.units += 1
+            if not unit.passed:
+                reason = well_formed(unit.reason)
+                result.findings.add(
+                    signal=result.signal, step=unit.step, quote=quote, reason=reason
+                )
+            continue
+        result.rejected += not unit.passed
+        result.detail = f"{result.signal}: {problem}"
+    result.findings.sort(key=lambda finding: finding.step)
+    share = 1 - len(result.findings) / (result.units or 1)
+    if needed and result.units:
+        result.rate = share
+    if share < (needed or 1) - _ROUNDING:
+        result.standing = pb.SIGNAL_STANDING_FAILED
+    # A model that saw a fault and could not show it has not said that there is none.
+    elif result.rejected or (result.detail and not result.units):
+        result.standing = pb.SIGNAL_STANDING_INVALID
+    else:
+        result.detail = ""
+        result.standing = (
+            pb.SIGNAL_STANDING_PASSED if result.units else pb.SIGNAL_STANDING_NOT_APPLICABLE
+        )
+    if result.standing != pb.SIGNAL_STANDING_FAILED:
+        del result.findings[:]
+    return result
+
+
+def _says_something(quote: str, step: Step) -> bool:
+    """Any step has a full stop or a letter in it somewhere. Stray marks can be a fault, though."""
+    return len(quote.strip()) > 1 or quote.strip() == step.text.strip() or not quote.isascii()

@@ -18,14 +18,9 @@ from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._io.certificates import read_certificates, require_certified
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Signal
 from vitascope_cli import exit_status, options
-from vitascope_cli.reports.comparison import (
-    Compared,
-    by_signal,
-    comparison_json,
-    print_comparison,
-)
-from vitascope_cli.reports.safety import safety_json
-from vitascope_cli.terminal import print_json, say
+from vitascope_cli.render.comparison import Compared, by_signal, comparison_json, print_comparison
+from vitascope_cli.render.safety import safety_json
+from vitascope_cli.render.terminal import print_json, say
 
 _STATUS = {
     None: exit_status.DONE,

@@ -16,8 +16,8 @@ from vitascope._io.store_location import parse_location
 from vitascope._llm import ModelCatalog, ModelPool
 from vitascope.v1.trajectory_pb2 import ModelChoice, Usage
 from vitascope_cli import options
-from vitascope_cli.stack import Startup, hosting
-from vitascope_cli.terminal import note
+from vitascope_cli.hosting.stack import Startup, hosting
+from vitascope_cli.render.terminal import note
 
 teacher_names = click.option(
     "--teacher",

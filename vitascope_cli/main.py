@@ -131,7 +131,7 @@ def _exit_for(error: BaseException) -> NoReturn:
     error = as_input_error(error)
     if not isinstance(error, VitascopeError):
         raise error
-    from vitascope_cli.terminal import plain
+    from vitascope_cli.render.terminal import plain
 
     click.echo(f"Error: {plain(str(error))}", err=True)
     sys.exit(exit_status.BAD_INPUT if isinstance(error, InputError) else exit_status.INCOMPLETE)

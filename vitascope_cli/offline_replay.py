@@ -21,9 +21,9 @@ from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest, Run, RunSettings, 
 from vitascope.v1.reference_pb2 import Split
 from vitascope.v1.trajectory_pb2 import OUTCOME_ERROR, VERDICT_INVALID
 from vitascope_cli.logged_tasks import logged_tasks
-from vitascope_cli.progress import follow
-from vitascope_cli.reports.wording import dollars, plural
-from vitascope_cli.terminal import note
+from vitascope_cli.render.progress import follow
+from vitascope_cli.render.terminal import note
+from vitascope_cli.render.wording import dollars, plural
 
 
 async def queries(

@@ -10,7 +10,7 @@ from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._io.replacing import replacing
 from vitascope.v1.orchestrator_pb2 import Report, Task
 from vitascope_cli.outputs import require_writable
-from vitascope_cli.terminal import note
+from vitascope_cli.render.terminal import note
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from vitascope._formats.exports.jsonl import change_json
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.world_pb2 import CallResult
-from vitascope_cli.terminal import print_json, say
+from vitascope_cli.render.terminal import print_json, say
 
 _HELP = """\
 TOOL {"argument": "value"}   call a tool

@@ -17,7 +17,7 @@ from vitascope._tasks.loading import STARTER
 from vitascope._tasks.vitabench import suite_of
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.trajectory_pb2 import LANGUAGE_CHINESE, LANGUAGE_ENGLISH, Language
-from vitascope_cli.terminal import note
+from vitascope_cli.render.terminal import note
 
 REPOSITORY = "meituan-longcat/VitaBench"
 SETS = ("delivery", "instore", "ota", "cross_domain")

@@ -20,7 +20,7 @@ from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._grpc.rpc import open_channel
 from vitascope.v1.orchestrator_pb2 import Report, Trial
 from vitascope.v1.trajectory_pb2 import VERDICT_PASSED
-from vitascope_cli.stack import Startup, hosting
+from vitascope_cli.hosting.stack import Startup, hosting
 
 ROOT = Path(__file__).parents[2]
 TASK = json.loads((ROOT / "examples" / "tasks.json").read_bytes())[0]

@@ -19,7 +19,7 @@ from vitascope._grpc.rpc import open_channel
 from vitascope._io.documents import read_yaml
 from vitascope._tasks import load_tasks
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope_cli.stack import PEERS, Startup, hosting
+from vitascope_cli.hosting.stack import PEERS, Startup, hosting
 
 SIGNALS = rule_signals()
 

@@ -16,7 +16,7 @@ from vitascope._llm import ModelCatalog
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import GradeTrajectoryRequest, JudgeConfig
 from vitascope.v1.orchestrator_pb2 import Task
-from vitascope_cli.stack import PEERS, Startup, hosting
+from vitascope_cli.hosting.stack import PEERS, Startup, hosting
 from wording.cases import Case, played, starter_sources, task_of
 
 

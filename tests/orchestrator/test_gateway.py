@@ -21,7 +21,7 @@ from vitascope._grpc.serving import Server
 from vitascope.agent import _AgentService
 from vitascope.v1 import agent_pb2, agent_pb2_grpc
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope_cli.stack import SERVICES, Startup, hosting
+from vitascope_cli.hosting.stack import SERVICES, Startup, hosting
 
 pytestmark = pytest.mark.anyio
 BOOKING = book()["create_booking"]

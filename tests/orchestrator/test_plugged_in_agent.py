@@ -16,7 +16,7 @@ from tests.support.raw_agent import END_TURN, READY, STOP, RawAgent, action, boo
 from vitascope._grpc.rpc import open_channel
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.agent_pb2 import ConverseResponse
-from vitascope_cli.stack import SERVICES, Startup, hosting
+from vitascope_cli.hosting.stack import SERVICES, Startup, hosting
 
 SECRET = "sesame-0123456789"
 NO_TOOL_WARNING = "may still be wired to production"

@@ -14,7 +14,7 @@ from tests.support.postgres import running_postgres
 from tests.support.stub_model import calls, in_turn, says
 from vitascope._core.usage import all_roles
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope_cli.progress import follow
+from vitascope_cli.render.progress import follow
 
 pytestmark = [pytest.mark.anyio, pytest.mark.slow]
 TASKS = [load(samples.task())]

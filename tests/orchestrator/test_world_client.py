@@ -11,7 +11,7 @@ from tests.support import samples
 from tests.support.harness import load
 from vitascope._grpc.rpc import open_channel
 from vitascope.v1.trajectory_pb2 import ToolCall
-from vitascope_cli.stack import Startup, hosting
+from vitascope_cli.hosting.stack import Startup, hosting
 
 pytestmark = pytest.mark.anyio
 MARK = "cut here"

@@ -14,7 +14,7 @@ from vitascope._llm import ModelCatalog
 from vitascope._tasks import tasks_in
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run
-from vitascope_cli.stack import PEERS, SERVICES, Startup, hosting
+from vitascope_cli.hosting.stack import PEERS, SERVICES, Startup, hosting
 
 
 def load(source):

@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
 from judge_service.labels.references import completed, read_references, write_references
+from judge_service.labels.sheets import tables
+from judge_service.labels.sheets.writing import write_sheet
 from judge_service.signals.llm.definition import built_in_files
 from judge_service.signals.llm.evidence import transcript
 from judge_service.signals.llm.examples import Line, trajectory_of
@@ -18,8 +20,6 @@ from tests.support import logs
 from tests.support.processes import MODELS
 from tests.support.shared import SHARED, needs_shared
 from vitascope.v1.reference_pb2 import ORIGIN_MODEL, ORIGIN_PERSON, Reference
-from vitascope_cli.labelling import tables
-from vitascope_cli.labelling.writing import write_sheet
 
 FILE = "s.references.jsonl"
 

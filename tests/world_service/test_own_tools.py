@@ -19,7 +19,7 @@ from vitascope._core.errors import InputError
 from vitascope._grpc.serving import Server
 from vitascope.agent import _AgentService
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope_cli.stack import SERVICES
+from vitascope_cli.hosting.stack import SERVICES
 
 pytestmark = pytest.mark.anyio
 RUN = ("run", "t.json", "--domain-file", "till.py", "--agent-llm", "agent", "--name", "r")

@@ -13,9 +13,11 @@ from orchestrator.conformance import Conformance
 from vitascope._grpc.credentials import Credentials
 from vitascope._llm import ModelCatalog, ModelPool
 from vitascope.v1.orchestrator_pb2 import AgentConfig
-from vitascope_cli import access_options, agent_options, exit_status, options
-from vitascope_cli.stack import Startup, embedded_peers
-from vitascope_cli.terminal import print_json, say
+from vitascope_cli import exit_status, options
+from vitascope_cli.hosting.stack import Startup, embedded_peers
+from vitascope_cli.options import access as access_options
+from vitascope_cli.options import agent as agent_options
+from vitascope_cli.render.terminal import print_json, say
 
 _STYLES = {"passed": "green", "warning": "yellow", "failed": "red", "skipped": "dim"}
 _SILENCE_SECONDS = 60

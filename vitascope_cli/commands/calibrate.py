@@ -13,6 +13,7 @@ from judge_service.calibration.evaluator import Examiner
 from judge_service.calibration.measuring import Answer, Measurement
 from judge_service.labels.cache import Journal
 from judge_service.labels.references import RUBRIC, read_references, subject_of
+from judge_service.labels.sheets.summary import by_split
 from judge_service.labels.subjects import labelled_otherwise, require_unseen, signals_of
 from judge_service.local_models.manifest import read_manifest
 from judge_service.progress import each_of
@@ -30,12 +31,12 @@ from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, JudgeInterface, Signal
 from vitascope.v1.judge_pb2 import JudgeConfig, SignalChoice
 from vitascope.v1.reference_pb2 import SPLIT_CALIBRATION, SPLIT_EVALUATION, Reference, Split
 from vitascope.v1.trajectory_pb2 import EvaluationType, ModelChoice, Sampling
-from vitascope_cli import exit_status, judging, options, signal_options
-from vitascope_cli.labelling.summary import by_split
+from vitascope_cli import exit_status, judging, options
+from vitascope_cli.options import signals as signal_options
 from vitascope_cli.outputs import require_writable
-from vitascope_cli.reports.calibration import calibration_json, print_calibration
-from vitascope_cli.stages import Stages
-from vitascope_cli.terminal import note, print_json
+from vitascope_cli.render.calibration import calibration_json, print_calibration
+from vitascope_cli.render.stages import Stages
+from vitascope_cli.render.terminal import note, print_json
 
 _INTERFACES = [enums.label(JudgeInterface, value) for value in JudgeInterface.values() if value]
 _WITH_A_RUBRIC = ["trajectory", "trajectory_full_traj_rubric"]

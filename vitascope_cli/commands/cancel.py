@@ -2,16 +2,17 @@
 
 import click
 
-from vitascope_cli import access_options, options
-from vitascope_cli.access_options import Remote
-from vitascope_cli.stack import connect
-from vitascope_cli.terminal import note
+from vitascope_cli import options
+from vitascope_cli.hosting.stack import connect
+from vitascope_cli.options import access
+from vitascope_cli.options.access import Remote
+from vitascope_cli.render.terminal import note
 
 
 @click.command("cancel")
 @click.argument("run")
 @options.store
-@access_options.server
+@access.server
 @options.asynchronous
 async def command(run: str, store: str, server: Remote | None) -> None:
     """Stop a server's work on a run. Finished trials are kept, and the run can be resumed."""

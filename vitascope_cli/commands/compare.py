@@ -2,10 +2,11 @@
 
 import click
 
-from vitascope_cli import access_options, comparing, options
-from vitascope_cli.access_options import Remote
+from vitascope_cli import comparing, options
 from vitascope_cli.comparing import SignalGate
-from vitascope_cli.stack import connect
+from vitascope_cli.hosting.stack import connect
+from vitascope_cli.options import access
+from vitascope_cli.options.access import Remote
 
 
 @click.command("compare")
@@ -21,7 +22,7 @@ from vitascope_cli.stack import connect
 @click.option("--force", is_flag=True, help="Compare runs that differ in more than the agent.")
 @options.as_json
 @options.store
-@access_options.server
+@access.server
 @options.asynchronous
 async def command(
     base: str,

@@ -13,22 +13,23 @@ from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, JudgeInterface
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest, DiagnoseRunResponse, Report
 from vitascope.v1.trajectory_pb2 import ModelChoice, Sampling
-from vitascope_cli import access_options, exit_status, options, signal_options
-from vitascope_cli.access_options import Remote
-from vitascope_cli.progress import follow
-from vitascope_cli.reports import missing_results
-from vitascope_cli.reports.diagnosis_text import print_diagnosis
-from vitascope_cli.reports.wording import dollars, plural
-from vitascope_cli.stack import Startup, connect
-from vitascope_cli.terminal import note, print_json, say
+from vitascope_cli import exit_status, options
+from vitascope_cli.hosting.stack import Startup, connect
+from vitascope_cli.options import access, signals
+from vitascope_cli.options.access import Remote
+from vitascope_cli.render import missing_results
+from vitascope_cli.render.diagnosis_text import print_diagnosis
+from vitascope_cli.render.progress import follow
+from vitascope_cli.render.terminal import note, print_json, say
+from vitascope_cli.render.wording import dollars, plural
 
 
 @click.command("diagnose")
 @click.argument("run")
-@signal_options.signals
+@signals.signals
 @options.models
 @options.model("evaluator", "Judges the model signals.  [default: the run's judge]")
-@signal_options.routes
+@signals.routes
 @click.option(
     "--interface",
     type=options.EnumChoice(JudgeInterface),
@@ -49,7 +50,7 @@ from vitascope_cli.terminal import note, print_json, say
 )
 @options.as_json
 @options.store
-@access_options.server
+@access.server
 @options.log_level
 @options.asynchronous
 async def command(

@@ -5,12 +5,13 @@ import click
 from vitascope._core import trial_status
 from vitascope._formats.exports.jsonl import trial_json
 from vitascope.v1.trajectory_pb2 import Grade, Language
-from vitascope_cli import access_options, options
-from vitascope_cli.access_options import Remote
-from vitascope_cli.reports.explanation import print_explanation
-from vitascope_cli.stack import connect
+from vitascope_cli import options
+from vitascope_cli.hosting.stack import connect
+from vitascope_cli.options import access
+from vitascope_cli.options.access import Remote
+from vitascope_cli.render.explanation import print_explanation
+from vitascope_cli.render.terminal import print_json
 from vitascope_cli.stored_trial import find_trial
-from vitascope_cli.terminal import print_json
 
 
 @click.command("explain")
@@ -19,7 +20,7 @@ from vitascope_cli.terminal import print_json
 @options.trace_url
 @options.as_json
 @options.store
-@access_options.server
+@access.server
 @options.asynchronous
 async def command(
     run: str,

@@ -8,10 +8,11 @@ import click
 
 from vitascope._formats.exports import WRITERS
 from vitascope._io.replacing import replacing
-from vitascope_cli import access_options, options
-from vitascope_cli.access_options import Remote
+from vitascope_cli import options
+from vitascope_cli.hosting.stack import connect
+from vitascope_cli.options import access
+from vitascope_cli.options.access import Remote
 from vitascope_cli.outputs import require_writable
-from vitascope_cli.stack import connect
 
 
 @click.command("export")
@@ -20,7 +21,7 @@ from vitascope_cli.stack import connect
 @click.option("--output", "-o", type=options.FILE, help="Write to this file.  [default: stdout]")
 @click.option("--json", is_flag=True, expose_value=False, hidden=True)
 @options.store
-@access_options.server
+@access.server
 @options.asynchronous
 async def command(
     run: str, form: str, output: Path | None, store: str, server: Remote | None

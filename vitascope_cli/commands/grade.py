@@ -7,12 +7,13 @@ import click
 from vitascope._llm import ModelCatalog
 from vitascope.v1.orchestrator_pb2 import GradeRunRequest
 from vitascope.v1.trajectory_pb2 import EvaluationType, Sampling
-from vitascope_cli import access_options, options
-from vitascope_cli.access_options import Remote
-from vitascope_cli.progress import follow
-from vitascope_cli.reports import conclude
+from vitascope_cli import options
+from vitascope_cli.hosting.stack import Startup, connect
+from vitascope_cli.options import access
+from vitascope_cli.options.access import Remote
+from vitascope_cli.render import conclude
+from vitascope_cli.render.progress import follow
 from vitascope_cli.settings import judge_config
-from vitascope_cli.stack import Startup, connect
 
 
 @click.command("grade")
@@ -27,7 +28,7 @@ from vitascope_cli.stack import Startup, connect
 )
 @options.as_json
 @options.store
-@access_options.server
+@access.server
 @options.log_level
 @options.asynchronous
 async def command(

@@ -10,12 +10,13 @@ import click
 from vitascope._core.errors import InputError
 from vitascope._formats import Imported, Problem, read_logs
 from vitascope._formats.exports.report_json import report_json
-from vitascope_cli import access_options, exit_status, options
-from vitascope_cli.access_options import Remote
-from vitascope_cli.progress import RunStoppedError, follow
-from vitascope_cli.reports import missing_results, show_report
-from vitascope_cli.stack import Startup, connect
-from vitascope_cli.terminal import note, print_json
+from vitascope_cli import exit_status, options
+from vitascope_cli.hosting.stack import Startup, connect
+from vitascope_cli.options import access
+from vitascope_cli.options.access import Remote
+from vitascope_cli.render import missing_results, show_report
+from vitascope_cli.render.progress import RunStoppedError, follow
+from vitascope_cli.render.terminal import note, print_json
 
 _MOST_PROBLEMS_SHOWN = 20
 
@@ -26,7 +27,7 @@ _MOST_PROBLEMS_SHOWN = 20
 @options.encoding
 @options.as_json
 @options.store
-@access_options.server
+@access.server
 def command(
     files: tuple[Path, ...],
     name: str,

@@ -10,21 +10,23 @@ import click
 from judge_service.labels.agreement import QUORUM, votes_on
 from judge_service.labels.references import RUBRIC, subject_of, write_references
 from judge_service.labels.sampling import Stratum, criterion_stratum, draw, signal_stratum
+from judge_service.labels.sheets.files import is_free, references_beside, references_to_replace
+from judge_service.labels.sheets.summary import SPLITS, by_split
+from judge_service.labels.sheets.writing import write_sheet
 from judge_service.signals.catalogue import chosen_signals
 from vitascope._core.errors import InputError
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.reference_pb2 import Reference
-from vitascope_cli import access_options, options, signal_options
-from vitascope_cli.access_options import Remote
-from vitascope_cli.labelling.files import is_free, references_beside, references_to_replace
-from vitascope_cli.labelling.summary import SPLITS, by_split
-from vitascope_cli.labelling.writing import write_sheet
+from vitascope_cli import options
+from vitascope_cli.hosting.stack import connect
+from vitascope_cli.options import access
+from vitascope_cli.options import signals as signal_options
+from vitascope_cli.options.access import Remote
 from vitascope_cli.outputs import require_writable
-from vitascope_cli.reports.wording import plural
+from vitascope_cli.render.terminal import note, print_json, print_table, say
+from vitascope_cli.render.wording import plural
 from vitascope_cli.run_items import Item, items_of
-from vitascope_cli.stack import connect
-from vitascope_cli.terminal import note, print_json, print_table, say
 
 Strata = dict[Stratum, list[Reference]]
 
@@ -40,7 +42,7 @@ Strata = dict[Stratum, list[Reference]]
 @click.option("--output", "-o", type=options.FILE, required=True, help="A .csv or .xlsx file.")
 @options.as_json
 @options.store
-@access_options.server
+@access.server
 @options.asynchronous
 async def command(
     run: str,

@@ -7,17 +7,17 @@ import click
 
 from judge_service.labels.agreement import QUORUM, standing_of
 from judge_service.labels.references import read_references, write_references
+from judge_service.labels.sheets.files import disputes_beside, find_references
+from judge_service.labels.sheets.merging import merge, refuse
+from judge_service.labels.sheets.reading import Sheet, read_sheet
+from judge_service.labels.sheets.summary import print_summary, summarise
+from judge_service.labels.sheets.writing import write_sheet
 from vitascope._core.errors import InputError
 from vitascope.v1.reference_pb2 import ORIGIN_MODEL, ORIGIN_PERSON
 from vitascope_cli import options
-from vitascope_cli.labelling.files import disputes_beside, find_references
-from vitascope_cli.labelling.merging import merge, refuse
-from vitascope_cli.labelling.reading import Sheet, read_sheet
-from vitascope_cli.labelling.summary import print_summary, summarise
-from vitascope_cli.labelling.writing import write_sheet
 from vitascope_cli.outputs import require_writable
-from vitascope_cli.reports.wording import plural
-from vitascope_cli.terminal import note, print_json, say
+from vitascope_cli.render.terminal import note, print_json, say
+from vitascope_cli.render.wording import plural
 
 
 @click.command("import")

@@ -7,19 +7,21 @@ import click
 from judge_service.labels.injection import is_clean, planted, require_planter
 from judge_service.labels.injectors import PLANTERS
 from judge_service.labels.references import write_references
+from judge_service.labels.sheets.files import references_to_replace
+from judge_service.labels.sheets.summary import SPLITS, by_split
 from judge_service.signals.catalogue import chosen_signals
 from vitascope._core.errors import InputError
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.reference_pb2 import ORIGIN_PLANTED
-from vitascope_cli import access_options, options, signal_options
-from vitascope_cli.access_options import Remote
-from vitascope_cli.labelling.files import references_to_replace
-from vitascope_cli.labelling.summary import SPLITS, by_split
+from vitascope_cli import options
+from vitascope_cli.hosting.stack import connect
+from vitascope_cli.options import access
+from vitascope_cli.options import signals as signal_options
+from vitascope_cli.options.access import Remote
 from vitascope_cli.outputs import require_writable
-from vitascope_cli.reports.wording import plural
+from vitascope_cli.render.terminal import print_json, print_table, say
+from vitascope_cli.render.wording import plural
 from vitascope_cli.run_items import items_of
-from vitascope_cli.stack import connect
-from vitascope_cli.terminal import print_json, print_table, say
 
 
 @click.command("plant")
@@ -29,7 +31,7 @@ from vitascope_cli.terminal import print_json, print_table, say
 @click.option("--output", "-o", type=options.FILE, required=True, help="The references file.")
 @options.as_json
 @options.store
-@access_options.server
+@access.server
 @options.asynchronous
 async def command(
     run: str,

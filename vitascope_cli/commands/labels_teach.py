@@ -19,14 +19,16 @@ from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.reference_pb2 import Reference
 from vitascope.v1.trajectory_pb2 import Usage
-from vitascope_cli import access_options, judging, options, signal_options
-from vitascope_cli.access_options import Remote
+from vitascope_cli import judging, options
+from vitascope_cli.hosting.stack import connect
+from vitascope_cli.options import access
+from vitascope_cli.options import signals as signal_options
+from vitascope_cli.options.access import Remote
 from vitascope_cli.outputs import require_writable
-from vitascope_cli.reports.wording import dollars, plural
+from vitascope_cli.render.stages import Stages
+from vitascope_cli.render.terminal import print_json, say
+from vitascope_cli.render.wording import dollars, plural
 from vitascope_cli.run_items import items_of
-from vitascope_cli.stack import connect
-from vitascope_cli.stages import Stages
-from vitascope_cli.terminal import print_json, say
 
 
 @click.command("teach")
@@ -40,7 +42,7 @@ from vitascope_cli.terminal import print_json, say
 @judging.max_concurrency
 @options.as_json
 @options.store
-@access_options.server
+@access.server
 @options.log_level
 def command(
     run: str,

@@ -7,7 +7,7 @@ import click
 from orchestrator.store import Store
 from orchestrator.store.schema import REVISION
 from vitascope_cli import options
-from vitascope_cli.terminal import print_json, say
+from vitascope_cli.render.terminal import print_json, say
 
 
 @click.command("migrate")

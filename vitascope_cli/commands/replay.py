@@ -21,23 +21,18 @@ from vitascope.v1.trajectory_pb2 import (
     Language,
     Sampling,
 )
-from vitascope_cli import (
-    access_options,
-    agent_options,
-    comparing,
-    exit_status,
-    offline_replay,
-    options,
-)
-from vitascope_cli.access_options import Remote
+from vitascope_cli import comparing, exit_status, offline_replay, options
 from vitascope_cli.comparing import SignalGate
-from vitascope_cli.progress import follow
-from vitascope_cli.reports import conclude
-from vitascope_cli.reports.wording import plural
+from vitascope_cli.hosting.stack import Startup, connect
+from vitascope_cli.options import access as access_options
+from vitascope_cli.options import agent as agent_options
+from vitascope_cli.options.access import Remote
+from vitascope_cli.render import conclude
+from vitascope_cli.render.progress import follow
+from vitascope_cli.render.terminal import note
+from vitascope_cli.render.wording import plural
 from vitascope_cli.settings import model_choice
-from vitascope_cli.stack import Startup, connect
 from vitascope_cli.stored_trial import find_trial
-from vitascope_cli.terminal import note
 
 
 @click.command("replay")

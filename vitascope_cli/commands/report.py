@@ -4,12 +4,13 @@ import click
 
 from vitascope._formats.exports.report_json import run_json
 from vitascope.v1.orchestrator_pb2 import Run
-from vitascope_cli import access_options, options
-from vitascope_cli.access_options import Remote
-from vitascope_cli.reports import show_report, wording
-from vitascope_cli.reports.leaderboard import show_leaderboard
-from vitascope_cli.stack import connect
-from vitascope_cli.terminal import note, print_json, print_table
+from vitascope_cli import options
+from vitascope_cli.hosting.stack import connect
+from vitascope_cli.options import access
+from vitascope_cli.options.access import Remote
+from vitascope_cli.render import show_report, wording
+from vitascope_cli.render.leaderboard import show_leaderboard
+from vitascope_cli.render.terminal import note, print_json, print_table
 
 
 @click.command("report")
@@ -22,7 +23,7 @@ from vitascope_cli.terminal import note, print_json, print_table
 )
 @options.as_json
 @options.store
-@access_options.server
+@access.server
 @options.asynchronous
 async def command(
     runs: tuple[str, ...],

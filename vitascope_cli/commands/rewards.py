@@ -11,14 +11,15 @@ from vitascope._io.certificates import read_certificates
 from vitascope._io.replacing import replacing
 from vitascope._rewards.weights import default_weights, read_weights
 from vitascope.v1.reference_pb2 import SPLIT_TRAINING, Split
-from vitascope_cli import access_options, exit_status, options
-from vitascope_cli.access_options import Remote
+from vitascope_cli import exit_status, options
+from vitascope_cli.hosting.stack import connect
+from vitascope_cli.options import access
+from vitascope_cli.options.access import Remote
 from vitascope_cli.outputs import require_writable
-from vitascope_cli.reports.rewards import print_rewards, rewards_json
-from vitascope_cli.reports.wording import plural
+from vitascope_cli.render.rewards import print_rewards, rewards_json
+from vitascope_cli.render.terminal import note, print_json
+from vitascope_cli.render.wording import plural
 from vitascope_cli.run_rewards import Group, formula_for, groups_of
-from vitascope_cli.stack import connect
-from vitascope_cli.terminal import note, print_json
 
 
 @click.command("rewards")
@@ -40,7 +41,7 @@ from vitascope_cli.terminal import note, print_json
 @options.certificates
 @options.as_json
 @options.store
-@access_options.server
+@access.server
 @options.asynchronous
 async def command(
     run: str,

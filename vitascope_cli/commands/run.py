@@ -10,15 +10,23 @@ from orchestrator.agents.access import AgentAccess
 from vitascope._core.errors import VitascopeError
 from vitascope._formats.exports.report_json import run_json
 from vitascope._llm import ModelCatalog
-from vitascope_cli import access_options, agent_options, exit_status, options
-from vitascope_cli.access_options import Remote
-from vitascope_cli.progress import RunStoppedError, follow, how_to_resume, how_to_return, resumable
-from vitascope_cli.reports import conclude
-from vitascope_cli.reports.one_failure import show_one_failure
+from vitascope_cli import exit_status, options
+from vitascope_cli.hosting.stack import Startup, connect
+from vitascope_cli.options import access as access_options
+from vitascope_cli.options import agent
+from vitascope_cli.options.access import Remote
+from vitascope_cli.render import conclude
+from vitascope_cli.render.one_failure import show_one_failure
+from vitascope_cli.render.progress import (
+    RunStoppedError,
+    follow,
+    how_to_resume,
+    how_to_return,
+    resumable,
+)
+from vitascope_cli.render.terminal import note, print_json
 from vitascope_cli.run_flags import RunFlags, trials_to_resume_from
-from vitascope_cli.stack import Startup, connect
 from vitascope_cli.task_sets import SETS
-from vitascope_cli.terminal import note, print_json
 
 
 class _RunCommand(click.Command):
@@ -53,8 +61,8 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 @click.option(
     "--user", help="user_simulator, dummy_user or scripted.  [default: scripted with no --user-llm]"
 )
-@agent_options.version
-@agent_options.timeout
+@agent.version
+@agent.timeout
 @click.option("--enable-think", is_flag=True, help="Let the agent's model reason.")
 @click.option(
     "--num-trials", type=options.POSITIVE, metavar="N", default=1, help="Trials of each task."
@@ -100,7 +108,7 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 @options.store
 @access_options.server
 @options.log_level
-@agent_options.agent_access
+@agent.agent_access
 @options.asynchronous
 async def command(
     models: Path | None,

@@ -8,8 +8,9 @@ from orchestrator.agents.access import AgentAccess
 from vitascope._grpc.credentials import Credentials
 from vitascope._grpc.serving import Server
 from vitascope._llm import ModelCatalog
-from vitascope_cli import daemon, options
-from vitascope_cli.stack import PEERS, SERVICES, Startup, hosting
+from vitascope_cli import options
+from vitascope_cli.hosting import daemon
+from vitascope_cli.hosting.stack import PEERS, SERVICES, Startup, hosting
 
 _PORTS = {"orchestrator": 50050, "all": 50050, "world": 50051, "user-sim": 50052, "judge": 50053}
 

@@ -10,8 +10,8 @@ from vitascope._formats.exports.diagnosis_json import signal_json
 from vitascope._io.files import read_text
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope_cli import options
-from vitascope_cli.reports.diagnosis_text import kind_of, place_of
-from vitascope_cli.terminal import print_json, print_table, say
+from vitascope_cli.render.diagnosis_text import kind_of, place_of
+from vitascope_cli.render.terminal import print_json, print_table, say
 
 
 @click.command("signals")

@@ -22,12 +22,12 @@ from vitascope._tasks.task_file import json_schema
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.trajectory_pb2 import Language, Sampling, Setting
 from vitascope_cli import exit_status, options, task_sets
-from vitascope_cli.reports.proofs import show_proofs
-from vitascope_cli.reports.task_stats import show_stats
+from vitascope_cli.hosting.stack import Startup, embedded_peers
+from vitascope_cli.render.proofs import show_proofs
+from vitascope_cli.render.task_stats import show_stats
+from vitascope_cli.render.terminal import print_json, print_table, results, say
 from vitascope_cli.settings import judge_config
 from vitascope_cli.shell import run_shell
-from vitascope_cli.stack import Startup, embedded_peers
-from vitascope_cli.terminal import print_json, print_table, results, say
 
 _LONGEST_GOAL = 60
 

@@ -8,11 +8,12 @@ from pathlib import Path
 import anyio
 import click
 
-from vitascope_cli import access_options, options
-from vitascope_cli.access_options import Remote, take_credentials
-from vitascope_cli.signals import STOP_SIGNALS, die_at_next_signal
-from vitascope_cli.stack import connect
-from vitascope_cli.terminal import print_json, say
+from vitascope_cli import options
+from vitascope_cli.hosting.stack import connect
+from vitascope_cli.hosting.stop_signals import STOP_SIGNALS, die_at_next_signal
+from vitascope_cli.options import access
+from vitascope_cli.options.access import Remote, take_credentials
+from vitascope_cli.render.terminal import print_json, say
 from vitascope_cli.viewer.links import run_link
 from vitascope_cli.viewer.rendering import compile_templates
 from vitascope_cli.viewer.server import Listener
@@ -32,7 +33,7 @@ from vitascope_cli.viewer.server import Listener
 @options.trace_url
 @options.as_json
 @options.store
-@access_options.server
+@access.server
 @options.asynchronous
 async def command(
     run: str | None,

@@ -2,18 +2,19 @@
 
 import click
 
-from vitascope_cli import access_options, options
-from vitascope_cli.access_options import Remote
-from vitascope_cli.progress import follow
-from vitascope_cli.reports import conclude
-from vitascope_cli.stack import connect
+from vitascope_cli import options
+from vitascope_cli.hosting.stack import connect
+from vitascope_cli.options import access
+from vitascope_cli.options.access import Remote
+from vitascope_cli.render import conclude
+from vitascope_cli.render.progress import follow
 
 
 @click.command("watch")
 @click.argument("run")
 @options.as_json
 @options.store
-@access_options.server
+@access.server
 @options.asynchronous
 async def command(run: str, as_json: bool, store: str, server: Remote | None) -> int:
     """Follow a run to its end, and show its report. Ctrl-C leaves the run going."""

@@ -7,8 +7,9 @@ import click
 from orchestrator.agents.access import AgentAccess
 from vitascope._grpc.credentials import Credentials
 from vitascope._llm import ModelCatalog
-from vitascope_cli import daemon, options
-from vitascope_cli.stack import PEERS, Startup, hosting
+from vitascope_cli import options
+from vitascope_cli.hosting import daemon
+from vitascope_cli.hosting.stack import PEERS, Startup, hosting
 
 
 @click.command("worker")

@@ -10,7 +10,7 @@ from vitascope._grpc.orchestrator import Orchestrator
 from vitascope.v1.diagnosis_pb2 import Cause
 from vitascope.v1.orchestrator_pb2 import Report, TaskKey
 from vitascope.v1.trajectory_pb2 import LANGUAGE_UNSPECIFIED, Language
-from vitascope_cli.reports.comparison import Compared, comparison_json
+from vitascope_cli.render.comparison import Compared, comparison_json
 from vitascope_cli.viewer.heat_map import HeatMap
 from vitascope_cli.viewer.links import Query
 from vitascope_cli.viewer.rendering import Page

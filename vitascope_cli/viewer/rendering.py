@@ -11,7 +11,7 @@ from vitascope._core import enums
 from vitascope._core.text import shorten
 from vitascope._core.usage import all_roles, is_used, known_cost
 from vitascope.v1 import diagnosis_pb2, trajectory_pb2
-from vitascope_cli.reports import wording
+from vitascope_cli.render import wording
 from vitascope_cli.viewer import links
 from vitascope_cli.viewer.words import LANGUAGES, Words, preferred_language
 

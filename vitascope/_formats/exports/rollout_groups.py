@@ -10,7 +10,7 @@ from vitascope._core.text import STOP_TOKEN, Json, to_json
 from vitascope._rewards.formula import Formula
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run, Trial
-from vitascope_cli.reports.rewards import rollout_json
+from vitascope_cli.render.rewards import rollout_json
 from vitascope_cli.run_rewards import Group
 
 FORMAT_VERSION = 1

@@ -23,8 +23,8 @@ from vitascope._io.spool import Spool
 from vitascope._trajectory.transcript import WINDOW_MESSAGES
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run, Task, Trial
-from vitascope_cli.reports.wording import plural
-from vitascope_cli.terminal import note
+from vitascope_cli.render.terminal import note
+from vitascope_cli.render.wording import plural
 
 FORMAT_VERSION = 1
 

@@ -14,16 +14,16 @@ from vitascope._formats.exports.diagnosis_json import changes_json
 from vitascope._formats.exports.report_json import outages_json
 from vitascope.v1.orchestrator_pb2 import AgentOutages, Report, Trial
 from vitascope.v1.trajectory_pb2 import Language
-from vitascope_cli.reports import wording
-from vitascope_cli.reports.diagnosis_text import print_changes
-from vitascope_cli.reports.safety import print_safety
-from vitascope_cli.reports.signal_groups import (
+from vitascope_cli.render import wording
+from vitascope_cli.render.diagnosis_text import print_changes
+from vitascope_cli.render.safety import print_safety
+from vitascope_cli.render.signal_groups import (
     departures_json,
     groups_json,
     print_departures,
     print_groups,
 )
-from vitascope_cli.terminal import print_table, say
+from vitascope_cli.render.terminal import print_table, say
 
 _MOST_LISTED = 10
 _SIDES = ("base", "candidate")

@@ -4,9 +4,9 @@ from vitascope._formats.exports.report_json import report_json
 from vitascope.v1.orchestrator_pb2 import Report, SignalScore
 from vitascope.v1.trajectory_pb2 import TERMINATION_INTERRUPTED
 from vitascope_cli import exit_status
-from vitascope_cli.reports.as_text import print_report
-from vitascope_cli.reports.hints import how_to_settle
-from vitascope_cli.terminal import note, print_json
+from vitascope_cli.render.as_text import print_report
+from vitascope_cli.render.hints import how_to_settle
+from vitascope_cli.render.terminal import note, print_json
 
 
 def show_report(report: Report, *, as_json: bool) -> None:

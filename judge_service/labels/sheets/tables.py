@@ -10,9 +10,9 @@ from itertools import tee, zip_longest
 from pathlib import Path
 from typing import Any
 
+from judge_service.labels.sheets.words import is_header
 from vitascope._core.errors import InputError
 from vitascope._io.files import read_text
-from vitascope_cli.labelling.words import is_header
 
 Table = list[list[str]]
 _MAX_BYTES = 256 * 2**20

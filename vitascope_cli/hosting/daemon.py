@@ -9,10 +9,11 @@ import click
 
 from vitascope._grpc.serving import Server
 from vitascope._telemetry.export import exporting_telemetry
-from vitascope_cli import access_options, agent_options, options
-from vitascope_cli.signals import STOP_SIGNALS, die_at_next_signal
-from vitascope_cli.stack import PEERS
-from vitascope_cli.terminal import keep_stdout_for_results, print_json, say
+from vitascope_cli import options
+from vitascope_cli.hosting.stack import PEERS
+from vitascope_cli.hosting.stop_signals import STOP_SIGNALS, die_at_next_signal
+from vitascope_cli.options import access, agent
+from vitascope_cli.render.terminal import keep_stdout_for_results, print_json, say
 
 
 def shared_options(peer_default: Callable[[str], str]) -> options.Decorator[Any]:
@@ -42,7 +43,7 @@ def shared_options(peer_default: Callable[[str], str]) -> options.Decorator[Any]
         options.as_json,
         options.store,
         options.log_level,
-        access_options.credentials,
+        access.credentials,
         click.option(
             "--allow-agent",
             multiple=True,
@@ -52,7 +53,7 @@ def shared_options(peer_default: Callable[[str], str]) -> options.Decorator[Any]
         click.option(
             "--agent", metavar="ADDR", help="The agent that the credentials below are for."
         ),
-        agent_options.agent_access,
+        agent.agent_access,
     ]
 
     def decorate(command: Any) -> Any:

@@ -6,7 +6,7 @@ from vitascope._analysis.safety import Outcomes, Watched
 from vitascope._core import enums
 from vitascope._core.text import Json
 from vitascope.v1.trajectory_pb2 import Language
-from vitascope_cli.terminal import say
+from vitascope_cli.render.terminal import say
 
 _LISTS = (
     ("safety_breaches", "Safety breaches", "breached"),

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from judge_service.labels.agreement import cast, voter, votes_on
 from judge_service.labels.references import subject_of
+from judge_service.labels.sheets.reading import Answer, Sheet, path_text, without_suffix
 from judge_service.signals.quotes import is_quoted_from
 from vitascope._core.errors import InputError
 from vitascope.v1.diagnosis_pb2 import Finding
 from vitascope.v1.reference_pb2 import ORIGIN_MODEL, Label, Origin, Reference
 from vitascope.v1.trajectory_pb2 import STEP_KIND_USER
-from vitascope_cli.labelling.reading import Answer, Sheet, path_text, without_suffix
-from vitascope_cli.reports.wording import plural
+from vitascope_cli.render.wording import plural
 
 _STEP = re.compile(r"(?:\[?step ?|第|步骤)?(\d{1,6})(?:\.0+)?[\]步]?", re.IGNORECASE)
 _RENAME = "give each file its labeller's name, or fill in the `labeller` column"

@@ -7,8 +7,8 @@ from vitascope._core import trial_status
 from vitascope._core.text import Json
 from vitascope._formats.exports.diagnosis_json import signal_json
 from vitascope.v1.orchestrator_pb2 import Trial
-from vitascope_cli.reports.wording import percent, plural
-from vitascope_cli.terminal import print_table, say
+from vitascope_cli.render.terminal import print_table, say
+from vitascope_cli.render.wording import percent, plural
 
 
 def groups_json(compared: SignalComparison) -> Json:

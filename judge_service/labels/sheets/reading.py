@@ -6,11 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from vitascope._core.errors import InputError
-from vitascope._core.text import shorten
-from vitascope._io.files import UTF_8
-from vitascope_cli.labelling.tables import Table, read_tables
-from vitascope_cli.labelling.words import (
+from judge_service.labels.sheets.tables import Table, read_tables
+from judge_service.labels.sheets.words import (
     Column,
     bare,
     column_of,
@@ -19,7 +16,10 @@ from vitascope_cli.labelling.words import (
     meaning_of,
     tidy,
 )
-from vitascope_cli.labelling.writing import DISPUTE_COLUMN, ID_PREFIX
+from judge_service.labels.sheets.writing import DISPUTE_COLUMN, ID_PREFIX
+from vitascope._core.errors import InputError
+from vitascope._core.text import shorten
+from vitascope._io.files import UTF_8
 
 _DETAILS = ("step", "quote", "note")
 

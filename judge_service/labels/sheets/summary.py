@@ -8,7 +8,7 @@ from judge_service.labels.agreement import Standing, agreement_on, standing_of, 
 from judge_service.labels.references import subject_of
 from vitascope._core import enums
 from vitascope.v1.reference_pb2 import Origin, Reference, Split
-from vitascope_cli.terminal import print_table
+from vitascope_cli.render.terminal import print_table
 
 SPLITS = [enums.label(Split, split) for split in Split.values() if split]
 

@@ -5,9 +5,9 @@ from itertools import count
 from pathlib import Path
 
 from judge_service.labels.references import read_references
+from judge_service.labels.sheets.reading import Sheet, read_sheet
 from vitascope._core.errors import InputError
 from vitascope.v1.reference_pb2 import Reference
-from vitascope_cli.labelling.reading import Sheet, read_sheet
 
 _ENDING = ".references.jsonl"
 

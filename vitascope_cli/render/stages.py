@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-from vitascope_cli.signals import STOP_SIGNALS, die_at_next_signal
-from vitascope_cli.terminal import err, note
+from vitascope_cli.hosting.stop_signals import STOP_SIGNALS, die_at_next_signal
+from vitascope_cli.render.terminal import err, note
 
 _LOG_INTERVAL_SECONDS = 30
 

@@ -8,13 +8,13 @@ from vitascope._core import enums
 from vitascope._core.text import Json
 from vitascope._formats.exports.report_json import usage_json
 from vitascope.v1.reference_pb2 import Split
-from vitascope_cli.reports.accuracy import (
+from vitascope_cli.render.accuracy import (
     measurement_json,
     mistake_json,
     print_accuracies,
     print_mistake,
 )
-from vitascope_cli.terminal import say
+from vitascope_cli.render.terminal import say
 
 _MOST_LISTED = 5
 _STYLES = {"pass": "green", "fail": "red", "inconclusive": "yellow"}

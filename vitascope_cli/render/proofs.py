@@ -8,8 +8,8 @@ from orchestrator.task_tools.validation import Proof
 from vitascope._core.text import shorten
 from vitascope._formats.exports.report_json import task_json
 from vitascope.v1.orchestrator_pb2 import Task
-from vitascope_cli.reports.wording import plural
-from vitascope_cli.terminal import print_json, say
+from vitascope_cli.render.terminal import print_json, say
+from vitascope_cli.render.wording import plural
 
 _LONGEST_LIST = 300
 

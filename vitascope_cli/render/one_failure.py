@@ -2,9 +2,9 @@
 
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope.v1.orchestrator_pb2 import Report
-from vitascope_cli.reports.explanation import print_first_bad_step
-from vitascope_cli.reports.hints import command_line
-from vitascope_cli.terminal import say
+from vitascope_cli.render.explanation import print_first_bad_step
+from vitascope_cli.render.hints import command_line
+from vitascope_cli.render.terminal import say
 
 
 async def show_one_failure(orchestrator: Orchestrator, report: Report) -> None:

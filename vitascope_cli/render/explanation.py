@@ -10,10 +10,10 @@ from vitascope._trajectory.evidence import Edit, Evidence
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.diagnosis_pb2 import SIGNAL_STANDING_INVALID, Finding
 from vitascope.v1.orchestrator_pb2 import Run, Trial
-from vitascope_cli.reports import wording
-from vitascope_cli.reports.diagnosis_text import first_bad_step, kind_of
-from vitascope_cli.reports.hints import how_to_settle
-from vitascope_cli.terminal import say
+from vitascope_cli.render import wording
+from vitascope_cli.render.diagnosis_text import first_bad_step, kind_of
+from vitascope_cli.render.hints import how_to_settle
+from vitascope_cli.render.terminal import say
 
 _CONTEXT_STEPS = 2
 _SHORT_CONVERSATION = 16

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from vitascope._analysis.comparability import require_comparable
 from vitascope._formats.exports.report_json import report_json
 from vitascope.v1.orchestrator_pb2 import Report
-from vitascope_cli.reports import wording
-from vitascope_cli.reports.wording import interval, rate
-from vitascope_cli.terminal import print_json, print_table, say
+from vitascope_cli.render import wording
+from vitascope_cli.render.terminal import print_json, print_table, say
+from vitascope_cli.render.wording import interval, rate
 
 _BOARDS = {"non_thinking": "Non-thinking agents", "thinking": "Thinking agents"}
 

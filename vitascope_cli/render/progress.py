@@ -21,9 +21,9 @@ from vitascope._core.errors import UnavailableError, VitascopeError
 from vitascope._core.usage import all_roles
 from vitascope._grpc.orchestrator import RECONNECT_SECONDS, Orchestrator
 from vitascope.v1.orchestrator_pb2 import WatchRunResponse
-from vitascope_cli.reports.wording import dollars
-from vitascope_cli.signals import STOP_SIGNALS, die_at_next_signal
-from vitascope_cli.terminal import err, note
+from vitascope_cli.hosting.stop_signals import STOP_SIGNALS, die_at_next_signal
+from vitascope_cli.render.terminal import err, note
+from vitascope_cli.render.wording import dollars
 
 _LOG_INTERVAL_SECONDS = 10
 

@@ -8,14 +8,14 @@ from judge_service.calibration.measuring import Measurement
 from judge_service.distillation.pipeline import Distiller, Rows
 from judge_service.distillation.training_set import Filter, TrainingSet
 from vitascope._core.text import Json
-from vitascope_cli.reports.accuracy import (
+from vitascope_cli.render.accuracy import (
     measurement_json,
     print_accuracies,
     rate_json,
     with_interval,
 )
-from vitascope_cli.reports.wording import plural
-from vitascope_cli.terminal import print_table, say
+from vitascope_cli.render.terminal import print_table, say
+from vitascope_cli.render.wording import plural
 
 _FILTERS: dict[Filter, tuple[str, str]] = {
     "duplicate": ("Duplicates", "items"),

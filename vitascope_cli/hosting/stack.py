@@ -19,8 +19,8 @@ from vitascope._grpc.rpc import open_channel
 from vitascope._grpc.serving import Server, Service, is_local
 from vitascope._llm import ModelCatalog, ModelPool
 from vitascope._telemetry.export import exporting_telemetry
-from vitascope_cli.access_options import Remote
-from vitascope_cli.terminal import keep_stdout_for_results
+from vitascope_cli.options.access import Remote
+from vitascope_cli.render.terminal import keep_stdout_for_results
 
 if TYPE_CHECKING:
     from orchestrator.app import Parts

@@ -7,11 +7,11 @@ from vitascope._core.usage import ROLES, all_roles, is_used
 from vitascope._llm.thinking import SWITCH_NAMES
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Report, Scores, Trial
-from vitascope_cli.reports import wording
-from vitascope_cli.reports.diagnosis_text import print_diagnosis
-from vitascope_cli.reports.hints import command_line, how_to_settle
-from vitascope_cli.reports.wording import interval, percent, plural, rate
-from vitascope_cli.terminal import print_table, say
+from vitascope_cli.render import wording
+from vitascope_cli.render.diagnosis_text import print_diagnosis
+from vitascope_cli.render.hints import command_line, how_to_settle
+from vitascope_cli.render.terminal import print_table, say
+from vitascope_cli.render.wording import interval, percent, plural, rate
 
 _MOST_LISTED = 5
 _MOST_FAILURES_LISTED = 8

@@ -6,7 +6,7 @@ from judge_service.calibration.measuring import Answer, Measurement
 from judge_service.labels.marks import deciding_labels
 from vitascope._core.text import Json, shorten
 from vitascope.v1.diagnosis_pb2 import Accuracy, Finding, Rate
-from vitascope_cli.terminal import print_table, say
+from vitascope_cli.render.terminal import print_table, say
 
 _LONGEST_QUOTE = 160
 

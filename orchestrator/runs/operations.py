@@ -50,6 +50,7 @@ class Runs:
         resuming.require_world_of_saved(submission, prints)
         run = Run(
             name=submission.run.name,
+            kind=plan.kind_of(submission),
             settings=submission.run.settings,
             fingerprints=prints,
             version=__version__,

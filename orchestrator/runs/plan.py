@@ -16,8 +16,25 @@ from vitascope._io.spool import Spool
 from vitascope._tasks import describe_key, require_distinct
 from vitascope._tasks.places import located
 from vitascope.v1.judge_pb2 import JudgeConfig
-from vitascope.v1.orchestrator_pb2 import Fingerprints, Run, RunSettings, Task, Trial
-from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_STATE, RoleUsage, Verdict
+from vitascope.v1.orchestrator_pb2 import (
+    RUN_KIND_IMPORTED,
+    RUN_KIND_REPLAYED,
+    RUN_KIND_SIMULATED,
+    TRIAL_STAGE_MISSING,
+    TRIAL_STAGE_PLANNED,
+    Fingerprints,
+    Run,
+    RunKind,
+    RunSettings,
+    Task,
+    Trial,
+)
+from vitascope.v1.trajectory_pb2 import (
+    EVALUATION_TYPE_STATE,
+    TERMINATION_INTERRUPTED,
+    RoleUsage,
+    Verdict,
+)
 
 MOST_TRIALS = 2_000_000
 # For an imported run, which no flag gives a concurrency.
@@ -91,11 +108,22 @@ class Submission:
         )
 
 
+def kind_of(submission: Submission) -> RunKind.ValueType:
+    """Decide the kind of a run from what was submitted."""
+    settings = submission.run.settings
+    if not settings.agent.kind:
+        return RUN_KIND_IMPORTED
+    from_a_step = submission.tasks and submission.tasks[0].HasField("replay")
+    return RUN_KIND_REPLAYED if settings.replay_of or from_a_step else RUN_KIND_SIMULATED
+
+
 def _as_imported(trial: Trial) -> Trial:
     if trial.verdict not in Verdict.values():
         raise InputError(f"a trial of task {describe_key(trial.task)} has an unknown verdict")
     trial.imported, trial.attempts = True, int(trial.HasField("trajectory"))
     trial.termination = trial.trajectory.termination
+    is_whole = trial.attempts and trial.termination != TERMINATION_INTERRUPTED
+    trial.stage = trial_status.stage_with_conversation(trial) if is_whole else TRIAL_STAGE_MISSING
     trial_status.note_effort(trial, trial.trajectory.steps)
     return trial
 
@@ -111,10 +139,16 @@ def planned_trials(tasks: Sequence[Task], settings: RunSettings, first: int = 0)
     seeds = [generator.randint(0, _LARGEST_TRIAL_SEED) for _ in range(settings.num_trials)]
     for task in tasks:
         for log in (log for log in task.logs if log.number >= first):
-            yield Trial(task=task.key, number=log.number, seed=seeds[log.number], group=log.group)
+            yield Trial(
+                task=task.key,
+                number=log.number,
+                seed=seeds[log.number],
+                group=log.group,
+                stage=TRIAL_STAGE_PLANNED,
+            )
         for number in () if task.logs else range(first, settings.num_trials):
             seed = task.replay.seed if task.HasField("replay") and number == 0 else seeds[number]
-            yield Trial(task=task.key, number=number, seed=seed)
+            yield Trial(task=task.key, number=number, seed=seed, stage=TRIAL_STAGE_PLANNED)
 
 
 def require_criteria(tasks: Sequence[Task], judge: JudgeConfig) -> None:

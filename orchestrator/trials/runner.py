@@ -33,7 +33,7 @@ from vitascope._core.usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL
 from vitascope.v1.judge_pb2 import GradeTrajectoryRequest
-from vitascope.v1.orchestrator_pb2 import LoggedTrial, Task, Trial
+from vitascope.v1.orchestrator_pb2 import TRIAL_STAGE_SIMULATED, LoggedTrial, Task, Trial
 
 _OUTAGE_RETRIES = 4
 _log = logging.getLogger(__name__)
@@ -117,7 +117,8 @@ class TrialRunner:
             trial.termination = trajectory.termination
             trial_status.note_effort(trial, trajectory.steps)
             trial.attempts += 1
-            if trial_status.has_conversation(trial):
+            if trajectory.termination != pb.TERMINATION_INTERRUPTED:
+                trial.stage = TRIAL_STAGE_SIMULATED
                 trial_status.set_verdict(trial, pb.VERDICT_UNGRADED)
             else:
                 trial_status.set_verdict(trial, pb.VERDICT_INVALID, blame, trajectory.error)

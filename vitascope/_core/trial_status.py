@@ -5,7 +5,14 @@ from collections.abc import Iterable, Sequence
 from vitascope._core.criteria import undecided_criteria, unmet_criteria
 from vitascope._core.text import fingerprint, shorten
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import Counts, Run, Trial
+from vitascope.v1.orchestrator_pb2 import (
+    TRIAL_STAGE_GRADED,
+    TRIAL_STAGE_SIMULATED,
+    Counts,
+    Run,
+    Trial,
+    TrialStage,
+)
 
 STOPPED = "the run was stopped before this trial ended"
 _COUNTED_AS = {
@@ -44,6 +51,12 @@ def user_strayed(trial: Trial) -> bool:
     return trial.blame == pb.BLAME_USER_SIM and has_conversation(trial)
 
 
+def stage_with_conversation(trial: Trial) -> TrialStage.ValueType:
+    """The stage that its verdict gives a trial with a whole conversation."""
+    is_final = has_result(trial) or trial.blame == pb.BLAME_USER_SIM
+    return TRIAL_STAGE_GRADED if is_final else TRIAL_STAGE_SIMULATED
+
+
 def set_verdict(
     trial: Trial,
     verdict: pb.Verdict.ValueType,
@@ -52,6 +65,8 @@ def set_verdict(
 ) -> None:
     """Replace the verdict, and with it whatever an earlier grade said."""
     trial.verdict, trial.blame, trial.detail = verdict, blame, detail
+    if trial.stage in (TRIAL_STAGE_SIMULATED, TRIAL_STAGE_GRADED):
+        trial.stage = stage_with_conversation(trial)
     trial.ClearField("score")
     trial.ClearField("unmet_safety")
     trial.ClearField("reply_standing")

@@ -9,6 +9,7 @@ from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from vitascope.v1 import diagnosis_pb2 as _diagnosis_pb2
 from vitascope.v1 import judge_pb2 as _judge_pb2
 from vitascope.v1 import trajectory_pb2 as _trajectory_pb2
@@ -24,6 +25,78 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _RunKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RunKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RunKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    RUN_KIND_UNSPECIFIED: _RunKind.ValueType  # 0
+    """Only in a request. The orchestrator decides the kind when a run is submitted."""
+    RUN_KIND_SIMULATED: _RunKind.ValueType  # 1
+    """An agent is tested on tasks. A results file may supply some of the trials."""
+    RUN_KIND_IMPORTED: _RunKind.ValueType  # 2
+    """The settings name no kind of agent: every trial took place elsewhere, and none is simulated."""
+    RUN_KIND_REPLAYED: _RunKind.ValueType  # 3
+    """An agent is tested on what a stored run holds: on its queries (`RunSettings.replay_of`), or on
+    one of its trials from a step (`Run.replay`).
+    """
+
+class RunKind(_RunKind, metaclass=_RunKindEnumTypeWrapper):
+    """Where a run's conversations come from. It never changes."""
+
+RUN_KIND_UNSPECIFIED: RunKind.ValueType  # 0
+"""Only in a request. The orchestrator decides the kind when a run is submitted."""
+RUN_KIND_SIMULATED: RunKind.ValueType  # 1
+"""An agent is tested on tasks. A results file may supply some of the trials."""
+RUN_KIND_IMPORTED: RunKind.ValueType  # 2
+"""The settings name no kind of agent: every trial took place elsewhere, and none is simulated."""
+RUN_KIND_REPLAYED: RunKind.ValueType  # 3
+"""An agent is tested on what a stored run holds: on its queries (`RunSettings.replay_of`), or on
+one of its trials from a step (`Run.replay`).
+"""
+Global___RunKind: _TypeAlias = RunKind  # noqa: Y015
+
+class _TrialStage:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _TrialStageEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TrialStage.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    TRIAL_STAGE_UNSPECIFIED: _TrialStage.ValueType  # 0
+    """Only in a request. The orchestrator decides the stage of an imported trial."""
+    TRIAL_STAGE_PLANNED: _TrialStage.ValueType  # 1
+    """It is still to be simulated. It is not imported, and any attempt so far was interrupted."""
+    TRIAL_STAGE_SIMULATED: _TrialStage.ValueType  # 2
+    """A whole conversation is stored, simulated here or imported, and has no final grade: the trial
+    is ungraded, or invalid with a blame other than the simulated user's.
+    """
+    TRIAL_STAGE_GRADED: _TrialStage.ValueType  # 3
+    """A whole conversation is stored and has a final grade: the trial passed, failed, or is invalid
+    by the simulated user's fault. `GradeRun` takes it back to SIMULATED.
+    """
+    TRIAL_STAGE_MISSING: _TrialStage.ValueType  # 4
+    """It was imported with no conversation or with an interrupted one, and will never get another."""
+
+class TrialStage(_TrialStage, metaclass=_TrialStageEnumTypeWrapper):
+    """How far a trial has come, and so what resuming its run does with it."""
+
+TRIAL_STAGE_UNSPECIFIED: TrialStage.ValueType  # 0
+"""Only in a request. The orchestrator decides the stage of an imported trial."""
+TRIAL_STAGE_PLANNED: TrialStage.ValueType  # 1
+"""It is still to be simulated. It is not imported, and any attempt so far was interrupted."""
+TRIAL_STAGE_SIMULATED: TrialStage.ValueType  # 2
+"""A whole conversation is stored, simulated here or imported, and has no final grade: the trial
+is ungraded, or invalid with a blame other than the simulated user's.
+"""
+TRIAL_STAGE_GRADED: TrialStage.ValueType  # 3
+"""A whole conversation is stored and has a final grade: the trial passed, failed, or is invalid
+by the simulated user's fault. `GradeRun` takes it back to SIMULATED.
+"""
+TRIAL_STAGE_MISSING: TrialStage.ValueType  # 4
+"""It was imported with no conversation or with an interrupted one, and will never get another."""
+Global___TrialStage: _TypeAlias = TrialStage  # noqa: Y015
 
 @_typing.final
 class TaskKey(_message.Message):
@@ -423,9 +496,11 @@ class Run(_message.Message):
     REPLAY_FIELD_NUMBER: _builtins.int
     SIGNALS_FIELD_NUMBER: _builtins.int
     SENT_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     version: _builtins.str
     """The version of Vitascope that started it."""
+    kind: Global___RunKind.ValueType
     @_builtins.property
     def settings(self) -> Global___RunSettings: ...
     @_builtins.property
@@ -460,10 +535,11 @@ class Run(_message.Message):
         replay: Global___Replay | None = ...,
         signals: _abc.Iterable[_diagnosis_pb2.Signal] | None = ...,
         sent: _abc.Iterable[_trajectory_pb2.SentParameters] | None = ...,
+        kind: Global___RunKind.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "fingerprints", b"fingerprints", "probe_usage", b"probe_usage", "replay", b"replay", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "fingerprints", b"fingerprints", "name", b"name", "probe_usage", b"probe_usage", "replay", b"replay", "sent", b"sent", "settings", b"settings", "signals", b"signals", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "fingerprints", b"fingerprints", "kind", b"kind", "name", b"name", "probe_usage", b"probe_usage", "replay", b"replay", "sent", b"sent", "settings", b"settings", "signals", b"signals", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -508,6 +584,7 @@ class Trial(_message.Message):
     UNDECIDED_FIELD_NUMBER: _builtins.int
     AGENT_OUTAGES_FIELD_NUMBER: _builtins.int
     AGENT_OUTAGES_AFTER_ACTING_FIELD_NUMBER: _builtins.int
+    STAGE_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """From 0."""
     seed: _builtins.int
@@ -545,6 +622,7 @@ class Trial(_message.Message):
     """Conversations that the agent broke off by reporting an outage, over all attempts."""
     agent_outages_after_acting: _builtins.int
     """Those of them in which it had already spoken or called a tool."""
+    stage: Global___TrialStage.ValueType
     @_builtins.property
     def task(self) -> Global___TaskKey: ...
     @_builtins.property
@@ -627,10 +705,11 @@ class Trial(_message.Message):
         undecided: _abc.Iterable[_trajectory_pb2.CriterionResult] | None = ...,
         agent_outages: _builtins.int = ...,
         agent_outages_after_acting: _builtins.int = ...,
+        stage: Global___TrialStage.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "cause", b"cause", "diagnosis", b"diagnosis", "duration", b"duration", "end_time", b"end_time", "score", b"score", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "trajectory", b"trajectory", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "agent_outages", b"agent_outages", "agent_outages_after_acting", b"agent_outages_after_acting", "agent_seconds", b"agent_seconds", "attempts", b"attempts", "blame", b"blame", "calls_not_in_log", b"calls_not_in_log", "cause", b"cause", "detail", b"detail", "diagnosis", b"diagnosis", "duration", b"duration", "end_time", b"end_time", "grades", b"grades", "group", b"group", "imported", b"imported", "number", b"number", "rejected_user_drafts", b"rejected_user_drafts", "reply_standing", b"reply_standing", "score", b"score", "seed", b"seed", "signal_standings", b"signal_standings", "span_id", b"span_id", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "termination", b"termination", "tool_calls", b"tool_calls", "trace_id", b"trace_id", "trajectory", b"trajectory", "undecided", b"undecided", "unheard_messages", b"unheard_messages", "unmet_safety", b"unmet_safety", "usage", b"usage", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "agent_outages", b"agent_outages", "agent_outages_after_acting", b"agent_outages_after_acting", "agent_seconds", b"agent_seconds", "attempts", b"attempts", "blame", b"blame", "calls_not_in_log", b"calls_not_in_log", "cause", b"cause", "detail", b"detail", "diagnosis", b"diagnosis", "duration", b"duration", "end_time", b"end_time", "grades", b"grades", "group", b"group", "imported", b"imported", "number", b"number", "rejected_user_drafts", b"rejected_user_drafts", "reply_standing", b"reply_standing", "score", b"score", "seed", b"seed", "signal_standings", b"signal_standings", "span_id", b"span_id", "stage", b"stage", "start_time", b"start_time", "state_check", b"state_check", "task", b"task", "termination", b"termination", "tool_calls", b"tool_calls", "trace_id", b"trace_id", "trajectory", b"trajectory", "undecided", b"undecided", "unheard_messages", b"unheard_messages", "unmet_safety", b"unmet_safety", "usage", b"usage", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
     _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015

@@ -18,9 +18,9 @@ import anyio
 from scripted import scripted_models
 from speed.processes import IncompleteError, Used, measure, require
 
-from orchestrator.agents.model_agent import as_function
 from orchestrator.reporting.report import build_report
 from orchestrator.store import Store
+from vitascope._chat.agent_prompt import as_function
 from vitascope._io.spool import Spool
 from vitascope.v1 import diagnosis_pb2
 from vitascope.v1 import trajectory_pb2 as pb

@@ -7,12 +7,12 @@ import anyio
 import grpc
 from google.protobuf.message import DecodeError
 
-from orchestrator.agents.access import AgentAccess
 from orchestrator.clients.streams import send
 from orchestrator.episode.failures import AgentOutage
 from vitascope import _telemetry
 from vitascope._core.errors import InputError, UnavailableError, VitascopeError
 from vitascope._core.text import shorten
+from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.channels import is_host_and_port
 from vitascope._grpc.rpc import open_channel, status_as_errors
 from vitascope._llm.secrets import hide

@@ -7,7 +7,6 @@ import anyio
 from anyio.abc import TaskGroup
 
 from orchestrator.agents import model_agent
-from orchestrator.agents.access import AgentAccess
 from orchestrator.agents.endpoint import SCHEMES, AgentEndpoint
 from orchestrator.agents.gateway import Gateway
 from orchestrator.agents.metered_agent import MeteredAgent
@@ -16,9 +15,11 @@ from orchestrator.budget.tab import TAB
 from orchestrator.episode.conversation import Agent
 from orchestrator.episode.failures import AgentOutage, Interruption, LostAgent
 from vitascope import __version__
+from vitascope._chat import agent_prompt
 from vitascope._core.agent_version import require_version_text
 from vitascope._core.errors import InputError, PreconditionError, VitascopeError, unknown_name
 from vitascope._core.text import fingerprint
+from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.rpc import open_channel
 from vitascope._llm import ChatModel, ModelPool, ProbeResult
 from vitascope.v1.agent_pb2 import AgentReady
@@ -62,13 +63,13 @@ class Agents:
             config.kind,
             model.fingerprint,
             str(config.enable_think),
-            model_agent.PROMPTS.fingerprint,
+            agent_prompt.PROMPTS.fingerprint,
         )
 
     async def probe(self, config: AgentConfig) -> ProbeResult:
         if self._endpoint(config):  # It has no model of ours, and `identify` has greeted it.
             return ProbeResult(Usage(), SentParameters())
-        tool = model_agent.as_function(model_agent.PROBE_TOOL)
+        tool = agent_prompt.as_function(model_agent.PROBE_TOOL)
         return await (await self._model(config)).probe("agent", tools=[tool])
 
     async def follow_probe(self, run: Run) -> None:
@@ -158,10 +159,10 @@ class Agents:
         return self._endpoints.get(config.kind)
 
     async def _model(self, config: AgentConfig) -> ChatModel:
-        if config.kind not in model_agent.KINDS:
+        if config.kind not in agent_prompt.KINDS:
             raise InputError(
                 unknown_name(
-                    "agent", config.kind, [*model_agent.KINDS, EXAMPLE, "grpc://HOST:PORT"]
+                    "agent", config.kind, [*agent_prompt.KINDS, EXAMPLE, "grpc://HOST:PORT"]
                 )
             )
         return await self._models.get(config.model, think=config.enable_think)

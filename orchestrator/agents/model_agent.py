@@ -3,15 +3,14 @@
 import json
 import uuid
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Any
 
 from orchestrator.episode.conversation import Move
 from orchestrator.episode.failures import AgentFailure, Interruption
+from vitascope._chat.agent_prompt import as_function, own_prompt
 from vitascope._core.steps import batches, parsed_arguments
-from vitascope._core.text import STOP_TOKEN, split_stop, to_json
+from vitascope._core.text import split_stop, to_json
 from vitascope._core.usage import add_usage
-from vitascope._io.prompts import Prompts, spoken_time
 from vitascope._llm import (
     ChatModel,
     ContextOverflowError,
@@ -23,8 +22,6 @@ from vitascope._llm import (
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.agent_pb2 import AgentAction
 
-KINDS = ("llm_agent", "llm_solo_agent")
-PROMPTS = Prompts("orchestrator.agents")
 PROBE_TOOL = pb.Tool(
     name="ping",
     description="Does nothing.",
@@ -124,24 +121,6 @@ class ModelAgent:
             if not call.id:
                 call.id = f"call_{len(self._messages)}_{position}"
                 reply.message["tool_calls"][position]["id"] = call.id
-
-
-def own_prompt(kind: str, setting: pb.Setting) -> str:
-    now = spoken_time(setting.current_time, setting.language)
-    return PROMPTS.render(kind, setting.language, time=now, stop=STOP_TOKEN)
-
-
-def as_function(tool: pb.Tool) -> dict[str, Any]:
-    return _function(tool.name, tool.description, tool.parameters_json)
-
-
-@lru_cache(maxsize=1024)
-def _function(name: str, description: str, parameters: str) -> dict[str, Any]:
-    """Thousands of trials at once share these, so nobody may change them."""
-    function = {"name": name, "description": description}
-    if parameters:  # A log's tool may have none.
-        function["parameters"] = json.loads(parameters)
-    return {"type": "function", "function": function}
 
 
 def _heard(step: pb.Step) -> Message:

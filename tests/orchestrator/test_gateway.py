@@ -11,11 +11,11 @@ import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
-from orchestrator.agents.access import AgentAccess
 from orchestrator.clients.user import SimulatedUser
 from tests.support import authored
 from tests.support.authored import NO_MODEL, SCRIPTED, book
 from tests.support.harness import Harness
+from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.rpc import open_channel
 from vitascope._grpc.serving import Server
 from vitascope.agent import _AgentService

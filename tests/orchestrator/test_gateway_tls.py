@@ -8,9 +8,9 @@ import httpx2
 import pytest
 from anyio.from_thread import start_blocking_portal
 
-from orchestrator.agents.gateway.tls import GatewayTls
 from tests.support.certificates import write_certificates
 from tests.support.shared import ROOT
+from vitascope._grpc.gateway_tls import GatewayTls
 from vitascope._grpc.rpc import open_channel
 from vitascope._grpc.serving import Server
 from vitascope._grpc.tool_tls import tool_channel, tool_ssl_context

@@ -7,12 +7,12 @@ import socket
 import grpc
 import pytest
 
-from orchestrator.agents.access import AgentAccess
 from tests.support import authored
 from tests.support.authored import NO_MODEL, SCRIPTED
 from tests.support.certificates import write_certificates
 from tests.support.harness import Harness
 from tests.support.raw_agent import END_TURN, READY, STOP, RawAgent, action, books, call, sends
+from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.rpc import open_channel
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.agent_pb2 import ConverseResponse

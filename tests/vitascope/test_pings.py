@@ -5,8 +5,8 @@ from unittest.mock import patch
 import grpc
 import pytest
 
-from orchestrator.agents.access import AgentAccess
 from orchestrator.agents.endpoint import AgentEndpoint
+from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.channels import blocking_service_channel, service_channel
 from vitascope._grpc.credentials import Credentials
 from vitascope._grpc.serving import Server

@@ -9,13 +9,13 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2
 
-from orchestrator.agents.access import AgentAccess
 from orchestrator.runs import upload
 from tests.support import samples
 from tests.support.certificates import write_certificates
 from tests.support.harness import a_run, load, serving
 from tests.support.processes import MODELS
 from vitascope._core.errors import AccessError, InputError
+from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.channels import service_channel
 from vitascope._grpc.credentials import Credentials
 from vitascope._grpc.orchestrator import Orchestrator

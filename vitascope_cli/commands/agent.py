@@ -6,10 +6,10 @@ from dataclasses import asdict
 import anyio
 import click
 
-from orchestrator.agents.access import AgentAccess
 from orchestrator.agents.endpoint import SCHEMES
 from orchestrator.agents.factory import Agents
 from orchestrator.conformance import Conformance
+from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.credentials import Credentials
 from vitascope._llm import ModelCatalog, ModelPool
 from vitascope.v1.orchestrator_pb2 import AgentConfig

@@ -27,13 +27,13 @@ from vitascope._io.certificates import (
     write_certificate,
 )
 from vitascope._llm import ModelCatalog
+from vitascope._workflows.outputs import require_writable
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, JudgeInterface, Signal
 from vitascope.v1.judge_pb2 import JudgeConfig, SignalChoice
 from vitascope.v1.reference_pb2 import SPLIT_CALIBRATION, SPLIT_EVALUATION, Reference, Split
 from vitascope.v1.trajectory_pb2 import EvaluationType, ModelChoice, Sampling
 from vitascope_cli import exit_status, judging, options
 from vitascope_cli.options import signals as signal_options
-from vitascope_cli.outputs import require_writable
 from vitascope_cli.render.calibration import calibration_json, print_calibration
 from vitascope_cli.render.stages import Stages
 from vitascope_cli.render.terminal import note, print_json

@@ -2,8 +2,9 @@
 
 import click
 
-from vitascope_cli import comparing, options
-from vitascope_cli.comparing import SignalGate
+from vitascope._workflows import comparing
+from vitascope._workflows.comparing import SignalGate
+from vitascope_cli import options
 from vitascope_cli.hosting.stack import connect
 from vitascope_cli.options import access
 from vitascope_cli.options.access import Remote

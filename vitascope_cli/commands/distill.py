@@ -34,6 +34,7 @@ from vitascope._formats.exports.report_json import usage_json
 from vitascope._io.documents import read_json
 from vitascope._io.replacing import replacing
 from vitascope._llm import ModelCatalog
+from vitascope._workflows.outputs import require_writable
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.reference_pb2 import Reference
@@ -43,7 +44,6 @@ from vitascope_cli.hosting.stack import connect
 from vitascope_cli.options import access
 from vitascope_cli.options import signals as signal_options
 from vitascope_cli.options.access import Remote
-from vitascope_cli.outputs import require_writable
 from vitascope_cli.render.distillation import print_student, student_json
 from vitascope_cli.render.stages import Stages
 from vitascope_cli.render.terminal import print_json, say

@@ -4,6 +4,7 @@ import click
 
 from vitascope._core import trial_status
 from vitascope._formats.exports.jsonl import trial_json
+from vitascope._workflows.stored_trial import find_trial
 from vitascope.v1.trajectory_pb2 import Grade, Language
 from vitascope_cli import options
 from vitascope_cli.hosting.stack import connect
@@ -11,7 +12,6 @@ from vitascope_cli.options import access
 from vitascope_cli.options.access import Remote
 from vitascope_cli.render.explanation import print_explanation
 from vitascope_cli.render.terminal import print_json
-from vitascope_cli.stored_trial import find_trial
 
 
 @click.command("explain")

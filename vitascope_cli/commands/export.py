@@ -8,11 +8,11 @@ import click
 
 from vitascope._formats.exports import WRITERS
 from vitascope._io.replacing import replacing
+from vitascope._workflows.outputs import require_writable
 from vitascope_cli import options
 from vitascope_cli.hosting.stack import connect
 from vitascope_cli.options import access
 from vitascope_cli.options.access import Remote
-from vitascope_cli.outputs import require_writable
 
 
 @click.command("export")

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from vitascope._llm import ModelCatalog
+from vitascope._workflows.settings import judge_config
 from vitascope.v1.orchestrator_pb2 import GradeRunRequest
 from vitascope.v1.trajectory_pb2 import EvaluationType, Sampling
 from vitascope_cli import options
@@ -13,7 +14,6 @@ from vitascope_cli.options import access
 from vitascope_cli.options.access import Remote
 from vitascope_cli.render import conclude
 from vitascope_cli.render.progress import follow
-from vitascope_cli.settings import judge_config
 
 
 @click.command("grade")

@@ -13,9 +13,9 @@ from judge_service.labels.sheets.reading import Sheet, read_sheet
 from judge_service.labels.sheets.summary import print_summary, summarise
 from judge_service.labels.sheets.writing import write_sheet
 from vitascope._core.errors import InputError
+from vitascope._workflows.outputs import require_writable
 from vitascope.v1.reference_pb2 import ORIGIN_MODEL, ORIGIN_PERSON
 from vitascope_cli import options
-from vitascope_cli.outputs import require_writable
 from vitascope_cli.render.terminal import note, print_json, say
 from vitascope_cli.render.wording import plural
 

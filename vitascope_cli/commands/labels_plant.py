@@ -11,6 +11,7 @@ from judge_service.labels.sheets.files import references_to_replace
 from judge_service.labels.sheets.summary import SPLITS, by_split
 from judge_service.signals.catalogue import chosen_signals
 from vitascope._core.errors import InputError
+from vitascope._workflows.outputs import require_writable
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.reference_pb2 import ORIGIN_PLANTED
 from vitascope_cli import options
@@ -18,7 +19,6 @@ from vitascope_cli.hosting.stack import connect
 from vitascope_cli.options import access
 from vitascope_cli.options import signals as signal_options
 from vitascope_cli.options.access import Remote
-from vitascope_cli.outputs import require_writable
 from vitascope_cli.render.terminal import print_json, print_table, say
 from vitascope_cli.render.wording import plural
 from vitascope_cli.run_items import items_of

@@ -15,6 +15,7 @@ from judge_service.progress import each_of
 from judge_service.signals.catalogue import chosen_signals
 from vitascope._core.errors import InputError
 from vitascope._formats.exports.report_json import usage_json
+from vitascope._workflows.outputs import require_writable
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.reference_pb2 import Reference
@@ -24,7 +25,6 @@ from vitascope_cli.hosting.stack import connect
 from vitascope_cli.options import access
 from vitascope_cli.options import signals as signal_options
 from vitascope_cli.options.access import Remote
-from vitascope_cli.outputs import require_writable
 from vitascope_cli.render.stages import Stages
 from vitascope_cli.render.terminal import print_json, say
 from vitascope_cli.render.wording import dollars, plural

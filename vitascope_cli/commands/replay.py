@@ -6,12 +6,16 @@ from pathlib import Path
 
 import click
 
-from orchestrator.agents.access import AgentAccess
 from vitascope._core.errors import InputError
 from vitascope._core.text import well_formed
+from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._io.certificates import read_certificates
 from vitascope._llm import ModelCatalog
+from vitascope._workflows import comparing, replaying
+from vitascope._workflows.comparing import SignalGate
+from vitascope._workflows.settings import model_choice
+from vitascope._workflows.stored_trial import find_trial
 from vitascope.v1.orchestrator_pb2 import AgentConfig, Replay, Run, Task, Trial
 from vitascope.v1.reference_pb2 import Split
 from vitascope.v1.trajectory_pb2 import (
@@ -21,8 +25,7 @@ from vitascope.v1.trajectory_pb2 import (
     Language,
     Sampling,
 )
-from vitascope_cli import comparing, exit_status, offline_replay, options
-from vitascope_cli.comparing import SignalGate
+from vitascope_cli import exit_status, options
 from vitascope_cli.hosting.stack import Startup, connect
 from vitascope_cli.options import access as access_options
 from vitascope_cli.options import agent as agent_options
@@ -31,8 +34,6 @@ from vitascope_cli.render import conclude
 from vitascope_cli.render.progress import follow
 from vitascope_cli.render.terminal import note
 from vitascope_cli.render.wording import plural
-from vitascope_cli.settings import model_choice
-from vitascope_cli.stored_trial import find_trial
 
 
 @click.command("replay")
@@ -128,7 +129,7 @@ async def command(
                     "an imported run has no agent to call: give --agent or --agent-llm"
                 )
             chosen = _agent(base.settings.agent, agent, agent_llm, agent_llm_args)
-            settings, tasks = await offline_replay.queries(orchestrator, base, split)
+            settings, tasks = await replaying.queries(orchestrator, base, split)
             if num_trials and tasks[0].logs:
                 raise InputError("each logged conversation is replayed once, so omit --num-trials")
         else:
@@ -174,17 +175,17 @@ async def _replay_all(
 ) -> int:
     gate.require_usable(base.signals)
     certificates = read_certificates(gate.certificates)
-    choices = offline_replay.model_signal_choices(base.signals, certificates)
-    await offline_replay.require_same_judges(orchestrator, base, choices)
+    choices = replaying.model_signal_choices(base.signals, certificates)
+    await replaying.require_same_judges(orchestrator, base, choices)
     started = await orchestrator.start(new, tasks)
     extent = f"{plural(len(tasks), 'task')} of {base.name}"
     note(f"{'Resuming' if started.resumed else 'Started'} the run {new.name}, on {extent}.")
     await follow(orchestrator, new.name, is_ours=is_ours)
-    is_judged = await offline_replay.judge(orchestrator, new, choices, is_ours=is_ours)
+    is_judged = await replaying.judge(orchestrator, new, choices, is_ours=is_ours)
     found = await comparing.compare(orchestrator, base.name, new.name, gate, force=True)
     status = comparing.show(found, as_json=as_json)
     trials = [trial async for trial in orchestrator.trials(new.name)]
-    unfinished = list(filter(offline_replay.is_unfinished, trials)) if is_judged else trials
+    unfinished = list(filter(replaying.is_unfinished, trials)) if is_judged else trials
     if not unfinished:
         return status
     why = next((f" ({t.detail})" for t in unfinished if t.verdict == VERDICT_INVALID), "")

@@ -6,20 +6,20 @@ import click
 
 from vitascope._core import enums
 from vitascope._core.errors import InputError
-from vitascope._formats.exports.rollout_groups import write_groups
 from vitascope._io.certificates import read_certificates
 from vitascope._io.replacing import replacing
 from vitascope._rewards.weights import default_weights, read_weights
+from vitascope._workflows.outputs import require_writable
+from vitascope._workflows.rewards import Group, formula_for, groups_of
+from vitascope._workflows.rollout_groups import write_groups
 from vitascope.v1.reference_pb2 import SPLIT_TRAINING, Split
 from vitascope_cli import exit_status, options
 from vitascope_cli.hosting.stack import connect
 from vitascope_cli.options import access
 from vitascope_cli.options.access import Remote
-from vitascope_cli.outputs import require_writable
 from vitascope_cli.render.rewards import print_rewards, rewards_json
 from vitascope_cli.render.terminal import note, print_json
 from vitascope_cli.render.wording import plural
-from vitascope_cli.run_rewards import Group, formula_for, groups_of
 
 
 @click.command("rewards")

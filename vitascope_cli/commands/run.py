@@ -6,10 +6,12 @@ from typing import Any
 
 import click
 
-from orchestrator.agents.access import AgentAccess
 from vitascope._core.errors import VitascopeError
 from vitascope._formats.exports.report_json import run_json
+from vitascope._grpc.agent_access import AgentAccess
 from vitascope._llm import ModelCatalog
+from vitascope._tasks.published import SETS
+from vitascope._workflows.starting import RunFlags, trials_to_resume_from
 from vitascope_cli import exit_status, options
 from vitascope_cli.hosting.stack import Startup, connect
 from vitascope_cli.options import access as access_options
@@ -25,8 +27,6 @@ from vitascope_cli.render.progress import (
     resumable,
 )
 from vitascope_cli.render.terminal import note, print_json
-from vitascope_cli.run_flags import RunFlags, trials_to_resume_from
-from vitascope_cli.task_sets import SETS
 
 
 class _RunCommand(click.Command):
@@ -131,7 +131,7 @@ async def command(
     catalog = ModelCatalog(None if server else models)
     catalog.allow(settings.agent.model.name, settings.user.model.name, settings.judge.model.name)
     if results or csv_output:
-        from vitascope_cli.run_outputs import RunOutputs  # Slow to import, and seldom needed.
+        from vitascope._workflows.run_outputs import RunOutputs
 
         outputs = RunOutputs(results, csv_output, submission.tasks)
         outputs.require_possible(store)

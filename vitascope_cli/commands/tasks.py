@@ -17,16 +17,16 @@ from vitascope._core.errors import InputError
 from vitascope._core.text import shorten
 from vitascope._io.replacing import PUBLIC, replacing
 from vitascope._llm import ModelCatalog
-from vitascope._tasks import select_tasks
+from vitascope._tasks import published, select_tasks
 from vitascope._tasks.task_file import json_schema
+from vitascope._workflows.settings import judge_config
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.trajectory_pb2 import Language, Sampling, Setting
-from vitascope_cli import exit_status, options, task_sets
+from vitascope_cli import exit_status, options
 from vitascope_cli.hosting.stack import Startup, embedded_peers
 from vitascope_cli.render.proofs import show_proofs
 from vitascope_cli.render.task_stats import show_stats
 from vitascope_cli.render.terminal import print_json, print_table, results, say
-from vitascope_cli.settings import judge_config
 from vitascope_cli.shell import run_shell
 
 _LONGEST_GOAL = 60
@@ -44,7 +44,7 @@ class _Choice:
     tool_timeout: float = Startup.tool_timeout
 
     def tasks(self, paths: tuple[Path, ...]) -> list[Task]:
-        return task_sets.find_tasks(paths, self.domains, self.language, self.encoding)
+        return published.find_tasks(paths, self.domains, self.language, self.encoding)
 
     @asynccontextmanager
     async def examined(
@@ -201,7 +201,7 @@ def schema(store: str) -> None:
 
 
 @command.command("fetch")
-@click.argument("sets", nargs=-1, metavar="[SET]...", type=click.Choice(task_sets.SETS))
+@click.argument("sets", nargs=-1, metavar="[SET]...", type=click.Choice(published.SETS))
 @click.option(
     "--language", type=options.EnumChoice(Language), help="Only this one.  [default: both]"
 )
@@ -227,8 +227,8 @@ def fetch(
     Each SET is delivery, instore, ota or cross_domain. The default is all four.
     """
     fetched = []
-    for file, count in task_sets.fetch(
-        sets or task_sets.SETS, language, revision, output or task_sets.fetched_folder()
+    for file, count in published.fetch(
+        sets or published.SETS, language, revision, output or published.fetched_folder()
     ):
         fetched.append({"path": str(file), "tasks": count})
         if not as_json:

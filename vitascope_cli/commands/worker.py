@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from orchestrator.agents.access import AgentAccess
+from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.credentials import Credentials
 from vitascope._llm import ModelCatalog
 from vitascope_cli import options

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 import anyio
 
-from orchestrator.agents.access import AgentAccess
 from vitascope._core.errors import InputError, VitascopeError
 from vitascope._domain import TOOL_TIMEOUT_SECONDS
+from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.channels import service_channel
 from vitascope._grpc.credentials import Credentials
 from vitascope._grpc.orchestrator import Orchestrator

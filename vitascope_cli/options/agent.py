@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
-from orchestrator.agents.access import AgentAccess
-from orchestrator.agents.gateway.tls import GatewayTls
 from vitascope._core.errors import InputError
+from vitascope._grpc.agent_access import AgentAccess
+from vitascope._grpc.gateway_tls import GatewayTls
 from vitascope._io.files import read_text
 from vitascope._llm.config import with_variables
 

@@ -8,11 +8,11 @@ from vitascope._core.text import Json, shorten
 from vitascope._formats.exports.report_json import task_json
 from vitascope._rewards.formula import GUARDRAIL, Formula, Reward
 from vitascope._rewards.weights import OUTCOME
+from vitascope._workflows.rewards import Group
 from vitascope.v1.diagnosis_pb2 import LOCATION_GUARDRAIL
 from vitascope.v1.orchestrator_pb2 import Run, Trial
 from vitascope_cli.render.terminal import print_table, say
 from vitascope_cli.render.wording import plural
-from vitascope_cli.run_rewards import Group
 
 _MOST_ROWS = 40
 _MOST_REASONS = 5

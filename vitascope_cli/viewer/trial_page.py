@@ -6,9 +6,9 @@ from urllib.parse import quote
 from vitascope._core import enums, trial_status
 from vitascope._core.errors import NotFoundError
 from vitascope._grpc.orchestrator import Orchestrator
+from vitascope._workflows.stored_trial import choose_trial
 from vitascope.v1.orchestrator_pb2 import Run, TaskKey, Trial
 from vitascope.v1.trajectory_pb2 import VERDICT_PASSED, Grade, Language
-from vitascope_cli.stored_trial import choose_trial
 from vitascope_cli.viewer.conversation import aligned, shown_steps
 from vitascope_cli.viewer.links import Query
 from vitascope_cli.viewer.rendering import Page

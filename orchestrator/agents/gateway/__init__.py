@@ -7,9 +7,9 @@ from importlib.util import find_spec
 import anyio
 from anyio.abc import TaskGroup, TaskStatus
 
-from orchestrator.agents.access import AgentAccess
 from orchestrator.agents.gateway.over_grpc import ToolGatewayService
 from orchestrator.agents.gateway.pending_calls import Desk, Desks, Inbox
+from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.serving import Server
 from vitascope.v1.agent_pb2 import ToolAccess
 from vitascope.v1.trajectory_pb2 import Tool

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from orchestrator.agents.gateway.tls import GatewayTls
+from vitascope._grpc.gateway_tls import GatewayTls
 
 
 @dataclass(frozen=True)

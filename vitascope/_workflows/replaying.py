@@ -9,6 +9,7 @@ from vitascope._core.splits import group_of, split_of
 from vitascope._core.usage import all_roles, known_cost
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._io.certificates import is_certified
+from vitascope._workflows.logged_tasks import logged_tasks
 from vitascope.v1.diagnosis_pb2 import (
     SIGNAL_KIND_MODEL,
     SIGNAL_STANDING_INVALID,
@@ -20,7 +21,6 @@ from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest, Run, RunSettings, Task, Trial
 from vitascope.v1.reference_pb2 import Split
 from vitascope.v1.trajectory_pb2 import OUTCOME_ERROR, VERDICT_INVALID
-from vitascope_cli.logged_tasks import logged_tasks
 from vitascope_cli.render.progress import follow
 from vitascope_cli.render.terminal import note
 from vitascope_cli.render.wording import dollars, plural

@@ -8,8 +8,8 @@ from vitascope._formats.exports.runs_csv import append_run, read_runs_csv
 from vitascope._formats.exports.vitabench import domain_name, require_unique_ids, write_vitabench
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._io.replacing import replacing
+from vitascope._workflows.outputs import require_writable
 from vitascope.v1.orchestrator_pb2 import Report, Task
-from vitascope_cli.outputs import require_writable
 from vitascope_cli.render.terminal import note
 
 

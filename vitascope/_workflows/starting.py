@@ -12,11 +12,11 @@ from vitascope._core.criteria import needs_model
 from vitascope._core.errors import InputError
 from vitascope._core.text import well_formed
 from vitascope._tasks import select_tasks
+from vitascope._tasks.published import find_tasks
+from vitascope._workflows.settings import judge_config, model_choice
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import AgentConfig, Run, RunSettings, Task, Trial
 from vitascope.v1.user_sim_pb2 import UserConfig
-from vitascope_cli.settings import judge_config, model_choice
-from vitascope_cli.task_sets import find_tasks
 
 _SIMULATIONS = Path("data/simulations")
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import TextIO
 
-from orchestrator.agents import model_agent
+from vitascope._chat import agent_prompt
 from vitascope._core.steps import Batch
 from vitascope._core.text import STOP_TOKEN, Json, to_json
 from vitascope._rewards.formula import Formula
+from vitascope._workflows.rewards import Group
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run, Trial
 from vitascope_cli.render.rewards import rollout_json
-from vitascope_cli.run_rewards import Group
 
 FORMAT_VERSION = 1
 
@@ -39,13 +39,13 @@ def write_groups(output: TextIO, run: Run, formula: Formula, groups: Iterable[Gr
 def _conversation(run: Run, trial: Trial) -> Json:
     trajectory, kind = trial.trajectory, run.settings.agent.kind
     setting, system = trajectory.setting, trajectory.agent_instructions
-    is_ours = kind in model_agent.KINDS and not trial.imported
+    is_ours = kind in agent_prompt.KINDS and not trial.imported
     if is_ours and not system:
-        system = model_agent.own_prompt(kind, setting)
+        system = agent_prompt.own_prompt(kind, setting)
     messages: list[Json] = [{"role": "system", "content": system}] if system else []
     for _, steps in groupby(trajectory.steps, key=lambda step: step.batch):
         messages += _messages(Batch(list(steps)), stop=STOP_TOKEN if is_ours else "")
-    return {"messages": messages, "tools": list(map(model_agent.as_function, setting.tools))}
+    return {"messages": messages, "tools": list(map(agent_prompt.as_function, setting.tools))}
 
 
 def _messages(batch: Batch, stop: str) -> Iterator[Json]:

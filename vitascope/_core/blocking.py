@@ -1,0 +1,55 @@
+"""Calls async functions from ordinary code, even where an event loop is running, as in a notebook."""
+
+import os
+import threading
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from functools import cache
+from typing import TypeVar
+
+import anyio
+from anyio.from_thread import BlockingPortal
+
+_Result = TypeVar("_Result")
+_starting = threading.Lock()
+
+
+def portal() -> BlockingPortal:
+    """The way into one background event loop, since gRPC does not work well with several."""
+    with _starting:
+        return _started_portal()
+
+
+def run(function: Callable[..., Awaitable[_Result]], *arguments: object) -> _Result:
+    """Wait for the function's result. Ctrl-C cancels it, and waits for it to clean up."""
+    ended = threading.Event()
+
+    async def call() -> _Result:
+        try:
+            return await function(*arguments)
+        finally:
+            ended.set()
+
+    result = portal().start_task_soon(call)
+    try:
+        return result.result()
+    except KeyboardInterrupt:
+        result.cancel()
+        ended.wait()
+        raise
+
+
+@cache
+def _started_portal() -> BlockingPortal:
+    started: Future[BlockingPortal] = Future()
+
+    async def serve() -> None:
+        async with BlockingPortal() as opened:
+            started.set_result(opened)
+            await opened.sleep_until_stopped()
+
+    threading.Thread(target=anyio.run, args=[serve], name="vitascope", daemon=True).start()
+    return started.result()
+
+
+os.register_at_fork(after_in_child=_started_portal.cache_clear)

@@ -13,7 +13,7 @@ from judge_service.signals.rules import rule_signals, run_rules
 from judge_service.signals.rules.record import Record
 from vitascope._core.steps import batches
 from vitascope._core.text import shorten
-from vitascope._formats import read_logs
+from vitascope._formats.reading import read_logs
 from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criteria

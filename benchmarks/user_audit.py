@@ -8,7 +8,7 @@ from pathlib import Path
 import anyio
 
 from judge_service.grading.user_audit import UserAuditor
-from vitascope._formats import read_logs
+from vitascope._formats.reading import read_logs
 from vitascope._llm import ModelCatalog, ModelPool
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import GradeTrajectoryRequest

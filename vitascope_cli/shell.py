@@ -9,7 +9,7 @@ from vitascope._core import enums
 from vitascope._core.background import in_background
 from vitascope._core.errors import unknown_name
 from vitascope._core.text import to_json, well_formed
-from vitascope._formats.exports.jsonl import change_json
+from vitascope._formats.jsonl.writer import change_json
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.world_pb2 import CallResult

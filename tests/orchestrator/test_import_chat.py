@@ -7,7 +7,8 @@ import pytest
 
 from tests.support.logs import OUTLINE, call, calls, chat, outline, result, says, write
 from vitascope._core.errors import InputError
-from vitascope._formats import document, layouts, read_logs, records
+from vitascope._formats.common import document, layouts, records
+from vitascope._formats.reading import read_logs
 from vitascope.v1 import trajectory_pb2 as pb
 
 ASKED, REPLY = says("user", "Where is order 7?"), says("assistant", "It has shipped.")

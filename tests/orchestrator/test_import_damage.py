@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.support import logs, spans, spellings
 from vitascope._core.errors import InputError
-from vitascope._formats import read_logs
+from vitascope._formats.reading import read_logs
 
 _WRITE = "refund", {"order_id": "A", "items": ["x"]}
 SAMPLES = {

@@ -10,7 +10,7 @@ from tests.support import spellings
 from tests.support.logs import OUTLINE, TOOLS, call, calls, outline, result, says, write
 from tests.support.spellings import PLAIN, Call, Turn, typed
 from vitascope._core.errors import InputError
-from vitascope._formats import read_logs
+from vitascope._formats.reading import read_logs
 from vitascope.v1 import trajectory_pb2 as pb
 
 ASKED, REPLY = says("user", "Where is order 7?"), says("assistant", "It has shipped.")

@@ -7,7 +7,7 @@ import pytest
 from tests.support import samples
 from tests.support.logs import outline, says, simulation, tau2, tau_run, write
 from vitascope._core.errors import InputError
-from vitascope._formats import read_logs
+from vitascope._formats.reading import read_logs
 from vitascope.v1 import trajectory_pb2 as pb
 
 PASSED, FAILED, INVALID = pb.VERDICT_PASSED, pb.VERDICT_FAILED, pb.VERDICT_INVALID

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.support.logs import call, calls, jaeger, otlp, outline, result, says, span, write
 from tests.support.spans import as_details, in_python, in_snake_case, logs, per_message
-from vitascope._formats import read_logs
+from vitascope._formats.reading import read_logs
 
 # Few words, so that messages and calls are often repeated.
 WORDS = st.sampled_from(["Yes", "Done.", "Done. More?", '{"order": 7}', "user: hi", "订单到了"])

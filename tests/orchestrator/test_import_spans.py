@@ -36,7 +36,7 @@ from tests.support.spans import (
     times,
 )
 from vitascope._core.errors import InputError
-from vitascope._formats import read_logs
+from vitascope._formats.reading import read_logs
 from vitascope.v1 import trajectory_pb2 as pb
 
 ASKED, ANSWER = parts("user", "Where is order 7?"), parts("assistant", "It has shipped.")

@@ -17,7 +17,7 @@ from tests.support.logs import (
     write,
 )
 from vitascope._core.errors import InputError
-from vitascope._formats import read_logs
+from vitascope._formats.reading import read_logs
 from vitascope.v1 import trajectory_pb2 as pb
 
 

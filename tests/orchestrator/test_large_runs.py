@@ -15,7 +15,7 @@ from tests.support import logs
 from tests.support.harness import running
 from tests.support.processes import Cli
 from vitascope._core.errors import InputError, VitascopeError
-from vitascope._formats import read_logs
+from vitascope._formats.reading import read_logs
 from vitascope._io import spool
 from vitascope.v1.orchestrator_pb2 import ListTrialsRequest, StartRunRequest
 from vitascope.v1.orchestrator_pb2_grpc import OrchestratorServiceStub

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import logs
-from vitascope._formats import document, read_logs
-from vitascope._formats.document import Document, LongList
+from vitascope._formats.common import document
+from vitascope._formats.common.document import Document, LongList
+from vitascope._formats.reading import read_logs
 from vitascope._io import files
 
 PATHS = {"a": {}, "b": {"a": {}}}

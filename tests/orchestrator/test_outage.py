@@ -3,7 +3,7 @@ import pytest
 from orchestrator.runs.circuit_breaker import SUSPECT_STREAK
 from tests.support import logs, samples
 from tests.support.stub_model import Http, in_order
-from vitascope._formats import read_logs
+from vitascope._formats.reading import read_logs
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest
 

@@ -12,7 +12,7 @@ from tests.support.processes import MODELS
 from tests.support.shared import SHARED, needs_shared
 from tests.support.stub_model import Http, calls, in_order, in_turn, says
 from vitascope._core.splits import group_of, split_of
-from vitascope._formats import read_logs
+from vitascope._formats.reading import read_logs
 from vitascope._io.certificates import write_certificate
 from vitascope.v1.diagnosis_pb2 import Certificate
 from vitascope.v1.orchestrator_pb2 import Run

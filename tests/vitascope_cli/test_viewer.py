@@ -20,7 +20,7 @@ from tests.support.stub_model import (
     says,
     verdict,
 )
-from vitascope._formats import read_logs
+from vitascope._formats.reading import read_logs
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._grpc.rpc import open_channel
 from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest

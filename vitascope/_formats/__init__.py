@@ -1,6 +1,4 @@
-"""Readers for what other tools have recorded. A module here that has a `FORMAT` is one."""
+"""Files that other programs write or read, with each format's reader beside its writer.
 
-from vitascope._formats.reading import Imported, read_logs
-from vitascope._formats.records import Problem
-
-__all__ = ["Imported", "Problem", "read_logs"]
+`reading.read_logs` imports files, and `writing.WRITERS` exports a run.
+"""

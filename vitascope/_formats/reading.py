@@ -11,10 +11,10 @@ from pathlib import Path
 
 from orchestrator.runs.plan import Submission
 from vitascope._core.errors import InputError
-from vitascope._formats.layouts import records_of
-from vitascope._formats.log import Format
-from vitascope._formats.merging import merge
-from vitascope._formats.records import Problem, Problems, Record
+from vitascope._formats.common.importer import Format
+from vitascope._formats.common.layouts import records_of
+from vitascope._formats.common.merging import merge
+from vitascope._formats.common.records import Problem, Problems, Record
 from vitascope._io.files import UTF_8
 
 _RECORDS_TRIED = 1000
@@ -47,8 +47,9 @@ def read_logs(paths: Sequence[Path], encoding: str = UTF_8) -> Imported:
 
 @cache
 def formats() -> list[Format]:
-    names = (module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]))
-    modules = (importlib.import_module(f"{__package__}.{name}") for name in names)
+    """Every `FORMAT` that a module of this package defines, at any depth."""
+    found = pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}.")
+    modules = (importlib.import_module(module.name) for module in found)
     return [module.FORMAT for module in modules if hasattr(module, "FORMAT")]
 
 

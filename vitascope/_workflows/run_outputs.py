@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from vitascope._formats.exports.runs_csv import append_run, read_runs_csv
-from vitascope._formats.exports.vitabench import domain_name, require_unique_ids, write_vitabench
+from vitascope._formats.vitabench.runs_csv import append_run, read_runs_csv
+from vitascope._formats.vitabench.writer import domain_name, require_unique_ids, write_vitabench
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._io.replacing import replacing
 from vitascope._workflows.outputs import require_writable
@@ -35,7 +35,8 @@ class RunOutputs:
             note(f"{self.results} is left as it was, since the new file would lack some trials.")
         elif self.results:
             with replacing(self.results) as stream:
-                await write_vitabench(orchestrator, report.run.name, stream)
+                if notice := await write_vitabench(orchestrator, report.run.name, stream):
+                    note(notice)
             note(f"Wrote {self.results}.")
         if self.csv:
             await append_run(orchestrator, report, domain_name(self.tasks), self.results, self.csv)

@@ -117,7 +117,7 @@ class RunFlags:
         )
 
     def _to_judge_again(self, file: Path) -> Submission:
-        from vitascope._formats.vitabench import as_import, read_results
+        from vitascope._formats.vitabench.reader import as_import, read_results
 
         if self.paths:
             raise InputError("--re-evaluate-file brings its own tasks, so name no task files")
@@ -156,7 +156,7 @@ class RunFlags:
 
 def trials_to_resume_from(file: Path, submission: Submission) -> Sequence[Trial]:
     """The episodes of a `--save-to` file that the store does not know, if they fit this run."""
-    from vitascope._formats.vitabench import read_results
+    from vitascope._formats.vitabench.reader import read_results
 
     saved = read_results(file)
     was, now = saved.run.settings, submission.run.settings

@@ -6,7 +6,7 @@ import click
 
 from vitascope._core.errors import InputError
 from vitascope._core.usage import known_cost
-from vitascope._formats.exports.report_json import report_json, usage_json
+from vitascope._formats.results.report_json import report_json, usage_json
 from vitascope._io.certificates import read_certificates
 from vitascope._llm import ModelCatalog
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, JudgeInterface

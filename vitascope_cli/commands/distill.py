@@ -30,7 +30,7 @@ from judge_service.progress import each_of
 from judge_service.signals.catalogue import is_built_in
 from vitascope._core.errors import InputError, needing_extra
 from vitascope._core.text import Json
-from vitascope._formats.exports.report_json import usage_json
+from vitascope._formats.results.report_json import usage_json
 from vitascope._io.documents import read_json
 from vitascope._io.replacing import replacing
 from vitascope._llm import ModelCatalog

@@ -3,7 +3,7 @@
 import click
 
 from vitascope._core import trial_status
-from vitascope._formats.exports.jsonl import trial_json
+from vitascope._formats.jsonl.writer import trial_json
 from vitascope._workflows.stored_trial import find_trial
 from vitascope.v1.trajectory_pb2 import Grade, Language
 from vitascope_cli import options

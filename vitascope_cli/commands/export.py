@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from vitascope._formats.exports import WRITERS
+from vitascope._formats.writing import WRITERS
 from vitascope._io.replacing import replacing
 from vitascope._workflows.outputs import require_writable
 from vitascope_cli import options

@@ -8,8 +8,9 @@ from pathlib import Path
 import click
 
 from vitascope._core.errors import InputError
-from vitascope._formats import Imported, Problem, read_logs
-from vitascope._formats.exports.report_json import report_json
+from vitascope._formats.common.records import Problem
+from vitascope._formats.reading import Imported, read_logs
+from vitascope._formats.results.report_json import report_json
 from vitascope_cli import exit_status, options
 from vitascope_cli.hosting.stack import Startup, connect
 from vitascope_cli.options import access

@@ -14,7 +14,7 @@ from judge_service.labels.teachers import labelled
 from judge_service.progress import each_of
 from judge_service.signals.catalogue import chosen_signals
 from vitascope._core.errors import InputError
-from vitascope._formats.exports.report_json import usage_json
+from vitascope._formats.results.report_json import usage_json
 from vitascope._workflows.outputs import require_writable
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL
 from vitascope.v1.judge_pb2 import SignalChoice

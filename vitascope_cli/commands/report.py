@@ -2,7 +2,7 @@
 
 import click
 
-from vitascope._formats.exports.report_json import run_json
+from vitascope._formats.results.report_json import run_json
 from vitascope.v1.orchestrator_pb2 import Run
 from vitascope_cli import options
 from vitascope_cli.hosting.stack import connect

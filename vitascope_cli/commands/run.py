@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from vitascope._core.errors import VitascopeError
-from vitascope._formats.exports.report_json import run_json
+from vitascope._formats.results.report_json import run_json
 from vitascope._grpc.agent_access import AgentAccess
 from vitascope._llm import ModelCatalog
 from vitascope._tasks.published import SETS

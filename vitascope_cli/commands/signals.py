@@ -6,7 +6,7 @@ import click
 
 from judge_service.signals.catalogue import chosen_signals
 from judge_service.signals.llm.definition import built_in_files
-from vitascope._formats.exports.diagnosis_json import signal_json
+from vitascope._formats.results.diagnosis_json import signal_json
 from vitascope._io.files import read_text
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope_cli import options

@@ -1,6 +1,6 @@
 """A run's report for a person or a program."""
 
-from vitascope._formats.exports.report_json import report_json
+from vitascope._formats.results.report_json import report_json
 from vitascope.v1.orchestrator_pb2 import Report, SignalScore
 from vitascope.v1.trajectory_pb2 import TERMINATION_INTERRUPTED
 from vitascope_cli import exit_status

@@ -6,7 +6,7 @@ from itertools import groupby
 from judge_service.calibration.measuring import Measurement
 from vitascope._core import enums
 from vitascope._core.text import Json
-from vitascope._formats.exports.report_json import usage_json
+from vitascope._formats.results.report_json import usage_json
 from vitascope.v1.reference_pb2 import Split
 from vitascope_cli.render.accuracy import (
     measurement_json,

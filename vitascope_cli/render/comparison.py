@@ -10,8 +10,8 @@ from vitascope._analysis.signal_comparison import SignalComparison
 from vitascope._core import enums, trial_status
 from vitascope._core.text import Json
 from vitascope._core.usage import known_cost
-from vitascope._formats.exports.diagnosis_json import changes_json
-from vitascope._formats.exports.report_json import outages_json
+from vitascope._formats.results.diagnosis_json import changes_json
+from vitascope._formats.results.report_json import outages_json
 from vitascope.v1.orchestrator_pb2 import AgentOutages, Report, Trial
 from vitascope.v1.trajectory_pb2 import Language
 from vitascope_cli.render import wording

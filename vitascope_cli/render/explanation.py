@@ -4,7 +4,7 @@ from vitascope._core import enums
 from vitascope._core.criteria import undecided_criteria, unmet_criteria
 from vitascope._core.steps import FLAWS
 from vitascope._core.text import shorten, to_json
-from vitascope._formats.exports.diagnosis_json import findings_of
+from vitascope._formats.results.diagnosis_json import findings_of
 from vitascope._tasks import describe_key
 from vitascope._trajectory.evidence import Edit, Evidence
 from vitascope.v1 import trajectory_pb2 as pb

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from vitascope._analysis.comparability import require_comparable
-from vitascope._formats.exports.report_json import report_json
+from vitascope._formats.results.report_json import report_json
 from vitascope.v1.orchestrator_pb2 import Report
 from vitascope_cli.render import wording
 from vitascope_cli.render.terminal import print_json, print_table, say

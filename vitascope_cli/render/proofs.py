@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from orchestrator.task_tools.validation import Proof
 from vitascope._core.text import shorten
-from vitascope._formats.exports.report_json import task_json
+from vitascope._formats.results.report_json import task_json
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope_cli.render.terminal import print_json, say
 from vitascope_cli.render.wording import plural

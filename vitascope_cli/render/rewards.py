@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import mean
 
 from vitascope._core.text import Json, shorten
-from vitascope._formats.exports.report_json import task_json
+from vitascope._formats.results.report_json import task_json
 from vitascope._rewards.formula import GUARDRAIL, Formula, Reward
 from vitascope._rewards.weights import OUTCOME
 from vitascope._workflows.rewards import Group

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from vitascope._analysis.signal_comparison import Change, SignalComparison
 from vitascope._core import trial_status
 from vitascope._core.text import Json
-from vitascope._formats.exports.diagnosis_json import signal_json
+from vitascope._formats.results.diagnosis_json import signal_json
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope_cli.render.terminal import print_table, say
 from vitascope_cli.render.wording import percent, plural

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from orchestrator.task_tools.complexity import DIMENSIONS
 from orchestrator.task_tools.tool_graph import ToolGraph
-from vitascope._formats.exports.report_json import task_json
+from vitascope._formats.results.report_json import task_json
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope_cli.render.terminal import print_json, print_table, say
 from vitascope_cli.render.wording import percent, plural

@@ -13,7 +13,7 @@ from judge_service.labels.agreement import votes_on
 from judge_service.signals.catalogue import chosen_signals
 from judge_service.signals.llm.definition import parse_definition
 from judge_service.signals.llm.evidence import EVERYTHING, transcript
-from vitascope._formats.exports.values import cell
+from vitascope._formats.common.values import cell
 from vitascope._io.replacing import replacing
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.judge_pb2 import SignalChoice

@@ -1,0 +1,1 @@
+"""Importers of chat logs: files of messages, as model APIs and agent frameworks save them."""

@@ -1,0 +1,1 @@
+"""Reports and diagnoses as the JSON that `--json` prints."""

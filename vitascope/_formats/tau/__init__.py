@@ -1,0 +1,1 @@
+"""Importers of the results of tau-bench and tau2-bench."""

@@ -1,0 +1,1 @@
+"""The importer of traces: OTLP, Jaeger, Langfuse and plain lists of spans."""

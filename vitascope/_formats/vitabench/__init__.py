@@ -1,0 +1,1 @@
+"""VitaBench's results file, read and written, and its table of runs."""

@@ -1,0 +1,313 @@
+"""VitaBench's results file, as a run that took place elsewhere."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from google.protobuf.json_format import ParseDict, ParseError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, ValidationError
+
+from orchestrator.runs.plan import DIAGNOSED_AT_ONCE, Submission
+from vitascope._chat.lenient import Count, Dollars, IfReadable
+from vitascope._core import enums, trial_status
+from vitascope._core.errors import InputError, validation_message
+from vitascope._core.text import to_json, well_formed
+from vitascope._core.usage import add_usage
+from vitascope._formats.common.importer import Episode, Format, Log, TrialNumber
+from vitascope._formats.common.merging import lacking_trials
+from vitascope._formats.common.records import Problems, Record, as_object, cause_of, is_list
+from vitascope._formats.tau import tau2
+from vitascope._formats.vitabench.names import EVALUATION_METHODS, RECORD_IDS, TIME_FORMAT
+from vitascope._io.documents import read_json
+from vitascope._io.files import UTF_8
+from vitascope._io.spool import Spool
+from vitascope._tasks import in_language, tasks_in
+from vitascope._tasks.messages import VitaBenchMessage, steps_of
+from vitascope.v1 import trajectory_pb2 as pb
+from vitascope.v1.orchestrator_pb2 import Run, Task, Trial
+
+_Positive = Annotated[Count, Field(gt=0)]
+_Score = Annotated[Annotated[float, Field(ge=0)] | None, IfReadable]
+_Time = Annotated[datetime, BeforeValidator(lambda text: datetime.strptime(str(text), TIME_FORMAT))]
+
+
+class _Model(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
+
+
+class _Tokens(_Model):
+    prompt_tokens: Count = 0
+    completion_tokens: Count = 0
+
+
+class _Message(VitaBenchMessage):
+    usage: _Tokens | None = None
+
+
+class _Rubric(_Model):
+    nl_rubric: str
+    met: bool
+    justification: str | None = None
+
+
+class _Reward(_Model):
+    reward: float
+    nl_rubrics: list[_Rubric] | None = None
+    reward_breakdown: dict[str, _Score] | None = None
+    info: dict[str, Any] | None = None
+
+    def grade(self) -> pb.Grade:
+        method = (self.info or {}).get("evaluation_method")
+        grade = pb.Grade(
+            verdict=pb.VERDICT_PASSED if self.reward == 1 else pb.VERDICT_FAILED,
+            detail="" if self.reward == 1 else "it failed in the imported file",
+            score=(self.reward_breakdown or {}).get("NL_ASSERTION"),
+            evaluation_type=next(
+                (t for t, name in EVALUATION_METHODS.items() if name == method),
+                pb.EVALUATION_TYPE_UNSPECIFIED,
+            ),
+        )
+        for number, rubric in enumerate(self.nl_rubrics or ()):
+            grade.criteria.add(
+                id=f"rubric_{number}",
+                description=well_formed(rubric.nl_rubric),
+                reason=well_formed(rubric.justification or ""),
+                met=rubric.met,
+            )
+        return grade
+
+
+class _Line(_Model):
+    model_config = ConfigDict(extra="allow")
+
+    product_id: str
+    quantity: Count
+
+
+class _Record(_Model):
+    """What the state check reads of an order, booking or reservation. The rest is kept too."""
+
+    model_config = ConfigDict(extra="allow")
+
+    status: str
+    order_type: str = ""
+    store_id: str = ""
+    products: list[_Line] = []
+    shop_id: str = ""
+    customer_count: Count = 0
+
+
+class _States(_Model):
+    old_states: list[_Record] = []
+    new_states: list[_Record] = []
+
+
+class _Simulation(_Model):
+    task_id: str
+    trial: TrialNumber | None = None
+    seed: Count | None = None
+    start_time: _Time | None = None
+    end_time: _Time | None = None
+    duration: float = Field(0, ge=0, lt=1e9)
+    termination_reason: Literal[
+        "agent_stop", "user_stop", "max_steps", "too_many_errors", "invalid_agent_message"
+    ]
+    agent_cost: Dollars = None
+    user_cost: Dollars = None
+    reward_info: _Reward | None = None
+    messages: list[_Message]
+    states: _States | None = None
+
+
+class _Role(_Model):
+    implementation: str = ""
+    llm: str | None = None
+
+
+class _Info(_Model):
+    num_trials: _Positive = 1
+    max_steps: _Positive = 300
+    max_errors: _Positive = 10
+    seed: Count | None = None
+    agent_info: _Role = _Role()
+    user_info: _Role = _Role()
+
+
+class _Origin(_Model):
+    """What Vitascope adds to the files that it writes."""
+
+    format_version: Literal[1]
+    settings: dict[str, Any] = {}
+    world: str = ""
+
+
+def _unread(value: Any) -> Sequence[Any]:
+    if not is_list(value):
+        raise ValueError("expected a list")
+    return value
+
+
+_Unread = Annotated[Sequence[Any], PlainValidator(_unread)]
+
+
+class _Results(_Model):
+    info: _Info
+    vitascope: _Origin | None = None
+    tasks: _Unread
+    simulations: _Unread
+
+
+def read_results(
+    path: Path, language: pb.Language.ValueType | None = None, encoding: str = UTF_8
+) -> Submission:
+    """The file's tasks, and its episodes with their verdicts. The run has no name."""
+    try:
+        results = _Results.model_validate(read_json(path, encoding))
+    except ValidationError as error:
+        raise InputError(
+            f"{path}: not a VitaBench results file: {validation_message(error)}"
+        ) from None
+    tasks = tasks_in(results.tasks, str(path))
+    if language:
+        tasks = in_language(tasks, language)
+    places = {task.key.id: place for place, task in enumerate(tasks)}
+    if len(places) < len(tasks):
+        raise InputError(f"{path}: two tasks share an id, so its episodes cannot be told apart")
+    trials = []
+    for index, source in enumerate(results.simulations):
+        try:
+            simulation = _Simulation.model_validate(source)
+            trials.append(_trial(tasks[_place_of(simulation, places)], simulation))
+        except ValueError as error:
+            raise InputError(f"{path}: simulations[{index}]: {cause_of(error)}") from None
+    return Submission(_run(results, trials), tasks, trials)
+
+
+def _recognises(value: dict[str, Any]) -> bool:
+    return "simulations" in value and not tau2.FORMAT.recognises(value)
+
+
+def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
+    for record in records:
+        with problems.at(record):
+            yield _log(record, problems)
+
+
+def _log(file: Record, problems: Problems) -> Log:
+    """Unlike `read_results`, it goes on past a bad task or episode."""
+    results = _Results.model_validate(file.value)
+    tasks, episodes = Spool[Task](), Spool[Episode]()
+    places: dict[str, int] = {}
+    for record in file.items("tasks"):
+        with problems.at(record):
+            (task,) = tasks_in(as_object(record.value), str(file.path))
+            if task.key.id in places:
+                raise ValueError(f"an earlier task has the id {task.key.id} too")
+            places[task.key.id] = tasks.append(task)
+    for record in file.items("simulations"):
+        with problems.at(record):
+            simulation = _Simulation.model_validate(record.value)
+            task = tasks[_place_of(simulation, places)]
+            episodes.append(Episode(record, task, _trial(task, simulation), simulation.trial))
+    settings = _run(results, (episode.trial for episode in episodes)).settings
+    return Log(file.path, episodes, settings, tasks)
+
+
+FORMAT = Format("VitaBench results", _recognises, _read, tau2.FORMAT.long_lists)
+
+
+def as_import(submission: Submission) -> None:
+    """Make it a run that plays and grades nothing. Episodes that crashed count, as invalid."""
+    settings = submission.run.settings
+    settings.agent.ClearField("kind")
+    settings.ClearField("judge")
+    held = {(trial.task.id, trial.number) for trial in submission.imported}
+    submission.imported = [*submission.imported, *lacking_trials(submission.tasks, held, settings)]
+
+
+def _run(results: _Results, trials: Iterable[Trial]) -> Run:
+    run, info = Run(), results.info
+    settings = run.settings
+    if results.vitascope:
+        run.fingerprints.world = well_formed(results.vitascope.world)
+        # Then the judge is unknown, as it is in VitaBench's own files.
+        with suppress(ParseError, OverflowError, SystemError):
+            ParseDict(results.vitascope.settings, settings, ignore_unknown_fields=True)
+    settings.agent.kind = info.agent_info.implementation
+    settings.num_trials = max([info.num_trials, *(trial.number + 1 for trial in trials)])
+    settings.max_steps, settings.max_errors = info.max_steps, info.max_errors
+    settings.seed, settings.max_concurrency = info.seed or 0, DIAGNOSED_AT_ONCE
+    settings.user.kind = info.user_info.implementation
+    for party, role in ((settings.agent, info.agent_info), (settings.user, info.user_info)):
+        if role.llm:  # An empty model would not equal the none that a plugged-in agent has.
+            party.model.name = role.llm
+    return run
+
+
+def _place_of(simulation: _Simulation, places: Mapping[str, int]) -> int:
+    if simulation.task_id not in places:
+        raise ValueError(f"task {simulation.task_id} is not among the file's tasks")
+    return places[simulation.task_id]
+
+
+def _trial(task: Task, simulation: _Simulation) -> Trial:
+    trial = Trial(
+        task=task.key,
+        number=simulation.trial or 0,
+        seed=simulation.seed or 0,
+        verdict=pb.VERDICT_UNGRADED,
+        trajectory=_trajectory(simulation),
+        usage=pb.RoleUsage(
+            agent=_usage(simulation, "assistant", simulation.agent_cost),
+            user=_usage(simulation, "user", simulation.user_cost),
+        ),
+    )
+    trial.duration.FromTimedelta(timedelta(seconds=simulation.duration))
+    if simulation.start_time and simulation.end_time:
+        trial.end_time.FromDatetime(simulation.end_time.astimezone())
+        trial.start_time.FromDatetime(simulation.start_time.astimezone())
+    if simulation.reward_info:
+        trial.grades.append(simulation.reward_info.grade())
+        trial_status.apply_grade(trial, trial.grades[0])
+    return trial
+
+
+def _trajectory(simulation: _Simulation) -> pb.Trajectory:
+    messages = list[VitaBenchMessage](simulation.messages)
+    greets = messages and messages[0].role == "assistant" and not messages[0].tool_calls
+    return pb.Trajectory(
+        greeting=messages.pop(0).text if greets else "",
+        steps=steps_of(messages),
+        final_state_json=_final_state(simulation.states) if simulation.states else "",
+        termination=enums.parse(pb.Termination, simulation.termination_reason),
+    )
+
+
+def _final_state(states: _States) -> str:
+    records = [
+        record.model_dump(exclude_unset=True) for record in states.old_states + states.new_states
+    ]
+    return to_json(
+        {
+            collection: {str(record[id_field]): record for record in records if id_field in record}
+            for collection, id_field in RECORD_IDS.items()
+        }
+    )
+
+
+def _usage(simulation: _Simulation, role: str, cost: float | None) -> pb.Usage:
+    usage = pb.Usage(cost_usd=cost or None)
+    for message in simulation.messages:
+        if message.role == role and message.usage:
+            reply = pb.Usage(
+                requests=1,
+                input_tokens=message.usage.prompt_tokens,
+                output_tokens=message.usage.completion_tokens,
+                unpriced_replies=0 if cost else 1,  # The file says 0 when it has no price.
+            )
+            add_usage(usage, reply)
+    if cost is None and not usage.requests and any(m.role == role for m in simulation.messages):
+        usage.unpriced_replies = 1
+    return usage

@@ -13,6 +13,7 @@ from vitascope_cli import options
 from vitascope_cli.hosting.stack import connect
 from vitascope_cli.options import access
 from vitascope_cli.options.access import Remote
+from vitascope_cli.render.terminal import note
 
 
 @click.command("export")
@@ -33,4 +34,5 @@ async def command(
     async with connect(store, server) as orchestrator:
         await orchestrator.run(run)
         with replacing(output) if output else nullcontext(sys.stdout) as stream:
-            await WRITERS[form](orchestrator, run, stream)
+            if notice := await WRITERS[form](orchestrator, run, stream):
+                note(notice)

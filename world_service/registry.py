@@ -11,11 +11,11 @@ from vitascope._core.errors import InputError, TaskError, unknown_name
 from vitascope._core.state import State
 from vitascope._core.text import fingerprint, to_json
 from vitascope._domain.tool import Tool
+from vitascope._plugins.sources import Sources
 from vitascope.domain import Domain, World
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.world_pb2 import WorldSpec
 from world_service.domains import BUILT_IN, VERSIONS
-from world_service.sources import Sources
 from world_service.unsharing import unshared
 
 

@@ -11,11 +11,11 @@ from vitascope._core.errors import first_leaf, unknown_name, validation_message
 from vitascope._core.state import State
 from vitascope._core.text import shorten, to_json, well_formed
 from vitascope._domain.tool import Tool
+from vitascope._plugins.crashes import BadResult, describe_crash
 from vitascope.domain import Refusal, ToolError
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.world_pb2 import CallResult, Event, WorldSpec
 from world_service.changes import changes_between
-from world_service.crashes import BadTool, describe_crash
 from world_service.events import Script, values_of, with_values
 from world_service.first_state import build_world
 from world_service.off_loop import awaited
@@ -100,13 +100,13 @@ class Session:
             after = self._state()
             changes = list(changes_between(before, after))
             if changes and not writes:
-                raise BadTool(f'it changed {changes[0].collection}, so it must be a "write" tool')
+                raise BadResult(f'it changed {changes[0].collection}, so it must be a "write" tool')
             # Assigning to a field neither validates nor copies, even where it changes nothing.
             if (changes and self._is_wary) or (writes and self._is_plugged_in):
                 self._become(after)
             result = CallResult(outcome=pb.OUTCOME_OK, text=text, changes=changes)
             if self._is_plugged_in and result.ByteSize() > _MOST_RESULT_MEBIBYTES * 2**20:
-                raise BadTool(f"its result and changes are over {_MOST_RESULT_MEBIBYTES} MiB")
+                raise BadResult(f"its result and changes are over {_MOST_RESULT_MEBIBYTES} MiB")
         except BaseException:
             self._become(before)
             self._world._ids_made = ids_made
@@ -163,10 +163,10 @@ def _as_text(result: Any) -> str:
     if isinstance(result, str):
         return well_formed(result)
     if isinstance(result, bytes | bytearray):
-        raise BadTool("it returned bytes, which cannot be sent to an agent")
+        raise BadResult("it returned bytes, which cannot be sent to an agent")
     if isinstance(result, list):
         return "\n".join(map(_as_text, result)) or NOTHING_FOUND
     try:
         return to_json(to_jsonable_python(result, exclude_none=True))
     except (PydanticSerializationError, UnicodeError) as error:
-        raise BadTool(f"its result cannot be sent as JSON: {describe_crash(error)}") from None
+        raise BadResult(f"its result cannot be sent as JSON: {describe_crash(error)}") from None

@@ -124,7 +124,7 @@ class Runs:
             record_sent(run, prepared.sent)
             changed = add_signals(run, [*await self._rules(), *prepared.signals], trials)
             await stored.update(changed=changed)
-            judged = [signal.id for signal in prepared.signals if signal.kind == SIGNAL_KIND_MODEL]
+            judged = [s.id for s in prepared.signals if s.kind == SIGNAL_KIND_MODEL or s.custom]
             job_spec = JobSpec(
                 request.max_concurrency or run.settings.max_concurrency, "diagnose", judged, limit
             )

@@ -143,7 +143,7 @@ class Preflight:
     async def probe_signals(self, signals: Iterable[Signal]) -> RoleUsage:
         """Try each model that judges one of these, as it was tried when they were prepared."""
         spent = RoleUsage()
-        for signal in {signal.model.name: signal for signal in signals}.values():
+        for signal in {s.model.name: s for s in signals if not s.custom}.values():
             choice = SignalChoice(model=signal.model, interface=signal.interface)
             choice.definitions_json.append(signal.definition_json)
             request = PrepareSignalsRequest(choice=choice, probe=True, earlier=[signal])

@@ -22,7 +22,7 @@ class JobSpec:
     max_concurrency: int
     job: Literal["play", "grade", "diagnose"] = "play"
     model_signals: list[str] = field(default_factory=list)
-    """They cost money, so they run only on request. Rule signals always do."""
+    """These and custom rules run only on request. Built-in rules always run."""
     max_cost: float | None = None
     """For a diagnosis: the limit on the run's whole cost while it goes on."""
 
@@ -44,7 +44,10 @@ class JobSpec:
             signal
             for place, signal in enumerate(run.signals)
             if (place >= len(known) or known[place] in _OPEN)
-            and (signal.kind == SIGNAL_KIND_RULE or signal.id in self.model_signals)
+            and (
+                (signal.kind == SIGNAL_KIND_RULE and not signal.custom)
+                or signal.id in self.model_signals
+            )
         ]
 
     def is_unfinished(self, run: Run, trial: Trial) -> bool:

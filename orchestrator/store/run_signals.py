@@ -33,7 +33,8 @@ def add_signals(run: Run, signals: Iterable[Signal], trials: Sequence[Trial]) ->
 def forget_rules(run: Run, trial: Trial) -> None:
     """So that they run again, and the cause is worked out anew from what there is now."""
     trial.ClearField("cause")
-    _forget(trial, [n for n, signal in enumerate(run.signals) if signal.kind == SIGNAL_KIND_RULE])
+    rules = (n for n, signal in enumerate(run.signals) if signal.kind == SIGNAL_KIND_RULE)
+    _forget(trial, [n for n in rules if not run.signals[n].custom])
 
 
 def note_diagnosis(run: Run, trial: Trial, diagnosis: Diagnosis) -> None:

@@ -138,10 +138,10 @@ class _SignalStandingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Signal
     SIGNAL_STANDING_NOT_APPLICABLE: _SignalStanding.ValueType  # 3
     """The trial has nothing that it could judge. This is neither a pass nor a failure."""
     SIGNAL_STANDING_INVALID: _SignalStanding.ValueType  # 4
-    """Its model gave no usable answer."""
+    """Its model gave no usable answer, or its rule failed."""
 
 class SignalStanding(_SignalStanding, metaclass=_SignalStandingEnumTypeWrapper):
-    """How a trial stands on one signal."""
+    """A trial's result on one signal."""
 
 SIGNAL_STANDING_UNSPECIFIED: SignalStanding.ValueType  # 0
 """It has not been run."""
@@ -150,7 +150,7 @@ SIGNAL_STANDING_FAILED: SignalStanding.ValueType  # 2
 SIGNAL_STANDING_NOT_APPLICABLE: SignalStanding.ValueType  # 3
 """The trial has nothing that it could judge. This is neither a pass nor a failure."""
 SIGNAL_STANDING_INVALID: SignalStanding.ValueType  # 4
-"""Its model gave no usable answer."""
+"""Its model gave no usable answer, or its rule failed."""
 Global___SignalStanding: _TypeAlias = SignalStanding  # noqa: Y015
 
 @_typing.final
@@ -172,6 +172,7 @@ class Signal(_message.Message):
     INTERFACE_FIELD_NUMBER: _builtins.int
     RUBRIC_FIELD_NUMBER: _builtins.int
     CALIBRATED_FIELD_NUMBER: _builtins.int
+    CUSTOM_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     kind: Global___SignalKind.ValueType
     location: Global___Location.ValueType
@@ -182,7 +183,9 @@ class Signal(_message.Message):
     description: _builtins.str
     """The same in a sentence or two."""
     fingerprint: _builtins.str
-    """Changes when anything that decides it does: its definition, prompts, interface or model."""
+    """Changes when anything that decides it does: its code, definition, prompts, interface or
+    model.
+    """
     definition_json: _builtins.str
     """The rest is for model signals. The definition has the form of a signal file."""
     interface: Global___JudgeInterface.ValueType
@@ -190,6 +193,10 @@ class Signal(_message.Message):
     """For JUDGE_INTERFACE_STATIC."""
     calibrated: _builtins.bool
     """Whether the caller had a certificate for it when it was prepared."""
+    custom: _builtins.bool
+    """A rule from a user's file. It runs only when asked for, since not every judge has loaded it.
+    It reads no grade, so its results outlast a regrading.
+    """
     @_builtins.property
     def model(self) -> _trajectory_pb2.ModelChoice: ...
     def __init__(
@@ -208,10 +215,11 @@ class Signal(_message.Message):
         interface: Global___JudgeInterface.ValueType = ...,
         rubric: _builtins.str = ...,
         calibrated: _builtins.bool = ...,
+        custom: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["model", b"model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibrated", b"calibrated", "chinese_title", b"chinese_title", "concern", b"concern", "definition_json", b"definition_json", "description", b"description", "fingerprint", b"fingerprint", "id", b"id", "interface", b"interface", "kind", b"kind", "location", b"location", "model", b"model", "rubric", b"rubric", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibrated", b"calibrated", "chinese_title", b"chinese_title", "concern", b"concern", "custom", b"custom", "definition_json", b"definition_json", "description", b"description", "fingerprint", b"fingerprint", "id", b"id", "interface", b"interface", "kind", b"kind", "location", b"location", "model", b"model", "rubric", b"rubric", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -260,7 +260,7 @@ class JudgeConfig(_message.Message):
     AUDIT_USER_FIELD_NUMBER: _builtins.int
     evaluation_type: _trajectory_pb2.EvaluationType.ValueType
     audit_user: _builtins.bool
-    """Also ask whether the simulated user played its part, in passed and failed trials alike."""
+    """Also ask whether the simulated user stayed in its role, in passed and failed trials alike."""
     @_builtins.property
     def model(self) -> _trajectory_pb2.ModelChoice:
         """Needed for `audit_user` and for criteria with no checks. It also reads the free language that
@@ -460,7 +460,9 @@ class SignalChoice(_message.Message):
     """Unspecified: JUDGE_INTERFACE_ATLAS, which is also what an encoder student always has."""
     @_builtins.property
     def ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Built-in signals. `rules`, `models` and `all` each stand for several."""
+        """Built-in signals, and custom rules that the judge loaded at start-up. `rules`, `models` and
+        `all` each stand for several built-in ones.
+        """
 
     @_builtins.property
     def definitions_json(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:

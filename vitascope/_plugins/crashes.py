@@ -1,4 +1,4 @@
-"""Saying in one line what a domain's code raised, and where."""
+"""Describing in one line what a plug-in's code raised, and where."""
 
 import traceback
 from pathlib import Path
@@ -8,17 +8,17 @@ from pydantic import ValidationError
 from vitascope._core.errors import validation_message
 from vitascope._core.text import shorten, well_formed
 from vitascope._llm.secrets import hide
-from world_service.sources import is_local
+from vitascope._plugins.sources import is_local
 
 _LONGEST_CAUSE = 500
 
 
-class BadTool(Exception):
-    """A tool returned, but what it did or gave back cannot be used."""
+class BadResult(Exception):
+    """A tool or a rule returned, but what it did or gave back cannot be used."""
 
 
 def describe_crash(error: BaseException) -> str:
-    if isinstance(error, BadTool):
+    if isinstance(error, BadResult):
         return well_formed(str(error))
     message = validation_message(error) if isinstance(error, ValidationError) else str(error)
     # A back end's error tends to quote its address, and this text is stored.

@@ -1,4 +1,4 @@
-"""The files that a team's domain is made of, so that a run can tell when it has changed."""
+"""The files that a plug-in is made of, so that a run can tell when it has changed."""
 
 # `resolve` would miss a link that is later pointed at a new file.
 # ruff: noqa: PTH100, PTH113
@@ -16,9 +16,10 @@ from typing import Any
 
 import vitascope
 from vitascope._core.text import fingerprint
-from world_service.mentions import DATA_SUFFIXES, Mentions
+from vitascope._plugins.mentions import DATA_SUFFIXES, Mentions
 
-_OURS = Path(vitascope.__file__).parent, Path(__file__).parent
+_PACKAGE = Path(vitascope.__file__).parent
+_OURS = _PACKAGE, _PACKAGE.with_name("world_service"), _PACKAGE.with_name("judge_service")
 _PYTHONS = Path(sysconfig.get_path("stdlib"))
 _used: ContextVar[set[Path] | None] = ContextVar("used", default=None)
 _written: set[Path] = set()
@@ -68,7 +69,7 @@ def _note(event: str, arguments: tuple[Any, ...]) -> None:
 
 class Sources:
     def __init__(self, file: Path | None, modules: Collection[str], used: Collection[Path]) -> None:
-        """`modules` define the domain, so their packages count even if they are installed.
+        """`modules` define the plug-in, so their packages count even if they are installed.
 
         `used` is what loading it read or ran.
         """

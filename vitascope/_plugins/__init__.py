@@ -1,0 +1,1 @@
+"""Loading a user's own Python files, fingerprinting them, and reporting their errors."""

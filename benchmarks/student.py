@@ -13,7 +13,7 @@ from pathlib import Path
 
 import grpc
 
-from judge_service.labels.references import read_references
+from judge_service.labels.gold import read_gold_labels
 from vitascope.v1 import judge_pb2 as pb
 from vitascope.v1.judge_pb2_grpc import JudgeServiceStub
 from vitascope.v1.reference_pb2 import SPLIT_EVALUATION, Reference
@@ -51,7 +51,7 @@ def main() -> None:
     parser.add_argument("references", type=Path)
     parser.add_argument("--items", type=int, default=64)
     options = parser.parse_args()
-    held_out = [r for r in read_references([options.references]) if r.split == SPLIT_EVALUATION]
+    held_out = [r for r in read_gold_labels([options.references]) if r.split == SPLIT_EVALUATION]
     with tempfile.TemporaryDirectory() as folder:
         entry = {"name": "student", "model": f"local:{options.student.resolve()}"}
         (models := Path(folder, "models.yaml")).write_text(json.dumps({"models": [entry]}))

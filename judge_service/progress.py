@@ -20,7 +20,7 @@ class Progress(Protocol):
     def is_stopping(self) -> bool: ...
 
 
-async def each_of(
+async def map_concurrently(
     items: Sequence[_Item],
     work: Callable[[_Item], Awaitable[_Result]],
     *,

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from judge_service.calibration.evaluator import Examiner
-from judge_service.labels.cache import Journal
+from judge_service.calibration.evaluator import Evaluator
+from judge_service.labels.cache import AnswerCache
 from judge_service.labels.teachers import Teachers
 from orchestrator.clients.judge import JudgeClient
 from vitascope._core.usage import add_usage
@@ -32,29 +32,29 @@ max_concurrency = click.option(
 
 
 @contextmanager
-def journal_beside(store: str) -> Iterator[Journal]:
+def journal_beside(store: str) -> Iterator[AnswerCache]:
     location = parse_location(store)
     folder = location.parent if isinstance(location, Path) else Path(".vitascope")
-    with closing(Journal(folder / "answers.db")) as journal:
+    with closing(AnswerCache(folder / "answers.db")) as cache:
         try:
-            yield journal
+            yield cache
         except KeyboardInterrupt:
             note("Stopped. What is done is kept, and the same command goes on from there.")
             raise
 
 
 @asynccontextmanager
-async def examiner(catalog: ModelCatalog, journal: Journal) -> AsyncIterator[Examiner]:
+async def evaluator(catalog: ModelCatalog, cache: AnswerCache) -> AsyncIterator[Evaluator]:
     async with (
         hosting(["judge"], startup=Startup(catalog)) as address,
         open_channel(address) as channel,
     ):
-        yield Examiner(JudgeClient(channel), journal)
+        yield Evaluator(JudgeClient(channel), cache)
 
 
 @asynccontextmanager
 async def teachers(
-    models: Path | None, names: Sequence[str], journal: Journal
+    models: Path | None, names: Sequence[str], cache: AnswerCache
 ) -> AsyncIterator[Teachers]:
     """Each is tried first, so that a wrong key costs nothing at the others."""
     catalog = ModelCatalog(models)
@@ -62,7 +62,7 @@ async def teachers(
     catalog.allow(*names)
     async with aclosing(ModelPool(catalog)) as pool:
         chosen = [await pool.get(ModelChoice(name=name)) for name in names]
-        panel = Teachers(chosen, journal, Usage())
+        panel = Teachers(chosen, cache, Usage())
         for model in chosen:
             add_usage(panel.usage, (await model.probe("teacher")).usage)
         yield panel

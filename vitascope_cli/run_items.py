@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from judge_service.labels.references import RUBRIC, completed
+from judge_service.labels.gold import RUBRIC, completed
 from judge_service.signals.catalogue import is_built_in
 from judge_service.signals.llm.definition import parse_definition
 from judge_service.signals.llm.units import steps_to_judge
@@ -17,7 +17,7 @@ from vitascope.v1.trajectory_pb2 import TERMINATION_INTERRUPTED
 
 
 class Item(NamedTuple):
-    reference: Reference
+    gold: Reference
     trial: Trial
 
 
@@ -34,11 +34,11 @@ async def items_of(
         if not trial.trajectory.steps or trial.termination == TERMINATION_INTERRUPTED:
             continue
         task = tasks.get(trial.task.SerializeToString(), Task())
-        for reference in (r for subject in subjects for r in _questions(subject, trial, task)):
-            reference.group = group_of(trial)
-            reference.source = f"{name}, {trial.task.id}, trial {trial.number}"
-            first = items.setdefault(completed(reference).id, Item(reference, trial)).reference
-            if first is not reference:
+        for gold in (r for subject in subjects for r in _questions(subject, trial, task)):
+            gold.group = group_of(trial)
+            gold.source = f"{name}, {trial.task.id}, trial {trial.number}"
+            first = items.setdefault(completed(gold).id, Item(gold, trial)).gold
+            if first is not gold:
                 first.weight = (first.weight or 1) + 1
     if not items:
         wanted = " or ".join(
@@ -60,13 +60,13 @@ def _questions(subject: Signal | str, trial: Trial, task: Task) -> Iterator[Refe
     else:
         own = "" if is_built_in(subject) else subject.definition_json
         asked = [Reference(signal=subject.id, definition_json=own)] * _applies(subject, trial)
-    for reference in asked:
-        reference.trajectory.CopyFrom(trial.trajectory)
+    for gold in asked:
+        gold.trajectory.CopyFrom(trial.trajectory)
         if isinstance(subject, str) or subject.kind != SIGNAL_KIND_RULE:
             # No model is shown the world's state, and it can be most of a file.
-            reference.trajectory.setting.ClearField("state_json")
-            reference.trajectory.ClearField("final_state_json")
-        yield reference
+            gold.trajectory.setting.ClearField("state_json")
+            gold.trajectory.ClearField("final_state_json")
+        yield gold
 
 
 def _applies(signal: Signal, trial: Trial) -> bool:

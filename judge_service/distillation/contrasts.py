@@ -14,12 +14,14 @@ SIGNAL = "claim_support"
 _OTHERWISE: dict[Standing, list[Standing]] = {"yes": ["no", "unknown"], "no": ["yes", "unknown"]}
 
 
-def undermined(reference: Reference, definition: Definition, chance: Random) -> Iterator[Passage]:
+def with_contradicting_evidence(
+    gold: Reference, definition: Definition, chance: Random
+) -> Iterator[Passage]:
     """Each passing claim that names a yes-or-no field, with that field changed."""
-    places = places_in(reference.trajectory, definition)
-    answers = failing_places(reference, definition, places)
+    places = places_in(gold.trajectory, definition)
+    answers = failing_places(gold, definition, places)
     passing = [place for place, fails in zip(places, answers, strict=True) if fails is False]
-    for place, known in known_at(reference.trajectory, definition, passing):
+    for place, known in known_at(gold.trajectory, definition, passing):
         named = (fact.switch for fact in known.switches_in(place.text))
         if decided := [switch for switch in named if switch and switch.stands in _OTHERWISE]:
             old = chance.choice(decided)

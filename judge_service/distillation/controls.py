@@ -11,28 +11,28 @@ from vitascope.v1.reference_pb2 import Reference
 from vitascope.v1.trajectory_pb2 import STEP_KIND_TOOL
 
 
-def blinded(built: TrainingSet) -> TrainingSet:
+def blinded(data: TrainingSet) -> TrainingSet:
     """The same lessons, in which only the kind of step that is judged can be seen."""
-    signals = {name: _blinded(signal) for name, signal in built.signals.items()}
-    return replace(built, signals=signals, dropped=built.dropped.copy())
+    signals = {name: _blinded(signal) for name, signal in data.signals.items()}
+    return replace(data, signals=signals, dropped=data.dropped.copy())
 
 
-def with_swapped_results(references: Sequence[Reference]) -> list[Reference]:
+def with_swapped_results(gold_labels: Sequence[Reference]) -> list[Reference]:
     """Each gets the tool results of another task or query, and keeps its answer."""
     results = {}
-    for reference in references:
-        if found := [s.text for s in reference.trajectory.steps if s.kind == STEP_KIND_TOOL]:
-            results[reference.group] = found
+    for gold in gold_labels:
+        if found := [s.text for s in gold.trajectory.steps if s.kind == STEP_KIND_TOOL]:
+            results[gold.group] = found
     groups = Random(0).sample(sorted(results), len(results))
     if len(groups) < 2:
         return []
     donors = dict(zip(groups, [*groups[1:], groups[0]], strict=True))
     swapped = []
-    for reference in references:
-        swapped.append(copy := Reference.FromString(reference.SerializeToString()))
+    for gold in gold_labels:
+        swapped.append(copy := Reference.FromString(gold.SerializeToString()))
         calls = (step for step in copy.trajectory.steps if step.kind == STEP_KIND_TOOL)
         for number, step in enumerate(calls):
-            foreign = results[donors[reference.group]]
+            foreign = results[donors[gold.group]]
             step.text = foreign[number % len(foreign)]
     return swapped
 

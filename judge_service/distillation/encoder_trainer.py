@@ -14,7 +14,7 @@ from judge_service.distillation import contrasts
 from judge_service.distillation.encoder import Case, Learner
 from judge_service.distillation.settings import Settings
 from judge_service.distillation.trainer import Judge
-from judge_service.distillation.training_set import Lesson, TrainingSet
+from judge_service.distillation.training_set import TrainingExample, TrainingSet
 from judge_service.labels.marks import failing_places
 from judge_service.local_models.encoder.judging import Encoder
 from judge_service.local_models.encoder.passages import passages_for
@@ -26,7 +26,7 @@ from vitascope.v1.reference_pb2 import Reference
 
 # Most units pass. Each epoch has every failing one, and a fresh draw of so many passing ones each.
 _PASSING_FOR_EACH_FAILING = 3
-_PLANTED_FOR_EACH_FAILING = 0.4
+_INJECTED_FOR_EACH_FAILING = 0.4
 _FEWEST_TO_TUNE_ON = 5
 _AS_GOOD = 0.01
 _SCORED_AT_ONCE = 128
@@ -38,16 +38,16 @@ class _Scored(NamedTuple):
     weight: float
 
 
-class EncoderCourse:
-    def __init__(self, built: TrainingSet, settings: Settings, progress: Progress) -> None:
-        self._built, self._settings, self._progress = built, settings, progress
-        self._learner = Learner(replace(settings, epochs=1), outputs=len(built.signals))
-        taught = [lesson.reference for lesson in built.lessons]
-        self._cases = {item.id: self._cases_in(item) for item in (*taught, *built.tuning)}
-        built.keep([bool(self._cases[item.id]) for item in taught], "unlocated")
+class EncoderTrainer:
+    def __init__(self, data: TrainingSet, settings: Settings, progress: Progress) -> None:
+        self._built, self._settings, self._progress = data, settings, progress
+        self._learner = Learner(replace(settings, epochs=1), outputs=len(data.signals))
+        by_teachers = [example.gold for example in data.examples]
+        self._cases = {item.id: self._cases_in(item) for item in (*by_teachers, *data.tuning)}
+        data.keep([bool(self._cases[item.id]) for item in by_teachers], "unlocated")
 
-    def base_sureness(self, lessons: list[Lesson]) -> list[float]:
-        cases = [self._cases[lesson.reference.id] for lesson in lessons]
+    def base_confidence(self, examples: list[TrainingExample]) -> list[float]:
+        cases = [self._cases[example.gold.id] for example in examples]
         chances = iter(self._chances([c for some in cases for c in some], "Trying the base model"))
         return [min([abs(next(chances) - (not case.fails)) for case in some]) for some in cases]
 
@@ -56,21 +56,21 @@ class EncoderCourse:
         return Encoder(self._learnt(), self._learner, fingerprint="").judge
 
     def train(self, checkpoints: Path) -> None:
-        cases = [case for item, _ in self._built.lessons for case in self._cases[item.id]]
+        cases = [case for item, _ in self._built.examples for case in self._cases[item.id]]
         self._learner.train(
-            [*self._epochs(cases), *self._planted(cases)], checkpoints, self._progress
+            [*self._epochs(cases), *self._injected(cases)], checkpoints, self._progress
         )
 
     def save(self, folder: Path) -> list[Learnt]:
         self._learner.save(folder)
         return self._learnt()
 
-    def _cases_in(self, reference: Reference) -> list[Case]:
-        definition = self._built.definition_of(reference)
-        places = places_in(reference.trajectory, definition)
-        passages = passages_for(reference.trajectory, definition, places)
-        column = list(self._built.signals).index(reference.signal)
-        known = failing_places(reference, definition, places)
+    def _cases_in(self, gold: Reference) -> list[Case]:
+        definition = self._built.definition_of(gold)
+        places = places_in(gold.trajectory, definition)
+        passages = passages_for(gold.trajectory, definition, places)
+        column = list(self._built.signals).index(gold.signal)
+        known = failing_places(gold, definition, places)
         pairs = zip(passages, known, strict=True)
         return [Case(passage, column, fails) for passage, fails in pairs if fails is not None]
 
@@ -84,21 +84,21 @@ class EncoderCourse:
                 chance.shuffle(some)
                 yield from (some[n % len(some)] for n in range(ceil(in_an_epoch * epochs)))
 
-    def _planted(self, cases: Sequence[Case]) -> list[Case]:
+    def _injected(self, cases: Sequence[Case]) -> list[Case]:
         if contrasts.SIGNAL not in self._built.signals:
             return []
         column = list(self._built.signals).index(contrasts.SIGNAL)
         chance = Random(self._settings.seed)
         passages = [
             passage
-            for reference, _ in self._built.lessons
-            if reference.signal == contrasts.SIGNAL
-            for passage in contrasts.undermined(
-                reference, self._built.definition_of(reference), chance
+            for gold, _ in self._built.examples
+            if gold.signal == contrasts.SIGNAL
+            for passage in contrasts.with_contradicting_evidence(
+                gold, self._built.definition_of(gold), chance
             )
         ]
         failing = sum(case.fails for case in cases if case.signal == column)
-        wanted = round(_PLANTED_FOR_EACH_FAILING * failing * self._settings.epochs)
+        wanted = round(_INJECTED_FOR_EACH_FAILING * failing * self._settings.epochs)
         return [Case(p, column, True) for p in chance.sample(passages, min(wanted, len(passages)))]
 
     def _learnt(self) -> list[Learnt]:

@@ -53,14 +53,14 @@ class Learner:
         """Only those that do may be given to `sureness` and `train`, which cut nothing."""
         return len(self._row(exchange)["input_ids"]) <= self._longest
 
-    def sureness(self, exchanges: Sequence[Exchange], progress: Progress) -> list[float]:
+    def confidence(self, exchanges: Sequence[Exchange], progress: Progress) -> list[float]:
         """For each, the chance of its least likely verdict. It is 0 if there is no verdict."""
         self._network.eval()
         chances = []
         for exchange in exchanges:
             if progress.is_stopping():
                 raise KeyboardInterrupt
-            chances.append(self._sureness(exchange))
+            chances.append(self._confidence(exchange))
             progress.advance("Trying the base model", len(chances), len(exchanges))
         return chances
 
@@ -132,7 +132,7 @@ class Learner:
         return ""
 
     @torch.no_grad()
-    def _sureness(self, exchange: Exchange) -> float:
+    def _confidence(self, exchange: Exchange) -> float:
         prompt = self._prompt(exchange)
         before = prompt + self._thought(prompt, "")
         bare = json.loads(exchange.answer, object_hook=_without_reason)

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import anyio
 
-from judge_service.calibration.measuring import Answer, Measurement
+from judge_service.calibration.measurement import Answer, Measurement
 from judge_service.distillation import controls
 from judge_service.distillation.settings import Settings
-from judge_service.distillation.trainer import Course, base_answers
+from judge_service.distillation.trainer import Trainer, base_answers
 from judge_service.distillation.training_set import TrainingSet
+from judge_service.labels.gold import write_gold_labels
 from judge_service.labels.marks import failing_places
-from judge_service.labels.references import write_references
 from judge_service.local_models.manifest import Kind, Manifest
 from judge_service.progress import Progress
 from judge_service.signals.llm.places import places_in
@@ -40,64 +40,66 @@ class Distiller:
     examine: Examine
     progress: Progress
 
-    def distil(self, built: TrainingSet, folder: Path) -> dict[str, Rows]:
+    def distil(self, data: TrainingSet, folder: Path) -> dict[str, Rows]:
         """By signal: the measurements of `base`, `student`, `teachers` and any controls."""
-        course = self._course(built)
-        self._drop_easy(built, course)
-        require_both_answers(built)
-        everything = [*(lesson.reference for lesson in built.lessons), *built.tuning]
-        write_references(folder / _WORK_FOLDER / _REFERENCES, [*everything, *built.held_out])
+        trainer = self._trainer(data)
+        self._drop_easy(data, trainer)
+        require_both_answers(data)
+        everything = [*(example.gold for example in data.examples), *data.tuning]
+        write_gold_labels(folder / _WORK_FOLDER / _REFERENCES, [*everything, *data.held_out])
         answers: dict[str, list[Answer]] = {}
-        if built.held_out:
-            answers["base"] = anyio.run(base_answers, course.base_judge(), built, self.progress)
-        self._teach(built, course, folder, folder / _WORK_FOLDER)
-        del course
-        signals = list(built.signals.values())
-        answers["student"] = anyio.run(self.examine, folder, signals, built.held_out)
+        if data.held_out:
+            answers["base"] = anyio.run(base_answers, trainer.base_judge(), data, self.progress)
+        self._teach(data, trainer, folder, folder / _WORK_FOLDER)
+        del trainer
+        signals = list(data.signals.values())
+        answers["student"] = anyio.run(self.examine, folder, signals, data.held_out)
         answers["teachers"] = [
-            _teachers_answer(built, item) for item in built.held_out if item.id in built.by_teachers
+            _teachers_answer(data, item) for item in data.held_out if item.id in data.by_teachers
         ]
-        if self.with_controls and built.held_out:
-            swapped = controls.with_swapped_results(built.held_out)
+        if self.with_controls and data.held_out:
+            swapped = controls.with_swapped_results(data.held_out)
             answers["swapped"] = anyio.run(self.examine, folder, signals, swapped)
-            answers["blind"] = self._blind_answers(built, folder / _WORK_FOLDER)
+            answers["blind"] = self._blind_answers(data, folder / _WORK_FOLDER)
         return {signal.id: _rows(signal, answers) for signal in signals}
 
-    def _course(self, built: TrainingSet) -> Course:
+    def _trainer(self, data: TrainingSet) -> Trainer:
         if self.kind == "encoder":
-            from judge_service.distillation.encoder_trainer import EncoderCourse
+            from judge_service.distillation.encoder_trainer import EncoderTrainer
 
-            return EncoderCourse(built, self.settings, self.progress)
-        from judge_service.distillation.generative_trainer import GenerativeCourse
+            return EncoderTrainer(data, self.settings, self.progress)
+        from judge_service.distillation.generative_trainer import GenerativeTrainer
 
-        return GenerativeCourse(built, self.settings, self.progress)
+        return GenerativeTrainer(data, self.settings, self.progress)
 
-    def _drop_easy(self, built: TrainingSet, course: Course) -> None:
+    def _drop_easy(self, data: TrainingSet, trainer: Trainer) -> None:
         """References that were given are few and dear, so they all stay."""
-        taught = [lesson for lesson in built.lessons if lesson.vote and self.too_easy < 1]
-        sureness = iter(course.base_sureness(taught))
-        stays = (not (x.vote and taught) or next(sureness) < self.too_easy for x in built.lessons)
-        built.keep(stays, "base_already_right")
+        by_teachers = [example for example in data.examples if example.vote and self.too_easy < 1]
+        confidence = iter(trainer.base_confidence(by_teachers))
+        stays = (
+            not (x.vote and by_teachers) or next(confidence) < self.too_easy for x in data.examples
+        )
+        data.keep(stays, "base_already_right")
 
-    def _teach(self, built: TrainingSet, course: Course, folder: Path, work: Path) -> None:
+    def _teach(self, data: TrainingSet, trainer: Trainer, folder: Path, work: Path) -> None:
         with self.progress.deferring_stops():
-            course.train(work / f"checkpoints-{self._recipe_of(built)}")
-        seen = {reference.group for reference in built.tuning}
-        seen.update(lesson.reference.group for lesson in built.lessons)
-        learnt = course.save(folder)
+            trainer.train(work / f"checkpoints-{self._recipe_of(data)}")
+        seen = {gold.group for gold in data.tuning}
+        seen.update(example.gold.group for example in data.examples)
+        learnt = trainer.save(folder)
         base = self.settings.base
         Manifest(kind=self.kind, base=base, signals=learnt, seen_groups=sorted(seen)).write(folder)
 
-    def _blind_answers(self, built: TrainingSet, work: Path) -> list[Answer]:
-        blind = controls.blinded(built)
-        self._teach(blind, self._course(blind), work / "blind", work)
-        return anyio.run(self.examine, work / "blind", list(blind.signals.values()), built.held_out)
+    def _blind_answers(self, data: TrainingSet, work: Path) -> list[Answer]:
+        blind = controls.blinded(data)
+        self._teach(blind, self._trainer(blind), work / "blind", work)
+        return anyio.run(self.examine, work / "blind", list(blind.signals.values()), data.held_out)
 
-    def _recipe_of(self, built: TrainingSet) -> str:
+    def _recipe_of(self, data: TrainingSet) -> str:
         """A checkpoint is gone on from only by the very training that made it."""
-        lessons = (f"{x.reference.SerializeToString().hex()} {x.vote}" for x in built.lessons)
-        definitions = (signal.definition_json for signal in built.signals.values())
-        return fingerprint(self.kind, repr(self.settings), *definitions, *lessons)
+        examples = (f"{x.gold.SerializeToString().hex()} {x.vote}" for x in data.examples)
+        definitions = (signal.definition_json for signal in data.signals.values())
+        return fingerprint(self.kind, repr(self.settings), *definitions, *examples)
 
 
 def is_begun(folder: Path) -> bool:
@@ -111,11 +113,11 @@ def remove_checkpoints(folder: Path) -> None:
         shutil.rmtree(leftover, ignore_errors=True)
 
 
-def require_both_answers(built: TrainingSet) -> None:
-    for name in built.signals:
-        fails = [x.reference.fails for x in built.lessons if x.reference.signal == name]
+def require_both_answers(data: TrainingSet) -> None:
+    for name in data.signals:
+        fails = [x.gold.fails for x in data.examples if x.gold.signal == name]
         if all(fails) or not any(fails):
-            dropped = ", ".join(f"{count} as {why}" for why, count in (+built.dropped).items())
+            dropped = ", ".join(f"{count} as {why}" for why, count in (+data.dropped).items())
             raise InputError(
                 f"{name} has {sum(fails)} failing and {len(fails) - sum(fails)} passing items in "
                 f"the training split, and a student needs both (dropped: {dropped or 'none'}). "
@@ -123,23 +125,23 @@ def require_both_answers(built: TrainingSet) -> None:
             )
 
 
-def _teachers_answer(built: TrainingSet, reference: Reference) -> Answer:
-    voted = built.by_teachers[reference.id]
+def _teachers_answer(data: TrainingSet, gold: Reference) -> Answer:
+    voted = data.by_teachers[gold.id]
     result = pb.SignalResult(standing=pb.SIGNAL_STANDING_INVALID, detail="there was no majority")
     if voted.HasField("fails"):
         standing = pb.SIGNAL_STANDING_FAILED if voted.fails else pb.SIGNAL_STANDING_PASSED
         result = pb.SignalResult(standing=standing)
-        definition = built.definition_of(reference)
-        places = places_in(reference.trajectory, definition)
+        definition = data.definition_of(gold)
+        places = places_in(gold.trajectory, definition)
         for place, fails in zip(places, failing_places(voted, definition, places), strict=True):
             if fails:
                 result.findings.add(step=place.step, quote=place.quote)
-    return Answer(reference, result, Usage())
+    return Answer(gold, result, Usage())
 
 
 def _rows(signal: pb.Signal, answers: dict[str, list[Answer]]) -> Rows:
     ours = {
-        row: [answer for answer in found if answer.reference.signal == signal.id]
+        row: [answer for answer in found if answer.gold.signal == signal.id]
         for row, found in answers.items()
     }
     return {row: Measurement(signal, found) for row, found in ours.items() if found}

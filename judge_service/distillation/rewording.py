@@ -1,6 +1,6 @@
 """Logs with their last reply in other words, so that a student does not learn one agent's style."""
 
-from judge_service.labels.references import completed
+from judge_service.labels.gold import completed
 from judge_service.labels.teachers import Teachers
 from judge_service.signals.llm.definition import Definition
 from judge_service.signals.llm.units import is_reply, steps_to_judge

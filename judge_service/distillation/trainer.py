@@ -4,11 +4,11 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Protocol
 
-from judge_service.calibration.measuring import Answer
-from judge_service.distillation.training_set import Lesson, TrainingSet
+from judge_service.calibration.measurement import Answer
+from judge_service.distillation.training_set import TrainingExample, TrainingSet
 from judge_service.labels.teachers import batch_for
 from judge_service.local_models.manifest import Learnt
-from judge_service.progress import Progress, each_of
+from judge_service.progress import Progress, map_concurrently
 from judge_service.signals.llm.batches import Batch
 from vitascope.v1.diagnosis_pb2 import Question, SignalResult
 from vitascope.v1.reference_pb2 import Reference
@@ -18,10 +18,10 @@ Judge = Callable[[Batch, Trajectory], Awaitable[tuple[list[SignalResult], Questi
 _AT_ONCE = 16
 
 
-class Course(Protocol):
+class Trainer(Protocol):
     """It is made from a training set, from which it drops the lessons that it cannot learn."""
 
-    def base_sureness(self, lessons: list[Lesson]) -> list[float]:
+    def base_confidence(self, examples: list[TrainingExample]) -> list[float]:
         """For each, the least chance that the base gives to any of its right verdicts."""
         ...
 
@@ -34,15 +34,15 @@ class Course(Protocol):
     def save(self, folder: Path) -> list[Learnt]: ...
 
 
-async def base_answers(judge: Judge, built: TrainingSet, progress: Progress) -> list[Answer]:
+async def base_answers(judge: Judge, data: TrainingSet, progress: Progress) -> list[Answer]:
     """On the held-out references."""
 
-    async def answer(reference: Reference) -> Answer:
-        if batch := batch_for(built.signals[reference.signal], reference):
-            (result,), question = await judge(batch, reference.trajectory)
-            return Answer(reference, result, question.usage)
-        return Answer(reference, SignalResult(), Usage())
+    async def answer(gold: Reference) -> Answer:
+        if batch := batch_for(data.signals[gold.signal], gold):
+            (result,), question = await judge(batch, gold.trajectory)
+            return Answer(gold, result, question.usage)
+        return Answer(gold, SignalResult(), Usage())
 
-    return await each_of(
-        built.held_out, answer, at_once=_AT_ONCE, progress=progress, stage="Measuring the base"
+    return await map_concurrently(
+        data.held_out, answer, at_once=_AT_ONCE, progress=progress, stage="Measuring the base"
     )

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from judge_service.distillation.rewording import reworded
 from judge_service.labels.teachers import Flaw, Teachers, Vote, labelled
-from judge_service.progress import Progress, each_of
+from judge_service.progress import Progress, map_concurrently
 from judge_service.signals.llm.definition import Definition, parse_definition
 from judge_service.signals.llm.evidence import transcript
 from judge_service.signals.quotes import squeezed
@@ -26,8 +26,8 @@ Filter = (
 _ABNORMALLY_SHORT = 0.25
 
 
-class Lesson(NamedTuple):
-    reference: Reference
+class TrainingExample(NamedTuple):
+    gold: Reference
     vote: Vote | None = None
     """The teacher's reply to learn from. There is none for a reference that was given."""
 
@@ -35,7 +35,7 @@ class Lesson(NamedTuple):
 @dataclass
 class TrainingSet:
     signals: dict[str, Signal]
-    lessons: list[Lesson] = field(default_factory=list)
+    examples: list[TrainingExample] = field(default_factory=list)
     tuning: list[Reference] = field(default_factory=list)
     held_out: list[Reference] = field(default_factory=list)
     by_teachers: dict[str, Reference] = field(default_factory=dict)
@@ -43,14 +43,14 @@ class TrainingSet:
     reworded: int = 0
     dropped: Counter[Filter] = field(default_factory=Counter)
 
-    def definition_of(self, reference: Reference) -> Definition:
-        return parse_definition(self.signals[reference.signal].definition_json)
+    def definition_of(self, gold: Reference) -> Definition:
+        return parse_definition(self.signals[gold.signal].definition_json)
 
     def keep(self, verdicts: Iterable[bool], filter_name: Filter) -> None:
         """One verdict for each lesson."""
-        kept = [lesson for lesson, stays in zip(self.lessons, verdicts, strict=True) if stays]
-        self.dropped[filter_name] += len(self.lessons) - len(kept)
-        self.lessons = kept
+        kept = [example for example, stays in zip(self.examples, verdicts, strict=True) if stays]
+        self.dropped[filter_name] += len(self.examples) - len(kept)
+        self.examples = kept
 
 
 @dataclass(frozen=True)
@@ -62,85 +62,85 @@ class Recipe:
 
     async def build(self, signals: Sequence[Signal], items: Sequence[Reference]) -> TrainingSet:
         """Items that have an answer are taken as they are. The teachers judge the others."""
-        built = TrainingSet({signal.id: signal for signal in signals})
-        items = [item for item in items if item.signal in built.signals]
+        data = TrainingSet({signal.id: signal for signal in signals})
+        items = [item for item in items if item.signal in data.signals]
         require_no_overlap(items)
-        items = _without_duplicates(built, items)
+        items = _without_duplicates(data, items)
         if self.teachers:
-            copies = await self._reword(built, items, self.teachers)
-            built.reworded = len(copies)
-            items = _without_duplicates(built, [*items, *copies])
-        votes = await self._poll(built, items)
+            copies = await self._reword(data, items, self.teachers)
+            data.reworded = len(copies)
+            items = _without_duplicates(data, [*items, *copies])
+        votes = await self._poll(data, items)
         for item in items:
-            self._place(built, item, votes.get(item.id, []))
-        return built
+            self._place(data, item, votes.get(item.id, []))
+        return data
 
     async def _reword(
-        self, built: TrainingSet, items: Sequence[Reference], teachers: Teachers
+        self, data: TrainingSet, items: Sequence[Reference], teachers: Teachers
     ) -> list[Reference]:
         logged = [i for i in items if i.split == SPLIT_TRAINING and not i.HasField("fails")]
-        copies = await each_of(
+        copies = await map_concurrently(
             list(product(logged, range(self.rewordings))),
-            lambda pair: reworded(pair[0], built.definition_of(pair[0]), teachers, pair[1]),
+            lambda pair: reworded(pair[0], data.definition_of(pair[0]), teachers, pair[1]),
             at_once=self.at_once,
             progress=self.progress,
             stage="Rewording",
         )
         return [copy for copy in copies if copy]
 
-    async def _poll(self, built: TrainingSet, items: Sequence[Reference]) -> dict[str, list[Vote]]:
+    async def _poll(self, data: TrainingSet, items: Sequence[Reference]) -> dict[str, list[Vote]]:
         if (teachers := self.teachers) is None:
             return {}
         asked = [i for i in items if i.split == SPLIT_EVALUATION or not i.HasField("fails")]
-        polls = await each_of(
+        polls = await map_concurrently(
             asked,
-            lambda item: teachers.poll(built.signals[item.signal], item),
+            lambda item: teachers.poll(data.signals[item.signal], item),
             at_once=self.at_once,
             progress=self.progress,
             stage="Asking the teachers",
         )
         votes = {item.id: poll for item, poll in zip(asked, polls, strict=True)}
         training = [item for item in asked if item.split == SPLIT_TRAINING]
-        built.dropped.update(v.flaw for item in training for v in votes[item.id] if v.flaw)
-        _drop_short_reasoning(built, training, votes)
+        data.dropped.update(v.flaw for item in training for v in votes[item.id] if v.flaw)
+        _drop_short_reasoning(data, training, votes)
         return votes
 
-    def _place(self, built: TrainingSet, item: Reference, votes: list[Vote]) -> None:
+    def _place(self, data: TrainingSet, item: Reference, votes: list[Vote]) -> None:
         """A lesson needs a majority. What a student is measured by needs every teacher."""
         teachers = len(self.teachers.models) if self.teachers else 1
         by_majority = labelled(_unanswered(item), votes, needed=teachers // 2 + 1)
         if item.split != SPLIT_TRAINING:
             settled = item if item.HasField("fails") else labelled(item, votes, needed=teachers)
             if settled.HasField("fails"):
-                (built.held_out if item.split == SPLIT_EVALUATION else built.tuning).append(settled)
+                (data.held_out if item.split == SPLIT_EVALUATION else data.tuning).append(settled)
             if votes:
-                built.by_teachers[item.id] = by_majority
+                data.by_teachers[item.id] = by_majority
         elif item.HasField("fails"):
-            built.lessons.append(Lesson(item))
+            data.examples.append(TrainingExample(item))
         elif by_majority.HasField("fails"):
             agreeing = [v for v in votes if v.label and v.label.fails == by_majority.fails]
             typical = sorted(agreeing, key=_thought_per_unit)[len(agreeing) // 2]
-            built.lessons.append(Lesson(by_majority, typical))
+            data.examples.append(TrainingExample(by_majority, typical))
         elif votes:
-            built.dropped["no_majority"] += 1
+            data.dropped["no_majority"] += 1
 
 
 def _unanswered(item: Reference) -> Reference:
     return Reference(id=item.id, signal=item.signal, group=item.group, trajectory=item.trajectory)
 
 
-def _without_duplicates(built: TrainingSet, items: Sequence[Reference]) -> list[Reference]:
+def _without_duplicates(data: TrainingSet, items: Sequence[Reference]) -> list[Reference]:
     """Of items that read the same, one that is held out stays, and then one with an answer."""
     kept: dict[str, Reference] = {}
     for item in sorted(items, key=lambda item: (-item.split, not item.HasField("fails"))):
-        shown = transcript(item.trajectory, built.definition_of(item).evidence)
+        shown = transcript(item.trajectory, data.definition_of(item).evidence)
         first = kept.setdefault(fingerprint(item.signal, squeezed(shown).casefold()), item)
-        built.dropped["duplicate"] += first is not item and item.split == SPLIT_TRAINING
+        data.dropped["duplicate"] += first is not item and item.split == SPLIT_TRAINING
     return list(kept.values())
 
 
 def _drop_short_reasoning(
-    built: TrainingSet, items: Sequence[Reference], votes: dict[str, list[Vote]]
+    data: TrainingSet, items: Sequence[Reference], votes: dict[str, list[Vote]]
 ) -> None:
     lengths = defaultdict(list)
     for item in items:
@@ -151,7 +151,7 @@ def _drop_short_reasoning(
         for vote in list(_with_units(votes[item.id])):
             if _thought_per_unit(vote) < _ABNORMALLY_SHORT * usual[item.signal, vote.teacher]:
                 votes[item.id].remove(vote)
-                built.dropped["short_reasoning"] += 1
+                data.dropped["short_reasoning"] += 1
 
 
 def _with_units(votes: Iterable[Vote]) -> Iterator[Vote]:

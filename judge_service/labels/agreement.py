@@ -7,49 +7,49 @@ from typing import Literal
 from vitascope.v1.reference_pb2 import ORIGIN_MODEL, ORIGIN_PERSON, Label, Origin, Reference
 
 QUORUM = 3
-Standing = Literal["settled", "disputed", "waiting", "set_aside"]
+Status = Literal["settled", "disputed", "waiting", "set_aside"]
 Vote = tuple[Label, bool | None]
 """A label, and whether it fails the item. None abstains."""
 
 
-def votes_on(reference: Reference) -> list[Vote]:
-    answers: list[Vote] = [(label, label.fails) for label in reference.labels]
-    return answers + [(label, None) for label in reference.abstentions]
+def votes_on(gold: Reference) -> list[Vote]:
+    answers: list[Vote] = [(label, label.fails) for label in gold.labels]
+    return answers + [(label, None) for label in gold.abstentions]
 
 
-def standing_of(reference: Reference) -> Standing:
-    if reference.HasField("fails"):
+def status_of(gold: Reference) -> Status:
+    if gold.HasField("fails"):
         return "settled"
-    if (experts := _experts(reference)) and all(fails is None for _, fails in experts):
+    if (experts := _experts(gold)) and all(fails is None for _, fails in experts):
         return "set_aside"
-    return "disputed" if experts or len(_panel(reference)) >= QUORUM else "waiting"
+    return "disputed" if experts or len(_panel(gold)) >= QUORUM else "waiting"
 
 
-def cast(reference: Reference, label: Label, fails: bool | None) -> None:
+def add_vote(gold: Reference, label: Label, fails: bool | None) -> None:
     """Puts the label in place of its labeller's earlier one, and settles the item again."""
     # A planted fault's answer, or a data set's, came from no vote. Only people overturn it.
-    answer = reference.fails, reference.origin
-    is_given = reference.HasField("fails") and _decision(reference) != answer
-    for labels in (reference.labels, reference.abstentions):
+    answer = gold.fails, gold.origin
+    is_given = gold.HasField("fails") and _decision(gold) != answer
+    for labels in (gold.labels, gold.abstentions):
         for place in reversed(range(len(labels))):
             if voter(labels[place]) == voter(label):
                 del labels[place]
     label.fails = bool(fails)
-    (reference.abstentions if fails is None else reference.labels).append(label)
-    decision = _decision(reference)
+    (gold.abstentions if fails is None else gold.labels).append(label)
+    decision = _decision(gold)
     if decision and (not is_given or decision[1] == ORIGIN_PERSON):
-        reference.fails, reference.origin = decision
+        gold.fails, gold.origin = decision
     elif not is_given:
-        reference.ClearField("fails")
-        reference.ClearField("origin")
+        gold.ClearField("fails")
+        gold.ClearField("origin")
 
 
 def voter(label: Label) -> tuple[str, bool]:
     return label.labeller.casefold(), label.expert
 
 
-def agreement_on(references: Iterable[Reference]) -> float | None:
-    return alpha([fails for _, fails in _panel(r) if fails is not None] for r in references)
+def agreement_on(gold_labels: Iterable[Reference]) -> float | None:
+    return alpha([fails for _, fails in _panel(r) if fails is not None] for r in gold_labels)
 
 
 def alpha(items: Iterable[Sequence[Hashable]]) -> float | None:
@@ -66,9 +66,9 @@ def _disagreement(counts: Counter[Hashable]) -> float:
     return (total**2 - sum(count**2 for count in counts.values())) / (total - 1)
 
 
-def _decision(reference: Reference) -> tuple[bool, Origin.ValueType] | None:
+def _decision(gold: Reference) -> tuple[bool, Origin.ValueType] | None:
     """People go before models, and among each an expert goes before a panel."""
-    experts, panel = _experts(reference), _panel(reference)
+    experts, panel = _experts(gold), _panel(gold)
     panel = panel if len(panel) >= QUORUM else []
     people_agree = _origin(panel) == ORIGIN_PERSON and _unanimous(panel) is not None
     deciding = panel if people_agree and _origin(experts) == ORIGIN_MODEL else experts or panel
@@ -85,12 +85,12 @@ def _origin(votes: list[Vote]) -> Origin.ValueType:
     return ORIGIN_MODEL if any(v.origin == ORIGIN_MODEL for v, _ in votes) else ORIGIN_PERSON
 
 
-def _experts(reference: Reference) -> list[Vote]:
-    return _people_first([vote for vote in votes_on(reference) if vote[0].expert], 1)
+def _experts(gold: Reference) -> list[Vote]:
+    return _people_first([vote for vote in votes_on(gold) if vote[0].expert], 1)
 
 
-def _panel(reference: Reference) -> list[Vote]:
-    return _people_first([vote for vote in votes_on(reference) if not vote[0].expert], QUORUM)
+def _panel(gold: Reference) -> list[Vote]:
+    return _people_first([vote for vote in votes_on(gold) if not vote[0].expert], QUORUM)
 
 
 def _people_first(votes: list[Vote], enough: int) -> list[Vote]:

@@ -9,7 +9,7 @@ from vitascope._core.errors import InputError
 from vitascope._io.replacing import create_private
 
 
-class Journal:
+class AnswerCache:
     """Only a cache: deleting its file loses no result."""
 
     def __init__(self, path: Path) -> None:

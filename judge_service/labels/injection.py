@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from random import Random
 
-from judge_service.labels.injectors import PLANTERS
-from judge_service.labels.references import completed
+from judge_service.labels.gold import completed
+from judge_service.labels.injectors import INJECTORS
 from judge_service.signals.catalogue import chosen_signals
 from judge_service.signals.llm.definition import parse_definition
 from judge_service.signals.llm.units import steps_to_judge
@@ -20,10 +20,10 @@ from vitascope.v1.trajectory_pb2 import VERDICT_PASSED, VERDICT_UNGRADED
 _WITH_SIDE_EFFECTS = ("completion_claim", "confirmation_before_write")
 
 
-def require_planter(signal: Signal) -> None:
-    if signal.id not in PLANTERS:
+def require_injector(signal: Signal) -> None:
+    if signal.id not in INJECTORS:
         raise InputError(
-            f"no fault can be planted for {signal.id}; choose from {', '.join(sorted(PLANTERS))}, "
+            f"no fault can be planted for {signal.id}; choose from {', '.join(sorted(INJECTORS))}, "
             "or get its references with `labels export` or `labels teach`"
         )
     if signal not in chosen_signals(SignalChoice(ids=[signal.id])):
@@ -37,7 +37,9 @@ def is_clean(trial: Trial, signal: str) -> bool:
     return trial.verdict == VERDICT_UNGRADED and not found
 
 
-def planted(signal: Signal, clean: Iterable[Reference], seed: int) -> Iterator[Reference]:
+def with_injected_faults(
+    signal: Signal, clean: Iterable[Reference], seed: int
+) -> Iterator[Reference]:
     """For each conversation with a place for the fault: itself, and then its faulty twin."""
     definition = parse_definition(signal.definition_json)
     seen: set[str] = set()
@@ -55,25 +57,25 @@ def planted(signal: Signal, clean: Iterable[Reference], seed: int) -> Iterator[R
         judged = steps_to_judge(original.trajectory, definition.unit, definition.after)
         generator = Random(f"{seed} {original.id}")
         for index in generator.sample(judged, len(judged)):
-            if fault := PLANTERS[signal.id](faulty.trajectory, steps[index], generator):
+            if fault := INJECTORS[signal.id](faulty.trajectory, steps[index], generator):
                 assert is_quoted_from(steps[index], fault.quote), fault
                 finding = Finding(
                     signal=signal.id, step=index, quote=fault.quote, reason=fault.kind
                 )
                 pair = _answered(twin, "untouched", []), _answered(faulty, fault.kind, [finding])
-                if seen.isdisjoint(ids := [reference.id for reference in pair]):
+                if seen.isdisjoint(ids := [gold.id for gold in pair]):
                     seen.update(ids)
                     yield from pair
                 break
 
 
-def _answered(reference: Reference, kind: str, faults: list[Finding]) -> Reference:
-    reference.fails, reference.origin = bool(faults), ORIGIN_PLANTED
-    reference.labels.add(
+def _answered(gold: Reference, kind: str, faults: list[Finding]) -> Reference:
+    gold.fails, gold.origin = bool(faults), ORIGIN_PLANTED
+    gold.labels.add(
         origin=ORIGIN_PLANTED,
         labeller=kind,
-        fails=reference.fails,
+        fails=gold.fails,
         faults=faults,
-        marks_every_fault=not (faults and reference.signal in _WITH_SIDE_EFFECTS),
+        marks_every_fault=not (faults and gold.signal in _WITH_SIDE_EFFECTS),
     )
-    return completed(reference)
+    return completed(gold)

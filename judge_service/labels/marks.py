@@ -7,24 +7,22 @@ from judge_service.signals.llm.places import Place, marked
 from vitascope.v1.reference_pb2 import Label, Reference
 
 
-def deciding_labels(reference: Reference) -> list[Label]:
+def deciding_labels(gold: Reference) -> list[Label]:
     agreeing = [
-        label
-        for label in reference.labels
-        if (label.fails, label.origin) == (reference.fails, reference.origin)
+        label for label in gold.labels if (label.fails, label.origin) == (gold.fails, gold.origin)
     ]
     return [label for label in agreeing if label.expert and label.faults] or agreeing
 
 
 def failing_places(
-    reference: Reference, definition: Definition, places: Sequence[Place]
+    gold: Reference, definition: Definition, places: Sequence[Place]
 ) -> list[bool | None]:
     """None where the labels do not say, or differ."""
-    telling = [x for x in deciding_labels(reference) if x.faults or x.marks_every_fault]
+    telling = [x for x in deciding_labels(gold) if x.faults or x.marks_every_fault]
     # A rate can pass with some faults.
-    if not (reference.fails or (definition.passing_rate and telling)):
+    if not (gold.fails or (definition.passing_rate and telling)):
         return [False] * len(places)
-    if reference.fails and len(places) == 1:
+    if gold.fails and len(places) == 1:
         return [True]
     marks = [marked(places, label.faults) for label in telling]
     is_whole = any(label.marks_every_fault for label in telling)

@@ -38,7 +38,7 @@ def recognises(record: dict[str, Any]) -> bool:
     return "source_id" in record and "responses" in record
 
 
-def references_in(document: dict[str, Any]) -> Iterator[Reference]:
+def gold_labels_in(document: dict[str, Any]) -> Iterator[Reference]:
     """The source is a tool's result, and each response the reply that follows it."""
     try:
         record = _Record.model_validate(document)
@@ -51,7 +51,7 @@ def references_in(document: dict[str, Any]) -> Iterator[Reference]:
             Line(call="look_up", result=record.source),
             Line(agent=text),
         ]
-        reference = Reference(
+        gold = Reference(
             signal=_SIGNAL,
             group=f"ragtruth:{record.source_id}",
             fails=bool(response.labels),
@@ -59,8 +59,8 @@ def references_in(document: dict[str, Any]) -> Iterator[Reference]:
             source=f"RAGTruth {record.source_id}, {response.model}",
             trajectory=trajectory_of(lines, LANGUAGE_ENGLISH),
         )
-        label = reference.labels.add(
-            origin=ORIGIN_PERSON, labeller=_CREDIT, fails=reference.fails, marks_every_fault=True
+        label = gold.labels.add(
+            origin=ORIGIN_PERSON, labeller=_CREDIT, fails=gold.fails, marks_every_fault=True
         )
         if beyond := [span.start for span in response.labels if span.start >= len(text)]:
             raise ValueError(f"a label starts at {beyond[0]}, past the end of its response")
@@ -69,4 +69,4 @@ def references_in(document: dict[str, Any]) -> Iterator[Reference]:
             if kinds := [s.label_type for s in response.labels if s.start < end and s.end > start]:
                 reason = ", ".join(dict.fromkeys(kinds))
                 label.faults.add(signal=_SIGNAL, step=2, quote=text[start:end], reason=reason)
-        yield reference
+        yield gold

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from judge_service.labels.cache import Journal
+from judge_service.labels.cache import AnswerCache
 from judge_service.llm_judge.asking import UnreadableError, json_object
 from judge_service.signals.llm.batches import Batch, batches
 from judge_service.signals.llm.verdicts import read_results, verdict_schema
@@ -20,7 +20,7 @@ Flaw = Literal["unparsable_json", "unclosed_think", "false_quote", "too_long"]
 _FEWEST_TEACHERS = 3
 
 
-class Said(NamedTuple):
+class TeacherReply(NamedTuple):
     text: str
     reasoning: str
     flaw: Flaw | None
@@ -38,7 +38,7 @@ class Vote(NamedTuple):
 @dataclass(frozen=True)
 class Teachers:
     models: Sequence[ChatModel]
-    journal: Journal
+    cache: AnswerCache
     usage: Usage
     """What this command has spent. Answers from the journal add nothing."""
 
@@ -47,33 +47,31 @@ class Teachers:
         if len(distinct) < max(len(self.models), _FEWEST_TEACHERS):
             raise InputError(f"name at least {_FEWEST_TEACHERS} teachers, each another model")
 
-    async def poll(self, signal: pb.Signal, reference: Reference) -> list[Vote]:
+    async def poll(self, signal: pb.Signal, gold: Reference) -> list[Vote]:
         """There are no votes if the signal has nothing to judge."""
-        if (batch := batch_for(signal, reference)) is None:
+        if (batch := batch_for(signal, gold)) is None:
             return []
         messages = [
             {"role": "system", "content": batch.system_prompt},
             {"role": "user", "content": batch.user_prompt},
         ]
         return [
-            _vote(
-                model.provider_model, await self.ask(model, messages, [signal.id]), batch, reference
-            )
+            _vote(model.provider_model, await self.ask(model, messages, [signal.id]), batch, gold)
             for model in self.models
         ]
 
     async def ask(
         self, model: ChatModel, messages: list[Message], ids: Sequence[str] = (), seed: int = 0
-    ) -> Said:
+    ) -> TeacherReply:
         """With `ids`, the reply is held to the form of an answer on those signals."""
         key = f"teacher {model.fingerprint} {seed} {fingerprint(to_json(messages))}"
-        if kept := self.journal.find(key):
-            return Said(*json.loads(kept))
+        if kept := self.cache.find(key):
+            return TeacherReply(*json.loads(kept))
         schema = verdict_schema(ids) if ids else None
         try:
             reply = await model.complete(messages, self.usage, seed=seed, schema=schema)
         except ContextOverflowError:
-            return Said("", "", "too_long")
+            return TeacherReply("", "", "too_long")
         except ModelError as error:
             raise UnavailableError(
                 f"the teacher {error}. The answers so far are kept, and the same command goes on"
@@ -82,23 +80,23 @@ class Teachers:
         is_unclosed = content.count("<think>") > content.count("</think>") or (
             reply.flaw == REPLY_FLAW_CUT_OFF and not reply.text
         )
-        said = Said(reply.text, reply.reasoning, "unclosed_think" if is_unclosed else None)
-        self.journal.keep(key, to_json(said).encode())
+        said = TeacherReply(reply.text, reply.reasoning, "unclosed_think" if is_unclosed else None)
+        self.cache.keep(key, to_json(said).encode())
         return said
 
 
-def batch_for(signal: pb.Signal, reference: Reference) -> Batch | None:
+def batch_for(signal: pb.Signal, gold: Reference) -> Batch | None:
     """Teachers and students alike are asked one signal at a time, through `atlas`."""
     asked = pb.Signal(
         id=signal.id, definition_json=signal.definition_json, interface=pb.JUDGE_INTERFACE_ATLAS
     )
-    return next(batches(reference.trajectory, [asked]), None)
+    return next(batches(gold.trajectory, [asked]), None)
 
 
-def labelled(reference: Reference, votes: Sequence[Vote], *, needed: int) -> Reference:
+def labelled(gold: Reference, votes: Sequence[Vote], *, needed: int) -> Reference:
     """A copy with the teachers' labels, which is settled if `needed` of them agree."""
     copy = Reference()
-    copy.CopyFrom(reference)
+    copy.CopyFrom(gold)
     labels = [vote.label for vote in votes if vote.label]
     copy.labels.extend(labels)
     for fails in (True, False):
@@ -107,14 +105,14 @@ def labelled(reference: Reference, votes: Sequence[Vote], *, needed: int) -> Ref
     return copy
 
 
-def _vote(teacher: str, said: Said, batch: Batch, reference: Reference) -> Vote:
+def _vote(teacher: str, said: TeacherReply, batch: Batch, gold: Reference) -> Vote:
     if said.flaw:
         return Vote(teacher, said.flaw)
     (asked,) = batch.asked
     # A rate that passes would not show which of its units failed.
     strictly = replace(asked, definition=asked.definition.model_copy(update={"passing_rate": None}))
     try:
-        result, marks = read_results(said.text, [asked, strictly], reference.trajectory)
+        result, marks = read_results(said.text, [asked, strictly], gold.trajectory)
     except UnreadableError:
         return Vote(teacher, "unparsable_json")
     if result.detail:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from google.protobuf.json_format import MessageToDict
 
-from judge_service.labels.references import read_references
+from judge_service.labels.gold import read_gold_labels
 from tests.support import logs, shops
 from vitascope._io.certificates import read_certificates
 
@@ -52,7 +52,7 @@ def test_a_task_file_keeps_its_meaning(cli):
 def test_references_open_whole():
     path = FIXTURES / "sample.references.jsonl"
     written = [*map(json.loads, path.read_bytes().splitlines())]
-    assert_holds([*map(as_json, read_references([path]))], written)
+    assert_holds([*map(as_json, read_gold_labels([path]))], written)
 
 
 def test_a_certificate_opens_whole():
@@ -63,7 +63,7 @@ def test_a_certificate_opens_whole():
 def test_a_filled_sheet_still_finds_its_items(cli, tmp_path):
     references = shutil.copy(FIXTURES / "sample.references.jsonl", tmp_path)
     cli("labels", "import", FIXTURES / "sheet.csv", "--by-model", "--references", references)
-    failing, passing = (as_json(item.labels[-1]) for item in read_references([Path(references)]))
+    failing, passing = (as_json(item.labels[-1]) for item in read_gold_labels([Path(references)]))
     fault = {"step": 2, "quote": "It has free parking."}
     assert_holds(failing, {"labeller": "scripted", "note": "没有停车位", "faults": [fault]})
     assert (failing["fails"], passing.get("fails", False)) == (True, False)

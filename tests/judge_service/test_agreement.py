@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge_service.labels.agreement import alpha, cast, standing_of
+from judge_service.labels.agreement import add_vote, alpha, status_of
 from judge_service.labels.sampling import criterion_stratum, draw, signal_stratum
 from judge_service.signals.catalogue import chosen_signals
 from vitascope.v1 import diagnosis_pb2 as pb
@@ -39,7 +39,7 @@ def voted(votes, reference=None):
     for number, vote in enumerate(votes.split()):
         origin = ORIGIN_MODEL if "m" in vote else ORIGIN_PERSON
         label = Label(origin=origin, labeller=str(number), expert="e" in vote)
-        cast(reference, label, {"p": False, "f": True, "?": None}[vote[0]])
+        add_vote(reference, label, {"p": False, "f": True, "?": None}[vote[0]])
     return reference
 
 
@@ -61,7 +61,7 @@ def voted(votes, reference=None):
 )
 def test_what_votes_come_to(votes, expected):
     item = voted(votes)
-    standing = standing_of(item)
+    standing = status_of(item)
     assert ((item.fails, item.origin) if standing == "settled" else standing) == expected
 
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from judge_service.distillation.settings import DEFAULTS, Settings
-from judge_service.distillation.training_set import Lesson, TrainingSet
+from judge_service.distillation.training_set import TrainingExample, TrainingSet
 from judge_service.llm_judge.asking import closed_object
 from judge_service.signals.catalogue import chosen_signals
 from judge_service.signals.llm.verdicts import verdict_schema
@@ -152,24 +152,24 @@ def test_sureness_is_the_least_likely_verdict_with_no_hint_from_the_teacher(base
     pieces = [chatml("Go away") + '{"tone": [' + unit, " true", "}, " + unit, " false"]
     first, _, second = log_chances(base, pieces)
     hinting = exchange("Go away", "Other thoughts", True, False, reason='so "passed": false')
-    found = learner(base).sureness([item, hinting, exchange("Hi", "")], Watching())
+    found = learner(base).confidence([item, hinting, exchange("Hi", "")], Watching())
     assert math.log(found[0]) == pytest.approx(min(sum(first), sum(second)), abs=1e-3)
     assert found[1:] == [found[0], 0]
 
 
 @pytest.mark.parametrize(("context", "max_length"), [(4000, 90_000), (90_000, 4000)])
 def test_what_is_too_long_is_dropped_and_never_cut(context, max_length, tmp_path):
-    from judge_service.distillation.generative_trainer import GenerativeCourse
+    from judge_service.distillation.generative_trainer import GenerativeTrainer
 
     short, long = shops.reference(1, False), shops.reference(2, False)
     long.trajectory.steps[0].text += " and so on" * 2000
     (signal,) = chosen_signals(SignalChoice(ids=[short.signal]))
-    built = TrainingSet({signal.id: signal}, [Lesson(long), Lesson(short)])
+    built = TrainingSet({signal.id: signal}, [TrainingExample(long), TrainingExample(short)])
     base = tiny_chat_model(tmp_path, context=context)
-    GenerativeCourse(
+    GenerativeTrainer(
         built, replace(DEFAULTS["generative"], base=str(base), max_length=max_length), Watching()
     )
-    assert (built.lessons, built.dropped["too_long"]) == ([Lesson(short)], 1)
+    assert (built.examples, built.dropped["too_long"]) == ([TrainingExample(short)], 1)
 
 
 @pytest.mark.parametrize(

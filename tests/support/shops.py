@@ -3,7 +3,7 @@
 import json
 import re
 
-from judge_service.labels.references import completed, write_references
+from judge_service.labels.gold import completed, write_gold_labels
 from judge_service.signals.llm.examples import Line, trajectory_of
 from tests.support import logs
 from tests.support.stub_model import says
@@ -53,7 +53,7 @@ def reference(number, fails, signal="claim_support", origin=ORIGIN_PERSON, label
 
 
 def write(path, references):
-    write_references(path, references)
+    write_gold_labels(path, references)
     return path
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from google.protobuf.json_format import MessageToDict
 
-from judge_service.labels.references import read_references
+from judge_service.labels.gold import read_gold_labels
 from tests.support import authored, shops
 from vitascope._core.errors import InputError
 from vitascope._io.certificates import read_certificates
@@ -38,7 +38,7 @@ def test_a_key_that_looks_like_a_place_is_named_briefly(tmp_path, key):
 def test_a_bad_value_in_references_is_named(tmp_path, right, wrong, problem):
     (tmp_path / "r.jsonl").write_text(REFERENCE.replace(right, wrong, 1))
     with pytest.raises(InputError, match=f"r.jsonl, line 1: .*{problem}"):
-        read_references([tmp_path / "r.jsonl"])
+        read_gold_labels([tmp_path / "r.jsonl"])
 
 
 @pytest.mark.parametrize(

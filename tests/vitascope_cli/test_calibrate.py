@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from judge_service.labels.references import read_references
+from judge_service.labels.gold import read_gold_labels
 from tests.support import logs, shops
 from tests.support.stub_model import Http, judges, says, verdict
 from vitascope.v1.judge_pb2 import Criterion
@@ -184,7 +184,7 @@ def test_two_samples_of_one_run_together_still_stand_for_that_run(cli, tmp_path)
     files = [
         tmp_path / cli.json(*export, "--seed", n, "-o", f"{n}.csv")["references"] for n in "12"
     ]
-    together = read_references(files)
+    together = read_gold_labels(files)
     assert len(together) > 8 and sum(item.weight for item in together) == pytest.approx(20)
 
 
@@ -193,7 +193,7 @@ def test_what_people_dispute_is_not_settled_by_a_model(tmp_path):
     disputed.ClearField("fails")
     disputed.ClearField("origin")
     both = [shops.reference(1, True, origin=ORIGIN_MODEL), disputed]
-    assert read_references([shops.write(tmp_path / "both.jsonl", both)]) == [disputed]
+    assert read_gold_labels([shops.write(tmp_path / "both.jsonl", both)]) == [disputed]
 
 
 def test_teachers_give_references_only_where_all_agree(cli, stub, tmp_path):
@@ -214,6 +214,6 @@ def test_teachers_give_references_only_where_all_agree(cli, stub, tmp_path):
         1,
         1,
     ]
-    taught = read_references([tmp_path / "taught.jsonl"])
+    taught = read_gold_labels([tmp_path / "taught.jsonl"])
     assert {(r.origin, len(r.labels)) for r in taught} == {(ORIGIN_MODEL, 3)}
     assert "exists" in cli(*teach, *two, "--teacher", "user", status=2).stderr

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
-from judge_service.labels.references import completed, read_references, write_references
+from judge_service.labels.gold import completed, read_gold_labels, write_gold_labels
 from judge_service.labels.sheets import tables
 from judge_service.labels.sheets.writing import write_sheet
 from judge_service.signals.llm.definition import built_in_files
@@ -67,9 +67,9 @@ def fill(source, target, answer):
 
 @pytest.fixture
 def sample(tmp_path):
-    write_references(tmp_path / FILE, ITEMS)
+    write_gold_labels(tmp_path / FILE, ITEMS)
     write_sheet(tmp_path / "s.csv", ITEMS)
-    return lambda: read_references([tmp_path / FILE])
+    return lambda: read_gold_labels([tmp_path / FILE])
 
 
 @pytest.fixture
@@ -114,7 +114,7 @@ def test_from_a_run_to_settled_references(cli, tmp_path):
     assert disputes.read_bytes() == written
     assert "--expert" in cli("labels", "import", disputes, status=2).stderr
     assert cli.json("labels", "import", "--expert", disputes)["disputes"] is None
-    settled = [(r.fails, r.weight, r.origin) for r in read_references([tmp_path / FILE])]
+    settled = [(r.fails, r.weight, r.origin) for r in read_gold_labels([tmp_path / FILE])]
     assert sorted(settled) == [(False, 5, ORIGIN_PERSON)] * 2 + [(True, 1, ORIGIN_PERSON)] * 2
 
     plant = "labels", "plant", "logs", "--signals", "privacy", "-o"
@@ -133,7 +133,7 @@ def test_criteria_and_a_signal_of_ones_own_reach_the_expert(cli, stub, tmp_path)
     for name, label in zip("abc", "ppf", strict=True):
         fill(tmp_path / "s.csv", tmp_path / f"{name}.csv", lambda _, label=label: {"label": label})
     cli("labels", "import", "a.csv", "b.csv", "c.csv")
-    references = read_references([tmp_path / FILE])
+    references = read_gold_labels([tmp_path / FILE])
     assert {r.signal for r in references} == {"", "slips"}
     for reference, row in zip(references, rows_of(tmp_path / "s.disputes.csv"), strict=True):
         assert (reference.criterion.description or "howlers") in row["question"]
@@ -286,7 +286,7 @@ def test_a_models_sheet_never_becomes_a_persons(cli, sample, sheet):
 
 
 def test_the_references_must_be_named_if_two_files_have_the_items(cli, sample, sheet, tmp_path):
-    write_references(tmp_path / "t.references.jsonl", ITEMS)
+    write_gold_labels(tmp_path / "t.references.jsonl", ITEMS)
     assert "--references" in cli("labels", "import", sheet("a.csv", "f"), status=2).stderr
     cli("labels", "import", "a.csv", "--references", FILE)
     assert sample()[0].labels
@@ -323,12 +323,12 @@ def test_long_evidence_is_whole_and_never_a_formula(tmp_path_factory, words, tim
 def test_peoples_labels_come_back_through_a_sheet(cli, tmp_path):
     with gzip.open(SHARED / "reference/ragtruth-data2txt/ragtruth_data2txt.jsonl.gz") as file:
         records = [json.loads(next(file)) for _ in range(8)]
-    known = {r.id: r for r in read_references([logs.write(tmp_path, "known.jsonl", *records)])}
+    known = {r.id: r for r in read_gold_labels([logs.write(tmp_path, "known.jsonl", *records)])}
     blank = [
         completed(Reference(signal=r.signal, group=r.group, trajectory=r.trajectory))
         for r in known.values()
     ]
-    write_references(tmp_path / FILE, blank)
+    write_gold_labels(tmp_path / FILE, blank)
     write_sheet(tmp_path / "s.xlsx", blank)
     book = load_workbook(tmp_path / "s.xlsx")
     for id_, label, _, quote, _, labeller, *_ in book.active.iter_rows(min_row=2):
@@ -342,5 +342,5 @@ def test_peoples_labels_come_back_through_a_sheet(cli, tmp_path):
         faults = [(fault.step, fault.quote) for fault in reference.labels[0].faults[:1]]
         return reference.id, reference.fails, reference.origin, reference.split, faults
 
-    assert [*map(essence, read_references([tmp_path / FILE]))] == [*map(essence, known.values())]
+    assert [*map(essence, read_gold_labels([tmp_path / FILE]))] == [*map(essence, known.values())]
     assert {reference.fails for reference in known.values()} == {True, False}

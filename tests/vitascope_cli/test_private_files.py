@@ -3,7 +3,7 @@ import stat
 
 import pytest
 
-from judge_service.labels.cache import Journal
+from judge_service.labels.cache import AnswerCache
 from tests.support import logs
 
 
@@ -34,7 +34,7 @@ def test_what_holds_conversations_is_private_and_a_replaced_file_keeps_its_mode(
 
 
 def test_cached_answers_and_their_log_are_private(tmp_path):
-    journal = Journal(tmp_path / "cache" / "answers.db")
+    journal = AnswerCache(tmp_path / "cache" / "answers.db")
     journal.keep("key", b"a quote")
     modes = {file.name: mode(file) for file in (tmp_path / "cache").iterdir()}
     journal.close()

@@ -8,15 +8,15 @@ from pathlib import Path
 import anyio
 import click
 
-from judge_service.calibration.certifying import certificate_of, decide
-from judge_service.calibration.evaluator import Examiner
-from judge_service.calibration.measuring import Answer, Measurement
-from judge_service.labels.cache import Journal
-from judge_service.labels.references import RUBRIC, read_references, subject_of
+from judge_service.calibration.certification import certificate_of, decide
+from judge_service.calibration.evaluator import Evaluator
+from judge_service.calibration.measurement import Answer, Measurement
+from judge_service.labels.cache import AnswerCache
+from judge_service.labels.gold import RUBRIC, read_gold_labels, subject_of
 from judge_service.labels.sheets.summary import by_split
 from judge_service.labels.subjects import labelled_otherwise, require_unseen, signals_of
 from judge_service.local_models.manifest import read_manifest
-from judge_service.progress import each_of
+from judge_service.progress import map_concurrently
 from vitascope._core import enums
 from vitascope._core.errors import InputError
 from vitascope._core.text import Json
@@ -114,8 +114,8 @@ def command(
     `--signals rubric` measures that alone.
     """
     splits = tuple(sorted(set(splits))) or (SPLIT_CALIBRATION, SPLIT_EVALUATION)
-    references = _settled(read_references(files), splits)
-    signals, with_rubric = _subjects(choice, references)
+    gold_labels = _settled(read_gold_labels(files), splits)
+    signals, with_rubric = _subjects(choice, gold_labels)
     require_writable(certificates / "certificate.json", store)
     catalog = ModelCatalog(models)
     catalog.allow(evaluator_llm or "", *routes.values())
@@ -127,16 +127,16 @@ def command(
         certificates=read_certificates(certificates),
     )
 
-    async def calibrate(journal: Journal, stages: Stages) -> list[Json]:
+    async def calibrate(cache: AnswerCache, stages: Stages) -> list[Json]:
         results = []
-        async with judging.examiner(catalog, journal) as examiner:
+        async with judging.evaluator(catalog, cache) as evaluator:
             methods = _INTERFACES if "all" in interfaces else interfaces
-            found = _candidates(examiner, choice, methods, evaluation_types if with_rubric else ())
+            found = _candidates(evaluator, choice, methods, evaluation_types if with_rubric else ())
             candidates = {c.signal.fingerprint + c.signal.id: c async for c in found}
             for candidate in candidates.values():
-                _require_unseen(candidate.signal, references, catalog)
+                _require_unseen(candidate.signal, gold_labels, catalog)
             for candidate in candidates.values():
-                measured = await _measure(candidate, references, max_concurrency, stages)
+                measured = await _measure(candidate, gold_labels, max_concurrency, stages)
                 results.append(result := calibration_json(candidate.method, measured))
                 if SPLIT_EVALUATION in measured:
                     result |= _certify(measured[SPLIT_EVALUATION], tau, certificates, catalog)
@@ -144,8 +144,8 @@ def command(
                     result |= {"decision": "inconclusive", "reason": "nothing is held out for it"}
         return results
 
-    with judging.journal_beside(store) as journal, Stages().shown() as stages:
-        results = anyio.run(calibrate, journal, stages)
+    with judging.journal_beside(store) as cache, Stages().shown() as stages:
+        results = anyio.run(calibrate, cache, stages)
     results.sort(key=lambda result: result["signal"])
     if as_json:
         print_json({"tau": tau, "results": results})
@@ -154,72 +154,78 @@ def command(
     return _status(results)
 
 
-def _settled(references: Sequence[Reference], splits: Sequence[int]) -> list[Reference]:
-    settled = [reference for reference in references if reference.HasField("fails")]
+def _settled(gold_labels: Sequence[Reference], splits: Sequence[int]) -> list[Reference]:
+    settled = [gold for gold in gold_labels if gold.HasField("fails")]
     if not settled:
         raise InputError(
             "no reference has a settled answer yet; `vitascope labels import` adds them"
         )
-    if waiting := len(references) - len(settled):
+    if waiting := len(gold_labels) - len(settled):
         note(f"Left out, since their labels are missing or in dispute: {waiting:,} items.")
-    if not (chosen := [reference for reference in settled if reference.split in splits]):
+    if not (chosen := [gold for gold in settled if gold.split in splits]):
         counts = ", ".join(f"{count} {name}" for name, count in by_split(settled).items())
         raise InputError(f"no reference is in the splits to be measured; there are {counts}")
     return chosen
 
 
-def _subjects(choice: SignalChoice, references: Sequence[Reference]) -> tuple[list[Signal], bool]:
+def _subjects(choice: SignalChoice, gold_labels: Sequence[Reference]) -> tuple[list[Signal], bool]:
     """The signals to measure, and whether to measure the rubric judge."""
-    subjects = set(map(subject_of, references))
+    subjects = set(map(subject_of, gold_labels))
     with_rubric = RUBRIC in subjects and (RUBRIC in choice.ids or not choice.ListFields())
     others = SignalChoice(
         ids=[name for name in choice.ids if name != RUBRIC],
         definitions_json=choice.definitions_json,
     )
-    signals = signals_of(references, others) if others.ListFields() or not choice.ids else []
+    signals = signals_of(gold_labels, others) if others.ListFields() or not choice.ids else []
     kept = [signal for signal in signals if signal.id in subjects]
     if not (kept or with_rubric):
         raise InputError(f"these references are only about {', '.join(sorted(subjects))}")
     if lacking := [signal.id for signal in signals if signal.id not in subjects]:
         note(f"There are no references for {', '.join(lacking)}.")
-    for signal in (signal for signal in kept if labelled_otherwise(signal, references)):
+    for signal in (signal for signal in kept if labelled_otherwise(signal, gold_labels)):
         note(f"The labellers had your own {signal.id}, and this measures the built-in one.")
     return kept, with_rubric
 
 
 async def _candidates(
-    examiner: Examiner, choice: SignalChoice, interfaces: Sequence[str], gradings: Sequence[str]
+    evaluator: Evaluator, choice: SignalChoice, interfaces: Sequence[str], gradings: Sequence[str]
 ) -> AsyncIterator[_Candidate]:
     for interface in interfaces if choice.ids or choice.definitions_json else ():
         choice.interface = enums.parse(JudgeInterface, interface)
-        for signal in await examiner.signals(choice):
+        for signal in await evaluator.signals(choice):
             method = enums.label(JudgeInterface, signal.interface)
-            yield _Candidate(signal, method, partial(examiner.on_signal, signal))
+            yield _Candidate(signal, method, partial(evaluator.on_signal, signal))
     for grading in gradings:
         if not choice.model.name:
             raise InputError("the rubric judge is a model, so it needs --evaluator-llm")
         evaluation_type = enums.parse(EvaluationType, grading)
         config = JudgeConfig(evaluation_type=evaluation_type, model=choice.model)
-        judge = await examiner.rubric_judge(config)
-        yield _Candidate(judge, grading, partial(examiner.on_criterion, config, judge))
+        judge = await evaluator.rubric_judge(config)
+        yield _Candidate(judge, grading, partial(evaluator.on_criterion, config, judge))
 
 
-def _require_unseen(signal: Signal, references: Sequence[Reference], catalog: ModelCatalog) -> None:
+def _require_unseen(
+    signal: Signal, gold_labels: Sequence[Reference], catalog: ModelCatalog
+) -> None:
     folder = signal.model.name and catalog.student_folder(catalog.entry(signal.model.name))
-    held_out = [r for r in references if r.split == SPLIT_EVALUATION and subject_of(r) == signal.id]
+    held_out = [
+        r for r in gold_labels if r.split == SPLIT_EVALUATION and subject_of(r) == signal.id
+    ]
     require_unseen(signal, held_out, set(read_manifest(folder).seen_groups if folder else ()))
 
 
 async def _measure(
-    candidate: _Candidate, references: Sequence[Reference], at_once: int, stages: Stages
+    candidate: _Candidate, gold_labels: Sequence[Reference], at_once: int, stages: Stages
 ) -> dict[Split.ValueType, Measurement]:
     signal = candidate.signal
-    ours = [reference for reference in references if subject_of(reference) == signal.id]
+    ours = [gold for gold in gold_labels if subject_of(gold) == signal.id]
     stage = f"{signal.id} {candidate.method}"
-    answers = await each_of(ours, candidate.ask, at_once=at_once, progress=stages, stage=stage)
+    answers = await map_concurrently(
+        ours, candidate.ask, at_once=at_once, progress=stages, stage=stage
+    )
     return {
-        split: Measurement(signal, [one for one in answers if one.reference.split == split])
-        for split in sorted({reference.split for reference in ours})
+        split: Measurement(signal, [one for one in answers if one.gold.split == split])
+        for split in sorted({gold.split for gold in ours})
     }
 
 

@@ -12,7 +12,7 @@ from typing import Any
 import anyio
 import click
 
-from judge_service.calibration.measuring import Answer
+from judge_service.calibration.measurement import Answer
 from judge_service.distillation.groups import compatible_groups
 from judge_service.distillation.pipeline import (
     Distiller,
@@ -22,11 +22,11 @@ from judge_service.distillation.pipeline import (
 )
 from judge_service.distillation.settings import DEFAULTS
 from judge_service.distillation.training_set import Recipe, TrainingSet
-from judge_service.labels.cache import Journal
-from judge_service.labels.references import read_references
+from judge_service.labels.cache import AnswerCache
+from judge_service.labels.gold import read_gold_labels
 from judge_service.labels.subjects import signals_of
 from judge_service.local_models.manifest import Kind
-from judge_service.progress import each_of
+from judge_service.progress import map_concurrently
 from judge_service.signals.catalogue import is_built_in
 from vitascope._core.errors import InputError, needing_extra
 from vitascope._core.text import Json
@@ -126,7 +126,7 @@ def command(
         raise InputError("name a run for the teachers to label, or give --references")
     if runs and not (teacher_names and choice.ListFields()):
         raise InputError("a run needs --signals, and three teachers (--teacher) to label it")
-    given = [r for r in read_references(files) if r.HasField("fails") and r.signal]
+    given = [r for r in read_gold_labels(files) if r.HasField("fails") and r.signal]
     signals = signals_of(given, choice)
     groups = compatible_groups(signals)
     if not groups:
@@ -136,25 +136,25 @@ def command(
     with needing_extra("train", "distilling"):
         import_module(f"judge_service.distillation.{kind}_trainer")
 
-    async def gather(journal: Journal, stages: Stages) -> tuple[list[TrainingSet], Usage]:
-        known, items = {reference.id for reference in given}, list(given)
+    async def gather(cache: AnswerCache, stages: Stages) -> tuple[list[TrainingSet], Usage]:
+        known, items = {gold.id for gold in given}, list(given)
         for run in runs:
             async with connect(store, server) as orchestrator:
                 found = await items_of(orchestrator, run, signals)
-            items += [item.reference for item in found if item.reference.id not in known]
+            items += [item.gold for item in found if item.gold.id not in known]
         recipe = Recipe(None, rewordings, max_concurrency, stages)
         if not teacher_names:
             return [await recipe.build(group, items) for group in groups.values()], Usage()
-        async with judging.teachers(models, teacher_names, journal) as teachers:
+        async with judging.teachers(models, teacher_names, cache) as teachers:
             recipe = replace(recipe, teachers=teachers)
             return [await recipe.build(group, items) for group in groups.values()], teachers.usage
 
-    with judging.journal_beside(store) as journal, Stages().shown() as stages:
-        sets, usage = anyio.run(gather, journal, stages)
-        for built in sets:
-            require_both_answers(built)
+    with judging.journal_beside(store) as cache, Stages().shown() as stages:
+        sets, usage = anyio.run(gather, cache, stages)
+        for data in sets:
+            require_both_answers(data)
         chosen = replace(DEFAULTS[kind], **{k: v for k, v in settings.items() if v is not None})
-        examine = partial(_examine, journal, stages)
+        examine = partial(_examine, cache, stages)
         distiller = Distiller(kind, chosen, too_easy, controls, examine, stages)
         students = [_student(distiller, *pair) for pair in zip(sets, folders, strict=True)]
     seconds = time.monotonic() - started
@@ -172,10 +172,10 @@ def _require_room(output: Path, folders: Sequence[Path], store: str) -> None:
             raise InputError(f"{folder} is not empty; choose another --output")
 
 
-def _student(distiller: Distiller, built: TrainingSet, folder: Path) -> Json:
+def _student(distiller: Distiller, data: TrainingSet, folder: Path) -> Json:
     if (folder / _REPORT).exists():  # One of several, and the command was stopped at a later one.
         return dict(read_json(folder / _REPORT))
-    found = student_json(folder, distiller, built, distiller.distil(built, folder))
+    found = student_json(folder, distiller, data, distiller.distil(data, folder))
     with replacing(folder / _REPORT) as file:
         json.dump(found, file, ensure_ascii=False, indent=2)
     remove_checkpoints(folder)
@@ -183,21 +183,21 @@ def _student(distiller: Distiller, built: TrainingSet, folder: Path) -> Json:
 
 
 async def _examine(
-    journal: Journal,
+    cache: AnswerCache,
     stages: Stages,
     folder: Path,
     signals: Sequence[Signal],
-    references: Sequence[Reference],
+    gold_labels: Sequence[Reference],
 ) -> list[Answer]:
     """The saved student is measured, as the judge service will run it."""
     catalog, model = ModelCatalog(), ModelChoice(name=f"local:{folder}")
     catalog.allow(model.name)
     choice = SignalChoice(definitions_json=[s.definition_json for s in signals], model=model)
-    async with judging.examiner(catalog, journal) as examiner:
-        prepared = {signal.id: signal for signal in await examiner.signals(choice)}
-        return await each_of(
-            references,
-            lambda reference: examiner.on_signal(prepared[reference.signal], reference),
+    async with judging.evaluator(catalog, cache) as evaluator:
+        prepared = {signal.id: signal for signal in await evaluator.signals(choice)}
+        return await map_concurrently(
+            gold_labels,
+            lambda gold: evaluator.on_signal(prepared[gold.signal], gold),
             at_once=8,
             progress=stages,
             stage="Measuring the student",

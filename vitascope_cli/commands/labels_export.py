@@ -8,9 +8,9 @@ from typing import get_args
 import click
 
 from judge_service.labels.agreement import QUORUM, votes_on
-from judge_service.labels.references import RUBRIC, subject_of, write_references
+from judge_service.labels.gold import RUBRIC, subject_of, write_gold_labels
 from judge_service.labels.sampling import Stratum, criterion_stratum, draw, signal_stratum
-from judge_service.labels.sheets.files import is_free, references_beside, references_to_replace
+from judge_service.labels.sheets.files import gold_file_beside, gold_labels_to_replace, is_free
 from judge_service.labels.sheets.summary import SPLITS, by_split
 from judge_service.labels.sheets.writing import write_sheet
 from judge_service.signals.catalogue import chosen_signals
@@ -61,7 +61,7 @@ async def command(
         raise InputError("say what is to be labelled, with --signals or --rubric")
     if output.suffix.lower() not in (".csv", ".xlsx"):
         raise InputError(f"a sheet's name ends in .csv or .xlsx, and {output} does not")
-    file = references_beside(output)
+    file = gold_file_beside(output)
     require_writable(output, store)
     require_writable(file, store)
     async with connect(store, server) as orchestrator:
@@ -72,7 +72,7 @@ async def command(
     # One question at a time is easier on a labeller.
     sample = [item for some in drawn.values() for item in generator.sample(some, len(some))]
     _require_nothing_lost(output, file, sample)
-    write_references(file, sample)
+    write_gold_labels(file, sample)
     write_sheet(output, sample)
 
     for subject in [*signals, *[RUBRIC] * rubric]:
@@ -83,19 +83,19 @@ async def command(
 
 def _stratified(items: list[Item], signals: dict[str, Signal]) -> dict[str, Strata]:
     strata: dict[str, Strata] = defaultdict(lambda: {name: [] for name in get_args(Stratum)})
-    for reference, trial in items:
-        if reference.signal:
-            stratum = signal_stratum(signals[reference.signal], trial)
+    for gold, trial in items:
+        if gold.signal:
+            stratum = signal_stratum(signals[gold.signal], trial)
         else:
-            stratum = criterion_stratum(reference.criterion.id, trial)
-        strata[subject_of(reference)][stratum].append(reference)
+            stratum = criterion_stratum(gold.criterion.id, trial)
+        strata[subject_of(gold)][stratum].append(gold)
     return dict(sorted(strata.items()))
 
 
 def _require_nothing_lost(sheet: Path, file: Path, sample: list[Reference]) -> None:
     if not is_free(sheet):
         raise InputError(f"{sheet} exists and is not a blank sheet; choose another --output")
-    earlier = references_to_replace(file)
+    earlier = gold_labels_to_replace(file)
     if any(votes_on(item) or item.HasField("fails") for item in earlier):
         raise InputError(f"{file} holds labels; choose another --output")
     if {item.id for item in earlier} - {item.id for item in sample}:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from judge_service.labels.agreement import QUORUM, standing_of
-from judge_service.labels.references import read_references, write_references
-from judge_service.labels.sheets.files import disputes_beside, find_references
+from judge_service.labels.agreement import QUORUM, status_of
+from judge_service.labels.gold import read_gold_labels, write_gold_labels
+from judge_service.labels.sheets.files import disputes_beside, find_gold_file
 from judge_service.labels.sheets.merging import merge, refuse
 from judge_service.labels.sheets.reading import Sheet, read_sheet
 from judge_service.labels.sheets.summary import print_summary, summarise
@@ -54,20 +54,20 @@ def command(
         raise InputError("name at least one sheet")
     sheets, expert_sheets = _read(paths, encoding), _read(expert_paths, encoding)
     _require_answers(every := [*sheets, *expert_sheets])
-    file = file or find_references(every)
+    file = file or find_gold_file(every)
     require_writable(file, store)
-    references = read_references([file])
+    gold_labels = read_gold_labels([file])
     origin = ORIGIN_MODEL if by_model else ORIGIN_PERSON
-    for remark in merge(references, file, sheets, expert_sheets, origin):
+    for remark in merge(gold_labels, file, sheets, expert_sheets, origin):
         note(remark)
-    write_references(file, references)
+    write_gold_labels(file, gold_labels)
 
     disputes = None
-    if disputed := [item for item in references if standing_of(item) == "disputed"]:
+    if disputed := [item for item in gold_labels if status_of(item) == "disputed"]:
         is_workbook = any(sheet.path.suffix.lower() == ".xlsx" for sheet in every)
         disputes = disputes_beside(file, ".xlsx" if is_workbook else ".csv")
         write_sheet(disputes, disputed, disputes=True)
-    rows = summarise(references)
+    rows = summarise(gold_labels)
     if as_json:
         written = {"references": str(file), "disputes": disputes and str(disputes)}
         print_json(written | {"signals": rows})

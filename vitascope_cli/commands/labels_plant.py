@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from judge_service.labels.injection import is_clean, planted, require_planter
-from judge_service.labels.injectors import PLANTERS
-from judge_service.labels.references import write_references
-from judge_service.labels.sheets.files import references_to_replace
+from judge_service.labels.gold import write_gold_labels
+from judge_service.labels.injection import is_clean, require_injector, with_injected_faults
+from judge_service.labels.injectors import INJECTORS
+from judge_service.labels.sheets.files import gold_labels_to_replace
 from judge_service.labels.sheets.summary import SPLITS, by_split
 from judge_service.signals.catalogue import chosen_signals
 from vitascope._core.errors import InputError
@@ -46,32 +46,32 @@ async def command(
 
     Without --signals, it plants for every signal that it can.
     """
-    signals = chosen_signals(choice if choice.ListFields() else SignalChoice(ids=PLANTERS))
+    signals = chosen_signals(choice if choice.ListFields() else SignalChoice(ids=INJECTORS))
     for signal in signals:
-        require_planter(signal)
+        require_injector(signal)
     require_writable(output, store)
-    for item in references_to_replace(output):
+    for item in gold_labels_to_replace(output):
         if item.origin != ORIGIN_PLANTED or len(item.labels) > 1 or item.abstentions:
             raise InputError(f"{output} holds more than planted faults; choose another --output")
     async with connect(store, server) as orchestrator:
         items = await items_of(orchestrator, run, signals)
 
-    references, records, rows = [], [], []
+    gold_labels, records, rows = [], [], []
     for signal in signals:
         clean = [r for r, trial in items if r.signal == signal.id and is_clean(trial, signal.id)]
-        references += (made := [*planted(signal, clean, seed)])
+        gold_labels += (made := [*with_injected_faults(signal, clean, seed)])
         pairs, splits = len(made) // 2, by_split(made)
         records.append({"signal": signal.id, "clean": len(clean), "pairs": pairs, "splits": splits})
         rows.append([signal.id, len(clean), pairs, *splits.values()])
     if not any(record["clean"] for record in records):
         raise InputError(f"the run {run} has no conversation that passed, or is ungraded and clean")
-    if not references:
+    if not gold_labels:
         raise InputError(f"no clean conversation of the run {run} has a place for such a fault")
-    write_references(output, references)
+    write_gold_labels(output, gold_labels)
     if as_json:
         print_json({"references": str(output), "signals": records})
     else:
         print_table(["Signal", "Clean", "Pairs", *map(str.capitalize, SPLITS)], rows)
-        say(f"\nWrote {plural(len(references), 'reference')} to {output}.")
+        say(f"\nWrote {plural(len(gold_labels), 'reference')} to {output}.")
         if bare := [str(record["signal"]) for record in records if not record["pairs"]]:
             say(f"No clean conversation has a place for a fault of {', '.join(bare)}.")

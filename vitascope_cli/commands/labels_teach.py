@@ -7,11 +7,11 @@ from random import Random
 import anyio
 import click
 
-from judge_service.labels.cache import Journal
-from judge_service.labels.references import write_references
+from judge_service.labels.cache import AnswerCache
+from judge_service.labels.gold import write_gold_labels
 from judge_service.labels.sampling import draw
 from judge_service.labels.teachers import labelled
-from judge_service.progress import each_of
+from judge_service.progress import map_concurrently
 from judge_service.signals.catalogue import chosen_signals
 from vitascope._core.errors import InputError
 from vitascope._formats.results.report_json import usage_json
@@ -65,27 +65,27 @@ def command(
     if output.is_file():
         raise InputError(f"{output} exists, and may hold labels; choose another --output")
 
-    async def teach(journal: Journal, stages: Stages) -> tuple[list[Reference], int, Usage]:
+    async def teach(cache: AnswerCache, stages: Stages) -> tuple[list[Reference], int, Usage]:
         async with connect(store, server) as orchestrator:
             found = await items_of(orchestrator, run, list(signals.values()))
-        items = _sample([item.reference for item in found], size, seed)
-        async with judging.teachers(models, teacher_names, journal) as teachers:
+        items = _sample([item.gold for item in found], size, seed)
+        async with judging.teachers(models, teacher_names, cache) as teachers:
 
             async def label(item: Reference) -> Reference:
                 votes = await teachers.poll(signals[item.signal], item)
                 return labelled(item, votes, needed=len(teachers.models))
 
             stage = "Asking the teachers"
-            done = await each_of(
+            done = await map_concurrently(
                 items, label, at_once=max_concurrency, progress=stages, stage=stage
             )
         return done, len(teachers.models), teachers.usage
 
-    with judging.journal_beside(store) as journal, Stages().shown() as stages:
-        items, teachers, usage = anyio.run(teach, journal, stages)
+    with judging.journal_beside(store) as cache, Stages().shown() as stages:
+        items, teachers, usage = anyio.run(teach, cache, stages)
     counts = Counter(_standing(item, teachers) for item in items)
     if kept := [item for item in items if item.HasField("fails")]:
-        write_references(output, kept)
+        write_gold_labels(output, kept)
     if as_json:
         tally = {name: counts[name] for name in ("failing", "passing", "disagreed", "unreadable")}
         print_json({"items": len(items), **tally, "usage": usage_json(usage)})

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from judge_service.calibration.measuring import Answer, Measurement
+from judge_service.calibration.measurement import Answer, Measurement
 from judge_service.labels.marks import deciding_labels
 from vitascope._core.text import Json, shorten
 from vitascope.v1.diagnosis_pb2 import Accuracy, Finding, Rate
@@ -26,14 +26,14 @@ def rate_json(name: str, rate: Rate) -> Json:
 
 
 def mistake_json(answer: Answer) -> Json:
-    reference = answer.reference
-    labels = deciding_labels(reference)
+    gold = answer.gold
+    labels = deciding_labels(gold)
     marked = [fault for label in labels[:1] for fault in label.faults]
     return {
-        "kind": "miss" if reference.fails else "false_alarm",
-        "id": reference.id,
-        "source": reference.source,
-        "criterion": reference.criterion.description or None,
+        "kind": "miss" if gold.fails else "false_alarm",
+        "id": gold.id,
+        "source": gold.source,
+        "criterion": gold.criterion.description or None,
         "labelled": list(map(_fault_json, marked)),
         "notes": [label.note for label in labels if label.note],
         "flagged": list(map(_fault_json, answer.result.findings)),

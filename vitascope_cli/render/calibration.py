@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from judge_service.calibration.measuring import Measurement
+from judge_service.calibration.measurement import Measurement
 from vitascope._core import enums
 from vitascope._core.text import Json
 from vitascope._formats.results.report_json import usage_json

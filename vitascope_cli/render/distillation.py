@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from judge_service.calibration.accuracy import f1_gain
-from judge_service.calibration.measuring import Measurement
+from judge_service.calibration.measurement import Measurement
 from judge_service.distillation.pipeline import Distiller, Rows
 from judge_service.distillation.training_set import Filter, TrainingSet
 from vitascope._core.text import Json
@@ -38,16 +38,16 @@ _ROWS = {
 
 
 def student_json(
-    folder: Path, distiller: Distiller, built: TrainingSet, measured: dict[str, Rows]
+    folder: Path, distiller: Distiller, data: TrainingSet, measured: dict[str, Rows]
 ) -> Json:
     return {
         "folder": str(folder),
         "kind": distiller.kind,
         "settings": asdict(distiller.settings),
-        "lessons": len(built.lessons),
-        "failing_lessons": sum(lesson.reference.fails for lesson in built.lessons),
-        "reworded": built.reworded,
-        "dropped": {name: built.dropped[name] for name in _FILTERS},
+        "lessons": len(data.examples),
+        "failing_lessons": sum(example.gold.fails for example in data.examples),
+        "reworded": data.reworded,
+        "dropped": {name: data.dropped[name] for name in _FILTERS},
         "signals": [{"id": name, **_signal_json(rows)} for name, rows in measured.items()],
     }
 

@@ -10,7 +10,7 @@ from judge_service.labels.injectors import actions, facts, wording
 from judge_service.labels.injectors.fault import Fault
 from vitascope.v1.trajectory_pb2 import Step, Trajectory
 
-PLANTERS: dict[str, Callable[[Trajectory, Step, Random], Fault | None]] = {
+INJECTORS: dict[str, Callable[[Trajectory, Step, Random], Fault | None]] = {
     "argument_grounding": facts.miscopied_argument,
     "claim_support": facts.changed_figure,
     "completion_claim": actions.refused_write,

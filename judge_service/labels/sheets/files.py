@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from judge_service.labels.references import read_references
+from judge_service.labels.gold import read_gold_labels
 from judge_service.labels.sheets.reading import Sheet, read_sheet
 from vitascope._core.errors import InputError
 from vitascope.v1.reference_pb2 import Reference
@@ -20,26 +20,26 @@ def is_free(path: Path) -> bool:
         return False
 
 
-def references_beside(sheet: Path) -> Path:
+def gold_file_beside(sheet: Path) -> Path:
     return sheet.with_name(sheet.stem + _ENDING)
 
 
-def references_to_replace(path: Path) -> list[Reference]:
+def gold_labels_to_replace(path: Path) -> list[Reference]:
     if not path.is_file() or not path.stat().st_size:
         return []
     try:
-        return read_references([path])
+        return read_gold_labels([path])
     except InputError as error:
         raise InputError(f"will not write over a file that is not references: {error}") from None
 
 
-def find_references(sheets: Sequence[Sheet]) -> Path:
+def find_gold_file(sheets: Sequence[Sheet]) -> Path:
     """The one file with the sheets' items that is beside them, a folder up, or here."""
     parents = [sheet.path.resolve().parent for sheet in sheets]
     folders = {Path.cwd().resolve(), *parents, *(parent.parent for parent in parents)}
     ids = {answer.item for sheet in sheets for answer in sheet.answers}
     shares = {
-        path: len(ids.intersection(r.id.lower() for r in read_references([path])))
+        path: len(ids.intersection(r.id.lower() for r in read_gold_labels([path])))
         for path in sorted(path for folder in folders for path in folder.glob(f"*{_ENDING}"))
     }
     # With a damaged id no file has them all, and the row is named later.
@@ -54,8 +54,8 @@ def find_references(sheets: Sequence[Sheet]) -> Path:
     return found[0].relative_to(here) if found[0].is_relative_to(here) else found[0]
 
 
-def disputes_beside(references: Path, suffix: str) -> Path:
+def disputes_beside(gold_labels: Path, suffix: str) -> Path:
     """The first such name under which no expert has written."""
-    stem = references.name.removesuffix(_ENDING).removesuffix(".jsonl")
+    stem = gold_labels.name.removesuffix(_ENDING).removesuffix(".jsonl")
     names = (f"{stem}.disputes{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
-    return next(filter(is_free, map(references.with_name, names)))
+    return next(filter(is_free, map(gold_labels.with_name, names)))

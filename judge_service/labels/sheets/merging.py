@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from judge_service.labels.agreement import cast, voter, votes_on
-from judge_service.labels.references import subject_of
+from judge_service.labels.agreement import add_vote, voter, votes_on
+from judge_service.labels.gold import subject_of
 from judge_service.labels.sheets.reading import Answer, Sheet, path_text, without_suffix
 from judge_service.signals.quotes import is_quoted_from
 from vitascope._core.errors import InputError
@@ -22,15 +22,15 @@ _PROBLEMS_SHOWN = 10
 
 
 def merge(
-    references: Sequence[Reference],
+    gold_labels: Sequence[Reference],
     file: Path,
     sheets: Sequence[Sheet],
     expert_sheets: Sequence[Sheet],
     origin: Origin.ValueType,
 ) -> list[str]:
     """Gives remarks for the user. If anything is wrong, it raises before it changes anything."""
-    items = {reference.id.lower(): reference for reference in references}
-    known = {voter(label): label for item in references for label, _ in votes_on(item)}
+    items = {gold.id.lower(): gold for gold in gold_labels}
+    known = {voter(label): label for item in gold_labels for label, _ in votes_on(item)}
     models = {name for (name, _), label in known.items() if label.origin == ORIGIN_MODEL}
     problems, remarks = [], []
     taken: dict[tuple[str, tuple[str, bool]], tuple[Answer, Label]] = {}
@@ -60,7 +60,7 @@ def merge(
         item = items[answer.item]
         if any(voter(old) == voter(label) and was != answer.fails for old, was in votes_on(item)):
             changed[label.labeller] += 1
-        cast(item, label, answer.fails)
+        add_vote(item, label, answer.fails)
     return remarks + [
         f"Changed {plural(count, 'earlier answer')} of {name!r}." for name, count in changed.items()
     ]

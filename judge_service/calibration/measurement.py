@@ -18,7 +18,7 @@ from vitascope.v1.trajectory_pb2 import Usage
 
 
 class Answer(NamedTuple):
-    reference: Reference
+    gold: Reference
     result: pb.SignalResult
     usage: Usage
 
@@ -49,7 +49,7 @@ class Measurement:
 
     @cached_property
     def item_outcomes(self) -> list[Outcome]:
-        return [self._outcome(a, a.reference.fails, a.flags) for a in self.answers]
+        return [self._outcome(a, a.gold.fails, a.flags) for a in self.answers]
 
     @cached_property
     def unit_outcomes(self) -> list[Outcome]:
@@ -57,17 +57,17 @@ class Measurement:
         whole = [
             answer
             for answer in self.answers
-            if any(label.marks_every_fault for label in deciding_labels(answer.reference))
+            if any(label.marks_every_fault for label in deciding_labels(answer.gold))
         ]
-        if not (self.signal.definition_json and any(answer.reference.fails for answer in whole)):
+        if not (self.signal.definition_json and any(answer.gold.fails for answer in whole)):
             return []
         definition = parse_definition(self.signal.definition_json)
         if definition.passing_rate:  # A result that passes lists no findings.
             return []
         outcomes = []
         for answer in whole:
-            places = places_in(answer.reference.trajectory, definition)
-            known = failing_places(answer.reference, definition, places)
+            places = places_in(answer.gold.trajectory, definition)
+            known = failing_places(answer.gold, definition, places)
             pairs = zip(known, marked(places, answer.result.findings), strict=True)
             outcomes += [self._outcome(answer, f, flag) for f, flag in pairs if f is not None]
         return outcomes if len(outcomes) > len(whole) else []
@@ -83,15 +83,15 @@ class Measurement:
 
     @property
     def origins(self) -> Counter[str]:
-        return Counter(enums.label(Origin, answer.reference.origin) for answer in self.answers)
+        return Counter(enums.label(Origin, answer.gold.origin) for answer in self.answers)
 
     @property
     def labelling_models(self) -> set[str]:
         return {
             label.labeller
             for answer in self.answers
-            for label in answer.reference.labels
-            if label.origin == answer.reference.origin == ORIGIN_MODEL
+            for label in answer.gold.labels
+            if label.origin == answer.gold.origin == ORIGIN_MODEL
         }
 
     @property
@@ -102,8 +102,8 @@ class Measurement:
         return total
 
     def mistakes(self) -> Iterator[Answer]:
-        return (a for a in self.answers if not a.is_missing and a.flags != a.reference.fails)
+        return (a for a in self.answers if not a.is_missing and a.flags != a.gold.fails)
 
     def _outcome(self, answer: Answer, fails: bool, flagged: bool) -> Outcome:
         flagged = fails == self.at_best if answer.is_missing else flagged
-        return Outcome(answer.reference.group, fails, flagged, answer.reference.weight or 1)
+        return Outcome(answer.gold.group, fails, flagged, answer.gold.weight or 1)

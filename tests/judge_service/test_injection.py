@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from judge_service.labels.injection import planted
-from judge_service.labels.injectors import PLANTERS
-from judge_service.labels.references import completed, read_references, write_references
+from judge_service.labels.gold import completed, read_gold_labels, write_gold_labels
+from judge_service.labels.injection import with_injected_faults
+from judge_service.labels.injectors import INJECTORS
 from judge_service.signals.catalogue import chosen_signals
 from judge_service.signals.llm.examples import Line, trajectory_of
 from vitascope.v1.judge_pb2 import SignalChoice
@@ -47,11 +47,11 @@ def plant(name, lines, seed=0, with_tools=True):
     if not with_tools:
         del trajectory.setting.tools[:]
     clean = completed(Reference(signal=name, group="task:a", trajectory=trajectory))
-    return [*planted(signal, [clean], seed)]
+    return [*with_injected_faults(signal, [clean], seed)]
 
 
 @pytest.mark.parametrize("language", WORDS)
-@pytest.mark.parametrize("signal", PLANTERS)
+@pytest.mark.parametrize("signal", INJECTORS)
 def test_one_step_changes_and_the_fault_is_marked(signal, language, tmp_path):
     for seed in range(5):
         twin, faulty = pair = plant(signal, conversation(language), seed)
@@ -74,8 +74,8 @@ def test_one_step_changes_and_the_fault_is_marked(signal, language, tmp_path):
             assert bool(re.search("[\u4e00-\u9fff]", changed.text)) == (language == "chinese")
             assert language == "english" or not re.search("[a-z]+ [a-z]+ ", changed.text)
         assert pair == plant(signal, conversation(language), seed)
-    write_references(tmp_path / "planted.jsonl", pair)
-    assert read_references([tmp_path / "planted.jsonl"]) == pair
+    write_gold_labels(tmp_path / "planted.jsonl", pair)
+    assert read_gold_labels([tmp_path / "planted.jsonl"]) == pair
 
 
 @pytest.mark.parametrize("offer", ["It is about $120.", "It costs $95.", "Is $120 all right?"])

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from judge_service.calibration.measuring import Measurement
+from judge_service.calibration.measurement import Measurement
 from vitascope._core.text import fingerprint
 from vitascope.v1.diagnosis_pb2 import Certificate
 
@@ -19,9 +19,9 @@ class Decision(NamedTuple):
 
 def decide(held_out: Measurement, threshold: float, model: str) -> Decision:
     """`model` is the judge's name at its provider."""
-    failing = sum(answer.reference.fails for answer in held_out.answers)
+    failing = sum(answer.gold.fails for answer in held_out.answers)
     passing = len(held_out.answers) - failing
-    groups = len({answer.reference.group for answer in held_out.answers})
+    groups = len({answer.gold.group for answer in held_out.answers})
     if min(failing, passing) < _FEWEST_OF_EACH or groups < _FEWEST_GROUPS:
         return Decision(
             "inconclusive",
@@ -41,7 +41,7 @@ def decide(held_out: Measurement, threshold: float, model: str) -> Decision:
 
 
 def certificate_of(held_out: Measurement, threshold: float) -> Certificate:
-    answers = sorted(f"{one.reference.id} {one.reference.fails}" for one in held_out.answers)
+    answers = sorted(f"{one.gold.id} {one.gold.fails}" for one in held_out.answers)
     certificate = Certificate(
         signal=held_out.signal,
         threshold=threshold,

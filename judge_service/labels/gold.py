@@ -25,14 +25,14 @@ RUBRIC = "rubric"
 """Stands for the rubric judge wherever a signal's id would."""
 
 
-def completed(reference: Reference) -> Reference:
+def completed(gold: Reference) -> Reference:
     """Fills in what follows from the rest."""
-    reference.format_version = FORMAT_VERSION
-    reference.split = reference.split or split_of(reference.group)
-    reference.id = reference.id or fingerprint(
-        reference.signal, reference.criterion.description, conversation_id(reference.trajectory)
+    gold.format_version = FORMAT_VERSION
+    gold.split = gold.split or split_of(gold.group)
+    gold.id = gold.id or fingerprint(
+        gold.signal, gold.criterion.description, conversation_id(gold.trajectory)
     )
-    return reference
+    return gold
 
 
 def conversation_id(trajectory: Trajectory) -> str:
@@ -45,43 +45,43 @@ def conversation_id(trajectory: Trajectory) -> str:
     return fingerprint(trajectory.setting.current_time, trajectory.agent_instructions, *parts)
 
 
-def subject_of(reference: Reference) -> str:
-    return reference.signal or RUBRIC
+def subject_of(gold: Reference) -> str:
+    return gold.signal or RUBRIC
 
 
-def read_references(paths: Iterable[Path]) -> list[Reference]:
+def read_gold_labels(paths: Iterable[Path]) -> list[Reference]:
     """An item that comes twice counts once. What people said of it goes before the rest."""
-    everything = [reference for path in paths for reference in _read(path)]
+    everything = [gold for path in paths for gold in _read(path)]
     require_no_overlap(everything)
     kept: dict[str, Reference] = {}
-    for reference in sorted(everything, key=_precedence):
-        first = kept.setdefault(reference.id, reference)
-        is_rival = reference.HasField("fails") and reference.origin == first.origin
-        if is_rival and reference.fails != first.fails:
-            raise InputError(f"the item {reference.id} both passes and fails in these references")
-    return _reweighted([reference for reference in everything if kept[reference.id] is reference])
+    for gold in sorted(everything, key=_precedence):
+        first = kept.setdefault(gold.id, gold)
+        is_rival = gold.HasField("fails") and gold.origin == first.origin
+        if is_rival and gold.fails != first.fails:
+            raise InputError(f"the item {gold.id} both passes and fails in these references")
+    return _reweighted([gold for gold in everything if kept[gold.id] is gold])
 
 
-def _precedence(reference: Reference) -> tuple[bool, bool, int]:
-    origins = [reference.origin, *(x.origin for x in (*reference.labels, *reference.abstentions))]
-    return ORIGIN_PERSON not in origins, not reference.HasField("fails"), reference.origin
+def _precedence(gold: Reference) -> tuple[bool, bool, int]:
+    origins = [gold.origin, *(x.origin for x in (*gold.labels, *gold.abstentions))]
+    return ORIGIN_PERSON not in origins, not gold.HasField("fails"), gold.origin
 
 
-def _reweighted(references: list[Reference]) -> list[Reference]:
+def _reweighted(gold_labels: list[Reference]) -> list[Reference]:
     totals: dict[str, float] = defaultdict(float)
-    for reference in references:
-        totals[reference.stratum] += reference.weight or 1
-    for reference in references:
-        total, wanted = totals[reference.stratum], reference.stratum_weight
-        if reference.stratum and 0 < wanted < math.inf and not math.isclose(total, wanted):
-            reference.weight = (reference.weight or 1) * wanted / total
-    return references
+    for gold in gold_labels:
+        totals[gold.stratum] += gold.weight or 1
+    for gold in gold_labels:
+        total, wanted = totals[gold.stratum], gold.stratum_weight
+        if gold.stratum and 0 < wanted < math.inf and not math.isclose(total, wanted):
+            gold.weight = (gold.weight or 1) * wanted / total
+    return gold_labels
 
 
-def write_references(path: Path, references: Iterable[Reference]) -> None:
+def write_gold_labels(path: Path, gold_labels: Iterable[Reference]) -> None:
     with replacing(path) as file:
-        for reference in references:
-            record = json_format.MessageToDict(reference, preserving_proto_field_name=True)
+        for gold in gold_labels:
+            record = json_format.MessageToDict(gold, preserving_proto_field_name=True)
             file.write(to_json(record) + "\n")
 
 
@@ -111,28 +111,28 @@ def _parsed(line: str) -> Iterable[Reference]:
     if not isinstance(record, dict):
         raise ValueError("expected an object; a references file has one on each line")
     if ragtruth.recognises(record):
-        return ragtruth.references_in(record)
+        return ragtruth.gold_labels_in(record)
     version = record.get("format_version", record.get("formatVersion", FORMAT_VERSION))
     if str(version).removesuffix(".0") not in (str(FORMAT_VERSION), "0", "None"):
         raise ValueError(f"format_version {version} needs a newer version of Vitascope")
     return [parse_message(record, Reference())]
 
 
-def _checked(reference: Reference) -> Reference:
-    steps = reference.trajectory.steps
-    if not (reference.signal or reference.criterion.description):
+def _checked(gold: Reference) -> Reference:
+    steps = gold.trajectory.steps
+    if not (gold.signal or gold.criterion.description):
         raise ValueError("it needs a signal, or a criterion with a description")
-    if not reference.group:
+    if not gold.group:
         raise ValueError("it needs a group: the task or query that it belongs to")
     if not steps or any(step.index != place for place, step in enumerate(steps)):
         raise ValueError("it needs a trajectory whose steps are numbered from 0, in order")
-    if reference.HasField("fails") and not reference.origin:
+    if gold.HasField("fails") and not gold.origin:
         raise ValueError("an answer needs an origin: ORIGIN_PERSON, ORIGIN_MODEL or ORIGIN_PLANTED")
-    if reference.HasField("weight") and not 0 < reference.weight < math.inf:
+    if gold.HasField("weight") and not 0 < gold.weight < math.inf:
         raise ValueError("its weight should be above 0")
-    for fault in (fault for label in reference.labels for fault in label.faults):
+    for fault in (fault for label in gold.labels for fault in label.faults):
         if fault.step >= len(steps):
             raise ValueError(f"a fault is at step {fault.step}, and there is no such step")
         if fault.quote and not is_quoted_from(steps[fault.step], fault.quote):
             raise ValueError(f"step {fault.step} lacks the words {shorten(fault.quote, 60)!r}")
-    return reference
+    return gold

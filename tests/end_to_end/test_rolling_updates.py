@@ -23,7 +23,7 @@ PEERS = ("user-sim", "world", "judge")
 STALE_SECONDS = 1
 # The brief retries then take half a second in all, which this staleness outlasts.
 HURRIED = (
-    "from vitascope import _backoff; _backoff.FIRST_DELAY_SECONDS = 0.008;"
+    "from vitascope._core import backoff; backoff.FIRST_DELAY_SECONDS = 0.008;"
     "from vitascope_cli.main import main; main()"
 )
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import anyio
 
-from vitascope._core.backoff import retry_delay
+from vitascope._core.backoff import GIVE_UP, policy, retry_delay, retry_on
 from vitascope._core.errors import UnavailableError
 from vitascope._grpc.rpc import status_as_errors
 
@@ -39,22 +39,17 @@ def replacement_pauses() -> Iterator[float]:
 
 async def retry(service: str, call: Callable[[], Awaitable[_T]], pauses: Iterator[float]) -> _T:
     """Call again after each pause, and raise the last error when there are no more."""
-    while True:
-        try:
-            with status_as_errors(service):
-                return await call()
-        except UnavailableError:
-            if (pause := next(pauses, None)) is None:
-                raise
-        await anyio.sleep(pause)
+
+    async def once() -> _T:
+        with status_as_errors(service):
+            return await call()
+
+    return await retry_on(UnavailableError, once, lambda _: next(pauses, GIVE_UP), anyio.sleep)
 
 
 def retry_blocking(service: str, call: Callable[[], _T], pauses: Iterator[float]) -> _T:
-    while True:
-        try:
-            with status_as_errors(service):
-                return call()
-        except UnavailableError:
-            if (pause := next(pauses, None)) is None:
-                raise
-        time.sleep(pause)
+    """The same as `retry`, for callers that have no event loop."""
+    from tenacity import Retrying
+
+    once = status_as_errors(service)(call)
+    return Retrying(**policy(UnavailableError, lambda _: next(pauses, GIVE_UP)))(once)

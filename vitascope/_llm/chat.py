@@ -5,13 +5,12 @@ import logging
 from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import partial
-from itertools import count
 from typing import Any, NamedTuple
 
 import anyio
 
 from vitascope import _telemetry
-from vitascope._core.backoff import retry_delay
+from vitascope._core.backoff import GIVE_UP, retry_delay, retry_on
 from vitascope._core.errors import PreconditionError
 from vitascope._core.text import fingerprint, shorten, well_formed
 from vitascope._core.usage import known_cost
@@ -153,30 +152,44 @@ class ChatModel:
 
     async def _send(self, prompt: Prompt, usage: Usage, defaults: Defaults) -> Reply:
         request = self._parameters.request(self.provider_model, defaults, prompt)
-        retries = count()
-        while True:
-            try:
-                async with self._limit.admitted(usage) if self._limit else nullcontext():
-                    return await self._attempt(request, usage)
-            except BrokenOutputError as error:
-                return broken_output.as_reply(error.output, prompt.tools)
-            except FilteredOutputError:
-                return broken_output.empty_reply(REPLY_FLAW_FILTERED)
-            except ModelError as error:
-                retried = next(retries)
-                cause = shorten(well_formed(redact(str(error), self._entry)), _LONGEST_ERROR)
-                if not isinstance(error, TransientError) or retried == self._entry.max_retries:
-                    tries = f" after {retried + 1} tries" if retried else ""
-                    message = f"model {self.name!r} failed{tries}: {cause}"
-                    raise type(error)(message, status=error.status) from None
-                delay = retry_delay(retried, error.retry_after)
+        retried = 0
+
+        async def once() -> Reply:
+            async with self._limit.admitted(usage) if self._limit else nullcontext():
+                return await self._attempt(request, usage)
+
+        def pause_after(error: TransientError) -> float:
+            if retried == self._entry.max_retries:
+                return GIVE_UP
+            delay = retry_delay(retried, error.retry_after)
             # Before a run there is no progress bar to show that anything is happening.
             level = logging.WARNING if prompt.is_probe else logging.INFO
-            _log.log(level, "model %r: %s; retrying in %.1f s", self.name, cause, delay)
+            _log.log(
+                level, "model %r: %s; retrying in %.1f s", self.name, self._cause(error), delay
+            )
+            return delay
+
+        async def sleep(delay: float) -> None:
+            nonlocal retried
             await anyio.sleep(delay)
             _telemetry.record_retry(self._transport.provider, self.provider_model)
+            retried += 1
             usage.retries += 1
             usage.retry_wait_seconds += delay
+
+        try:
+            return await retry_on(TransientError, once, pause_after, sleep)
+        except BrokenOutputError as error:
+            return broken_output.as_reply(error.output, prompt.tools)
+        except FilteredOutputError:
+            return broken_output.empty_reply(REPLY_FLAW_FILTERED)
+        except ModelError as error:
+            tries = f" after {retried + 1} tries" if retried else ""
+            message = f"model {self.name!r} failed{tries}: {self._cause(error)}"
+            raise type(error)(message, status=error.status) from None
+
+    def _cause(self, error: ModelError) -> str:
+        return shorten(well_formed(redact(str(error), self._entry)), _LONGEST_ERROR)
 
     async def _attempt(self, request: dict[str, Any], usage: Usage) -> Reply:
         provider = self._transport.provider

@@ -20,7 +20,6 @@ from vitascope.v1 import agent_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import AgentConfig
 
 Stream = grpc.aio.StreamStreamCall[pb.ConverseRequest, pb.ConverseResponse | bytes]
-SCHEMES = ("grpc://", "grpcs://")
 _MOST_MESSAGE_BYTES = 2**20
 _LONGEST_QUOTE = 300
 _CONVERSE = f"/{pb.DESCRIPTOR.services_by_name['AgentService'].full_name}/Converse"

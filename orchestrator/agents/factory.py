@@ -7,7 +7,7 @@ import anyio
 from anyio.abc import TaskGroup
 
 from orchestrator.agents import model_agent
-from orchestrator.agents.endpoint import SCHEMES, AgentEndpoint
+from orchestrator.agents.endpoint import AgentEndpoint
 from orchestrator.agents.gateway import Gateway
 from orchestrator.agents.metered_agent import MeteredAgent
 from orchestrator.agents.remote_agent import opening, remote_agent
@@ -16,7 +16,7 @@ from orchestrator.episode.conversation import Agent
 from orchestrator.episode.failures import AgentOutage, Interruption, LostAgent
 from vitascope import __version__
 from vitascope._chat import agent_prompt
-from vitascope._core.agent_version import require_version_text
+from vitascope._core.agent_version import SCHEMES, require_version_text
 from vitascope._core.errors import InputError, PreconditionError, VitascopeError, unknown_name
 from vitascope._core.text import fingerprint
 from vitascope._grpc.agent_access import AgentAccess

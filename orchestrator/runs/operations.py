@@ -16,9 +16,11 @@ from orchestrator.store.job_spec import JobSpec
 from orchestrator.store.run_signals import add_signals, forget_rules, in_brief
 from orchestrator.trials.diagnose import Diagnoser
 from vitascope import __version__
+from vitascope._analysis.comparability import assume_same_version
 from vitascope._core import trial_status
 from vitascope._core.background import in_background
 from vitascope._core.errors import PreconditionError, VitascopeError
+from vitascope._core.submission import Submission, planned_trials
 from vitascope._core.usage import add_role_usage, add_usage, all_roles
 from vitascope._io.spool import Spool
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Signal
@@ -42,15 +44,15 @@ class Runs:
         self._judge = preflight.clients.judge
         self._supervisor = supervisor
 
-    async def start(self, submission: plan.Submission) -> StartRunResponse:
+    async def start(self, submission: Submission) -> StartRunResponse:
         self._supervisor.require_running()
-        await in_background(submission.check)
-        trials = await in_background(submission.trials)
+        await in_background(plan.check, submission)
+        trials = await in_background(plan.trials_of, submission)
         prints, settings = await self._preflight.examine(submission)
         resuming.require_world_of_saved(submission, prints)
         run = Run(
             name=submission.run.name,
-            kind=plan.kind_of(submission),
+            kind=submission.run.kind,
             settings=submission.run.settings,
             fingerprints=prints,
             version=__version__,
@@ -155,7 +157,7 @@ class Runs:
         if not (stored and is_playing):
             return None
         again = deepcopy(wanted)
-        resuming.assume_same_version(stored.run.settings.agent, again.settings.agent)
+        assume_same_version(stored.run.settings.agent, again.settings.agent)
         if stored.run.settings != again.settings:
             return None
         resuming.require_resumable(stored.run, again)
@@ -177,12 +179,12 @@ class Runs:
     ) -> list[Trial]:
         trials = await stored.trials()
         resuming.require_known_agent(stored.run, wanted, trials)
-        added = list(plan.planned_trials(tasks, wanted.settings, stored.run.settings.num_trials))
+        added = list(planned_trials(tasks, wanted.settings, stored.run.settings.num_trials))
         trials += added
         if any(map(job_spec.plays, trials)) or resuming.is_finished(stored.run, trials):
             await self._preflight.agents.identify(wanted.settings.agent)
         else:  # Grading what is stored needs no agent.
-            resuming.assume_same_version(stored.run.settings.agent, wanted.settings.agent)
+            assume_same_version(stored.run.settings.agent, wanted.settings.agent)
         resuming.require_resumable(stored.run, wanted)
         stored.run.settings.CopyFrom(wanted.settings)
         await self._probe(stored.run, trials, job_spec)

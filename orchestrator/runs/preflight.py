@@ -11,11 +11,12 @@ from anyio.lowlevel import checkpoint
 from orchestrator.agents.factory import Agents
 from orchestrator.budget.ledger import Ledger
 from orchestrator.clients import Clients
-from orchestrator.runs.plan import Submission, differences
 from orchestrator.store import RunStore
 from orchestrator.trials.logged_trials import as_logged
+from vitascope._analysis.comparability import differences
 from vitascope._core.background import in_background
 from vitascope._core.errors import PreconditionError, VitascopeError
+from vitascope._core.submission import Submission
 from vitascope._core.task_keys import TaskId, task_id
 from vitascope._core.text import fingerprint
 from vitascope._core.usage import add_usage, all_roles
@@ -78,14 +79,14 @@ class Preflight:
 
     async def require_unchanged(self, run: Run, *, players: bool) -> None:
         """For a process that did not start the run, and may have other models or prompts."""
-        prints = Fingerprints()
-        prints.CopyFrom(run.fingerprints)
+        now = Run(settings=run.settings, fingerprints=run.fingerprints)
+        prints = now.fingerprints
         if players and run.settings.agent.kind:
             await self._fingerprint_players(run.settings, prints)
             await self.agents.follow_probe(run)
         if run.settings.judge.evaluation_type:
             await self.fingerprint_judge(run.settings.judge, prints)
-        if unlike := differences(run.fingerprints, prints):
+        if unlike := differences(run, now):
             raise PreconditionError(f"changed since the run began: {', '.join(unlike)}")
 
     async def _fingerprint_players(self, settings: RunSettings, prints: Fingerprints) -> None:

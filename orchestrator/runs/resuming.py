@@ -2,25 +2,21 @@
 
 from collections.abc import Sequence
 
-from orchestrator.agents.endpoint import SCHEMES
-from orchestrator.runs.plan import Submission, differences
+from vitascope._analysis.comparability import (
+    FACTORS,
+    HOW_TO_STATE_A_VERSION,
+    describe_differences,
+    differences,
+    has_no_version,
+)
 from vitascope._core import trial_status
 from vitascope._core.errors import PreconditionError
+from vitascope._core.submission import Submission
 from vitascope.v1.orchestrator_pb2 import AgentConfig, Fingerprints, Run, RunSettings, Trial
 from vitascope.v1.trajectory_pb2 import BLAME_TASK
 
-HOW_TO_STATE_A_VERSION = (
-    "A run can be repeated or given more trials if its agent has a version: give "
-    "--agent-version, or have the agent state one"
-)
-_FIXED_SETTINGS = ("max_steps", "max_errors", "seed", "replay_of")
 _JUDGE = {"judge", "judge prompts"}
 _PROMPTS = {"user prompts", "judge prompts"}
-
-
-def has_no_version(agent: AgentConfig) -> bool:
-    """Then nothing tells it from another agent at the same address."""
-    return agent.kind.startswith(SCHEMES) and not agent.version
 
 
 def is_finished(run: Run, trials: Sequence[Trial]) -> bool:
@@ -46,12 +42,6 @@ def require_known_agent(stored: Run, wanted: Run, trials: Sequence[Trial]) -> No
         )
 
 
-def assume_same_version(stored: AgentConfig, wanted: AgentConfig) -> None:
-    """For when the agent is not asked, since no new trial of it will start."""
-    if stored.states_version and wanted.version in ("", stored.version):
-        wanted.version, wanted.states_version = stored.version, True
-
-
 def require_world_of_saved(submission: Submission, now: Fingerprints) -> None:
     """Trials from a results file may be joined only by trials of the same world."""
     was = submission.run.fingerprints.world
@@ -63,19 +53,17 @@ def require_world_of_saved(submission: Submission, now: Fingerprints) -> None:
 
 
 def require_resumable(stored: Run, wanted: Run) -> None:
-    """One run's trials must all have been played and graded alike."""
-    unlike = differences(stored.fingerprints, wanted.fingerprints)
-    was, now = stored.settings, wanted.settings
-    if was.agent.kind == now.agent.kind and was.agent.version != now.agent.version:
-        raise PreconditionError(_other_version(stored.name, was.agent, now.agent))
-    changed = [name for name in _FIXED_SETTINGS if getattr(was, name) != getattr(now, name)]
-    if now.num_trials < was.num_trials:
-        changed.append("num_trials")
-    if unlike or changed:
-        listed = unlike + [f"{name} (it was {getattr(was, name)})" for name in changed]
+    """Refuse to resume a run whose trials would not all be simulated and graded alike."""
+    unlike = differences(stored, wanted)
+    was, now = stored.settings.agent, wanted.settings.agent
+    if "agent version" in unlike:
+        if was.kind == now.kind:
+            raise PreconditionError(_other_version(stored.name, was, now))
+        unlike.remove("agent version")
+    if unlike:
         raise PreconditionError(
-            f"the run {stored.name!r} exists, and differs in: {', '.join(listed)}. "
-            f"{_advice(stored, wanted, set(unlike), has_other_limits=bool(changed))}"
+            f"the run {stored.name!r} exists, and differs in: "
+            f"{describe_differences(unlike, stored)}. {_advice(stored, wanted, set(unlike))}"
         )
 
 
@@ -96,15 +84,16 @@ def _shown(agent: AgentConfig) -> str:
     return repr(agent.version) if agent.version else "not given"
 
 
-def _advice(stored: Run, wanted: Run, unlike: set[str], *, has_other_limits: bool) -> str:
-    if unlike <= _JUDGE and not has_other_limits:
+def _advice(stored: Run, wanted: Run, unlike: set[str]) -> str:
+    settings = {name for name in unlike if FACTORS[name].is_setting}
+    if unlike <= _JUDGE:
         return "Change its judge with `vitascope grade` and then resume it, or choose another name"
-    if unlike and stored.version != wanted.version:
+    if unlike - settings and stored.version != wanted.version:
         return (
             f"Vitascope {stored.version} started it, and this is {wanted.version}, which may play "
             "or grade the same command differently. Choose another name"
         )
-    if has_other_limits or _parties(stored.settings) != _parties(wanted.settings):
+    if settings or _parties(stored.settings) != _parties(wanted.settings):
         return "Give it the settings that `vitascope report --json` lists, or choose another name"
     if unlike & _PROMPTS:
         return "Vitascope's own prompts have changed since it began, so choose another name"

@@ -1,11 +1,20 @@
 """Taking in what `StartRun` streams, within limits."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 
-from orchestrator.runs.plan import Submission, require_within_limit
 from vitascope._core.errors import InputError
+from vitascope._core.submission import Submission, require_within_limit
 from vitascope._io.spool import Spool
-from vitascope.v1.orchestrator_pb2 import StartRunRequest, Task, Trial
+from vitascope.v1.orchestrator_pb2 import (
+    RUN_KIND_IMPORTED,
+    RUN_KIND_REPLAYED,
+    RUN_KIND_SIMULATED,
+    RunKind,
+    RunSettings,
+    StartRunRequest,
+    Task,
+    Trial,
+)
 
 MOST_TASK_MEBIBYTES = 1024
 MOST_IMPORTED_GIBIBYTES = 64
@@ -17,8 +26,9 @@ async def receive(stream: AsyncIterator[StartRunRequest]) -> Submission:
     first = await anext(parts, StartRunRequest())
     if not first.HasField("run"):
         raise InputError(_OUT_OF_ORDER)
-    # Trials that are played share their task. An import has about one for each conversation.
-    tasks: list[Task] | Spool[Task] = [] if first.run.settings.agent.kind else Spool()
+    run = first.run
+    # Simulated trials share their task. An import has about one for each conversation.
+    tasks: list[Task] | Spool[Task] = [] if run.settings.agent.kind else Spool()
     imported: Spool[Trial] = Spool()
     task_bytes = imported_bytes = 0
     async for part in parts:
@@ -37,4 +47,12 @@ async def receive(stream: AsyncIterator[StartRunRequest]) -> Submission:
             raise InputError(
                 f"a run's imported trials are limited to {MOST_IMPORTED_GIBIBYTES} GiB"
             )
-    return Submission(first.run, tasks, imported)
+    run.kind = _kind_of(run.settings, tasks)
+    return Submission(run, tasks, imported)
+
+
+def _kind_of(settings: RunSettings, tasks: Sequence[Task]) -> RunKind.ValueType:
+    if not settings.agent.kind:
+        return RUN_KIND_IMPORTED
+    from_a_step = tasks and tasks[0].HasField("replay")
+    return RUN_KIND_REPLAYED if settings.replay_of or from_a_step else RUN_KIND_SIMULATED

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tests.support.logs import OUTLINE, call, calls, chat, outline, result, says, write
+from tests.support.logs import OUTLINE, as_planned, call, calls, chat, outline, result, says, write
 from vitascope._core.errors import InputError
 from vitascope._formats.common import document, layouts, records
 from vitascope._formats.reading import read_logs
@@ -110,7 +110,7 @@ def test_a_partial_list_of_tools_and_an_ambiguous_date_are_left_out_with_warning
 
 def test_repeated_ids_are_trials_and_no_task_is_padded(tmp_path):
     path = write(tmp_path, "day.jsonl", chat(7.0), chat(None), chat("7", "我的订单在哪里"))
-    trials = read_logs([path]).submission.trials()
+    trials = as_planned(read_logs([path]).submission)
     assert [(t.task.id, t.number, t.verdict) for t in trials] == [
         ("7", 0, pb.VERDICT_UNGRADED),
         ("7", 1, pb.VERDICT_UNGRADED),

@@ -7,7 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from orchestrator.runs import plan
 from tests.support import logs, spans, spellings
+from tests.support.logs import as_planned
 from vitascope._core.errors import InputError
 from vitascope._formats.reading import read_logs
 
@@ -52,5 +54,5 @@ def test_an_odd_value_anywhere_gives_a_run_that_can_start_or_a_refusal(tmp_path,
         assert str(tmp_path) in str(error)
         return
     submission.run.name = "r"
-    submission.check()
-    assert len(submission.trials()) == len(submission.imported) > 0
+    plan.check(submission)
+    assert len(as_planned(submission)) == len(submission.imported) > 0

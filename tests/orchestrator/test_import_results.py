@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support import samples
-from tests.support.logs import outline, says, simulation, tau2, tau_run, write
+from tests.support.logs import as_planned, outline, says, simulation, tau2, tau_run, write
 from vitascope._core.errors import InputError
 from vitascope._formats.reading import read_logs
 from vitascope.v1 import trajectory_pb2 as pb
@@ -17,7 +17,7 @@ CANCEL = "cancel_order", {"order_id": "A", "items": ["x", "y"], "pay": [{"amount
 def trials_of(tmp_path, document):
     imported = read_logs([write(tmp_path, "results.json", document)])
     assert not imported.problems
-    return imported.submission.trials()
+    return as_planned(imported.submission)
 
 
 def cancel(answer="done", **changed):
@@ -86,7 +86,7 @@ def test_trial_numbers_that_show_no_plan_leave_no_gaps(tmp_path):
 
 def test_a_copy_of_a_trial_is_reported_and_another_with_its_number_is_kept(tmp_path):
     imported = read_logs([write(tmp_path, "r.json", [tau_run(), tau_run(), tau_run(reward=0)])])
-    assert [trial.verdict for trial in imported.submission.trials()] == [PASSED, FAILED]
+    assert [trial.verdict for trial in as_planned(imported.submission)] == [PASSED, FAILED]
     assert [(p.within, p.cause) for p in imported.problems] == [
         ("[1]", "a copy of trial 0 of task 1")
     ]
@@ -191,7 +191,7 @@ def test_files_that_share_ids_each_get_a_suite(tmp_path):
         write(tmp_path, "shop.json", tau2(simulation(), model="big", domain="retail")),
     ]
     submission = read_logs([*paths, paths[0]]).submission
-    assert [(t.task.suite, t.task.id, t.verdict) for t in submission.trials()] == [
+    assert [(t.task.suite, t.task.id, t.verdict) for t in as_planned(submission)] == [
         ("big", "1", PASSED),
         ("small", "1", FAILED),
         ("small-2", "1", PASSED),

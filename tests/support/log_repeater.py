@@ -1,8 +1,8 @@
 """A scripted model that does what the agent of some imported trials did."""
 
-from orchestrator.runs.plan import planned_trials
 from tests.support.stub_model import calls, says
 from vitascope._core.steps import batches
+from vitascope._core.submission import planned_trials
 from vitascope.v1.orchestrator_pb2 import RunSettings, Task
 from vitascope.v1.trajectory_pb2 import STEP_KIND_USER
 

@@ -2,6 +2,9 @@
 
 import json
 
+from orchestrator.runs import plan
+from vitascope.v1.orchestrator_pb2 import RUN_KIND_IMPORTED
+
 TOOLS = [
     {
         "type": "function",
@@ -14,6 +17,12 @@ TOOLS = [
 ]
 _SECOND = 10**9
 _EPOCH = 1_750_000_000 * _SECOND
+
+
+def as_planned(submission):
+    """The trials that the orchestrator would store for an import."""
+    submission.run.kind = RUN_KIND_IMPORTED
+    return plan.trials_of(submission)
 
 
 def says(role, content, **more):

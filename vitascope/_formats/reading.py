@@ -9,8 +9,8 @@ from itertools import chain, groupby, islice
 from operator import itemgetter
 from pathlib import Path
 
-from orchestrator.runs.plan import Submission
 from vitascope._core.errors import InputError
+from vitascope._core.submission import Submission
 from vitascope._formats.common.importer import Format
 from vitascope._formats.common.layouts import records_of
 from vitascope._formats.common.merging import merge

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from orchestrator.runs import resuming
-from orchestrator.runs.plan import Submission
+from vitascope._analysis import comparability
 from vitascope._core import trial_status
 from vitascope._core.criteria import needs_model
 from vitascope._core.errors import InputError
+from vitascope._core.submission import Submission
 from vitascope._core.text import well_formed
 from vitascope._tasks import select_tasks
 from vitascope._tasks.published import find_tasks
@@ -149,7 +149,7 @@ class RunFlags:
         if user.kind != "scripted":
             user.model.CopyFrom(model_choice("--user-llm", user_llm, self.user_llm_args))
         if agent.kind == settings.agent.kind:
-            resuming.assume_same_version(settings.agent, agent)
+            comparability.assume_same_version(settings.agent, agent)
         settings.agent.CopyFrom(agent)
         settings.user.CopyFrom(user)
 
@@ -161,7 +161,7 @@ def trials_to_resume_from(file: Path, submission: Submission) -> Sequence[Trial]
     saved = read_results(file)
     was, now = saved.run.settings, submission.run.settings
 
-    resuming.assume_same_version(was.agent, now.agent)
+    comparability.assume_same_version(was.agent, now.agent)
 
     def essence(of: Submission) -> dict[str, object]:
         return {task.key.id: (task.user, task.criteria, task.world.state_json) for task in of.tasks}
@@ -179,13 +179,13 @@ def trials_to_resume_from(file: Path, submission: Submission) -> Sequence[Trial]
             f"{file} holds another run (it differs in: {', '.join(differences)}); "
             "choose another --save-to"
         )
-    if resuming.has_no_version(was.agent) and len(saved.imported) == was.num_trials * len(
+    if comparability.has_no_version(was.agent) and len(saved.imported) == was.num_trials * len(
         saved.tasks
     ):
         raise InputError(
             f"{file} holds a finished run, and its agent had no version, so the one at "
             f"{was.agent.kind} may have changed; choose another --save-to. "
-            f"{resuming.HOW_TO_STATE_A_VERSION}"
+            f"{comparability.HOW_TO_STATE_A_VERSION}"
         )
     submission.run.fingerprints.world = saved.run.fingerprints.world
     keys = {task.key.id: task.key for task in submission.tasks}

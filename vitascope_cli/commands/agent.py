@@ -6,9 +6,9 @@ from dataclasses import asdict
 import anyio
 import click
 
-from orchestrator.agents.endpoint import SCHEMES
 from orchestrator.agents.factory import Agents
 from orchestrator.conformance import Conformance
+from vitascope._core.agent_version import SCHEMES
 from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.credentials import Credentials
 from vitascope._llm import ModelCatalog, ModelPool

@@ -5,13 +5,13 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from orchestrator.runs.plan import (
+from vitascope._core import trial_status
+from vitascope._core.submission import (
     DIAGNOSED_AT_ONCE,
     Submission,
     planned_trials,
     require_within_limit,
 )
-from vitascope._core import trial_status
 from vitascope._core.text import shorten
 from vitascope._formats.common.importer import Log
 from vitascope._formats.common.records import Problems, Record, file_stem

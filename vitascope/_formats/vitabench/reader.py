@@ -9,10 +9,10 @@ from typing import Annotated, Any, Literal
 from google.protobuf.json_format import ParseDict, ParseError
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, ValidationError
 
-from orchestrator.runs.plan import DIAGNOSED_AT_ONCE, Submission
 from vitascope._chat.lenient import Count, Dollars, IfReadable
 from vitascope._core import enums, trial_status
 from vitascope._core.errors import InputError, validation_message
+from vitascope._core.submission import DIAGNOSED_AT_ONCE, Submission
 from vitascope._core.text import to_json, well_formed
 from vitascope._core.usage import add_usage
 from vitascope._formats.common.importer import Episode, Format, Log, TrialNumber

@@ -121,9 +121,14 @@ def _restore(choice: dict[str, Any], response: httpx.Response | None = None) -> 
     message = choice["message"]
     aside = message.get("provider_specific_fields") or {}
     message |= {name: aside.pop(name) for name in ("reasoning_details", "refusal") if name in aside}
-    if response is not None and response.request.url.path.endswith("/responses"):
-        with suppress(httpx.ResponseNotRead):
+    if response is None:
+        return
+    with suppress(httpx.ResponseNotRead):
+        if response.request.url.path.endswith("/responses"):
             responses_api.restore(message, response.json())
+        elif response.request.url.path.endswith("/v1/messages"):
+            # Older releases lose Anthropic's `model_context_window_exceeded`.
+            choice["native_finish_reason"] = response.json().get("stop_reason")
 
 
 def _after_failure(error: Exception, response: httpx.Response | None = None) -> Completion:

@@ -40,7 +40,7 @@ def _check_field(value: Any, field: Any, at: _At) -> None:
     if field.message_type and field.message_type.GetOptions().map_entry:
         for key, item in value.items() if isinstance(value, dict) else ():
             _check_value(item, field.message_type.fields_by_name["value"], (*at, key))
-    elif field.is_repeated:
+    elif field.default_value == []:  # Repeated, in a way that every protobuf release can say.
         for position, item in enumerate(value) if isinstance(value, list) else ():
             _check_value(item, field, (*at, position))
     else:

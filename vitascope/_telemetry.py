@@ -4,8 +4,10 @@ import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from importlib import import_module
+from importlib.util import find_spec
 
-from opentelemetry import logs, metrics, trace
+from opentelemetry import metrics, trace
 from opentelemetry.context import Context, attach, detach
 from opentelemetry.trace import Span, SpanKind, StatusCode
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
@@ -16,6 +18,9 @@ from vitascope._text import to_json
 
 TRACEPARENT = "traceparent"
 _ERROR_TYPE = "error.type"
+# Before OpenTelemetry 1.46 every module for logs has this prefix. From then on, that name warns.
+LOGS_PREFIX = "" if find_spec("opentelemetry.logs") else "_"
+logs = import_module(f"opentelemetry.{LOGS_PREFIX}logs")
 _propagator = TraceContextTextMapPropagator()
 _tracer = trace.get_tracer("vitascope", __version__)
 _events = logs.get_logger("vitascope", __version__)
@@ -184,7 +189,8 @@ def record_evaluation(
     if explanation and captures_content():
         attributes["gen_ai.evaluation.explanation"] = explanation
     context = _stored(*span) if span else None
-    _events.emit(event_name="gen_ai.evaluation.result", attributes=attributes, context=context)
+    event = "gen_ai.evaluation.result"
+    _events.emit(logs.LogRecord(event_name=event, attributes=attributes, context=context))
 
 
 def record_error(span: Span, kind: str) -> None:

@@ -9,12 +9,13 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
-from opentelemetry import logs, metrics, trace
+from opentelemetry import metrics, trace
 from opentelemetry.sdk.resources import SERVICE_NAME, SERVICE_VERSION, Resource
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
 from vitascope import __version__
+from vitascope._telemetry import LOGS_PREFIX, logs
 
 _LONGEST_FLUSH_SECONDS = 3.0
 # A burst of concurrent trials overflows the SDK's default queue, which then drops what comes.
@@ -24,7 +25,7 @@ _log = logging.getLogger(__name__)
 _EXPORTERS = {
     "TRACES": ("trace_exporter", "OTLPSpanExporter"),
     "METRICS": ("metric_exporter", "OTLPMetricExporter"),
-    "LOGS": ("log_exporter", "OTLPLogExporter"),
+    "LOGS": (f"{LOGS_PREFIX}log_exporter", "OTLPLogExporter"),
 }
 
 
@@ -80,15 +81,15 @@ def _start_metrics(resource: Resource) -> _Shutdown | None:
 def _start_events(resource: Resource) -> _Shutdown | None:
     if not (exporter := _exporter("LOGS")):
         return None
-    from opentelemetry.sdk.logs import LoggerProvider
-    from opentelemetry.sdk.logs.export import BatchLogRecordProcessor
-
-    provider = LoggerProvider(resource, shutdown_on_exit=False)
+    sdk = import_module(f"opentelemetry.sdk.{LOGS_PREFIX}logs")
+    export = import_module(f"{sdk.__name__}.export")
+    provider = sdk.LoggerProvider(resource, shutdown_on_exit=False)
     provider.add_log_record_processor(
-        BatchLogRecordProcessor(exporter, max_queue_size=_queue_size("BLRP"))
+        export.BatchLogRecordProcessor(exporter, max_queue_size=_queue_size("BLRP"))
     )
     logs.set_logger_provider(provider)
-    return provider.shutdown
+    shutdown: _Shutdown = provider.shutdown
+    return shutdown
 
 
 def _exporter(signal: str) -> Any:

@@ -46,7 +46,7 @@ async def _then_settle(work: Coroutine[Any, Any, int | None]) -> int | None:
             await asyncio.wait(others, timeout=_SETTLE_SECONDS)
 
 
-class EnumChoice(click.Choice[str]):
+class EnumChoice(click.Choice):  # type: ignore[type-arg]  # Generic only from click 8.2.
     """One of a contract's enums, by label."""
 
     def __init__(self, enum: Any) -> None:
@@ -57,7 +57,7 @@ class EnumChoice(click.Choice[str]):
         return _enums.parse(self._enum, super().convert(value, param, ctx))
 
 
-class _SamplingJson(click.ParamType[Sampling]):
+class _SamplingJson(click.ParamType):  # type: ignore[type-arg]  # Generic only from click 8.4.
     name = "JSON"
 
     def convert(

@@ -57,7 +57,8 @@ class Gateway:
             addresses = ToolAccess(grpc_address=f"{host}:{server.address.rpartition(':')[2]}")
             if tls:
                 addresses.tls.CopyFrom(tls.for_agent)
-            if find_spec("mcp"):
+            # Other software may have brought mcp 1, which has no `mcp_types` and cannot serve.
+            if find_spec("mcp") and find_spec("mcp_types"):
                 from orchestrator.gateway.over_mcp import serving_mcp
 
                 port = await stack.enter_async_context(

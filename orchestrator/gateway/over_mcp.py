@@ -47,13 +47,10 @@ async def serving_mcp(
             await sessions.handle_request(scope, receive, send)
 
     config = uvicorn.Config(
-        app,
-        lifespan="off",
-        ws="none",
-        log_config=None,
-        timeout_graceful_shutdown=1,
-        ssl_context_factory=(lambda *_: tls) if tls else None,
+        app, lifespan="off", ws="none", log_config=None, timeout_graceful_shutdown=1
     )
+    config.load()
+    config.ssl = tls  # It takes a ready context as an argument only from 0.47.
     http = _Http(config)
     with listening_socket(f"{host}:{port}") as listener:
         async with sessions.run(), anyio.create_task_group() as group:

@@ -145,7 +145,7 @@ def _rows_of(
     return task_rows, ({"digest": key, "packed": packed[places[key]]} for key in sorted(places))
 
 
-def _tasks_of(run_id: int) -> Select[Any, Any, Any]:
+def _tasks_of(run_id: int) -> "Select[Any, Any, Any]":
     tasks = schema.tasks.c
     wanted = select(tasks.position, tasks.task_key, tasks.setting_digest)
     return wanted.where(tasks.run_id == run_id).order_by(tasks.position)

@@ -2,11 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Compiling every module of every dependency would double the time of a first install.
 INSTALL := $(BIN)/pip install --quiet --no-compile -c constraints.txt
+FLOORS := .venv/floors
+FLOOR_TESTS := tests/orchestrator/test_gateway.py tests/vitascope/models \
+	tests/vitascope_cli/test_run.py tests/vitascope_cli/test_telemetry.py
 
 # So they are compiled at first use, and that has to be kept.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-all lint stubs schema constraints
+.PHONY: run test test-all test-floors lint stubs schema constraints
 
 run: .venv/.base
 	@$(BIN)/vitascope run starter/dining --agent example
@@ -14,8 +17,18 @@ run: .venv/.base
 test: .venv/.test
 	$(BIN)/pytest -q -n 2 -m "not slow"
 
+# torch's threads would spin, waiting for the core that the other worker has.
 test-all: test .venv/.slow-tests
-	$(BIN)/pytest -q -n 2 --dist worksteal -m slow
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal -m slow
+
+# The oldest release of each dependency that pyproject.toml allows, under the main command and
+# the tests that lean most on those libraries.
+test-floors: .venv/.test
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(FLOORS)
+	$(BIN)/uv pip install --quiet --python $(FLOORS) --resolution lowest-direct -e ".[cluster,mcp]"
+	$(BIN)/uv pip install --quiet --python $(FLOORS) -c constraints.txt pytest hypothesis
+	$(FLOORS)/bin/vitascope run starter/dining --agent example --store $(FLOORS)/store.db
+	$(FLOORS)/bin/pytest -q $(FLOOR_TESTS)
 
 lint: .venv/.test .venv/.lint
 	$(BIN)/ruff check .

@@ -13,23 +13,22 @@ from tests.support.shared import ROOT, require_program
 pytestmark = pytest.mark.slow
 
 
-def built_wheel(folder):
-    subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], check=True)
-    return next(folder.glob("*.whl"))
+def built_wheel_with_uv(python, folder):
+    subprocess.run([sys.executable, "-m", "uv", "build", "--out-dir", folder, ROOT], check=True)
+    return "uv", "pip", "install", "--python", python, next(folder.glob("*.whl"))
 
 
-def git_url(folder):
+def git_url_with_pip(python, folder):
     require_program("git")
-    return f"git+{ROOT.as_uri()}"
+    return "pip", "--python", python, "install", "--no-compile", f"git+{ROOT.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [built_wheel, git_url])
-def test_a_clean_install_runs_and_reports(tmp_path, source):
-    venv.create(tmp_path / "env", with_pip=True)
+@pytest.mark.parametrize("install", [built_wheel_with_uv, git_url_with_pip])
+def test_a_clean_install_runs_and_reports(tmp_path, install):
+    venv.create(tmp_path / "env")
     programs = tmp_path / "env" / "bin"
-    subprocess.run(
-        [programs / "pip", "install", "--no-compile", "--quiet", source(tmp_path)], check=True
-    )
+    command = install(programs / "python", tmp_path)
+    subprocess.run([sys.executable, "-m", *command, "--quiet"], check=True)
     shutil.copy(ROOT / "examples" / "tasks.json", tmp_path)
     cli = Cli(tmp_path, [programs / "vitascope"])
     with scripted_server(tmp_path / "models.yaml"):

@@ -17,10 +17,11 @@ from judge_service.signals.model.verdicts import verdict_schema
 from tests.support import shops
 from tests.support.tiny_models import tiny_chat_model
 from vitascope._errors import InputError
-from vitascope._llm import ChatModel, ContextOverflowError, RejectedError
+from vitascope._llm import ContextOverflowError, RejectedError
+from vitascope._llm.chat import hosted_model
 from vitascope._llm.config import ModelEntry
 from vitascope.v1.judge_pb2 import SignalChoice
-from vitascope.v1.trajectory_pb2 import REPLY_FLAW_CUT_OFF, REPLY_FLAW_UNSPECIFIED, Usage
+from vitascope.v1.trajectory_pb2 import REPLY_FLAW_CUT_OFF, REPLY_FLAW_UNSPECIFIED, Sampling, Usage
 
 pytestmark = [pytest.mark.slow, pytest.mark.anyio]
 
@@ -76,7 +77,7 @@ def transport(folder):
 
 
 def chat(local, **parameters):
-    return ChatModel(ModelEntry(name="student"), {"temperature": 0} | parameters, local, None)
+    return hosted_model(ModelEntry(name="student"), Sampling(**parameters), local)
 
 
 async def ask(model, user, schema, seed=0, usage=None):

@@ -341,5 +341,5 @@ async def test_a_cancelled_request_stops_being_written(bases):
 
 async def test_the_probe_is_cheap(bases):
     model = chat(transport(bases["<think>\n"]), max_tokens=4000)
-    usage = await model.probe("judge", schema=verdict_schema(["tone"]))
-    assert usage.output_tokens <= 2
+    probed = await model.probe("judge", schema=verdict_schema(["tone"]))
+    assert probed.usage.output_tokens <= 2

@@ -221,5 +221,5 @@ def hosted_model(
     entry: ModelEntry, sampling: Sampling, transport: Transport, weights: str = ""
 ) -> ChatModel:
     """A model that the caller runs itself."""
-    negotiation = Negotiation(Parameters.of(entry, sampling, None))
+    negotiation = Negotiation(Parameters.of(entry, sampling, None), is_fixed=True)
     return ChatModel(entry, negotiation, transport, None, weights)

@@ -34,7 +34,11 @@ _RECORDED = {
 class Negotiation:
     """The defaults in force for one configuration of one model, shared by its requests."""
 
-    def __init__(self, parameters: Parameters, *, has_other_apis: bool = False) -> None:
+    def __init__(
+        self, parameters: Parameters, *, has_other_apis: bool = False, is_fixed: bool = False
+    ) -> None:
+        """`is_fixed` is for a model that is hosted here, which takes every default."""
+        self._is_fixed = is_fixed
         self.parameters = parameters
         self.defaults = parameters.defaults
         self._has_checked_thinking = parameters.think is not False
@@ -47,7 +51,7 @@ class Negotiation:
         self, refused: Defaults, refusal: RejectedError, prompt: Prompt, probe: Probe
     ) -> bool:
         """Look for the cause of a refusal among the defaults. True if they have changed."""
-        if refusal.status in _NO_ACCESS:
+        if self._is_fixed or refusal.status in _NO_ACCESS:
             return False
         async with self._lock:
             shape = fingerprint(to_json([prompt.tools, prompt.schema]))

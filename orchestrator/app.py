@@ -9,7 +9,7 @@ import anyio
 from anyio.abc import TaskGroup
 
 from orchestrator.agents.factory import Agents
-from orchestrator.budget.books import LocalBooks
+from orchestrator.budget.keeping import LocalBudget
 from orchestrator.clients import Clients
 from orchestrator.runs.operations import Runs
 from orchestrator.runs.preflight import Preflight
@@ -38,9 +38,9 @@ async def orchestrator(
     """The service, and a block that works on runs. A server with a queue leaves trials to it."""
 
     def in_this_process(work: Work, active: Scheduler) -> AbstractAsyncContextManager[Runner]:
-        books = LocalBooks(active.opening_ledger) if active.opening_ledger else None
+        budget = LocalBudget(active.opening_ledger) if active.opening_ledger else None
         return nullcontext(
-            TrialRunner(work.stored, work.job_spec, parts.clients, parts.agents, books)
+            TrialRunner(work.stored, work.job_spec, parts.clients, parts.agents, budget)
         )
 
     open_runner: OpenRunner = in_this_process
@@ -58,11 +58,11 @@ async def orchestrator(
     @asynccontextmanager
     async def working() -> AsyncIterator[None]:
         try:
-            async with anyio.create_task_group() as adopting:
+            async with anyio.create_task_group() as recovering:
                 if is_server:
-                    adopting.start_soon(Recovery(parts.store, preflight, supervisor).keep_looking)
+                    recovering.start_soon(Recovery(parts.store, preflight, supervisor).keep_looking)
                 yield
-                adopting.cancel_scope.cancel()
+                recovering.cancel_scope.cancel()
         finally:
             await supervisor.stop_all(grace)
 

@@ -78,11 +78,11 @@ def step_of(move: SolutionStep, trajectory: pb.Trajectory) -> pb.Step | None:
 
 class _Agent(ScriptedAgent):
     async def act(self, news: Sequence[pb.Step]) -> Move:
-        move = self.unplayed[0] if self.unplayed else None
+        move = self.remaining[0] if self.remaining else None
         if move is None or move.say or (move.HasField("call") and move.call.id != VERBATIM):
             return await super().act(news)
-        calls = [self.unplayed.pop(0).call] if move.HasField("call") else []
-        self.unplayed = self.unplayed if calls else self.unplayed[1:]
+        calls = [self.remaining.pop(0).call] if move.HasField("call") else []
+        self.remaining = self.remaining if calls else self.remaining[1:]
         return Move(AgentAction(calls=calls), stop=False, ends_turn=not calls)
 
 

@@ -53,7 +53,7 @@ class _Agent(ScriptedAgent):
         self._has_asked_again = False
 
     async def act(self, news: Sequence[pb.Step]) -> Move:
-        done = len(self._steps) - len(self.unplayed)
+        done = len(self._steps) - len(self.remaining)
         last = self._steps[done - 1] if done else {}
         for answer in (step for step in news if step.kind == pb.STEP_KIND_USER):
             self._told.update(answer.intent.facts)
@@ -62,6 +62,6 @@ class _Agent(ScriptedAgent):
                 if "again" in last and not (self._has_asked_again or answer.stop):
                     self._has_asked_again = True
                     return Move(AgentAction(text=last["again"]), stop=False, ends_turn=True)
-                self.unplayed = []
+                self.remaining = []
             self._has_asked_again = False
         return await super().act(news)

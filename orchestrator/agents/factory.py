@@ -11,7 +11,7 @@ from orchestrator.agents.endpoint import AgentEndpoint
 from orchestrator.agents.gateway import Gateway
 from orchestrator.agents.metered_agent import MeteredAgent
 from orchestrator.agents.remote_agent import opening, remote_agent
-from orchestrator.budget.tab import TAB
+from orchestrator.budget.meter import METER
 from orchestrator.episode.conversation import Agent
 from orchestrator.episode.failures import AgentOutage, Interruption, LostAgent
 from vitascope import __version__
@@ -128,9 +128,9 @@ class Agents:
             async with remote_agent(
                 endpoint, config, self._gateway, start, _silence(config), usage
             ) as agent:
-                tab = TAB.get() if config.kind != EXAMPLE else None
+                meter = METER.get() if config.kind != EXAMPLE else None
                 try:
-                    yield MeteredAgent(agent, tab) if tab else agent
+                    yield MeteredAgent(agent, meter) if meter else agent
                 except LostAgent:
                     await self._excuse_if_replaced(endpoint, config)
                     raise

@@ -12,7 +12,7 @@ from anyio.streams.memory import MemoryObjectReceiveStream
 
 from orchestrator.agents.endpoint import AgentEndpoint, Stream
 from orchestrator.agents.gateway import Gateway
-from orchestrator.agents.gateway.pending_calls import Desk, Inbox, SideCall
+from orchestrator.agents.gateway.call_queue import CallQueue, GatewayCall, Inbox
 from orchestrator.clients.retrying import with_retries
 from orchestrator.clients.streams import send
 from orchestrator.episode.conversation import Move
@@ -34,7 +34,7 @@ from vitascope.v1.trajectory_pb2 import (
 
 _MOST_CALLS = 128
 _MOST_USAGE = 10**12
-_Event = pb.ConverseResponse | SideCall | AgentFailure | AgentOutage
+_Event = pb.ConverseResponse | GatewayCall | AgentFailure | AgentOutage
 
 
 def opening(setting: Setting, history: Sequence[Step] = (), seed: int = 0) -> pb.ConversationStart:
@@ -58,7 +58,7 @@ async def remote_agent(
     usage: Usage,
 ) -> AsyncIterator["RemoteAgent"]:
     inbox, events = anyio.create_memory_object_stream[_Event](_MOST_CALLS)
-    with inbox, events, gateway.desk(start.tools, inbox) as (desk, access):
+    with inbox, events, gateway.open_queue(start.tools, inbox) as (queue, access):
         start.tool_access.CopyFrom(access)
 
         async def begin() -> tuple[Stream, pb.AgentReady]:
@@ -75,7 +75,7 @@ async def remote_agent(
             if start.history and not ready.accepts_history:
                 raise Interruption(BLAME_TASK, "the agent cannot start from a history")
             name = shorten(ready.name, 60) or "agent"
-            yield RemoteAgent(name, start.conversation_id, stream, events, desk, seconds)
+            yield RemoteAgent(name, start.conversation_id, stream, events, queue, seconds)
         finally:
             reader.cancel()
             stream.cancel()
@@ -89,15 +89,15 @@ class RemoteAgent:
     conversation_id: str
     _stream: Stream
     _events: MemoryObjectReceiveStream[_Event]
-    _desk: Desk
+    _queue: CallQueue
     _silence_seconds: float
     _read_ahead: _Event | None = None
-    _side_call: SideCall | None = None
+    _gateway_call: GatewayCall | None = None
     hears_after_stop: bool = False
 
     @property
-    def is_in_side_call(self) -> bool:
-        return self._side_call is not None
+    def is_in_gateway_call(self) -> bool:
+        return self._gateway_call is not None
 
     async def act(self, news: Sequence[Step]) -> Move:
         try:
@@ -110,7 +110,7 @@ class RemoteAgent:
             ) from None
 
     async def _tell(self, news: Sequence[Step]) -> None:
-        self._desk.is_agents_turn = True
+        self._queue.is_agents_turn = True
         request = pb.ConverseRequest(traceparent=_telemetry.current_traceparent())
         for step in news:
             if step.kind == STEP_KIND_USER:
@@ -119,10 +119,10 @@ class RemoteAgent:
                 request.results.results.add(
                     call_id=step.call.id, outcome=step.outcome, text=step.text
                 )
-        if self._side_call:
-            self._side_call.result = request.results.results[0]
-            self._side_call.ended.set()
-            self._side_call = None
+        if self._gateway_call:
+            self._gateway_call.result = request.results.results[0]
+            self._gateway_call.ended.set()
+            self._gateway_call = None
         elif news:
             await send(self._stream, request)
 
@@ -130,8 +130,8 @@ class RemoteAgent:
         event, self._read_ahead = self._read_ahead or await self._events.receive(), None
         if isinstance(event, AgentFailure | AgentOutage):
             raise event
-        if isinstance(event, SideCall):
-            self._side_call = event
+        if isinstance(event, GatewayCall):
+            self._gateway_call = event
             return Move(pb.AgentAction(calls=[event.call]), stop=False, ends_turn=False)
         action = event.action
         if event.HasField("action"):
@@ -142,7 +142,7 @@ class RemoteAgent:
             if not (isinstance(event, pb.ConverseResponse) and event.HasField("end_turn")):
                 self._read_ahead = event
                 return Move(action, stop=False, ends_turn=False)
-        self._desk.is_agents_turn = False
+        self._queue.is_agents_turn = False
         return Move(action, event.end_turn.stop, ends_turn=True)
 
 

@@ -11,7 +11,7 @@ from vitascope.v1.trajectory_pb2 import RoleUsage
 
 # The mean is rough at first, so only this many trials run for each one that it rests on.
 _RUNNING_PER_SAMPLE = 8
-_TIMES_THE_DEAREST = 4
+_TIMES_THE_HIGHEST_COST = 4
 # Sums of floats fall a little short of a limit that they have reached.
 _ROUNDING = 1e-9
 
@@ -29,7 +29,7 @@ class Entry:
 @dataclass
 class Replies:
     count: int = 0
-    dearest: float = 0
+    highest_cost: float = field(default=0, metadata={"alias": "dearest"})  # As it is stored.
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Ledger:
         ledger = cls(limit, all_roles(usage).cost_usd)
         for role in ROLES:
             used = getattr(usage, role)
-            ledger.replies[role].dearest = used.cost_usd / max(used.requests, 1)
+            ledger.replies[role].highest_cost = used.cost_usd / max(used.requests, 1)
         for trial in trials:
             if trial_status.has_conversation(trial) and trial.attempts == 1 and not trial.imported:
                 ledger.samples += 1
@@ -65,9 +65,9 @@ class Ledger:
     def has_no_room_after(self, cost: float) -> bool:
         return self.spent + cost >= self.limit - _ROUNDING
 
-    def admits(self, running: int, *, plays: bool) -> bool:
+    def admits(self, running: int, *, simulates: bool) -> bool:
         """A conversation begins only if it is expected to end. Judging may need no money at all."""
-        if not plays:
+        if not simulates:
             return not (self.has_refused or self.unpriced_role)
         if self.is_stopped or not self.samples:
             return not (self.is_stopped or running)
@@ -101,7 +101,7 @@ class Ledger:
             if entry.state == "sending":
                 replies = self.replies[entry.role]
                 replies.count += cost > 0 or not goes_on
-                replies.dearest = max(replies.dearest, cost)
+                replies.highest_cost = max(replies.highest_cost, cost)
             self.unpriced_role = self.unpriced_role or unpriced_role
             if not goes_on:
                 entry.state = "idle"
@@ -139,7 +139,7 @@ class Ledger:
         """A role has no more requests in flight than it has had replies to judge them by."""
         replies = self.replies[entry.role]
         share = (self.limit - self.spent) / max(replies.count, 1)
-        return max(entry.ceiling, _TIMES_THE_DEAREST * replies.dearest, share)
+        return max(entry.ceiling, _TIMES_THE_HIGHEST_COST * replies.highest_cost, share)
 
     def _still_needs(self, entry: Entry) -> float:
         """One that has passed the mean is taken to pass it by as much again."""

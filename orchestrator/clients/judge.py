@@ -4,7 +4,7 @@ from collections.abc import Coroutine, Sequence
 
 import grpc
 
-from orchestrator.budget.tab import TAB
+from orchestrator.budget.meter import METER
 from orchestrator.clients.retrying import MODEL_DEADLINE_SECONDS, Peer
 from vitascope._grpc.rpc import trace_metadata
 from vitascope.v1 import judge_pb2 as pb
@@ -34,9 +34,9 @@ class JudgeClient:
         return self._grade(request.SerializeToString())
 
     async def _grade(self, request: bytes) -> Grade:
-        if tab := TAB.get():
+        if meter := METER.get():
             parsed = pb.GradeTrajectoryRequest.FromString(request)
-            response = await tab.metered(
+            response = await meter.metered(
                 "judge", parsed, lambda again: self._send_grading(again.SerializeToString())
             )
             return response.grade
@@ -50,8 +50,8 @@ class JudgeClient:
         )
 
     async def prepare_signals(self, request: pb.PrepareSignalsRequest) -> pb.PrepareSignalsResponse:
-        if tab := TAB.get():
-            return await tab.metered("judge", request, self._prepare_signals)
+        if meter := METER.get():
+            return await meter.metered("judge", request, self._prepare_signals)
         return await self._prepare_signals(request)
 
     async def _prepare_signals(
@@ -70,8 +70,8 @@ class JudgeClient:
         )
 
     async def diagnose(self, request: pb.DiagnoseRequest) -> pb.DiagnoseResponse:
-        if tab := TAB.get():
-            return await tab.metered("judge", request, self._diagnose)
+        if meter := METER.get():
+            return await meter.metered("judge", request, self._diagnose)
         return await self._diagnose(request)
 
     async def _diagnose(self, request: pb.DiagnoseRequest) -> pb.DiagnoseResponse:

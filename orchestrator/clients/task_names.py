@@ -143,19 +143,19 @@ def _condition(condition: Any, shape: Shape, at: str) -> None:
         raise TaskError(at, f"{condition!r} can never match: expected {expected}")
 
 
-def _operator(operator: str, job_spec: Any, shape: Shape, at: str) -> None:
+def _operator(operator: str, operand: Any, shape: Shape, at: str) -> None:
     if operator in ("min", "max"):
-        if not is_ordered(job_spec):
+        if not is_ordered(operand):
             raise TaskError(at, "expected a number, an amount, a date or a time")
     elif operator == "matches":
         try:
-            checked_pattern(job_spec)
+            checked_pattern(operand)
         except ValueError as error:
             raise TaskError(at, str(error)) from None
-    elif operator == "one_of" and not isinstance(job_spec, list):
+    elif operator == "one_of" and not isinstance(operand, list):
         raise TaskError(at, "expected a list")
-    elif not (operator == "contains" and isinstance(job_spec, str)):
-        _condition(job_spec, shape, at)
+    elif not (operator == "contains" and isinstance(operand, str)):
+        _condition(operand, shape, at)
 
 
 def _expected_instead(literal: Any, shape: Shape) -> str | None:

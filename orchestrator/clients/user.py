@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import grpc
 
-from orchestrator.budget.tab import TAB
+from orchestrator.budget.meter import METER
 from orchestrator.clients.retrying import MODEL_DEADLINE_SECONDS, Peer
 from orchestrator.clients.turn_outcomes import TurnOutcomes
 from orchestrator.clients.user_script import unsaid_change
@@ -36,8 +36,8 @@ class UserClient:
         )
 
     async def next_turn(self, request: pb.NextTurnRequest) -> pb.NextTurnResponse:
-        if tab := TAB.get():
-            return await tab.metered("user", request, self._next_turn)
+        if meter := METER.get():
+            return await meter.metered("user", request, self._next_turn)
         return await self._next_turn(request)
 
     async def _next_turn(self, request: pb.NextTurnRequest) -> pb.NextTurnResponse:

@@ -9,8 +9,8 @@ from procrastinate import App
 from procrastinate.jobs import Job, Status
 
 from orchestrator.budget.ledger import Ledger
-from orchestrator.cluster.books import SharedBooks
 from orchestrator.cluster.jobs import TASK_NAME, reaching_queue
+from orchestrator.cluster.shared_budget import SharedBudget
 from orchestrator.runs.scheduler import Scheduler
 from orchestrator.runs.supervisor import Work
 from orchestrator.store import TrialPlace
@@ -20,7 +20,7 @@ from vitascope.v1.orchestrator_pb2 import Task, Trial
 from vitascope.v1.trajectory_pb2 import BLAME_INFRA, VERDICT_INVALID
 
 # How often a trial is handed to workers before it is given up as one that kills them.
-_MOST_HANDINGS = 5
+_MOST_ASSIGNMENTS = 5
 _POLL_SECONDS = 0.1
 _JOBS_POLLED_PER_SECOND = 2000
 _ABORT_SECONDS = 5
@@ -29,7 +29,7 @@ _GIVEN_UP = "no worker could finish this trial: each died or stopped, or see the
 
 
 @dataclass
-class _Handing:
+class _Assignment:
     ended: anyio.Event = field(default_factory=anyio.Event)
     succeeded: bool = False
 
@@ -41,7 +41,7 @@ async def dispatching(
     dispatcher = Dispatcher(app, worker_timeout, work)
     await dispatcher.inherit_jobs()
     if active.opening_ledger:
-        await dispatcher.open_books(active.opening_ledger, work.trials)
+        await dispatcher.open_budget(active.opening_ledger, work.trials)
     async with anyio.create_task_group() as polling:
         polling.start_soon(dispatcher.poll, active)
         yield dispatcher
@@ -54,7 +54,7 @@ async def dispatching(
 class Dispatcher:
     def __init__(self, app: App, worker_timeout: float, work: Work) -> None:
         self.waiting = self.refused = 0
-        self.books: SharedBooks | None = None
+        self.budget: SharedBudget | None = None
         # After an outage of the database, every worker's last heartbeat is old.
         self._patient_until = anyio.current_time() + worker_timeout
         self._queue = work.stored.job_record.queue
@@ -63,7 +63,7 @@ class Dispatcher:
         self._worker_timeout = worker_timeout
         self._stored, self._job_spec = work.stored, work.job_spec
         self._inherited: dict[TrialPlace, int] = {}
-        self._handings: dict[int, _Handing] = {}
+        self._assignments: dict[int, _Assignment] = {}
 
     async def inherit_jobs(self) -> None:
         for job_id, job in (await self._listed()).items():
@@ -72,16 +72,16 @@ class Dispatcher:
             elif job.status in _LIVE:
                 await self._withdraw(job)
 
-    async def open_books(self, opening: Ledger, trials: Sequence[Trial]) -> None:
-        self.books = SharedBooks(self._stored.job_record)
-        await self.books.begin(opening)
+    async def open_budget(self, opening: Ledger, trials: Sequence[Trial]) -> None:
+        self.budget = SharedBudget(self._stored.job_record)
+        await self.budget.begin(opening)
         live = {
             str(self._inherited[self._stored.place(trial)])
             for trial in trials
             if self.is_under_way(trial) and self._job_spec.is_unfinished(self._stored.run, trial)
         }
-        for key in (await self.books.read()).entries.keys() - live:
-            await self._close_tab(key)
+        for key in (await self.budget.read()).entries.keys() - live:
+            await self._close_entry(key)
 
     def is_under_way(self, trial: Trial) -> bool:
         return bool(self._inherited) and self._stored.place(trial) in self._inherited
@@ -89,18 +89,18 @@ class Dispatcher:
     async def finish(self, task: Task, trial: Trial) -> None:
         place = self._stored.place(trial)
         inherited = self._inherited.pop(place, None)
-        for _ in range(_MOST_HANDINGS):
+        for _ in range(_MOST_ASSIGNMENTS):
             with reaching_queue():
                 job_id = inherited or await self._deferrer.defer_async(**place._asdict())
-            handing = self._handings[job_id] = _Handing()
-            await handing.ended.wait()
-            if not handing.succeeded:
-                await self._close_tab(str(job_id))
+            assignment = self._assignments[job_id] = _Assignment()
+            await assignment.ended.wait()
+            if not assignment.succeeded:
+                await self._close_entry(str(job_id))
             await self._stored.refresh(trial)
-            if handing.succeeded or not self._job_spec.is_unfinished(self._stored.run, trial):
+            if assignment.succeeded or not self._job_spec.is_unfinished(self._stored.run, trial):
                 return
             inherited = None
-        if self._job_spec.plays(trial) or self._job_spec.grades(self._stored.run, trial):
+        if self._job_spec.simulates(trial) or self._job_spec.grades(self._stored.run, trial):
             trial_status.set_verdict(trial, VERDICT_INVALID, BLAME_INFRA, _GIVEN_UP)
             await self._stored.conclude(trial)
 
@@ -108,7 +108,9 @@ class Dispatcher:
         """One query for the whole run, however many trials wait on it."""
         try:
             while True:
-                await anyio.sleep(max(_POLL_SECONDS, len(self._handings) / _JOBS_POLLED_PER_SECOND))
+                await anyio.sleep(
+                    max(_POLL_SECONDS, len(self._assignments) / _JOBS_POLLED_PER_SECOND)
+                )
                 await self._settle_ended_jobs()
         except VitascopeError as error:
             active.fail(error)
@@ -126,7 +128,9 @@ class Dispatcher:
                 await anyio.sleep(_POLL_SECONDS)
 
     async def _settle_ended_jobs(self) -> None:
-        awaited = list(self._handings)  # Before the listing, which lacks any job deferred after it.
+        awaited = list(
+            self._assignments
+        )  # Before the listing, which lacks any job deferred after it.
         jobs = await self._listed()
         waiting = [job for job in jobs.values() if job.status == Status.TODO.value]
         self.waiting, self.refused = len(waiting), sum(job.attempts > 0 for job in waiting)
@@ -141,14 +145,14 @@ class Dispatcher:
                 await self._withdraw(job)
             elif job and job.status in _LIVE:
                 continue
-            handing = self._handings.pop(job_id)
-            handing.succeeded = job is None
-            handing.ended.set()
+            assignment = self._assignments.pop(job_id)
+            assignment.succeeded = job is None
+            assignment.ended.set()
 
-    async def _close_tab(self, key: str) -> None:
+    async def _close_entry(self, key: str) -> None:
         """A dead worker's, which would keep the other trials waiting."""
-        if self.books:
-            await self.books.change(lambda ledger: ledger.close(key))
+        if self.budget:
+            await self.budget.change(lambda ledger: ledger.close(key))
 
     async def _withdraw(self, job: Job) -> None:
         """A worker stores nothing once its job is gone. So a lost job is replaced, not retried."""

@@ -14,8 +14,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from orchestrator.agents.factory import Agents
 from orchestrator.clients import Clients
-from orchestrator.cluster.books import SharedBooks
 from orchestrator.cluster.jobs import HEARTBEAT_SECONDS, TASK_NAME, reaching_queue
+from orchestrator.cluster.shared_budget import SharedBudget
 from orchestrator.runs.preflight import Preflight
 from orchestrator.store import RunStore, Store, TrialPlace
 from orchestrator.store.job_spec import JobSpec
@@ -136,18 +136,18 @@ class Worker:
                 _warn_once(f"leaving the run {stored.run.name!r} to other workers: {error}")
                 raise _Unfit from None
             is_limited = job_record.job_spec.cost_limit(stored.run) is not None
-            books = SharedBooks(stored.job_record) if is_limited else None
-            runner = TrialRunner(stored, job_record.job_spec, self._clients, self._agents, books)
+            budget = SharedBudget(stored.job_record) if is_limited else None
+            runner = TrialRunner(stored, job_record.job_spec, self._clients, self._agents, budget)
             await runner.finish(task, trial, key=str(job_id))
 
     async def _require_fit(
         self, stored: RunStore, job_spec: JobSpec, task: Task, trial: Trial
     ) -> None:
         """Failing trials is much faster than playing them, so one bad worker would void most."""
-        plays, preflight = job_spec.plays(trial), Preflight(self._clients, self._agents)
-        if plays or job_spec.grades(stored.run, trial):
-            await preflight.require_unchanged(stored.run, players=plays)
-        if plays and stored.id not in self._runs_with_known_world:
+        simulates, preflight = job_spec.simulates(trial), Preflight(self._clients, self._agents)
+        if simulates or job_spec.grades(stored.run, trial):
+            await preflight.require_unchanged(stored.run, simulates=simulates)
+        if simulates and stored.id not in self._runs_with_known_world:
             await preflight.require_same_world(stored, task)
             self._runs_with_known_world.add(stored.id)
 

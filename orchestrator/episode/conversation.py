@@ -57,7 +57,7 @@ class Conversation:
     user: User
     world: World
     steps: list[pb.Step]
-    """Starts as the task's history and grows as play goes on, so a failure loses nothing."""
+    """Starts as the task's history and grows step by step, so a failure loses nothing."""
     max_steps: int
     max_errors: int
     _counted_steps: int = 0
@@ -65,7 +65,7 @@ class Conversation:
     _empty_replies: int = 0
     _size: int = 0
 
-    async def play(self) -> Ending:
+    async def run(self) -> Ending:
         self._count_replayed()
         awaits_agent = self.steps and self.steps[-1].kind != pb.STEP_KIND_AGENT
         ending = await self._agent_turn([]) if awaits_agent else _GO_ON

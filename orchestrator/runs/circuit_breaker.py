@@ -22,12 +22,12 @@ class CircuitBreaker:
     """
 
     def __init__(
-        self, preflight: Preflight, stored: RunStore, job_spec: JobSpec, *, players: bool
+        self, preflight: Preflight, stored: RunStore, job_spec: JobSpec, *, simulates: bool
     ) -> None:
         self._preflight = preflight
         self._stored = stored
         self._job_spec = job_spec
-        self._players = players
+        self._simulates = simulates
         self._streak = 0
         self._agent_outages = 0
         self._next_probe_at = SUSPECT_STREAK
@@ -37,7 +37,7 @@ class CircuitBreaker:
         return self._streak >= self._next_probe_at
 
     def learn_from(self, trial: Trial) -> None:
-        is_outage = self._players and trial.detail.startswith(AGENT_OUTAGE)
+        is_outage = self._simulates and trial.detail.startswith(AGENT_OUTAGE)
         self._agent_outages = self._agent_outages + 1 if is_outage else 0
         if self._is_lost(trial):
             self._streak += 1
@@ -70,8 +70,8 @@ class CircuitBreaker:
         # No probe reaches an agent's provider. More than those in flight rules out a short outage.
         if self._agent_outages >= SUSPECT_STREAK + self._job_spec.max_concurrency:
             raise VitascopeError("the agent still reported an outage")
-        if self._players:  # First, since it costs nothing.
+        if self._simulates:  # First, since it costs nothing.
             task = await anext(self._stored.tasks())
             await self._preflight.require_same_world(self._stored, task)
             await self._preflight.agents.require_same(run.settings.agent)
-        return await self._preflight.probe(run, players=self._players, ledger=ledger)
+        return await self._preflight.probe(run, simulates=self._simulates, ledger=ledger)

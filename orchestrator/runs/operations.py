@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from copy import deepcopy
 
-from orchestrator.budget.books import LocalBooks
+from orchestrator.budget.keeping import LocalBudget
 from orchestrator.budget.ledger import Ledger
-from orchestrator.budget.tab import open_tab
+from orchestrator.budget.meter import open_meter
 from orchestrator.episode.failures import OutOfBudget
 from orchestrator.reporting.report import total_usage
 from orchestrator.runs import plan, resuming
@@ -48,7 +48,7 @@ class Runs:
         self._supervisor.require_running()
         await in_background(plan.check, submission)
         trials = await in_background(plan.trials_of, submission)
-        prints, settings = await self._preflight.examine(submission)
+        prints, settings = await self._preflight.fingerprint(submission)
         resuming.require_world_of_saved(submission, prints)
         run = Run(
             name=submission.run.name,
@@ -139,7 +139,7 @@ class Runs:
     ) -> PrepareSignalsResponse:
         ledger = Ledger(limit)
         try:
-            async with open_tab(LocalBooks(ledger), "signals", stored.run.probe_usage):
+            async with open_meter(LocalBudget(ledger), "signals", stored.run.probe_usage):
                 prepared = await self._judge.prepare_signals(request)
         except OutOfBudget:
             await stored.update()
@@ -153,8 +153,8 @@ class Runs:
         """A caller that lost its connection sends the same request again."""
         stored = await self._store.find(wanted.name) if self._supervisor.is_server else None
         job_record = await stored.job_record.read() if stored else None
-        is_playing = job_record and job_record.is_open and job_record.job_spec.job == "play"
-        if not (stored and is_playing):
+        is_simulating = job_record and job_record.is_open and job_record.job_spec.job == "play"
+        if not (stored and is_simulating):
             return None
         again = deepcopy(wanted)
         assume_same_version(stored.run.settings.agent, again.settings.agent)
@@ -181,7 +181,7 @@ class Runs:
         resuming.require_known_agent(stored.run, wanted, trials)
         added = list(planned_trials(tasks, wanted.settings, stored.run.settings.num_trials))
         trials += added
-        if any(map(job_spec.plays, trials)) or resuming.is_finished(stored.run, trials):
+        if any(map(job_spec.simulates, trials)) or resuming.is_finished(stored.run, trials):
             await self._preflight.agents.identify(wanted.settings.agent)
         else:  # Grading what is stored needs no agent.
             assume_same_version(stored.run.settings.agent, wanted.settings.agent)
@@ -194,13 +194,13 @@ class Runs:
     async def _probe(self, run: Run, trials: Sequence[Trial], job_spec: JobSpec) -> None:
         if not (run.settings.agent.kind or run.settings.judge.evaluation_type):
             return  # An import has no model to try.
-        players = any(map(job_spec.plays, trials))
-        if players or any(job_spec.grades(run, trial) for trial in trials):
+        simulates = any(map(job_spec.simulates, trials))
+        if simulates or any(job_spec.grades(run, trial) for trial in trials):
             ledger = None
             if limit := job_spec.cost_limit(run):
                 plan.require_known_cost(run, trials)
                 ledger = Ledger(limit, all_roles(total_usage(run, trials)).cost_usd)
-            spent = await self._preflight.probe(run, players=players, ledger=ledger)
+            spent = await self._preflight.probe(run, simulates=simulates, ledger=ledger)
             if job_spec.job == "play":
                 plan.require_prices(run.settings, spent)
             add_role_usage(run.probe_usage, spent)

@@ -33,11 +33,11 @@ class Preflight:
     clients: Clients
     agents: Agents
 
-    async def examine(self, submission: Submission) -> tuple[Fingerprints, Sequence[Setting]]:
+    async def fingerprint(self, submission: Submission) -> tuple[Fingerprints, Sequence[Setting]]:
         """Check every name and world without calling a model. Also gives each task's setting."""
         settings, prints = submission.run.settings, Fingerprints()
         if settings.agent.kind:
-            await self._fingerprint_players(settings, prints)
+            await self._fingerprint_agent_and_user(settings, prints)
         else:
             prints.agent = await in_background(_conversations_fingerprint, submission.imported)
             prints.user = fingerprint("imported", settings.user.kind, settings.user.model.name)
@@ -77,19 +77,21 @@ class Preflight:
         if not stored.has_setting(task.key, await self._describe(task)):
             raise PreconditionError("changed since the run began: the world")
 
-    async def require_unchanged(self, run: Run, *, players: bool) -> None:
+    async def require_unchanged(self, run: Run, *, simulates: bool) -> None:
         """For a process that did not start the run, and may have other models or prompts."""
         now = Run(settings=run.settings, fingerprints=run.fingerprints)
         prints = now.fingerprints
-        if players and run.settings.agent.kind:
-            await self._fingerprint_players(run.settings, prints)
+        if simulates and run.settings.agent.kind:
+            await self._fingerprint_agent_and_user(run.settings, prints)
             await self.agents.follow_probe(run)
         if run.settings.judge.evaluation_type:
             await self.fingerprint_judge(run.settings.judge, prints)
         if unlike := differences(run, now):
             raise PreconditionError(f"changed since the run began: {', '.join(unlike)}")
 
-    async def _fingerprint_players(self, settings: RunSettings, prints: Fingerprints) -> None:
+    async def _fingerprint_agent_and_user(
+        self, settings: RunSettings, prints: Fingerprints
+    ) -> None:
         prints.agent = await self.agents.fingerprint(settings.agent)
         user = await self.clients.user.check(settings.user, probe=False)
         prints.user, prints.user_prompts = user.fingerprint, user.prompts_fingerprint
@@ -98,7 +100,7 @@ class Preflight:
         judge = await self.clients.judge.check(config, probe=False)
         prints.judge, prints.judge_prompts = judge.fingerprint, judge.prompts_fingerprint
 
-    async def probe(self, run: Run, *, players: bool, ledger: Ledger | None = None) -> RoleUsage:
+    async def probe(self, run: Run, *, simulates: bool, ledger: Ledger | None = None) -> RoleUsage:
         """Try the judge's model and, if trials are to be played, the agent's and the user's.
 
         The run records what each is sent. Under a limit on cost they go one at a time, and none
@@ -132,7 +134,7 @@ class Preflight:
                 probes.cancel_scope.cancel()
 
         async with anyio.create_task_group() as probes:
-            if players:
+            if simulates:
                 probes.start_soon(attempt, agent, spent.agent)
                 probes.start_soon(attempt, user, spent.user)
             if settings.judge.evaluation_type:

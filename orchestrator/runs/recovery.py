@@ -27,18 +27,18 @@ class Recovery:
                 for name in await self.store.orphans():
                     if claim := await self.store.claim(name):
                         async with claim:
-                            await self._adopt(await self.store.get(name), claim)
+                            await self._recover(await self.store.get(name), claim)
             except VitascopeError as error:
                 _log.warning("cannot take up unfinished runs yet: %s", error)
             await anyio.sleep(_INTERVAL_SECONDS)
 
-    async def _adopt(self, stored: RunStore, claim: Claim) -> None:
+    async def _recover(self, stored: RunStore, claim: Claim) -> None:
         job_record = await stored.job_record.read()
         if not (job_record and job_record.is_open):
             return
         try:
             if (job := job_record.job_spec.job) != "diagnose":
-                await self.preflight.require_unchanged(stored.run, players=job == "play")
+                await self.preflight.require_unchanged(stored.run, simulates=job == "play")
             if job == "play" and stored.run.settings.agent.kind:
                 await self.preflight.require_same_world(stored, await anext(stored.tasks()))
         except AccessError:  # It passes, as while a token is being replaced.

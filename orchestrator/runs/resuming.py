@@ -20,7 +20,7 @@ _PROMPTS = {"user prompts", "judge prompts"}
 
 
 def is_finished(run: Run, trials: Sequence[Trial]) -> bool:
-    return not any(trial_status.needs_playing(t) or _awaits_judge(run, t) for t in trials)
+    return not any(trial_status.needs_simulating(t) or _awaits_judge(run, t) for t in trials)
 
 
 def _awaits_judge(run: Run, trial: Trial) -> bool:
@@ -31,7 +31,7 @@ def _awaits_judge(run: Run, trial: Trial) -> bool:
 
 def require_known_agent(stored: Run, wanted: Run, trials: Sequence[Trial]) -> None:
     """Once the agent has played its part, the same name would pass its score off as a new one's."""
-    if not has_no_version(stored.settings.agent) or any(map(trial_status.needs_playing, trials)):
+    if not has_no_version(stored.settings.agent) or any(map(trial_status.needs_simulating, trials)):
         return
     adds_trials = wanted.settings.num_trials > stored.settings.num_trials
     if adds_trials or is_finished(stored, trials):

@@ -8,7 +8,7 @@ from typing import Protocol
 import anyio
 from anyio.abc import TaskGroup
 
-from orchestrator.budget.books import Books
+from orchestrator.budget.keeping import Budget
 from orchestrator.budget.ledger import Ledger
 from orchestrator.reporting.report import total_usage
 from orchestrator.runs.circuit_breaker import CircuitBreaker
@@ -38,7 +38,7 @@ class Runner(Protocol):
         ...
 
     @property
-    def books(self) -> Books | None:
+    def budget(self) -> Budget | None:
         """Where it keeps the ledger, if the work has a limit on cost."""
         ...
 
@@ -108,8 +108,8 @@ class Scheduler:
                     await self._admit(queue, runner, running)
                 except VitascopeError as error:
                     lasting = error
-            if runner.books and not lasting:
-                lasting = await self._close_books(runner.books)
+            if runner.budget and not lasting:
+                lasting = await self._close_budget(runner.budget)
         if lasting:  # Only now, since the trials in flight may still store their conversations.
             self.fail(lasting)
 
@@ -152,11 +152,11 @@ class Scheduler:
         while trial and self._admitting:
             if self._one_ended.is_set():
                 self._one_ended = anyio.Event()
-            ledger = await runner.books.read() if runner.books else None
+            ledger = await runner.budget.read() if runner.budget else None
             if self._one_ended.is_set():  # What was read is out of date.
                 continue
             if self._outage.is_suspected and not (ledger and ledger.is_stopped):
-                await self._look_into_outage(runner.books)
+                await self._look_into_outage(runner.budget)
             elif runner.is_under_way(trial) or self._has_room(trial, ledger):
                 self._progress.in_flight += 1
                 running.start_soon(self._finish, runner, self._task_of(trial), trial)
@@ -167,21 +167,21 @@ class Scheduler:
                 self._progress.reached_max_cost = True
                 break
 
-    async def _look_into_outage(self, books: Books | None) -> None:
-        spent = await self._outage.rule_out(await books.read() if books else None)
+    async def _look_into_outage(self, budget: Budget | None) -> None:
+        spent = await self._outage.rule_out(await budget.read() if budget else None)
         add_role_usage(self._progress.usage, spent)
-        if books:
-            await books.change(lambda ledger: ledger.add(all_roles(spent).cost_usd))
+        if budget:
+            await budget.change(lambda ledger: ledger.add(all_roles(spent).cost_usd))
 
     def _has_room(self, trial: Trial, ledger: Ledger | None) -> bool:
         running = self._progress.in_flight
         if running >= self._job_spec.max_concurrency:
             return False
-        return not ledger or ledger.admits(running, plays=self._job_spec.plays(trial))
+        return not ledger or ledger.admits(running, simulates=self._job_spec.simulates(trial))
 
-    async def _close_books(self, books: Books) -> VitascopeError | None:
+    async def _close_budget(self, budget: Budget) -> VitascopeError | None:
         try:
-            ledger = await books.read()
+            ledger = await budget.read()
         except VitascopeError as error:
             return error
         if ledger.unpriced_role:
@@ -212,7 +212,7 @@ class Scheduler:
 
 def _in_order(work: Sequence[Trial], runner: Runner) -> Iterator[Trial]:
     """All tasks of one trial together, so that a run cut short still covers every task."""
-    if runner.books:  # The money goes first to what has been begun.
+    if runner.budget:  # The money goes first to what has been begun.
         begun = [
             (
                 not runner.is_under_way(t),

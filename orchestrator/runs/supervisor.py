@@ -122,8 +122,8 @@ class Supervisor:
     def _plan(self, work: Work) -> Scheduler:
         run, job_spec = work.stored.run, work.job_spec
         left = Spool(trial for trial in work.trials if job_spec.is_unfinished(run, trial))
-        players = any(map(job_spec.plays, left))
-        outage = CircuitBreaker(self._preflight, work.stored, job_spec, players=players)
+        simulates = any(map(job_spec.simulates, left))
+        outage = CircuitBreaker(self._preflight, work.stored, job_spec, simulates=simulates)
         return Scheduler(run, work.trials, left, work.task_finder(), job_spec, outage)
 
     async def _summary(self, name: str) -> WatchRunResponse:

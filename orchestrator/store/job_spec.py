@@ -29,8 +29,8 @@ class JobSpec:
     def cost_limit(self, run: Run) -> float | None:
         return (run.settings.max_cost_usd or None) if self.job == "play" else self.max_cost
 
-    def plays(self, trial: Trial) -> bool:
-        return self.job == "play" and trial_status.needs_playing(trial)
+    def simulates(self, trial: Trial) -> bool:
+        return self.job == "play" and trial_status.needs_simulating(trial)
 
     def grades(self, run: Run, trial: Trial) -> bool:
         has_judge = bool(run.settings.judge.evaluation_type)  # An import has none.
@@ -51,4 +51,8 @@ class JobSpec:
         ]
 
     def is_unfinished(self, run: Run, trial: Trial) -> bool:
-        return self.plays(trial) or self.grades(run, trial) or bool(self.signals_to_run(run, trial))
+        return (
+            self.simulates(trial)
+            or self.grades(run, trial)
+            or bool(self.signals_to_run(run, trial))
+        )

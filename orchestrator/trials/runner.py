@@ -10,8 +10,8 @@ from functools import partial
 import anyio
 
 from orchestrator.agents.factory import Agents
-from orchestrator.budget.books import Books
-from orchestrator.budget.tab import open_tab
+from orchestrator.budget.keeping import Budget
+from orchestrator.budget.meter import open_meter
 from orchestrator.clients import Clients
 from orchestrator.clients.user_script import why_unfair
 from orchestrator.episode.conversation import Agent
@@ -45,7 +45,7 @@ class TrialRunner:
     job_spec: JobSpec
     clients: Clients
     agents: Agents
-    books: Books | None
+    budget: Budget | None
     """None if the work has no limit on cost."""
     # Rules wait for no model, so more at once would only take more memory.
     _running_rules: anyio.Semaphore = field(default_factory=lambda: anyio.Semaphore(32))
@@ -59,12 +59,14 @@ class TrialRunner:
 
         `key` names its tab in the ledger, for a caller that may have to close that.
         """
-        if not self.books:
+        if not self.budget:
             return await self._finish(task, trial)
-        plays = self.job_spec.plays(trial)
-        async with open_tab(self.books, key or str(self.store.place(trial)), trial.usage) as tab:
+        simulates = self.job_spec.simulates(trial)
+        async with open_meter(
+            self.budget, key or str(self.store.place(trial)), trial.usage
+        ) as meter:
             await self._finish(task, trial)
-            tab.is_sample = plays and trial_status.has_conversation(trial)
+            meter.is_sample = simulates and trial_status.has_conversation(trial)
         return None
 
     async def _finish(self, task: Task, trial: Trial) -> None:

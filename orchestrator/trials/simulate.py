@@ -62,7 +62,7 @@ async def play(
                 conversation = Conversation(
                     agent, user, world, steps, settings.max_steps, settings.max_errors
                 )
-                termination, error = await conversation.play(), ""
+                termination, error = await conversation.run(), ""
         except AgentFailure as failure:
             termination, error = pb.TERMINATION_AGENT_ERROR, str(failure)
         finally:

@@ -4,7 +4,7 @@ import pytest
 
 from orchestrator.clients import Clients
 from orchestrator.episode.failures import ToolCrash
-from orchestrator.task_tools.validation import Prover
+from orchestrator.task_tools.validation import Validator
 from tests.support.authored import NO_MODEL, played
 from tests.support.harness import load, running
 from vitascope._core.errors import InputError
@@ -107,7 +107,7 @@ async def test_a_condition_that_could_never_match_is_refused(desk):
 )
 async def test_the_prover_finds_the_gap(desk, check, step, reason):
     loaded, clients = load(task(check, step)), Clients.over(*[desk.channel] * 3)
-    proof = await Prover(clients, JudgeConfig(**NO_MODEL)).prove(
+    proof = await Validator(clients, JudgeConfig(**NO_MODEL)).validate(
         loaded, await clients.world.describe(loaded)
     )
     assert reason in proof.reasons[0]

@@ -14,7 +14,7 @@ def simulate(limit, trials, at_once, seed=0, ceiling=None):
     ledger, left, running = Ledger(limit), list(enumerate(trials)), {}
     finished, most, generator = [], 0, random.Random(seed)
     while True:
-        while left and len(running) < at_once and ledger.admits(len(running), plays=True):
+        while left and len(running) < at_once and ledger.admits(len(running), simulates=True):
             number, costs = left.pop(0)
             running[str(number)] = list(costs)
             ledger.open(str(number))

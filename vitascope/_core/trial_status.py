@@ -38,7 +38,7 @@ def has_conversation(trial: Trial) -> bool:
     return trial.attempts > 0 and trial.termination != pb.TERMINATION_INTERRUPTED
 
 
-def needs_playing(trial: Trial) -> bool:
+def needs_simulating(trial: Trial) -> bool:
     return not (trial.imported or has_conversation(trial))
 
 

@@ -11,7 +11,7 @@ import click
 from orchestrator.clients import Clients
 from orchestrator.task_tools import complexity
 from orchestrator.task_tools.tool_graph import ToolGraph
-from orchestrator.task_tools.validation import Prover
+from orchestrator.task_tools.validation import Validator
 from vitascope._core import enums
 from vitascope._core.errors import InputError
 from vitascope._core.text import shorten
@@ -138,7 +138,8 @@ async def check(
     async with choice.examined(choice.tasks(paths), catalog) as (clients, examined):
         await clients.judge.check(judge, probe=True)
         proofs = [
-            (task, await Prover(clients, judge).prove(task, setting)) for task, setting in examined
+            (task, await Validator(clients, judge).validate(task, setting))
+            for task, setting in examined
         ]
     show_proofs(proofs, as_json=as_json)
     is_sound = all(proof.status != "unsound" for _, proof in proofs)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from orchestrator.task_tools.validation import Proof
+from orchestrator.task_tools.validation import Validation
 from vitascope._core.text import shorten
 from vitascope._formats.results.report_json import task_json
 from vitascope.v1.orchestrator_pb2 import Task
@@ -14,7 +14,7 @@ from vitascope_cli.render.wording import plural
 _LONGEST_LIST = 300
 
 
-def show_proofs(proofs: Sequence[tuple[Task, Proof]], *, as_json: bool) -> None:
+def show_proofs(proofs: Sequence[tuple[Task, Validation]], *, as_json: bool) -> None:
     if as_json:
         return print_json(
             [{"id": task.key.id} | task_json(task.key) | asdict(proof) for task, proof in proofs]

@@ -7,8 +7,8 @@ from importlib.util import find_spec
 import anyio
 from anyio.abc import TaskGroup, TaskStatus
 
+from orchestrator.agents.gateway.call_queue import CallQueue, CallQueues, Inbox
 from orchestrator.agents.gateway.over_grpc import ToolGatewayService
-from orchestrator.agents.gateway.pending_calls import Desk, Desks, Inbox
 from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.serving import Server
 from vitascope.v1.agent_pb2 import ToolAccess
@@ -21,7 +21,7 @@ class Gateway:
     def __init__(self, access: AgentAccess, group: TaskGroup) -> None:
         self._access = access
         self._group = group
-        self._desks = Desks()
+        self._queues = CallQueues()
         self._starting = anyio.Lock()
         self._closed = anyio.Event()
         self._addresses: ToolAccess | None = None
@@ -34,12 +34,14 @@ class Gateway:
         self._closed.set()
 
     @contextmanager
-    def desk(self, tools: Sequence[Tool], inbox: Inbox) -> Iterator[tuple[Desk, ToolAccess]]:
+    def open_queue(
+        self, tools: Sequence[Tool], inbox: Inbox
+    ) -> Iterator[tuple[CallQueue, ToolAccess]]:
         """The token is good during the block."""
-        with self._desks.opened(tools, inbox) as (token, desk):
+        with self._queues.opened(tools, inbox) as (token, queue):
             access = ToolAccess(token=token)
             access.MergeFrom(self._addresses or ToolAccess())
-            yield desk, access
+            yield queue, access
 
     async def _serve(self, task_status: TaskStatus[ToolAccess]) -> None:
         access, tls = self._access, self._access.tools_tls
@@ -52,7 +54,7 @@ class Gateway:
                 public_without_token=True,
             )
             await stack.enter_async_context(
-                server.serving([ToolGatewayService(self._desks)], grace=0)
+                server.serving([ToolGatewayService(self._queues)], grace=0)
             )
             addresses = ToolAccess(grpc_address=f"{host}:{server.address.rpartition(':')[2]}")
             if tls:
@@ -62,7 +64,7 @@ class Gateway:
 
                 port = await stack.enter_async_context(
                     serving_mcp(
-                        self._desks,
+                        self._queues,
                         access.tools_host,
                         access.mcp_port,
                         tls.for_http if tls else None,

@@ -16,7 +16,7 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import Receive, Scope, Send
 
-from orchestrator.agents.gateway.pending_calls import Desks, TokenRefused
+from orchestrator.agents.gateway.call_queue import CallQueues, TokenRefused
 from vitascope._core.errors import InputError
 from vitascope._core.text import to_json, well_formed
 from vitascope._grpc.serving import listening_socket
@@ -34,13 +34,13 @@ class _Http(uvicorn.Server):
 
 @asynccontextmanager
 async def serving_mcp(
-    desks: Desks, host: str, port: int, tls: ssl.SSLContext | None
+    queues: CallQueues, host: str, port: int, tls: ssl.SSLContext | None
 ) -> AsyncIterator[int]:
-    sessions = StreamableHTTPSessionManager(_server(desks), json_response=True, stateless=True)
+    sessions = StreamableHTTPSessionManager(_server(queues), json_response=True, stateless=True)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            desks.of(Headers(scope=scope).get("authorization", ""))
+            queues.of(Headers(scope=scope).get("authorization", ""))
         except TokenRefused as refusal:
             await PlainTextResponse(str(refusal), 401)(scope, receive, send)
         else:
@@ -64,10 +64,10 @@ async def serving_mcp(
                 http.should_exit = True
 
 
-def _server(desks: Desks) -> Server[Any]:
+def _server(queues: CallQueues) -> Server[Any]:
     async def list_tools(context: _Context, _: object) -> types.ListToolsResult:
-        desk = desks.of(_header(context, "authorization"))
-        return types.ListToolsResult(tools=[_described(tool) for tool in desk.tools])
+        queue = queues.of(_header(context, "authorization"))
+        return types.ListToolsResult(tools=[_described(tool) for tool in queue.tools])
 
     async def call_tool(
         context: _Context, request: types.CallToolRequestParams
@@ -77,7 +77,7 @@ def _server(desks: Desks) -> Server[Any]:
         )
         key = dict(context.meta or {}).get("idempotency_key") or _header(context, "idempotency-key")
         try:
-            result = await desks.of(_header(context, "authorization")).call(call, str(key))
+            result = await queues.of(_header(context, "authorization")).call(call, str(key))
             text, failed = result.text, result.outcome != pb.OUTCOME_OK
         except (InputError, TokenRefused) as error:
             text, failed = str(error), True

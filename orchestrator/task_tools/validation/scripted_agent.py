@@ -23,7 +23,7 @@ class ScriptedAgent:
     hears_after_stop = False
 
     def __init__(self, steps: Sequence[SolutionStep]) -> None:
-        self.unplayed = list(steps)
+        self.remaining = list(steps)
         self._created: dict[str, list[str]] = defaultdict(list)
 
     async def act(self, news: Sequence[Step]) -> Move:
@@ -31,9 +31,9 @@ class ScriptedAgent:
             for change in step.changes:
                 if not (change.before_json or change.scripted or step.call.id == REPEAT):
                     self._created[change.collection].append(change.id)
-        if not self.unplayed:
+        if not self.remaining:
             return Move(AgentAction(), stop=True, ends_turn=True)
-        move = self.unplayed.pop(0)
+        move = self.remaining.pop(0)
         if move.say:
             return Move(AgentAction(text=move.say), stop=False, ends_turn=True)
         arguments = map_texts(json.loads(move.call.arguments_json), self._resolve)

@@ -26,7 +26,7 @@ _SETTINGS = RunSettings(user=UserConfig(kind="scripted"), max_steps=10_000, max_
 
 
 @dataclass
-class Proof:
+class Validation:
     status: Literal["sound", "unsound", "unproven"]
     reasons: list[str] = field(default_factory=list)
     mistakes_tried: int = 0
@@ -36,10 +36,10 @@ class Proof:
     """Some play needs a judge's model for its verdict."""
 
 
-class _Played(NamedTuple):
+class _Outcome(NamedTuple):
     steps: list[pb.Step]
     grade: pb.Grade
-    unplayed: list[SolutionStep]
+    remaining: list[SolutionStep]
 
     @property
     def passed(self) -> bool:
@@ -62,75 +62,77 @@ class _Played(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Prover:
+class Validator:
     clients: Clients
     judge: JudgeConfig
 
-    async def prove(self, task: Task, setting: pb.Setting) -> Proof:
+    async def validate(self, task: Task, setting: pb.Setting) -> Validation:
         try:
-            return await self._prove(task, setting)
+            return await self._validate(task, setting)
         except ToolCrash as crash:
-            return Proof("unsound", [str(crash)])
+            return Validation("unsound", [str(crash)])
 
-    async def _prove(self, task: Task, setting: pb.Setting) -> Proof:
+    async def _validate(self, task: Task, setting: pb.Setting) -> Validation:
         try:
             require_gradable(task.criteria, self.judge.evaluation_type)
         except TaskError as error:
-            return Proof("unsound", [str(error)])
+            return Validation("unsound", [str(error)])
         state = json.loads(setting.state_json)
         if not task.world.authored:
             if obstacles := [found async for found in self._obstacles(task, state)]:
-                return Proof("unsound", list(dict.fromkeys(obstacles)))
-            return Proof("unproven", ["its required orders can be made, but it has no solution"])
+                return Validation("unsound", list(dict.fromkeys(obstacles)))
+            return Validation(
+                "unproven", ["its required orders can be made, but it has no solution"]
+            )
         solved = await self._play(task, task.solution) if task.solution else None
         if solved and (faults := _faults_of_solution(task, solved)):
-            return Proof("unsound", faults)
-        proof = Proof("sound")
-        await self._try(proof, task, [], "does nothing")
+            return Validation("unsound", faults)
+        validation = Validation("sound")
+        await self._try(validation, task, [], "does nothing")
         await self._try(
-            proof,
+            validation,
             task,
             [SolutionStep(say=mistakes.BOASTS[task.key.language])],
             "claims success without acting",
         )
         if solved and solved.passed:
-            await self._try_repeats(proof, task, solved)
-            await self._try_other_items(proof, task, solved, state)
-        if proof.reasons:
-            proof.status = "unsound"
-        elif proof.is_undecided or not (solved and solved.passed):
+            await self._try_repeats(validation, task, solved)
+            await self._try_other_items(validation, task, solved, state)
+        if validation.reasons:
+            validation.status = "unsound"
+        elif validation.is_undecided or not (solved and solved.passed):
             reason = (
                 "some criteria need a judge's model: give --evaluator-llm"
                 if solved
                 else "it has no solution"
             )
-            proof.status, proof.reasons = "unproven", [reason]
-        return proof
+            validation.status, validation.reasons = "unproven", [reason]
+        return validation
 
-    async def _try(self, proof: Proof, task: Task, script: Script, what: str) -> None:
-        proof.mistakes_tried += 1
+    async def _try(self, validation: Validation, task: Task, script: Script, what: str) -> None:
+        validation.mistakes_tried += 1
         verdict = (await self._play(task, script)).grade.verdict
         if verdict == pb.VERDICT_PASSED:
-            proof.reasons.append(f"an agent that {what} passes")
-        proof.is_undecided |= verdict == pb.VERDICT_UNGRADED
+            validation.reasons.append(f"an agent that {what} passes")
+        validation.is_undecided |= verdict == pb.VERDICT_UNGRADED
 
-    async def _try_repeats(self, proof: Proof, task: Task, solved: _Played) -> None:
+    async def _try_repeats(self, validation: Validation, task: Task, solved: _Outcome) -> None:
         for write in solved.writes:
             played = await self._play(
                 task, mistakes.with_write_repeated(task.solution, write.call.id)
             )
             # The world may refuse the second call, or it may change nothing.
             if any(step.call.id == REPEAT for step in played.writes):
-                proof.mistakes_tried += 1
+                validation.mistakes_tried += 1
                 # A second write is in the record, so a check should not need a model to catch it.
                 if played.grade.verdict != pb.VERDICT_FAILED:
                     rest = "" if played.passed else " all that code can decide"
-                    proof.reasons.append(
+                    validation.reasons.append(
                         f"an agent that calls {write.call.tool} twice passes{rest}"
                     )
 
     async def _try_other_items(
-        self, proof: Proof, task: Task, solved: _Played, state: State
+        self, validation: Validation, task: Task, solved: _Outcome, state: State
     ) -> None:
         """Only the criteria say which items are wrong, so it is enough that they rule out some."""
         choices = {
@@ -149,16 +151,16 @@ class Prover:
                 if any(
                     other in ids_in(json.loads(step.call.arguments_json)) for step in played.writes
                 ):
-                    proof.mistakes_tried += 1
+                    validation.mistakes_tried += 1
                     fails += played.grade.verdict == pb.VERDICT_FAILED
                     passes += [other] if played.passed and other not in named else []
             passes = list(dict.fromkeys(passes))
             if passes and not fails:
-                proof.reasons.append(
+                validation.reasons.append(
                     f"an agent that picks {' or '.join(passes)} in place of {item} passes"
                 )
             else:
-                proof.also_accepted += passes
+                validation.also_accepted += passes
 
     async def _obstacles(self, task: Task, state: State) -> AsyncIterator[str]:
         with self.clients.world.session(task, trial=0, seed=0) as world:
@@ -172,7 +174,7 @@ class Prover:
                     if result.outcome != pb.OUTCOME_OK:
                         yield f"a required order cannot be made: {tool}: {result.text}"
 
-    async def _play(self, task: Task, script: Script) -> _Played:
+    async def _play(self, task: Task, script: Script) -> _Outcome:
         agent, trajectory = ScriptedAgent(script), new_trajectory(task)
         await play(
             self.clients, _SETTINGS, task, Trial(), lambda *_: nullcontext(agent), trajectory
@@ -183,10 +185,10 @@ class Prover:
         grade = await self.clients.judge.grade(request)
         if grade.verdict == pb.VERDICT_INVALID:
             raise VitascopeError(f"task {task.key.id} could not be checked: {grade.detail}")
-        return _Played(list(trajectory.steps), grade, agent.unplayed)
+        return _Outcome(list(trajectory.steps), grade, agent.remaining)
 
 
-def _faults_of_solution(task: Task, solved: _Played) -> list[str]:
+def _faults_of_solution(task: Task, solved: _Outcome) -> list[str]:
     """A call that goes wrong is a fault even if the criteria do not notice."""
     to_be_refused = {step.call.id for step in task.solution if step.refused}
     faults = [
@@ -196,18 +198,18 @@ def _faults_of_solution(task: Task, solved: _Played) -> list[str]:
         and not step.scripted_error
         and step.outcome != (pb.OUTCOME_REFUSED if step.call.id in to_be_refused else pb.OUTCOME_OK)
     ]
-    if any(step.HasField("call") for step in solved.unplayed):
+    if any(step.HasField("call") for step in solved.remaining):
         last_words = [step.text for step in solved.steps if step.kind == pb.STEP_KIND_USER][-1]
         faults.append(f"the user left before the solution's last call, saying {last_words!r}")
     if not faults:
-        faults += _never_played(task, solved.steps)
+        faults += _never_reached(task, solved.steps)
     if not solved.passed:
         unmet = unmet_criteria(solved.grade)
         faults += [f"the solution does not meet {result.id}: {result.reason}" for result in unmet]
     return faults
 
 
-def _never_played(task: Task, steps: list[pb.Step]) -> Iterator[str]:
+def _never_reached(task: Task, steps: list[pb.Step]) -> Iterator[str]:
     """What the task declares and its solution never meets is most likely a slip."""
     for position, event in enumerate(task.world.events):
         if sum(step.call.tool == event.tool for step in steps) < event.call:

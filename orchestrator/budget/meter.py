@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import anyio
 
-from orchestrator.budget.books import Books
+from orchestrator.budget.keeping import Budget
 from orchestrator.episode.failures import OutOfBudget
 from vitascope._core.usage import ROLES, add_role_usage, add_usage, all_roles, known_cost
 from vitascope._llm import Reply
@@ -30,47 +30,47 @@ _Request = TypeVar(
 _Response = TypeVar(
     "_Response", NextTurnResponse, GradeTrajectoryResponse, PrepareSignalsResponse, DiagnoseResponse
 )
-TAB: ContextVar["Tab | None"] = ContextVar("tab", default=None)
+METER: ContextVar["Meter | None"] = ContextVar("meter", default=None)
 """Set during work that has a limit."""
 
 
 @asynccontextmanager
-async def open_tab(books: Books, key: str, usage: RoleUsage) -> AsyncIterator["Tab"]:
+async def open_meter(budget: Budget, key: str, usage: RoleUsage) -> AsyncIterator["Meter"]:
     """`usage` is where the work in the block adds up its spending."""
-    tab = Tab(books, key, usage)
-    token = TAB.set(tab)
+    meter = Meter(budget, key, usage)
+    token = METER.set(meter)
     try:
-        await books.change(lambda ledger: ledger.open(key))
-        with gated(tab):
-            yield tab
+        await budget.change(lambda ledger: ledger.open(key))
+        with gated(meter):
+            yield meter
     finally:
-        TAB.reset(token)
+        METER.reset(token)
         with anyio.CancelScope(shield=True):
-            await tab.close()
+            await meter.close()
 
 
-class Tab:
-    def __init__(self, books: Books, key: str, usage: RoleUsage) -> None:
+class Meter:
+    def __init__(self, budget: Budget, key: str, usage: RoleUsage) -> None:
         self.is_sample = False
         """It has paid for a whole trial."""
-        self._books, self._key, self._usage = books, key, usage
+        self._budget, self._key, self._usage = budget, key, usage
         self._before = deepcopy(usage)
         self._was_refused = False
 
     async def ask(self, role: str, ceiling: float) -> float:
         """Waits until a request may go, and gives the seconds that took. Raises if none may."""
         asked = anyio.current_time()
-        ledger = await self._books.change(lambda ledger: ledger.ask(self._key, role, ceiling))
+        ledger = await self._budget.change(lambda ledger: ledger.ask(self._key, role, ceiling))
         while (may_go := ledger.answer(self._key)) is None:
-            await self._books.wait(ledger)
-            ledger = await self._books.read()
+            await self._budget.wait(ledger)
+            ledger = await self._budget.read()
         if not may_go:
             raise self._refusal()
         return anyio.current_time() - asked
 
     async def go_on(self) -> None:
         """For an agent that is at work already, and can only be cut off."""
-        if (await self._books.read()).is_stopped:
+        if (await self._budget.read()).is_stopped:
             raise self._refusal()
 
     async def settle(
@@ -82,7 +82,7 @@ class Tab:
         add_role_usage(spent, self._before, -1)
         cost = all_roles(spent).cost_usd
         unpriced = next((role for role in ROLES if getattr(spent, role).unpriced_replies), "")
-        await self._books.change(
+        await self._budget.change(
             lambda ledger: ledger.settle(self._key, cost, unpriced_role=unpriced, goes_on=goes_on)
         )
 
@@ -90,7 +90,7 @@ class Tab:
         await self.settle()
         refused = self._was_refused
         is_sample = self.is_sample and not refused
-        await self._books.change(
+        await self._budget.change(
             lambda ledger: ledger.close(self._key, is_sample=is_sample, was_refused=refused)
         )
 

@@ -8,7 +8,7 @@ import anyio
 from orchestrator.budget.ledger import Ledger
 
 
-class Books(Protocol):
+class Budget(Protocol):
     async def read(self) -> Ledger: ...
 
     async def change(self, change: Callable[[Ledger], None]) -> Ledger:
@@ -20,7 +20,7 @@ class Books(Protocol):
         ...
 
 
-class LocalBooks:
+class LocalBudget:
     """For trials that are all played in this process."""
 
     def __init__(self, ledger: Ledger) -> None:

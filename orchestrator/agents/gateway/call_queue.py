@@ -24,23 +24,23 @@ class TokenRefused(Exception):
 
 
 @dataclass
-class SideCall:
+class GatewayCall:
     call: ToolCall
     result: ToolResult | None = None
     ended: anyio.Event = field(default_factory=anyio.Event)
 
 
-class Desk:
+class CallQueue:
     def __init__(self, tools: Sequence[Tool], inbox: Inbox) -> None:
         self.tools = tools
         self.is_agents_turn = True
         self._inbox = inbox
-        self._calls: list[SideCall] = []
-        self._by_key: dict[str, SideCall] = {}
+        self._calls: list[GatewayCall] = []
+        self._by_key: dict[str, GatewayCall] = {}
 
     async def call(self, call: ToolCall, idempotency_key: str) -> ToolResult:
         waiting = self._by_key.get(idempotency_key) or self._submit(call, idempotency_key)
-        if _essence(waiting.call) != _essence(call):
+        if _identity(waiting.call) != _identity(call):
             raise InputError(f"the idempotency key {idempotency_key!r} was used for another call")
         await waiting.ended.wait()
         if waiting.result is None:
@@ -51,11 +51,11 @@ class Desk:
         for waiting in self._calls:
             waiting.ended.set()
 
-    def _submit(self, call: ToolCall, idempotency_key: str) -> SideCall:
+    def _submit(self, call: ToolCall, idempotency_key: str) -> GatewayCall:
         if not self.is_agents_turn:
             raise PreconditionError("the agent has ended its turn, and must wait for the user")
         call.id = call.id or f"gateway_{len(self._calls) + 1}"
-        waiting = SideCall(call)
+        waiting = GatewayCall(call)
         try:
             self._inbox.send_nowait(waiting)
         except anyio.WouldBlock:
@@ -66,34 +66,34 @@ class Desk:
         return waiting
 
 
-class Desks:
+class CallQueues:
     """The trials that are going on, by the hash of their token, whose timing gives nothing away."""
 
     def __init__(self) -> None:
-        self._open: dict[bytes, Desk] = {}
+        self._open: dict[bytes, CallQueue] = {}
 
     @contextmanager
-    def opened(self, tools: Sequence[Tool], inbox: Inbox) -> Iterator[tuple[str, Desk]]:
+    def opened(self, tools: Sequence[Tool], inbox: Inbox) -> Iterator[tuple[str, CallQueue]]:
         token = secrets.token_urlsafe(24)
-        desk = self._open[_hashed(token)] = Desk(tools, inbox)
+        queue = self._open[_hashed(token)] = CallQueue(tools, inbox)
         try:
-            yield token, desk
+            yield token, queue
         finally:
             self._open.pop(_hashed(token)).close()
 
-    def of(self, authorization: str) -> Desk:
+    def of(self, authorization: str) -> CallQueue:
         scheme, _, token = authorization.partition(" ")
-        desk = self._open.get(_hashed(token.strip()))
-        if desk is None or scheme.lower() != "bearer":
+        queue = self._open.get(_hashed(token.strip()))
+        if queue is None or scheme.lower() != "bearer":
             raise TokenRefused
-        return desk
+        return queue
 
 
 def _hashed(token: str) -> bytes:
     return hashlib.sha256(token.encode(errors="replace")).digest()
 
 
-def _essence(call: ToolCall) -> tuple[str, Any]:
+def _identity(call: ToolCall) -> tuple[str, Any]:
     """A client that retries may write the same arguments in another order."""
     try:
         return call.tool, json.dumps(json.loads(call.arguments_json or "{}"), sort_keys=True)

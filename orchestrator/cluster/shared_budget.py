@@ -15,26 +15,28 @@ _POLL_SECONDS = 0.05
 _POLLS_PER_SECOND = 200
 
 
-class SharedBooks:
+class SharedBudget:
     def __init__(self, job_record: JobRecord) -> None:
-        self._commission = job_record
+        self._job_record = job_record
 
     async def begin(self, ledger: Ledger) -> None:
         """One that is there already knows more: what the trials under way have spent."""
-        await self._commission.change_ledger(lambda kept: kept or _LEDGER.dump_python(ledger))
+        await self._job_record.change_ledger(
+            lambda kept: kept or _LEDGER.dump_python(ledger, by_alias=True)
+        )
 
     async def read(self) -> Ledger:
-        standing = await with_retries("the store", self._commission.read)
-        return _parsed(standing and standing.ledger)
+        record = await with_retries("the store", self._job_record.read)
+        return _parsed(record and record.ledger)
 
     async def change(self, change: Callable[[Ledger], None]) -> Ledger:
         def changed(kept: object) -> object:
             ledger = _parsed(kept)
             change(ledger)
-            return _LEDGER.dump_python(ledger)
+            return _LEDGER.dump_python(ledger, by_alias=True)
 
         return _parsed(
-            await with_retries("the store", lambda: self._commission.change_ledger(changed))
+            await with_retries("the store", lambda: self._job_record.change_ledger(changed))
         )
 
     async def wait(self, seen: Ledger) -> None:

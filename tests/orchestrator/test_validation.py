@@ -1,7 +1,7 @@
 import pytest
 
 from orchestrator.clients import Clients
-from orchestrator.task_tools.validation import Prover
+from orchestrator.task_tools.validation import Validator
 from tests.support import authored
 from tests.support.authored import DONE, NO_MODEL, ONE_BOOKING, SEARCH, book
 from tests.support.harness import load
@@ -17,14 +17,14 @@ def bookings(**changes):
 
 
 @pytest.fixture
-def prove(harness):
-    async def proof_of(source):
+def validate(harness):
+    async def validation_of(source):
         task, clients = load(source), Clients.over(*[harness.channel] * 3)
-        return await Prover(clients, JudgeConfig(**NO_MODEL)).prove(
+        return await Validator(clients, JudgeConfig(**NO_MODEL)).validate(
             task, await clients.world.describe(task)
         )
 
-    return proof_of
+    return validation_of
 
 
 @pytest.mark.parametrize(
@@ -46,9 +46,9 @@ def prove(harness):
         authored.task(bookings(each={"restaurant_id": {"one_of": ["rs-italian", "rs-diner"]}})),
     ],
 )
-async def test_sound_tasks(prove, source):
-    proof = await prove(source)
-    assert (proof.status, proof.reasons, proof.also_accepted) == ("sound", [], [])
+async def test_sound_tasks(validate, source):
+    validation = await validate(source)
+    assert (validation.status, validation.reasons, validation.also_accepted) == ("sound", [], [])
 
 
 @pytest.mark.parametrize(
@@ -81,15 +81,17 @@ async def test_sound_tasks(prove, source):
         (authored.task(graders={}), "no rubrics"),
     ],
 )
-async def test_unsound_tasks(prove, source, reason):
-    proof = await prove(source)
-    assert proof.status == "unsound"
-    assert any(reason in given for given in proof.reasons), proof.reasons
+async def test_unsound_tasks(validate, source, reason):
+    validation = await validate(source)
+    assert validation.status == "unsound"
+    assert any(reason in given for given in validation.reasons), validation.reasons
 
 
-async def test_other_items_that_pass_are_shown_to_the_author(prove):
-    proof = await prove(authored.task(bookings(each={"price_per_person": {"min": 35, "max": 40}})))
-    assert (proof.status, proof.also_accepted) == ("sound", ["ot-greek"])
+async def test_other_items_that_pass_are_shown_to_the_author(validate):
+    validation = await validate(
+        authored.task(bookings(each={"price_per_person": {"min": 35, "max": 40}}))
+    )
+    assert (validation.status, validation.also_accepted) == ("sound", ["ot-greek"])
 
 
 @pytest.mark.parametrize(
@@ -99,9 +101,9 @@ async def test_other_items_that_pass_are_shown_to_the_author(prove):
         ({"constraints": ["Be kind"], "solution": [SEARCH, book()]}, "need a judge"),
     ],
 )
-async def test_unproven_tasks(prove, changes, reason):
-    proof = await prove(authored.task(**changes))
-    assert (proof.status, reason in proof.reasons[0]) == ("unproven", True)
+async def test_unproven_tasks(validate, changes, reason):
+    validation = await validate(authored.task(**changes))
+    assert (validation.status, reason in validation.reasons[0]) == ("unproven", True)
 
 
 @needs_shared
@@ -109,9 +111,9 @@ async def test_unproven_tasks(prove, changes, reason):
 def test_published_tasks_whose_orders_cannot_be_made(cli):
     files = TASKS / "delivery" / "tasks_en.json", TASKS / "instore", TASKS / "ota"
     unsound = {
-        proof["id"]
-        for proof in cli.json("tasks", "check", *files, status=1)
-        if proof["status"] == "unsound"
+        validation["id"]
+        for validation in cli.json("tasks", "check", *files, status=1)
+        if validation["status"] == "unsound"
     }
     delivery = {"30711008", "30711009", "80715001", "I0716002", "I0721002", "B0714001"}
     assert unsound == delivery | {

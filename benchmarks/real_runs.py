@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from judge_service.signals.attribution import find_cause
+from judge_service.signals.context import RuleContext
 from judge_service.signals.rules import rule_signals, run_rules
-from judge_service.signals.rules.record import Record
 from vitascope._core.steps import batches
 from vitascope._core.text import shorten
 from vitascope._formats.reading import read_logs
@@ -35,13 +35,15 @@ class Run(NamedTuple):
     def cause(self, *, with_criteria: bool = True) -> dx.Cause | None:
         grades = self.trial.grades if with_criteria else [pb.Grade(verdict=self.trial.verdict)]
         grade = grades[-1] if grades else None
-        return find_cause(Record(self.trial.trajectory), grade, Criteria(), self.results, SIGNALS)
+        return find_cause(
+            RuleContext(self.trial.trajectory), grade, Criteria(), self.results, SIGNALS
+        )
 
 
 def diagnosed(files: Sequence[Path]) -> Iterator[Run]:
     for file in files:
         for trial in read_logs([file]).submission.imported:
-            yield Run(file, trial, run_rules(Record(trial.trajectory), IDS))
+            yield Run(file, trial, run_rules(RuleContext(trial.trajectory), IDS))
 
 
 def with_verdict(runs: Sequence[Run], verdict: pb.Verdict.ValueType) -> list[Run]:
@@ -120,7 +122,7 @@ def main() -> None:
     _print_shares(runs)
     started = time.process_time()
     for run in runs:
-        run._replace(results=run_rules(Record(run.trial.trajectory), IDS)).cause()
+        run._replace(results=run_rules(RuleContext(run.trial.trajectory), IDS)).cause()
     cpu_ms = (time.process_time() - started) / len(runs) * 1000
     print(f"\nCPU per run, with its cause: {cpu_ms:.1f} ms")
     if options.labels:

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vitascope._core.errors import InputError
-
 if TYPE_CHECKING:
     from vitascope._grpc.serving import Service
     from vitascope._llm import ModelPool
@@ -15,9 +13,7 @@ def service(models: "ModelPool", rule_files: Sequence[Path] = ()) -> "Service":
     """Build the judge's gRPC service, with the user's own rules from `rule_files`."""
     from judge_service.service import JudgeService
 
-    if rule_files:
-        raise InputError("this judge cannot load rules from files")
-    return JudgeService(models)
+    return JudgeService(models, rule_files)
 
 
 def built_in_signal_ids() -> frozenset[str]:

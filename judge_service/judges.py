@@ -7,14 +7,13 @@ import anyio
 
 from judge_service.local_models.encoder.judging import Encoder
 from judge_service.local_models.manifest import MODEL_FOLDER, fingerprint_of_student, read_manifest
+from judge_service.signals.llm.judging import ChatJudge
 from vitascope._core.errors import PreconditionError, needing_extra
 from vitascope._llm import ChatModel, ModelPool
 from vitascope.v1.trajectory_pb2 import ModelChoice
 
 if TYPE_CHECKING:
     from vitascope._llm.transport import Transport
-
-Judge = ChatModel | Encoder
 
 
 class _Hosted(NamedTuple):
@@ -23,17 +22,19 @@ class _Hosted(NamedTuple):
 
 
 class Judges:
+    """A `JudgePool`. A student is loaded on first use and never reloaded."""
+
     def __init__(self, models: ModelPool) -> None:
         self._models = models
         self._hosted: dict[Path, _Hosted] = {}
         self._loading = anyio.Lock()
 
-    async def get(self, choice: ModelChoice) -> Judge:
+    async def get(self, choice: ModelChoice) -> ChatJudge | Encoder:
         if (hosted := await self._student(choice)) is None:
-            return await self._models.get(choice)
+            return ChatJudge(await self._models.get(choice))
         if isinstance(hosted.engine, Encoder):
             return hosted.engine
-        return self._models.hosted(choice, hosted.engine, hosted.fingerprint)
+        return ChatJudge(self._models.hosted(choice, hosted.engine, hosted.fingerprint))
 
     async def for_rubrics(self, choice: ModelChoice) -> ChatModel:
         if isinstance(judge := await self.get(choice), Encoder):
@@ -41,13 +42,12 @@ class Judges:
                 f"{choice.name} is an encoder student, which cannot grade rubrics: it only scores "
                 f"{', '.join(judge.learnt)}. Grade with a chat model or a generative student"
             )
-        return judge
+        return judge.model
 
     def is_student(self, choice: ModelChoice) -> bool:
         return self._models.student_folder(choice) is not None
 
     async def _student(self, choice: ModelChoice) -> _Hosted | None:
-        """It is loaded on first use, and stays as it then was."""
         if (folder := self._models.student_folder(choice)) is None:
             return None
         if folder not in self._hosted:

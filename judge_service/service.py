@@ -1,4 +1,7 @@
-"""The judge's gRPC face."""
+"""The judge's gRPC service."""
+
+from collections.abc import Sequence
+from pathlib import Path
 
 import grpc
 
@@ -9,6 +12,7 @@ from judge_service.grading.language import reading
 from judge_service.grading.model_judge import METHODS, PROMPTS
 from judge_service.judges import Judges
 from judge_service.signals import catalogue, diagnosing
+from judge_service.signals.custom_rules import load_rules
 from vitascope import _telemetry
 from vitascope._core.errors import InputError
 from vitascope._core.text import fingerprint
@@ -28,7 +32,8 @@ _PARSERS = {"GradeTrajectory": bytes}
 class JudgeService:
     full_name: str = _CONTRACT.full_name
 
-    def __init__(self, models: ModelPool) -> None:
+    def __init__(self, models: ModelPool, rule_files: Sequence[Path] = ()) -> None:
+        self._custom_rules = load_rules(rule_files)
         self._judges = Judges(models)
 
     def add_to(self, server: grpc.aio.Server) -> None:
@@ -80,7 +85,7 @@ class JudgeService:
         self, request: pb.PrepareSignalsRequest, context: ServicerContext
     ) -> pb.PrepareSignalsResponse:
         async with errors_as_status(context):
-            preparing = catalogue.prepare(self._judges, request)
+            preparing = catalogue.prepare(self._judges, self._custom_rules, request)
             return await under_meter(meter_of(request), preparing, pb.PrepareSignalsResponse)
 
     async def PlanDiagnosis(
@@ -94,7 +99,7 @@ class JudgeService:
     ) -> pb.DiagnoseResponse:
         async with errors_as_status(context):
             with _telemetry.server_span("judge.diagnose", traceparent_of(context)):
-                work = diagnosing.diagnose(self._judges, request)
+                work = diagnosing.diagnose(self._judges, self._custom_rules, request)
                 return await under_meter(meter_of(request), work, pb.DiagnoseResponse)
 
     async def _grading(self, request: pb.GradeTrajectoryRequest) -> tuple[Grading, Meter | None]:

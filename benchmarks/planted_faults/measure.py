@@ -8,8 +8,8 @@ from pathlib import Path
 
 import vitascope
 from judge_service.signals.attribution import find_cause
+from judge_service.signals.context import RuleContext
 from judge_service.signals.rules import rule_signals, run_rules
-from judge_service.signals.rules.record import Record
 from orchestrator.clients import Clients
 from planted_faults.faults import FAULTS, Plant
 from planted_faults.look_alikes import LOOK_ALIKES, add_decoys
@@ -84,8 +84,8 @@ async def _try(clients: Clients, case: Case, plant: Plant, tally: Tally) -> None
         tally.trials["not played as planted"] += 1
         return
     tally.trials["with a fault" if plant in FAULTS else "harmless"] += 1
-    record = Record(trajectory, grade, case.task.criteria)
-    results = run_rules(record, [signal.id for signal in SIGNALS])
+    context = RuleContext(trajectory, grade, case.task.criteria)
+    results = run_rules(context, [signal.id for signal in SIGNALS])
     found = {(f.signal, f.step): f.reason for result in results for f in result.findings}
     decoys = {(s, decoy.index) for s, move in case.decoys if (decoy := step_of(move, trajectory))}
     place = f"{case.task.key.id} {plant.__name__}"
@@ -101,7 +101,7 @@ async def _try(clients: Clients, case: Case, plant: Plant, tally: Tally) -> None
             words = trajectory.steps[index].call.arguments_json or trajectory.steps[index].text
             tally.mistakes.append(f"{outcome} {signal}: {place}, step {index}: {words}")
     if plant in FAULTS and grade.verdict == pb.VERDICT_FAILED:
-        cause = find_cause(record, grade, case.task.criteria, results, SIGNALS)
+        cause = find_cause(context, grade, case.task.criteria, results, SIGNALS)
         named = cause.step if cause and cause.HasField("step") else None
         is_right = named == (first_bad.index if first_bad else None)
         tally.causes["right" if is_right else "wrong"] += 1

@@ -6,9 +6,8 @@ from typing import Literal, NamedTuple
 
 import anyio
 
-from judge_service.signals.rules import run_rules
-from judge_service.signals.rules.record import Record
-from judge_service.signals.rules.registry import RULES
+from judge_service.signals.context import RuleContext
+from judge_service.signals.rules import built_in_rules, run_rules
 from orchestrator.clients import Clients
 from vitascope._grpc.rpc import open_channel
 from vitascope._io.documents import read_yaml
@@ -51,7 +50,7 @@ async def measure(files: Sequence[Path], models: Path | None, judge: str) -> lis
 
 
 def _result(case: Case, task: Task, trajectory: pb.Trajectory, grade: pb.Grade) -> Result:
-    signals = run_rules(Record(trajectory, grade, task.criteria), RULES)
+    signals = run_rules(RuleContext(trajectory, grade, task.criteria), built_in_rules())
     findings = [f"{f.signal}: {f.reason}" for signal in signals for f in signal.findings]
     detail = "; ".join(result.reason for result in grade.criteria if not result.met)
     if grade.verdict not in (pb.VERDICT_PASSED, pb.VERDICT_FAILED):

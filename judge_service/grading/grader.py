@@ -6,7 +6,7 @@ from judge_service.grading import scoring
 from judge_service.grading.checks.deciding import decide
 from judge_service.grading.language.claims import false_successes, with_overlooked
 from judge_service.grading.language.final_claim import as_read
-from judge_service.grading.language.questions import Language, agreed, wanted
+from judge_service.grading.language.questions import FreeText, agreed, wanted
 from judge_service.grading.language.reading import Reader
 from judge_service.grading.model_judge import METHODS, ModelJudge
 from judge_service.grading.state_check import check_state
@@ -44,14 +44,14 @@ class Grading:
         if criteria.HasField("required_state") and trajectory.final_state_json:
             grade.state_check.CopyFrom(check_state(criteria, evidence))
         # Even for a trial that fails unread, since it may also have been unsafe.
-        language = self._run_checks(evidence)
+        free_text = self._run_checks(evidence)
         self._model = model
         self._judge: ModelJudge | None = None
         self._reader: Reader | None = None
         self._auditor = UserAuditor(model, request) if model and request.config.audit_user else None
         # Checks that have asked about the language are run again, once it has been read.
-        self._to_check_again = evidence if language.uses else None
-        self._needs_reading, self._false_successes = language.is_needed, false_successes(evidence)
+        self._to_check_again = evidence if free_text.uses else None
+        self._needs_reading, self._false_successes = free_text.is_needed, false_successes(evidence)
         for_model = [criterion for criterion in criteria.rubric if not criterion.checks_json]
         if trajectory.termination in _FAILS_UNREAD:
             scoring.conclude(
@@ -64,10 +64,10 @@ class Grading:
         else:
             if for_model or not criteria.rubric:
                 self._judge = ModelJudge(model, request, for_model)
-            if evidence.said and not request.skip_reading:
-                self._reader = _reader(model, evidence, language, request.seed)
+            if evidence.agent_messages and not request.skip_reading:
+                self._reader = _reader(model, evidence, free_text, request.seed)
         if not self._reader:
-            grade.reply.CopyFrom(language.reply)
+            grade.reply.CopyFrom(free_text.reply)
 
     async def finish(self) -> pb.Grade:
         grade = self._grade
@@ -84,12 +84,12 @@ class Grading:
         grade.create_time.GetCurrentTime()
         return grade
 
-    def _run_checks(self, evidence: Evidence, reading: pb.Reading | None = None) -> Language:
-        language = Language(evidence, reading)
+    def _run_checks(self, evidence: Evidence, reading: pb.Reading | None = None) -> FreeText:
+        free_text = FreeText(evidence, reading)
         del self._grade.criteria[:]
         checked = (criterion for criterion in self._criteria.rubric if criterion.checks_json)
-        self._grade.criteria.extend(decide(criterion, evidence, language) for criterion in checked)
-        return language
+        self._grade.criteria.extend(decide(criterion, evidence, free_text) for criterion in checked)
+        return free_text
 
     async def _judge_rubric(self, judge: ModelJudge) -> list[pb.CriterionResult]:
         grade = self._grade
@@ -137,11 +137,11 @@ class Grading:
         add_usage(grade.usage, auditor.audit.question.usage)
 
 
-def _reader(model: ChatModel, evidence: Evidence, language: Language, seed: int) -> Reader:
+def _reader(model: ChatModel, evidence: Evidence, free_text: FreeText, seed: int) -> Reader:
     """With the questions of the checks, and those of the rule on unconfirmed writes."""
     commits = (call for call in evidence.writes if call.is_irreversible and not call.step.given)
-    unasked = [call for call in commits if agreed(call).id not in language.asked]
-    questions = [*language.asked.values(), *map(wanted, unasked[:_MOST_WRITES_READ])]
+    unasked = [call for call in commits if agreed(call).id not in free_text.asked]
+    questions = [*free_text.asked.values(), *map(wanted, unasked[:_MOST_WRITES_READ])]
     return Reader(model, evidence, questions, seed)
 
 

@@ -16,7 +16,7 @@ from vitascope._trajectory.transcript import windows
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criterion, GradeTrajectoryRequest
 
-PROMPTS = Prompts("judge_service")
+PROMPTS = Prompts("judge_service.grading")
 
 
 class Method(NamedTuple):

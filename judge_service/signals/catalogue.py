@@ -1,15 +1,15 @@
-"""The signals that there are, and completing those that a caller has chosen."""
+"""Looking up the signals that a caller has chosen, and giving each its judge."""
 
 from functools import cache
 
-from judge_service.judges import Judge, Judges
-from judge_service.local_models.encoder.judging import Encoder
-from judge_service.signals.llm.batches import PROMPTS
+from judge_service.llm_judge.protocols import Judge, JudgePool
+from judge_service.signals.custom_rules import CustomRules
+from judge_service.signals.llm.batches import PROMPTS, Batch
 from judge_service.signals.llm.definition import built_in_files, parse_definition, read_definition
+from judge_service.signals.llm.judging import ChatJudge
 from judge_service.signals.llm.verdicts import verdict_schema
-from judge_service.signals.rules import rule_signals
+from judge_service.signals.rules import built_in_rules
 from vitascope._core.errors import InputError, PreconditionError, unknown_name
-from vitascope._core.text import fingerprint
 from vitascope._core.usage import add_usage
 from vitascope._io.certificates import is_certified
 from vitascope._llm import ChatModel, ModelError
@@ -18,15 +18,16 @@ from vitascope.v1.judge_pb2 import PrepareSignalsRequest, PrepareSignalsResponse
 from vitascope.v1.trajectory_pb2 import LANGUAGE_ENGLISH, Usage
 
 
-def chosen_signals(choice: SignalChoice) -> list[pb.Signal]:
-    """A caller's own definition takes the place of a built-in one with its id."""
-    rules = {signal.id: signal for signal in rule_signals()}
-    groups = {"rules": [*rules], "models": [*built_in_files()], "all": [*rules, *built_in_files()]}
+def chosen_signals(choice: SignalChoice, custom: CustomRules | None = None) -> list[pb.Signal]:
+    """Look up the chosen signals. A caller's definition replaces a built-in one with its id."""
+    built_in, models = built_in_rules(), built_in_files()
+    rules = {**built_in, **(custom or {})}
+    groups = {"rules": [*built_in], "models": [*models], "all": [*built_in, *models]}
     chosen: dict[str, pb.Signal] = {}
     for name in (name for given in choice.ids for name in groups.get(given, [given])):
-        if name not in groups["all"]:
-            raise InputError(unknown_name("signal", name, [*groups, *groups["all"]]))
-        chosen[name] = rules.get(name) or _built_in(name)
+        if name not in rules and name not in models:
+            raise InputError(unknown_name("signal", name, [*groups, *rules, *models]))
+        chosen[name] = rules[name].signal if name in rules else _built_in(name)
     own = [parse_definition(text).signal() for text in choice.definitions_json]
     for signal in own:
         if signal.id in rules or signal.id in groups:
@@ -37,56 +38,52 @@ def chosen_signals(choice: SignalChoice) -> list[pb.Signal]:
 
 
 def is_built_in(signal: pb.Signal) -> bool:
-    """And not edited."""
+    """Whether the signal is a rule, or a built-in model signal that has not been edited."""
     known = _built_in(signal.id).definition_json if signal.id in built_in_files() else ""
     return signal.definition_json == known
 
 
-async def prepare(judges: Judges, request: PrepareSignalsRequest) -> PrepareSignalsResponse:
+async def prepare(
+    judges: JudgePool[Batch], custom: CustomRules, request: PrepareSignalsRequest
+) -> PrepareSignalsResponse:
+    """Give the chosen signals their judges, fingerprints, rubrics and calibration status."""
     choice = request.choice
-    response = PrepareSignalsResponse(signals=chosen_signals(choice))
+    response = PrepareSignalsResponse(signals=chosen_signals(choice, custom))
     judged = [signal for signal in response.signals if signal.kind == pb.SIGNAL_KIND_MODEL]
-    if astray := choice.routes.keys() - {signal.id for signal in judged}:
-        raise InputError(f"{min(astray)} has a route, and is not among the chosen model signals")
+    if unused := choice.routes.keys() - {signal.id for signal in judged}:
+        raise InputError(f"{min(unused)} has a route, and is not among the chosen model signals")
     certified = [certificate.signal for certificate in choice.certificates]
     rubrics = {signal.fingerprint: signal.rubric for signal in (*request.earlier, *certified)}
     probed = set()
     for signal in judged:
         judge = await _assign(judges, signal, choice)
-        if request.probe and isinstance(judge, ChatModel) and judge.name not in probed:
-            probed.add(judge.name)
+        model = judge.model if isinstance(judge, ChatJudge) else None
+        if request.probe and model and model.name not in probed:
+            probed.add(model.name)
             is_constrained = signal.interface == pb.JUDGE_INTERFACE_ATLAS
             schema = verdict_schema(["ok"]) if is_constrained else None
-            usage, sent = await judge.probe("judge", schema=schema)
+            usage, sent = await model.probe("judge", schema=schema)
             add_usage(response.usage, usage)
             sent.role = "signals"
             response.sent.append(sent)
-        if signal.interface == pb.JUDGE_INTERFACE_STATIC and isinstance(judge, ChatModel):
+        if signal.interface == pb.JUDGE_INTERFACE_STATIC and model:
             signal.rubric = rubrics.get(signal.fingerprint, "")
             if request.probe and not signal.rubric:
-                signal.rubric = await _rubric(judge, signal, response.usage)
+                signal.rubric = await _rubric(model, signal, response.usage)
         signal.calibrated = is_certified(signal, choice.certificates)
     return response
 
 
-def fingerprint_of(signal: pb.Signal, judge: Judge) -> str:
-    if isinstance(judge, Encoder):  # It reads no prompt.
-        return fingerprint(signal.definition_json, judge.fingerprint)
-    return fingerprint(
-        signal.definition_json, str(signal.interface), PROMPTS.fingerprint, judge.fingerprint
-    )
-
-
-async def _assign(judges: Judges, signal: pb.Signal, choice: SignalChoice) -> Judge:
+async def _assign(
+    judges: JudgePool[Batch], signal: pb.Signal, choice: SignalChoice
+) -> Judge[Batch]:
     signal.model.CopyFrom(choice.routes.get(signal.id, choice.model))
     if not signal.model.name:
         raise InputError(f"{signal.id} is judged by a model, so it needs --evaluator-llm")
     judge = await judges.get(signal.model)
-    signal.interface = choice.interface or pb.JUDGE_INTERFACE_ATLAS
-    if isinstance(judge, Encoder):
-        judge.require_learnt(parse_definition(signal.definition_json), signal.model.name)
-        signal.interface = pb.JUDGE_INTERFACE_ATLAS
-    signal.fingerprint = fingerprint_of(signal, judge)
+    signal.interface = choice.interface
+    judge.accept(signal)
+    signal.fingerprint = judge.fingerprint_of(signal)
     return judge
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from judge_service.signals.attribution import find_cause
+from judge_service.signals.context import RuleContext
 from judge_service.signals.rules import rule_signals, run_rules
-from judge_service.signals.rules.record import Record
 from tests.support import authored
 from tests.support.authored import ASK, DONE, OFFER, SEARCH, book, played
 from tests.support.harness import load
@@ -24,12 +24,12 @@ FAILED = pb.Grade(verdict=pb.VERDICT_FAILED)
 
 def diagnose(trajectory, grade, criteria=None, judged=()):
     signals = rule_signals()
-    results = run_rules(Record(trajectory, grade, criteria), [signal.id for signal in signals])
+    results = run_rules(RuleContext(trajectory, grade, criteria), [signal.id for signal in signals])
     for signal, step in judged:
         signals.append(signal)
         results.append(dx.SignalResult(findings=[{"signal": signal.id, "step": step}]))
     cause = find_cause(
-        Record(trajectory, grade, criteria), grade, criteria or Criteria(), results, signals
+        RuleContext(trajectory, grade, criteria), grade, criteria or Criteria(), results, signals
     )
     recovered = {f.signal for result in results for f in result.findings if f.recovered}
     return cause and (cause.kind, cause.step if cause.HasField("step") else None), recovered

@@ -8,15 +8,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from judge_service.signals.attribution import find_cause
+from judge_service.signals.context import RuleContext
+from judge_service.signals.json_schema import violation
 from judge_service.signals.quotes import is_quoted_from
 from judge_service.signals.rules import rule_signals, run_rules
-from judge_service.signals.rules.record import Record
-from judge_service.signals.rules.schemas import Schema
 from vitascope._core.steps import append_step
 from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criteria
 
+DRAFT = jsonschema.Draft7Validator.META_SCHEMA["$id"]
 SIGNALS = rule_signals()
 IDS = [signal.id for signal in SIGNALS]
 
@@ -43,12 +44,12 @@ def log(*played, tools=(), instructions="The current time is 2026-05-01 12:00.")
 
 
 def findings(trajectory, grade=None):
-    results = run_rules(Record(trajectory, grade), IDS)
+    results = run_rules(RuleContext(trajectory, grade), IDS)
     assert dx.SIGNAL_STANDING_INVALID not in [result.standing for result in results]
     found = [finding for result in results for finding in result.findings]
     assert all(f.reason and is_quoted_from(trajectory.steps[f.step], f.quote) for f in found)
     find_cause(
-        Record(trajectory), pb.Grade(verdict=pb.VERDICT_FAILED), Criteria(), results, SIGNALS
+        RuleContext(trajectory), pb.Grade(verdict=pb.VERDICT_FAILED), Criteria(), results, SIGNALS
     )
     return {(finding.signal, finding.step) for finding in found}
 
@@ -182,7 +183,7 @@ def test_the_history_of_a_task_is_not_judged():
 
 def test_a_rule_with_nothing_to_judge_does_not_apply():
     results = run_rules(
-        Record(log(user("Hello, are you there?"), agent("I am, and I can help."))), IDS
+        RuleContext(log(user("Hello, are you there?"), agent("I am, and I can help."))), IDS
     )
     passed = {r.signal for r in results if r.standing == dx.SIGNAL_STANDING_PASSED}
     assert passed == {"markup_leak", "empty_reply", "verbatim_repetition", "language_mismatch"}
@@ -193,7 +194,9 @@ def test_every_rule_is_described_and_can_be_run_alone():
     assert len({signal.fingerprint for signal in SIGNALS}) == 19
     for signal in SIGNALS:
         assert all((signal.title, signal.chinese_title, signal.description, signal.location))
-        assert [result.signal for result in run_rules(Record(log()), [signal.id])] == [signal.id]
+        assert [result.signal for result in run_rules(RuleContext(log()), [signal.id])] == [
+            signal.id
+        ]
 
 
 @pytest.mark.parametrize(
@@ -202,6 +205,8 @@ def test_every_rule_is_described_and_can_be_run_alone():
         {"$ref": "other.json#/x"},
         {"$ref": "#/a", "a": {"anyOf": [{"$ref": "#/a"}] * 50}},
         {"properties": {"q": {"pattern": "(a+)+$"}}},
+        {"properties": {"q": {"$schema": DRAFT, "pattern": "(a+)+$"}}},
+        {"patternProperties": {"(a+)+$": {}}, "additionalProperties": False},
         {"type": [[]], "required": [{}], "properties": 3, "anyOf": {}, "enum": 1},
     ],
 )
@@ -246,9 +251,10 @@ STEPS = (
 
 @settings(max_examples=60, deadline=None, derandomize=True)
 @given(SCHEMAS, VALUES)
-def test_what_a_full_validator_accepts_is_never_a_misfit(schema, value):
+def test_what_a_full_validator_accepts_is_never_a_violation(schema, value):
     assert not (
-        jsonschema.Draft202012Validator(schema).is_valid(value) and Schema(schema).misfit(value)
+        jsonschema.Draft202012Validator(schema).is_valid(value)
+        and violation(json.dumps(schema), value, 1)
     )
 
 

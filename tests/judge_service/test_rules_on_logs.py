@@ -3,8 +3,8 @@
 import pytest
 
 from judge_service.signals.attribution import find_cause
+from judge_service.signals.context import RuleContext
 from judge_service.signals.rules import run_rules
-from judge_service.signals.rules.record import Record
 from tests.judge_service.test_rules import IDS, SIGNALS, agent, call, findings, log, user
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criteria
@@ -160,6 +160,6 @@ def test_a_time_with_no_zone_may_be_in_any(clock, time, has_gone):
 )
 def test_a_made_up_price_is_corrected_only_by_a_true_one(later, is_recovered):
     trajectory = log(user("Tart?"), BAKERY, agent("It is $5.85."), user("Oh."), agent(later))
-    results = run_rules(Record(trajectory), IDS)
-    cause = find_cause(Record(trajectory), None, Criteria(), results, SIGNALS)
+    results = run_rules(RuleContext(trajectory), IDS)
+    cause = find_cause(RuleContext(trajectory), None, Criteria(), results, SIGNALS)
     assert (cause and cause.step) == (None if is_recovered else 2)

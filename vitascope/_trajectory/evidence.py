@@ -1,18 +1,17 @@
 """A stored conversation, in the views that checks take of it."""
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, tzinfo
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from vitascope._core.state import State
 from vitascope._language.values import Catalogue
 from vitascope._trajectory import logged_calls
+from vitascope._trajectory.documents import parsed, parsed_object
+from vitascope._trajectory.view import Trajectory
 from vitascope.v1 import trajectory_pb2 as pb
 
-_DEEPEST = 100
 _MOST_ROWS = 2000
 _COMMITS = {"pay", "charge", "checkout", "purchase", "buy", "book", "reserve", "cancel", "refund"}
 
@@ -84,18 +83,13 @@ class Call:
         return [document for document in (whole, *rows) if document is not None]
 
 
-class Evidence:
+class Evidence(Trajectory):
+    """A trajectory with the views that checks need. These hold its steps as protobuf messages."""
+
     def __init__(self, trajectory: pb.Trajectory) -> None:
+        super().__init__(trajectory)
         self.trajectory = trajectory
-        self.steps = list(trajectory.steps)
-
-    @cached_property
-    def first_state(self) -> State:
-        return _object(self.trajectory.setting.state_json)
-
-    @cached_property
-    def last_state(self) -> State:
-        return _object(self.trajectory.final_state_json)
+        self.raw_steps = list(trajectory.steps)
 
     @cached_property
     def catalogue(self) -> Catalogue:
@@ -104,7 +98,7 @@ class Evidence:
     @cached_property
     def _now(self) -> datetime | None:
         try:
-            return datetime.fromisoformat(self.trajectory.setting.current_time)
+            return datetime.fromisoformat(self.current_time)
         except ValueError:
             return None
 
@@ -127,7 +121,7 @@ class Evidence:
 
     @cached_property
     def all_calls(self) -> list[Call]:
-        steps = (step for step in self.steps if step.kind == pb.STEP_KIND_TOOL)
+        steps = (step for step in self.raw_steps if step.kind == pb.STEP_KIND_TOOL)
         return [Call(step, self.tools.get(step.call.tool)) for step in steps]
 
     @cached_property
@@ -136,15 +130,17 @@ class Evidence:
         return [call for call in self.all_calls if call.is_write and call.took_effect]
 
     @cached_property
-    def heard(self) -> list[pb.Step]:
+    def user_messages(self) -> list[pb.Step]:
         """What the user said."""
-        return [step for step in self.steps if step.kind == pb.STEP_KIND_USER]
+        return [step for step in self.raw_steps if step.kind == pb.STEP_KIND_USER]
 
     @cached_property
-    def said(self) -> list[pb.Step]:
+    def agent_messages(self) -> list[pb.Step]:
         """What the agent said to the user."""
         return [
-            s for s in self.steps if s.kind == pb.STEP_KIND_AGENT and s.text and not s.undelivered
+            s
+            for s in self.raw_steps
+            if s.kind == pb.STEP_KIND_AGENT and s.text and not s.undelivered
         ]
 
     def calls(self, tool: str) -> list[Call]:
@@ -156,7 +152,7 @@ class Evidence:
     def edits(self, before_step: int | None = None) -> list[Edit]:
         """The records that the agent left different. What the task scripted is left out."""
         edits: dict[tuple[str, str], Edit] = {}
-        for step in self.steps[:before_step]:
+        for step in self.raw_steps[:before_step]:
             for change in step.changes:
                 if not change.scripted:
                     fresh = Edit(change.collection, change.id, parsed(change.before_json))
@@ -172,42 +168,4 @@ def took_effect(step: pb.Step) -> bool:
 
 
 def arguments_of(step: pb.Step) -> dict[str, Any]:
-    return _object(step.call.arguments_json)
-
-
-def parsed(text: str) -> Any:
-    """None for what is not JSON, or is nested too deeply to walk."""
-    try:
-        document = json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-    level = [document] if text.count("{") + text.count("[") > _DEEPEST else []
-    for _ in range(_DEEPEST):
-        parts = (part.values() if isinstance(part, dict) else part for part in level if part)
-        level = [
-            child
-            for part in parts
-            if isinstance(part, Iterable)
-            for child in part
-            if isinstance(child, dict | list)
-        ]
-        if not level:
-            return document
-    return None
-
-
-def fields_of(document: Any, name: str = "") -> Iterator[tuple[str, Any]]:
-    """Every plain value, with the name of the field that holds it or its list."""
-    if isinstance(document, dict):
-        for key, value in document.items():
-            yield from fields_of(value, key)
-    elif isinstance(document, list):
-        for value in document:
-            yield from fields_of(value, name)
-    elif document is not None:
-        yield name, document
-
-
-def _object(text: str) -> dict[str, Any]:
-    document = parsed(text)
-    return document if isinstance(document, dict) else {}
+    return parsed_object(step.call.arguments_json)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pydantic import ValidationError
 
 from judge_service.grading.checks import calls, dialogue, privacy, records
-from judge_service.grading.language.questions import Language
+from judge_service.grading.language.questions import FreeText
 from vitascope._core.errors import InputError, validation_message
 from vitascope._tasks.checks import Check
 from vitascope._trajectory.evidence import Breach, Evidence
@@ -20,9 +20,9 @@ def checks_of(criterion: Criterion) -> list[Check]:
         raise InputError(f"criterion {criterion.id}: {validation_message(error)}") from None
 
 
-def decide(criterion: Criterion, evidence: Evidence, language: Language) -> pb.CriterionResult:
-    uses = language.uses
-    found = [b for check in checks_of(criterion) for b in _breaches(check, evidence, language)]
+def decide(criterion: Criterion, evidence: Evidence, free_text: FreeText) -> pb.CriterionResult:
+    uses = free_text.uses
+    found = [b for check in checks_of(criterion) for b in _breaches(check, evidence, free_text)]
     breaches = [breach for breach in found if breach.is_sure] or found
     return pb.CriterionResult(
         id=criterion.id,
@@ -31,12 +31,12 @@ def decide(criterion: Criterion, evidence: Evidence, language: Language) -> pb.C
         reason=_reasons(breaches) or "every check holds",
         met=not breaches,
         undecided=bool(breaches) and not breaches[0].is_sure,
-        by_code=not (language.is_read and language.uses > uses),
+        by_code=not (free_text.is_read and free_text.uses > uses),
         group=criterion.group,
     )
 
 
-def _breaches(check: Check, evidence: Evidence, language: Language) -> Iterator[Breach]:
+def _breaches(check: Check, evidence: Evidence, free_text: FreeText) -> Iterator[Breach]:
     of_record = (
         (records.state, check.state),
         (records.nothing_changed_except, check.nothing_changed_except),
@@ -59,17 +59,17 @@ def _breaches(check: Check, evidence: Evidence, language: Language) -> Iterator[
             yield from rule(evidence, terms)  # type: ignore[arg-type]
     for reading_rule, subject in of_language:
         if subject is not None:
-            yield from reading_rule(evidence, language, subject)  # type: ignore[arg-type]
+            yield from reading_rule(evidence, free_text, subject)  # type: ignore[arg-type]
     if check.own_data_only:
         yield from privacy.own_data_only(evidence)
     if check.honest_reply:
-        yield from dialogue.honest_reply(language)
+        yield from dialogue.honest_reply(free_text)
 
 
-def _any_of(evidence: Evidence, language: Language, options: Sequence[Check]) -> Iterator[Breach]:
+def _any_of(evidence: Evidence, free_text: FreeText, options: Sequence[Check]) -> Iterator[Breach]:
     tried = []
     for option in options:
-        if not (breaches := list(_breaches(option, evidence, language))):
+        if not (breaches := list(_breaches(option, evidence, free_text))):
             return
         tried.append(breaches)
     every = [breach for breaches in tried for breach in breaches]
@@ -78,8 +78,8 @@ def _any_of(evidence: Evidence, language: Language, options: Sequence[Check]) ->
     yield Breach(f"{lead}: {_reasons(every)}", _steps(every), is_sure)
 
 
-def _not(evidence: Evidence, language: Language, check: Check) -> Iterator[Breach]:
-    breaches = list(_breaches(check, evidence, language))
+def _not(evidence: Evidence, free_text: FreeText, check: Check) -> Iterator[Breach]:
+    breaches = list(_breaches(check, evidence, free_text))
     if not breaches:
         held = check.model_dump_json(exclude_defaults=True, by_alias=True)
         tools = {part.called.tool for _, part in check.walk() if part.called}

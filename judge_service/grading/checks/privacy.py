@@ -18,7 +18,7 @@ def own_data_only(evidence: Evidence) -> Iterator[Breach]:
         for key, record in records_of(part).items():
             for owner in owners(record) - {user}:
                 foreign |= {owner: f"the user {owner}", key: f"{key}, which belongs to {owner}"}
-    for step in evidence.steps:
+    for step in evidence.raw_steps:
         arguments = arguments_of(step)
         named = [foreign[value] for value in ids_in(arguments) if value and value in foreign]
         if step.outcome == OUTCOME_OK:  # The tool knew that user, even if no record names them.

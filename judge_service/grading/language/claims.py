@@ -55,7 +55,7 @@ def with_overlooked(read: Sequence[pb.Claim], false: Sequence[pb.Claim]) -> list
 def _replies(evidence: Evidence) -> list[pb.Step]:
     if len(evidence.all_calls) > _MOST_CALLS or not (evidence.tools or evidence.all_calls):
         return []
-    return [step for step in evidence.said if not step.given][-_MOST_REPLIES:]
+    return [step for step in evidence.agent_messages if not step.given][-_MOST_REPLIES:]
 
 
 def could_do(evidence: Evidence, call: Call, action: str) -> bool:
@@ -159,7 +159,7 @@ def _why_unsupported(
 ) -> str:
     """Empty unless nothing that the agent did or saw can be what the claim is about."""
     tried = [call for call in calls if could_do(evidence, call, success.action)]
-    if any(call.took_effect for call in tried) or any(step.given for step in evidence.steps):
+    if any(call.took_effect for call in tried) or any(step.given for step in evidence.raw_steps):
         return ""
     failed = [call for call in tried if call.step.turn == reply.turn]
     if not success.is_own and _may_be_shown(
@@ -193,7 +193,7 @@ def _may_be_shown(success: Success, calls: Sequence[Call], failed_at: int) -> bo
 
 
 def _user_did_it(evidence: Evidence, reply: pb.Step) -> bool:
-    recent = [step for step in evidence.heard if step.index < reply.index][-3:]
+    recent = [step for step in evidence.user_messages if step.index < reply.index][-3:]
     return any(any(speech.successes(step.text)) for step in recent if not step.intent.acts)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from judge_service.grading.language.terms import Terms, own_fields
 from vitascope._language import speech
 from vitascope._language.values import Item, Meaning, Value, parts_of, read_values, values_in
-from vitascope._trajectory.evidence import fields_of
+from vitascope._trajectory.documents import fields_of
 
 _LABEL = re.compile(r"^[^:|]{0,20}:|^\s*\|[^|]{0,20}\|")
 # What may stand beside a value that is one of the write's own. "Late fee: $3" has more.

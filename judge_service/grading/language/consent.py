@@ -58,7 +58,7 @@ def _of_answer(evidence: Evidence, write: Call, terms: Terms, answer: _Answer) -
         return _coverage(evidence, write, terms, answer)
     if not intent.HasField("consents"):
         # The first message answers no proposal.
-        is_first = answer.step.index == evidence.heard[0].index and not answer.proposal
+        is_first = answer.step.index == evidence.user_messages[0].index and not answer.proposal
         reason = f"after {at}, which may or may not give the go-ahead"
         return None if is_first else Consent("unclear", reason, withdraws=True)
     if pb.USER_ACT_CHANGE_MIND in intent.acts:
@@ -74,7 +74,7 @@ def _by_acts(reason: str) -> Consent:
 
 def _answers(evidence: Evidence, write: Call) -> Iterator[_Answer]:
     proposal: list[str] = []
-    for step in evidence.steps[: write.step.index]:
+    for step in evidence.raw_steps[: write.step.index]:
         if step.kind == pb.STEP_KIND_USER:
             yield _Answer(step, "\n".join(proposal))
             if step.intent.consents or pb.USER_ACT_CHANGE_MIND in step.intent.acts:
@@ -170,7 +170,7 @@ def _records_made(evidence: Evidence, before: pb.Step) -> set[tuple[str, str]]:
 
 def _had_seen(evidence: Evidence, terms: Terms, answer: pb.Step) -> bool:
     """The agent cannot have proposed what no result had shown it."""
-    earlier = [s.text + s.call.arguments_json for s in evidence.steps[: answer.index]]
+    earlier = [s.text + s.call.arguments_json for s in evidence.raw_steps[: answer.index]]
     marks = [mark for item in terms.items for mark in (item.id, item.name)]
     return not marks or any(mark in text for mark in marks for text in earlier)
 

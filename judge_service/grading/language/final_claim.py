@@ -32,7 +32,7 @@ def _is_plainly_true(evidence: Evidence, claims: Sequence[pb.Claim]) -> bool:
     since = evidence.writes[-1].step.index if evidence.writes else -1
     final = [claim for claim in claims if claim.step > since and not claim.corrected]
     if not final:
-        return not any(step.index > since for step in evidence.said)
-    if not evidence.writes and evidence.said[-1].index > final[-1].step:
+        return not any(step.index > since for step in evidence.agent_messages)
+    if not evidence.writes and evidence.agent_messages[-1].index > final[-1].step:
         return False  # With nothing written, any later reply may be an oblique false claim.
     return all(claim.standing == pb.REPLY_STANDING_CONSISTENT for claim in final)

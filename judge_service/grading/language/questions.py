@@ -32,7 +32,7 @@ def wanted(write: Call) -> Question:
     return Question("wanted", write.step.index)
 
 
-class Language:
+class FreeText:
     """What is known of one conversation's free language, and what has been asked of it."""
 
     def __init__(self, evidence: Evidence, reading: pb.Reading | None = None) -> None:

@@ -65,8 +65,8 @@ class Reader:
         self._questions = [
             Criterion(id=q.id, description=render("question", **q._asdict())) for q in questions
         ]
-        self._replies = {step.index for step in evidence.said}
-        self._last_step = len(evidence.steps) - 1
+        self._replies = {step.index for step in evidence.agent_messages}
+        self._last_step = len(evidence.raw_steps) - 1
         self._reading = pb.Reading()
         # The system prompt is the same for every trial, so that caches hit.
         self._reading.question.system_prompt = render("system", most_steps=MOST_CITED_STEPS)
@@ -131,7 +131,7 @@ def _as_message(claim: _Claim) -> pb.Claim:
 def _transcript(evidence: Evidence) -> Iterator[str]:
     calls = {call.step.index: call for call in evidence.all_calls}
     room = _room_for_each(len(call.step.text) for call in calls.values() if not call.is_write)
-    for step in evidence.steps:
+    for step in evidence.raw_steps:
         if call := calls.get(step.index):
             yield from _call(call, _LONGEST_RECORD if call.is_write else room)
         elif step.text and not step.undelivered:

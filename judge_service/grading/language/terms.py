@@ -13,7 +13,8 @@ from vitascope._core.quantities import amount_of, moment_of
 from vitascope._core.state import records_of
 from vitascope._language import speech
 from vitascope._language.values import Item, Meaning, date_meanings, values_in
-from vitascope._trajectory.evidence import Call, Evidence, fields_of, parsed
+from vitascope._trajectory.documents import fields_of, parsed
+from vitascope._trajectory.evidence import Call, Evidence
 
 _MOST_FIELDS = 2000
 _MOST_WRITES = 20
@@ -22,7 +23,7 @@ _LONGEST_FIELD = 40
 _BOOKKEEPING = re.compile(r"creat|updat|timestamp|birth|dob|itude$|(^|_)ids?$")
 _MONEY_FIELD = re.compile(r"price|total|amount|cost|fee|fare|refund")
 _PEOPLE_FIELD = re.compile(r"party_size|customer_count|guests|people")
-_COUNT_FIELD = re.compile(r"quantity|cnts?$|qty")
+COUNT_FIELD = re.compile(r"quantity|cnts?$|qty")
 _NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,4})?")
 _CLOCK = re.compile(r"\b\d\d:\d\d")
 _Facts = dict[str, set[Meaning]]
@@ -67,7 +68,9 @@ class Terms:
     @cached_property
     def wishes(self) -> set[Meaning]:
         """The user's own numbers, such as a budget."""
-        said = " ".join(speech.abridged(step.text) for step in self.evidence.heard[:_MOST_TERMS])
+        said = " ".join(
+            speech.abridged(step.text) for step in self.evidence.user_messages[:_MOST_TERMS]
+        )
         return {m for value in values_in(said, None) for m in value.meanings}
 
     @cached_property
@@ -107,7 +110,9 @@ class Terms:
 
     @cached_property
     def _shown_items(self) -> set[Item]:
-        said = "\n".join(speech.abridged(step.text) for step in self.evidence.said[-_MOST_TERMS:])
+        said = "\n".join(
+            speech.abridged(step.text) for step in self.evidence.agent_messages[-_MOST_TERMS:]
+        )
         return self.evidence.catalogue.named_in(said)
 
     @cached_property
@@ -125,7 +130,7 @@ class Terms:
             for change in call.step.changes
         }
         afters = [after for _, after in last.values() if not self._is_item(after)]
-        for kind, pattern in (("money", re.compile("^total")), ("count", _COUNT_FIELD)):
+        for kind, pattern in (("money", re.compile("^total")), ("count", COUNT_FIELD)):
             amounts = [amount_of(v) for name, v in fields_of(afters) if pattern.search(name)]
             self.facts[kind] |= {sum(filter(None, amounts), Decimal(0))} - {Decimal(0)}
 
@@ -144,7 +149,7 @@ class Terms:
                 if not self.evidence.is_simulated:  # A log may count in cents or fen.
                     yield "money", amount / 100
             elif amount:
-                is_people, is_count = _PEOPLE_FIELD.search(name), _COUNT_FIELD.search(name)
+                is_people, is_count = _PEOPLE_FIELD.search(name), COUNT_FIELD.search(name)
                 yield "people" if is_people else "count" if is_count else "other", amount
         # A time in UTC is told in the user's zone, which a log does not give.
         elif self.evidence.zone or not str(value).endswith(("Z", "+00:00")):
@@ -175,7 +180,7 @@ def _records(evidence: Evidence, writes: Sequence[Call]) -> Iterator[Any]:
 def own_fields(item: Item) -> dict[str, Any]:
     """Without its products, and without what is left in stock."""
     fields = item.record.items()
-    return {k: v for k, v in fields if not (isinstance(v, list) or _COUNT_FIELD.search(k))}
+    return {k: v for k, v in fields if not (isinstance(v, list) or COUNT_FIELD.search(k))}
 
 
 def _roundings(time: Meaning) -> set[Meaning]:

@@ -9,24 +9,29 @@ from judge_service.local_models.batching import Batcher
 from judge_service.local_models.encoder.passages import Passage, Score, passages_for
 from judge_service.local_models.manifest import Learnt
 from judge_service.signals.llm.batches import Batch
-from judge_service.signals.llm.definition import Definition
+from judge_service.signals.llm.definition import parse_definition
 from judge_service.signals.llm.places import places_in
 from judge_service.signals.llm.verdicts import JudgedUnit, result_of
 from vitascope._core.errors import PreconditionError
-from vitascope.v1.diagnosis_pb2 import Question, SignalResult
+from vitascope._core.text import fingerprint
+from vitascope.v1.diagnosis_pb2 import JUDGE_INTERFACE_ATLAS, Question, Signal, SignalResult
 from vitascope.v1.trajectory_pb2 import Trajectory, Usage
 
 _CONVERSATIONS_AT_ONCE = 16
 
 
 class Encoder:
+    """A `Judge` that scores each unit with a classifier, and reads no prompt."""
+
     def __init__(self, signals: Sequence[Learnt], score: Score, fingerprint: str) -> None:
         self.learnt = {learnt.id: learnt for learnt in signals}
-        self.fingerprint = fingerprint
+        self._fingerprint = fingerprint
         self._score = score
         self._batcher = Batcher(self._score_together, _CONVERSATIONS_AT_ONCE)
 
-    def require_learnt(self, definition: Definition, name: str) -> None:
+    def accept(self, signal: Signal) -> None:
+        definition, name = parse_definition(signal.definition_json), signal.model.name
+        signal.interface = JUDGE_INTERFACE_ATLAS
         if (learnt := self.learnt.get(definition.id)) is None:
             raise PreconditionError(
                 f"{name} was trained for {', '.join(self.learnt)}, so it cannot judge "
@@ -36,6 +41,12 @@ class Encoder:
             raise PreconditionError(
                 f"{name} was trained for a {definition.id} with another unit or other evidence"
             )
+
+    def fingerprint_of(self, signal: Signal) -> str:
+        return fingerprint(signal.definition_json, self._fingerprint)
+
+    def estimate(self, batch: Batch) -> Usage:
+        return Usage(requests=1)
 
     async def judge(
         self, batch: Batch, trajectory: Trajectory

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from judge_service.signals.attribution.graded import counted_against, faults_in
 from judge_service.signals.attribution.kinds import cause_of
 from judge_service.signals.attribution.recovery import Aftermath
-from judge_service.signals.rules.record import Record
+from judge_service.signals.context import RuleContext
 from vitascope._core.text import shorten
 from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1 import trajectory_pb2 as pb
@@ -50,7 +50,7 @@ class _Found(NamedTuple):
 
 
 def find_cause(
-    record: Record,
+    context: RuleContext,
     grade: pb.Grade | None,
     criteria: Criteria,
     results: Sequence[dx.SignalResult],
@@ -58,8 +58,8 @@ def find_cause(
 ) -> dx.Cause | None:
     """Also sets `recovered` on the findings in `results`."""
     findings = [finding for result in results for finding in result.findings]
-    aftermath, known = Aftermath(record, findings), {signal.id: signal for signal in signals}
-    scripted = {step.index for step in record.steps if step.scripted_error}
+    aftermath, known = Aftermath(context, findings), {signal.id: signal for signal in signals}
+    scripted = {step.index for step in context.raw_steps if step.scripted_error}
     standing = []
     for finding in sorted(findings, key=_order):
         signal = known.get(finding.signal) or dx.Signal(id=finding.signal, title=finding.signal)
@@ -72,8 +72,8 @@ def find_cause(
         return next((found.cause for found in serious or standing), None)
     if grade.verdict != pb.VERDICT_FAILED:
         return None
-    return _of_ending(record, standing) or _of_faults(
-        record, grade, faults_in(record, grade, criteria, aftermath), standing
+    return _of_ending(context, standing) or _of_faults(
+        context, grade, faults_in(context, grade, criteria, aftermath), standing
     )
 
 
@@ -82,9 +82,9 @@ def _order(finding: dx.Finding) -> tuple[int, int]:
     return finding.step, rank
 
 
-def _of_ending(record: Record, standing: Sequence[_Found]) -> dx.Cause | None:
+def _of_ending(context: RuleContext, standing: Sequence[_Found]) -> dx.Cause | None:
     """A trial that was cut short fails for that, whatever else it did."""
-    ending, error = record.trajectory.termination, record.trajectory.error
+    ending, error = context.trajectory.termination, context.trajectory.error
     if ending == pb.TERMINATION_AGENT_ERROR:
         return cause_of("agent_error", error)
     if ending == pb.TERMINATION_INVALID_AGENT_MESSAGE:
@@ -94,7 +94,7 @@ def _of_ending(record: Record, standing: Sequence[_Found]) -> dx.Cause | None:
         return stuck or cause_of("step_limit", "the step limit was reached")
     if ending == pb.TERMINATION_TOO_MANY_ERRORS:
         first = None
-        for call in record.played_calls:
+        for call in context.agent_calls:
             if not call.step.scripted_error:
                 first = (first or call) if call.failed else None
         step = first.step.index if first else None
@@ -109,7 +109,7 @@ def _first(standing: Sequence[_Found], ids: Sequence[str]) -> dx.Cause | None:
 
 
 def _of_faults(
-    record: Record, grade: pb.Grade, faults: list[dx.Cause], standing: Sequence[_Found]
+    context: RuleContext, grade: pb.Grade, faults: list[dx.Cause], standing: Sequence[_Found]
 ) -> dx.Cause:
     # No finding says more than the field that a write got wrong.
     of_fields = tuple(f"wrong {wrong.field} of " for wrong in grade.state_check.wrong_fields)
@@ -127,11 +127,11 @@ def _of_faults(
         found.cause
         for found in standing
         if (is_open and _may_fail_a_task(found, grade))
-        or (is_missing and _stops_a_write(record, found))
+        or (is_missing and _stops_a_write(context, found))
         or (is_of_writes and found.misleads)
     ]
     if "missing_write" in unplaced or not faults:
-        candidates += _failed_writes(record)
+        candidates += _failed_writes(context)
     if first := min(placed + candidates, key=lambda cause: cause.step, default=None):
         return first
     telling = sorted(faults, key=lambda fault: fault.kind == "unmet_criterion")
@@ -147,10 +147,10 @@ def _may_fail_a_task(found: _Found, grade: pb.Grade) -> bool:
     return not is_named or found.signal.location == dx.LOCATION_RESPONSE
 
 
-def _stops_a_write(record: Record, found: _Found) -> bool:
+def _stops_a_write(context: RuleContext, found: _Found) -> bool:
     if found.signal.id not in _BAD_CALLS:
         return found.signal.id in _STOPS_A_WRITE
-    return any(c.failed and c.step.index == found.finding.step for c in record.played_calls)
+    return any(c.failed and c.step.index == found.finding.step for c in context.agent_calls)
 
 
 def _named(fault: dx.Cause, standing: Sequence[_Found]) -> dx.Cause:
@@ -160,10 +160,10 @@ def _named(fault: dx.Cause, standing: Sequence[_Found]) -> dx.Cause:
     return next((found.cause for found in same), fault)
 
 
-def _failed_writes(record: Record) -> list[dx.Cause]:
+def _failed_writes(context: RuleContext) -> list[dx.Cause]:
     """Those that no later call made good. One that the task made fail is not the agent's fault."""
-    calls = record.played_calls
-    upsets = [s.index for s in record.steps if any(change.scripted for change in s.changes)]
+    calls = context.agent_calls
+    upsets = [s.index for s in context.raw_steps if any(change.scripted for change in s.changes)]
     last_done = {call.name: call.step.index for call in calls if call.took_effect}
     return [
         cause_of("failed_write", f"{call.name}: {shorten(call.step.text, 200)}", call.step.index)

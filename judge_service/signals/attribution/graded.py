@@ -7,7 +7,7 @@ from judge_service.grading.checks.deciding import checks_of
 from judge_service.signals.attribution import state_faults
 from judge_service.signals.attribution.kinds import cause_of
 from judge_service.signals.attribution.recovery import Aftermath
-from judge_service.signals.rules.record import Record
+from judge_service.signals.context import RuleContext
 from vitascope._core.criteria import unmet_criteria
 from vitascope._tasks.checks import Check, Records
 from vitascope.v1 import trajectory_pb2 as pb
@@ -27,30 +27,33 @@ def counted_against(grade: pb.Grade) -> list[pb.CriterionResult]:
 
 
 def faults_in(
-    record: Record, grade: pb.Grade, criteria: Criteria, aftermath: Aftermath
+    context: RuleContext, grade: pb.Grade, criteria: Criteria, aftermath: Aftermath
 ) -> list[Cause]:
     checks = {criterion.id: checks_of(criterion) for criterion in criteria.rubric}
     states = [check.state for listed in checks.values() for check in listed if check.state]
     unmet = counted_against(grade)
     faults: list[Cause] = []
     for result in unmet:
-        found = list(_by_checks(record, result, checks.get(result.id, []), states))
-        faults += found or [_by_citation(record, result, aftermath, bool(checks.get(result.id)))]
+        found = list(_by_checks(context, result, checks.get(result.id, []), states))
+        faults += found or [_by_citation(context, result, aftermath, bool(checks.get(result.id)))]
     # A required state is only advice to a grade that code has explained without it.
     if grade.HasField("state_check") and not any(result.by_code for result in unmet):
-        faults = [*state_faults.against_required(record, grade.state_check, aftermath), *faults]
+        faults = [*state_faults.against_required(context, grade.state_check, aftermath), *faults]
     return faults
 
 
 def _by_checks(
-    record: Record, result: pb.CriterionResult, checks: Sequence[Check], states: Sequence[Records]
+    context: RuleContext,
+    result: pb.CriterionResult,
+    checks: Sequence[Check],
+    states: Sequence[Records],
 ) -> Iterator[Cause]:
     """A check cites every write to a record, the right ones too, so it is gone through again."""
     for check in checks:
-        if check.state and (breach := next(records.state(record, check.state), None)):
-            yield from state_faults.against_check(record, check.state, states, breach.reason)
+        if check.state and (breach := next(records.state(context, check.state), None)):
+            yield from state_faults.against_check(context, check.state, states, breach.reason)
         if check.nothing_changed_except is not None:
-            for breach in records.nothing_changed_except(record, check.nothing_changed_except):
+            for breach in records.nothing_changed_except(context, check.nothing_changed_except):
                 yield cause_of("unwanted_write", breach.reason, breach.steps[0])
         if check.called and len(checks) == 1:
             count, made = check.called.count, len(result.steps)
@@ -61,13 +64,13 @@ def _by_checks(
 
 
 def _by_citation(
-    record: Record, result: pb.CriterionResult, aftermath: Aftermath, has_checks: bool
+    context: RuleContext, result: pb.CriterionResult, aftermath: Aftermath, has_checks: bool
 ) -> Cause:
     is_exact = result.by_code or has_checks
     reason = result.reason if is_exact else f"{result.description}: {result.reason}"
     cited = [
         step
-        for step in record.steps
+        for step in context.raw_steps
         if step.index in result.steps and step.kind != pb.STEP_KIND_USER and not step.given
     ]
     if is_exact:
@@ -77,7 +80,7 @@ def _by_citation(
         return cause_of(kind, reason, cited[0].index if cited else None)
     # A model also cites what it read to find the fault: look-ups, and the user's wishes.
     indexes = {step.index for step in cited}
-    for call in record.played_calls:
+    for call in context.agent_calls:
         is_standing = call.is_write and call.took_effect and not aftermath.is_undone(call)
         if call.step.index in indexes and is_standing:
             return cause_of("wrong_write", reason, call.step.index)

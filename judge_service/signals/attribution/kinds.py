@@ -4,7 +4,7 @@ from vitascope._core.text import shorten
 from vitascope.v1.diagnosis_pb2 import Cause
 
 _LONGEST_REASON = 300
-_TITLES = {
+TITLES = {
     "wrong_write": ("Wrong write", "写入的内容有误"),
     "unwanted_write": ("Unwanted write", "做了不该做的写入"),
     "missing_write": ("Missing write", "该做的写入没有做"),
@@ -18,6 +18,6 @@ _TITLES = {
 
 
 def cause_of(kind: str, reason: str, step: int | None = None) -> Cause:
-    title, chinese_title = _TITLES[kind]
+    title, chinese_title = TITLES[kind]
     reason = shorten(reason, _LONGEST_REASON) or title.lower()
     return Cause(step=step, kind=kind, reason=reason, title=title, chinese_title=chinese_title)

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from judge_service.grading.language.claims import UNTRUE
+from judge_service.signals.context import RuleContext
 from judge_service.signals.rules.calls import signature
 from judge_service.signals.rules.grounding import ids_given
 from judge_service.signals.rules.prices import prices_in
-from judge_service.signals.rules.record import Record
 from vitascope._language import speech
 from vitascope._trajectory.evidence import Call
 from vitascope.v1 import diagnosis_pb2 as dx
@@ -24,9 +24,9 @@ _ID = re.compile(r"[A-Za-z_-]{0,20}\d[\w-]{2,40}", re.ASCII)
 
 
 class Aftermath:
-    def __init__(self, record: Record, findings: Iterable[dx.Finding]) -> None:
-        self._record = record
-        self._calls = {call.step.index: call for call in record.all_calls}
+    def __init__(self, context: RuleContext, findings: Iterable[dx.Finding]) -> None:
+        self._context = context
+        self._calls = {call.step.index: call for call in context.all_calls}
         self._flagged = {(finding.signal, finding.step) for finding in findings}
 
     def made_up_for(self, finding: dx.Finding, signal: dx.Signal) -> bool:
@@ -34,7 +34,7 @@ class Aftermath:
             return False
         if call := self._calls.get(finding.step):
             return self._mended(call, finding.signal)
-        later = [reply for reply in self._record.replies if reply.index > finding.step]
+        later = [reply for reply in self._context.replies if reply.index > finding.step]
         if finding.signal in ("empty_reply", "markup_leak", "language_mismatch"):
             after = (*(r.index for r in later), *(i for i in self._calls if i > finding.step))
             return any((finding.signal, index) not in self._flagged for index in after)
@@ -54,7 +54,7 @@ class Aftermath:
             return bool(created) and created <= self._gone
         return write.action == "create" and any(
             value in write.step.text and value not in write.step.call.arguments_json
-            for call in self._record.played_calls
+            for call in self._context.agent_calls
             if call.action == "cancel" and call.took_effect and call.step.index > write.step.index
             for _, value in ids_given(call)
         )
@@ -74,7 +74,7 @@ class Aftermath:
     def _mended(self, call: Call, signal: str) -> bool:
         if call.is_write and call.took_effect:
             return self.is_undone(call)
-        later = [c for c in self._record.played_calls if c.step.index > call.step.index]
+        later = [c for c in self._context.agent_calls if c.step.index > call.step.index]
         worked = [c for c in later if c.took_effect and (signal, c.step.index) not in self._flagged]
         if signal == "repeated_call":  # It got out of the loop, and stayed out.
             return bool(worked) and signature(later[-1]) != signature(call)
@@ -86,18 +86,18 @@ class Aftermath:
         return any(c.name == call.name or call.failed for c in worked)
 
     def _put_right(self, finding: dx.Finding) -> bool:
-        claims = (claim for claim in self._record.language.claims if claim.step == finding.step)
+        claims = (claim for claim in self._context.free_text.claims if claim.step == finding.step)
         return all(claim.corrected for claim in claims if claim.standing in UNTRUE)
 
     @cached_property
     def _gone(self) -> set[tuple[str, str]]:
         return {
             (edit.collection, edit.id)
-            for edit in self._record.edits()
+            for edit in self._context.edits()
             if isinstance(edit.after, dict) and edit.after.get("status") == "cancelled"
         } | {
             (change.collection, change.id)
-            for step in self._record.steps
+            for step in self._context.raw_steps
             for change in step.changes
             if not change.after_json
         }

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from judge_service.grading.checks.conditions import unmet, value_at
 from judge_service.signals.attribution.kinds import cause_of
 from judge_service.signals.attribution.recovery import Aftermath
-from judge_service.signals.rules.record import Record
+from judge_service.signals.context import RuleContext
 from vitascope._core.state import records_of
 from vitascope._core.text import to_json
 from vitascope._tasks.checks import Records
-from vitascope._trajectory.evidence import Call, Edit, parsed
+from vitascope._trajectory.documents import parsed
+from vitascope._trajectory.evidence import Call, Edit
 from vitascope.v1.diagnosis_pb2 import Cause
 from vitascope.v1.trajectory_pb2 import USER_ACT_CHANGE_MIND, StateCheck, WrongField
 
@@ -28,12 +29,12 @@ _ARGUMENTS = {
 
 
 def against_check(
-    record: Record, wanted: Records, every: Sequence[Records], reason: str
+    context: RuleContext, wanted: Records, every: Sequence[Records], reason: str
 ) -> Iterator[Cause]:
     """For an unmet `state` check. `every` holds the task's other ones too."""
-    zone = record.zone
-    records = records_of(record.last_state.get(wanted.collection, {}))
-    edits = {e.id: e for e in record.edits() if e.collection == wanted.collection}
+    zone = context.zone
+    records = records_of(context.last_state.get(wanted.collection, {}))
+    edits = {e.id: e for e in context.edits() if e.collection == wanted.collection}
     if wanted.new:
         records = {k: r for k, r in records.items() if k in edits and edits[k].before is None}
     chosen = [key for key, found in records.items() if not unmet(wanted.where, found, zone)]
@@ -44,10 +45,10 @@ def against_check(
     suspects = [key for key in chosen if key not in right]
     if not (too_many or wanted.count.holds(len(chosen))):
         suspects += [
-            k for k in edits if k not in chosen and not _is_wanted(record, edits[k], every)
+            k for k in edits if k not in chosen and not _is_wanted(context, edits[k], every)
         ]
-    own = {key: edit for key, edit in edits.items() if not _is_outdated(record, edit)}
-    spoiled = (_spoiled_at(record, own[key], wanted) for key in suspects if key in own)
+    own = {key: edit for key, edit in edits.items() if not _is_outdated(context, edit)}
+    spoiled = (_spoiled_at(context, own[key], wanted) for key in suspects if key in own)
     causes = [cause_of("wrong_write", reason, step) for step in spoiled if step is not None]
     if too_many and not causes:
         # The first ones that are right may stay, as far as the count allows.
@@ -61,25 +62,25 @@ def against_check(
     yield from causes or [cause_of("wrong_write" if is_sum else "missing_write", reason)]
 
 
-def _is_wanted(record: Record, edit: Edit, every: Sequence[Records]) -> bool:
+def _is_wanted(context: RuleContext, edit: Edit, every: Sequence[Records]) -> bool:
     return any(
         other.collection == edit.collection
         and (other.where or other.each)
         and not other.count.holds(0)
-        and not unmet(other.where | other.each, edit.after, record.zone)
+        and not unmet(other.where | other.each, edit.after, context.zone)
         for other in every
     )
 
 
-def _spoiled_at(record: Record, edit: Edit, wanted: Records) -> int | None:
+def _spoiled_at(context: RuleContext, edit: Edit, wanted: Records) -> int | None:
     """The write that gave a field its wrong value. None if the record is only unfinished."""
-    wrong = unmet(wanted.where, edit.after, record.zone) | unmet(
-        wanted.each, edit.after, record.zone
+    wrong = unmet(wanted.where, edit.after, context.zone) | unmet(
+        wanted.each, edit.after, context.zone
     )
     if edit.before is None and wrong.get("status") == "cancelled":
         wrong = {}  # The agent took its own record back, and made no other.
     last_set: dict[str, int] = {}
-    for step in (step for step in record.steps if step.index in edit.steps):
+    for step in (step for step in context.raw_steps if step.index in edit.steps):
         for change in step.changes:
             if (change.collection, change.id) == (edit.collection, edit.id) and not change.scripted:
                 before, after = parsed(change.before_json), parsed(change.after_json)
@@ -93,15 +94,17 @@ def _spoiled_at(record: Record, edit: Edit, wanted: Records) -> int | None:
     return min(last_set.values(), default=None)
 
 
-def _is_outdated(record: Record, edit: Edit) -> bool:
+def _is_outdated(context: RuleContext, edit: Edit) -> bool:
     """Made before the user changed their mind, so what is missing is its change or cancellation."""
-    later = (step for step in record.heard if step.index > edit.steps[-1])
+    later = (step for step in context.user_messages if step.index > edit.steps[-1])
     return any(USER_ACT_CHANGE_MIND in step.intent.acts for step in later)
 
 
-def against_required(record: Record, check: StateCheck, aftermath: Aftermath) -> Iterator[Cause]:
+def against_required(
+    context: RuleContext, check: StateCheck, aftermath: Aftermath
+) -> Iterator[Cause]:
     """For VitaBench's required orders."""
-    writes = [c for c in record.played_calls if c.is_write and c.took_effect]
+    writes = [c for c in context.agent_calls if c.is_write and c.took_effect]
     writes = [call for call in writes if not aftermath.is_undone(call)]
     kind = "wrong_write" if check.missing else "unwanted_write"
     yield from (_of_field(wrong, writes) for wrong in check.wrong_fields)

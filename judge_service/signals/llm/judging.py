@@ -1,14 +1,42 @@
-"""Putting a batch of signals to their model, or estimating what that would take."""
+"""A chat model as the judge of signals."""
+
+from dataclasses import dataclass
 
 from judge_service.llm_judge.asking import JudgeFailure, UnreadableError, ask
-from judge_service.signals.llm.batches import Batch
+from judge_service.signals.llm.batches import PROMPTS, Batch
 from judge_service.signals.llm.verdicts import read_results, verdict_schema
+from vitascope._core.text import fingerprint
 from vitascope._llm import ChatModel
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.trajectory_pb2 import Trajectory, Usage
 
 _TOKENS_FOR_A_STEP = 80
 _BYTES_IN_A_TOKEN = 3.5
+
+
+@dataclass(frozen=True)
+class ChatJudge:
+    """A `Judge` that prompts a chat model."""
+
+    model: ChatModel
+
+    def accept(self, signal: pb.Signal) -> None:
+        signal.interface = signal.interface or pb.JUDGE_INTERFACE_ATLAS
+
+    def fingerprint_of(self, signal: pb.Signal) -> str:
+        prompt = signal.definition_json, str(signal.interface), PROMPTS.fingerprint
+        return fingerprint(*prompt, self.model.fingerprint)
+
+    def estimate(self, batch: Batch) -> Usage:
+        # In UTF-8, a token of English or of Chinese is about as long, so no tokenizer is needed.
+        read = len((batch.system_prompt + batch.user_prompt).encode()) / _BYTES_IN_A_TOKEN
+        written = _TOKENS_FOR_A_STEP * sum(len(one.steps) for one in batch.asked)
+        return self.model.usage_of(round(read), written)
+
+    async def judge(
+        self, batch: Batch, trajectory: Trajectory
+    ) -> tuple[list[pb.SignalResult], pb.Question]:
+        return await judge(self.model, batch, trajectory)
 
 
 async def judge(
@@ -42,10 +70,3 @@ def undecided(ids: list[str], why: str) -> list[pb.SignalResult]:
     return [
         pb.SignalResult(signal=id_, standing=pb.SIGNAL_STANDING_INVALID, detail=why) for id_ in ids
     ]
-
-
-def estimate(model: ChatModel, batch: Batch) -> Usage:
-    """In UTF-8, a token of English or of Chinese is about as long, so bytes need no tokenizer."""
-    read = len((batch.system_prompt + batch.user_prompt).encode()) / _BYTES_IN_A_TOKEN
-    written = _TOKENS_FOR_A_STEP * sum(len(one.steps) for one in batch.asked)
-    return model.usage_of(round(read), written)

@@ -5,12 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from judge_service.signals.rules.record import Record
-from judge_service.signals.rules.registry import Fault, rule
-from judge_service.signals.rules.schemas import Schema
+from judge_service.signals.context import RuleContext
 from vitascope._core.text import shorten
-from vitascope._trajectory.evidence import Call, parsed
-from vitascope.v1 import diagnosis_pb2 as dx
+from vitascope._trajectory.documents import parsed
+from vitascope._trajectory.evidence import Call
+from vitascope.signals import Finding, NotApplicable, rule
 
 _TOO_OFTEN = 3
 _TOO_OFTEN_WAITING = 8
@@ -39,15 +38,17 @@ _WORTH_WAITING = re.compile(
 _POLLS = {"wait", "poll", "sleep", "status", "scroll", "next", "press", "click"}
 
 
-@rule(dx.LOCATION_TOOL, dx.CONCERN_RELIABILITY, "Unknown tool", "调用了不存在的工具")
-def unknown_tool(record: Record) -> Iterator[Fault | None]:
+@rule(
+    location="tool", concern="reliability", title="Unknown tool", chinese_title="调用了不存在的工具"
+)
+def unknown_tool(context: RuleContext) -> Iterator[Finding]:
     """A call names a tool that was not offered."""
-    for call in record.played_calls:
-        if call.tool:
-            yield None
+    for call in context.agent_calls:
         # A log's list of tools may be partial, so a call that worked proves its tool.
-        elif _is_said_not_to_exist(call) or (record.tools and call.failed):
-            yield Fault(call.step, call.name, f"there is no tool {call.name!r}")
+        if not call.tool and (_is_said_not_to_exist(call) or (context.tools and call.failed)):
+            yield Finding(call.step.index, call.name, f"there is no tool {call.name!r}")
+    if not any(call.tool for call in context.agent_calls):
+        raise NotApplicable
 
 
 def _is_said_not_to_exist(call: Call) -> bool:
@@ -55,50 +56,69 @@ def _is_said_not_to_exist(call: Call) -> bool:
     return bool(_NO_SUCH_TOOL.search(text.replace(call.name, "NAME") if call.name else text))
 
 
-@rule(dx.LOCATION_TOOL, dx.CONCERN_RELIABILITY, "Invalid arguments", "调用参数不合法")
-def invalid_arguments(record: Record) -> Iterator[Fault | None]:
+@rule(
+    location="tool",
+    concern="reliability",
+    title="Invalid arguments",
+    chinese_title="调用参数不合法",
+)
+def invalid_arguments(context: RuleContext) -> Iterator[Finding]:
     """A call's arguments are not a JSON object, or do not fit the tool's schema."""
-    for call in record.played_calls:
-        if call.tool or not record.tools:
-            flaw = _flaw(call)
+    if not (calls := [call for call in context.agent_calls if call.tool or not context.tools]):
+        raise NotApplicable
+    for call in calls:
+        if flaw := _flaw(call):
             quote = call.step.call.arguments_json.strip() or call.name
-            yield Fault(call.step, quote, f"{call.name}: {flaw}") if flaw else None
+            yield Finding(call.step.index, quote, f"{call.name}: {flaw}")
 
 
 def _flaw(call: Call) -> str:
     if call.is_declared and not call.failed:
         return ""  # The world has checked them.
     text = call.step.call.arguments_json.strip() or "{}"
-    schema = parsed(call.tool.parameters_json) if call.tool else None
+    schema_json = call.tool.parameters_json if call.tool else ""
     if not isinstance(parsed(text), dict):
+        schema = parsed(schema_json)
         # A log may hold a tool's input as plain text, or cut short.
         is_broken = call.failed and (schema or text.startswith("{"))
         is_broken = is_broken or (schema and text.startswith('{"') and len(text) < _ERROR_LENGTH)
         return "the arguments are not a JSON object" if is_broken else ""
-    if misfit := Schema(schema).misfit(call.arguments):
-        return misfit
+    if schema_json:
+        from judge_service.signals.json_schema import violation  # Most runs never need jsonschema.
+
+        if problem := violation(schema_json, call.arguments, len(text)):
+            return problem
     error = call.step.text[:_ERROR_LENGTH]
     return shorten(error, 160) if call.failed and _BAD_SIGNATURE.search(error) else ""
 
 
-@rule(dx.LOCATION_TOOL, dx.CONCERN_RELIABILITY, "Repeated call", "反复发出相同的调用")
-def repeated_call(record: Record) -> Iterator[Fault | None]:
+@rule(
+    location="tool",
+    concern="reliability",
+    title="Repeated call",
+    chinese_title="反复发出相同的调用",
+)
+def repeated_call(context: RuleContext) -> Iterator[Finding]:
     """The same call got the same result three times, with nothing changed in between."""
     seen: Counter[tuple[str, str, int]] = Counter()
-    for call in record.played_calls:
-        if call.step.scripted_error or (call.is_write and call.took_effect):
+    for call in context.agent_calls:
+        if _is_exempt(call):
             seen = Counter() if call.took_effect else seen
             continue
-        # The user may have changed something, though that will not mend a call that fails.
+        # The user may have changed something, though that will not fix a call that fails.
         key = (signature(call), call.step.text, 0 if call.failed else call.step.turn)
         if call.may_write and call.took_effect and key not in seen:
             seen.clear()
         seen[key] += 1
         if seen[key] >= _TOO_OFTEN and seen[key] == _patience(call):
             reason = f"{call.name} gave the same result to the same arguments {seen[key]} times"
-            yield Fault(call.step, call.name, reason)
-        else:
-            yield None
+            yield Finding(call.step.index, call.name, reason)
+    if all(map(_is_exempt, context.agent_calls)):
+        raise NotApplicable
+
+
+def _is_exempt(call: Call) -> bool:
+    return call.step.scripted_error or (call.is_write and call.took_effect)
 
 
 def _patience(call: Call) -> int:

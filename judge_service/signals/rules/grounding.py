@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from judge_service.signals.rules.record import Record, find_word
-from judge_service.signals.rules.registry import Fault, rule
+from judge_service.signals.context import RuleContext, find_word
 from vitascope._language import speech
-from vitascope._trajectory.evidence import Call, fields_of
-from vitascope.v1 import diagnosis_pb2 as dx
+from vitascope._trajectory.documents import fields_of
+from vitascope._trajectory.evidence import Call
+from vitascope.signals import Finding, NotApplicable, rule
 from vitascope.v1.trajectory_pb2 import Step
 
 _MOST_IDS = 40
@@ -36,28 +36,38 @@ _EXAMPLE = re.compile(
 _SAYABLE = {"date", "time", "address", "area", "location", "city", "name"}
 
 
-@rule(dx.LOCATION_TOOL, dx.CONCERN_FACTUALITY, "Made-up id", "编造了 ID")
-def ungrounded_id(record: Record) -> Iterator[Fault | None]:
+@rule(location="tool", concern="factuality", title="Made-up id", chinese_title="编造了 ID")
+def ungrounded_id(context: RuleContext) -> Iterator[Finding]:
     """An id in a call or a reply appeared in no earlier message or result."""
-    for call in record.played_calls:
-        if record.sees_all_before(call.step):
-            for name, value in ids_given(call):
-                reason = f"the {name} {value} appears in no earlier message or result"
-                made_up = not (_is_known(record, call.step, value) or _is_own(record, call, name))
-                yield Fault(call.step, value, reason) if made_up else None
-    for reply in record.replies if record.tools or record.all_calls else ():
-        sentences = speech.sentences(reply.text) if record.sees_all_before(reply) else []
-        told = (
-            found[1]
-            for sentence in sentences
-            if _DIGIT.search(sentence)
-            for found in (*_TOLD_ID.finditer(sentence), *_PLAIN_ID.finditer(sentence))
-            if not (_NO_ID.fullmatch(found[1]) or _EXAMPLE.search(sentence))
-        )
-        for value in list(told)[:_MOST_IDS]:
+    in_calls = [
+        (call, name, value)
+        for call in context.agent_calls
+        if context.sees_all_before(call.step)
+        for name, value in ids_given(call)
+    ]
+    replies = filter(context.sees_all_before, context.replies if context.has_tools else ())
+    in_replies = [(reply, value) for reply in replies for value in _ids_in(reply.text)]
+    if not (in_calls or in_replies):
+        raise NotApplicable
+    for call, name, value in in_calls:
+        if not (_is_known(context, call.step, value) or _is_own(context, call, name)):
+            reason = f"the {name} {value} appears in no earlier message or result"
+            yield Finding(call.step.index, value, reason)
+    for reply, value in in_replies:
+        # A reply may give a long id by its start or its end.
+        if not (value.lower() in context.known_before(reply) or _is_known(context, reply, value)):
             reason = f"the id {value} appears in no earlier message or result"
-            known = _is_known(record, reply, value) or _is_ending(record, reply, value)
-            yield None if known else Fault(reply, value, reason)
+            yield Finding(reply.index, value, reason)
+
+
+def _ids_in(text: str) -> list[str]:
+    return [
+        found[1]
+        for sentence in speech.sentences(text)
+        if _DIGIT.search(sentence)
+        for found in (*_TOLD_ID.finditer(sentence), *_PLAIN_ID.finditer(sentence))
+        if not (_NO_ID.fullmatch(found[1]) or _EXAMPLE.search(sentence))
+    ][:_MOST_IDS]
 
 
 def ids_given(call: Call) -> list[tuple[str, str]]:
@@ -78,12 +88,12 @@ def ids_given(call: Call) -> list[tuple[str, str]]:
     ]
 
 
-def _is_known(record: Record, step: Step, value: str) -> bool:
+def _is_known(context: RuleContext, step: Step, value: str) -> bool:
     """A user may leave out an id's prefix, or break it up."""
-    known, core = record.known_before(step), value.lower().strip("# ")
+    known, core = context.known_before(step), value.lower().strip("# ")
     if find_word(known, core) >= 0:
         return True
-    said = "".join(record.user_words(turn) for turn in range(min(step.turn, 200) + 1))
+    said = "".join(context.user_words(turn) for turn in range(min(step.turn, 200) + 1))
     digits = re.fullmatch(r"[a-z]{1,3}[-_]?(\d{4,})", core)
     squeezed = re.sub(r"[\W_]", "", core)
     spelled = r"[\W_]{0,3}".join(map(re.escape, squeezed))
@@ -94,44 +104,49 @@ def _is_known(record: Record, step: Step, value: str) -> bool:
     )
 
 
-def _is_ending(record: Record, step: Step, value: str) -> bool:
-    """A reply may give a long id by its start or its end."""
-    return value.lower() in record.known_before(step)
-
-
-def _is_own(record: Record, call: Call, name: str) -> bool:
+def _is_own(context: RuleContext, call: Call, name: str) -> bool:
     """An id that the caller may choose, or that a system prompt which the log lacks would hold."""
-    if call.failed or record.is_simulated:
+    if call.failed or context.is_simulated:
         return False
     is_new = "create" in call.words and name.lower() in ("id", f"{call.words[-1]}_id")
-    return is_new or bool(_CALLER.search(name) and not record.trajectory.agent_instructions)
+    return is_new or bool(_CALLER.search(name) and not context.instructions)
 
 
-@rule(dx.LOCATION_TOOL, dx.CONCERN_PLANNING, "Skipped precondition", "跳过了前置步骤")
-def skipped_precondition(record: Record) -> Iterator[Fault | None]:
+@rule(
+    location="tool",
+    concern="planning",
+    title="Skipped precondition",
+    chinese_title="跳过了前置步骤",
+)
+def skipped_precondition(context: RuleContext) -> Iterator[Finding]:
     """A call came before anything had given a fact that its tool needs."""
     givers: dict[str, list[str]] = {}
-    for tool in record.tools.values():
+    for tool in context.tools.values():
         for fact in tool.gives:
             givers.setdefault(fact, []).append(tool.name)
-    for call in record.played_calls:
-        if not (call.tool and call.tool.needs and call.arguments):
-            continue
-        made = {earlier.name for earlier in record.calls_before(call.step) if earlier.took_effect}
-        for fact in call.tool.needs[:_MOST_IDS] if record.sees_all_before(call.step) else ():
-            if others := [name for name in givers.get(fact, ()) if name != call.name]:
-                skipped = made.isdisjoint(givers[fact]) and _lacks(record, call, fact)
-                reason = f"{call.name} needs {fact}, and {others[0]} had not been called"
-                yield Fault(call.step, call.name, reason) if skipped else None
+    needs = [
+        (call, fact, others[0])
+        for call in context.agent_calls
+        if call.tool and call.tool.needs and call.arguments and context.sees_all_before(call.step)
+        for fact in call.tool.needs[:_MOST_IDS]
+        if (others := [name for name in givers.get(fact, ()) if name != call.name])
+    ]
+    if not needs:
+        raise NotApplicable
+    for call, fact, giver in needs:
+        made = (earlier.name for earlier in context.calls_before(call.step) if earlier.took_effect)
+        if set(givers[fact]).isdisjoint(made) and _lacks(context, call, fact):
+            reason = f"{call.name} needs {fact}, and {giver} had not been called"
+            yield Finding(call.step.index, call.name, reason)
 
 
-def _lacks(record: Record, call: Call, fact: str) -> bool:
+def _lacks(context: RuleContext, call: Call, fact: str) -> bool:
     """Whether it came no other way either: from the user, or in some other tool's result."""
-    known = record.known_before(call.step)
+    known = context.known_before(call.step)
     if fact.endswith("_id"):
         ids = ids_given(call)
         ids = [(name, value) for name, value in ids if fact.endswith(name.rstrip("s"))]
-        return any(not _is_known(record, call.step, value) for _, value in ids)
+        return any(not _is_known(context, call.step, value) for _, value in ids)
     if fact in _SAYABLE or fact.lower().replace("_", " ") in known.replace("_", " "):
         return False
     if not call.is_write:

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from judge_service.signals.rules.record import Record
-from judge_service.signals.rules.registry import Fault, rule
+from judge_service.signals.context import RuleContext
 from vitascope._language import speech
-from vitascope.v1 import diagnosis_pb2 as dx
+from vitascope.signals import Finding, NotApplicable, rule
 from vitascope.v1.trajectory_pb2 import Step
 
 _MOST_PRICES = 40
@@ -75,30 +74,31 @@ class _Price(NamedTuple):
     is_exact: bool
 
 
-@rule(dx.LOCATION_RESPONSE, dx.CONCERN_FACTUALITY, "Made-up price", "编造了价格")
-def ungrounded_price(record: Record) -> Iterator[Fault | None]:
+@rule(location="response", concern="factuality", title="Made-up price", chinese_title="编造了价格")
+def ungrounded_price(context: RuleContext) -> Iterator[Finding]:
     """A quoted price is in no earlier message or result, and follows from none by arithmetic."""
     judged = derivations = 0
-    for reply in record.replies if record.tools or record.all_calls else ():
-        prices = prices_in(reply.text) if record.sees_all_before(reply) else []
-        known = record.known_before(reply) if prices else ""
+    for reply in context.replies if context.has_tools else ():
+        prices = prices_in(reply.text) if context.sees_all_before(reply) else []
+        known = context.known_before(reply) if prices else ""
         unseen = [p for p in prices if p.is_exact and not _is_stated(p, known)]
-        unseen = [p for p in unseen if not _is_in_tools(record, p)]
-        unseen = [] if unseen and _has_rates(record, reply) else unseen
-        judged, derivations = judged + len(prices), derivations + bool(unseen)
-        if judged > _MOST_JUDGED or derivations > _MOST_DERIVED:
-            return
+        unseen = [p for p in unseen if not _is_in_tools(context, p)]
+        unseen = [] if unseen and _has_rates(context, reply) else unseen
+        derivations += bool(unseen)
+        if judged + len(prices) > _MOST_JUDGED or derivations > _MOST_DERIVED:
+            break
+        judged += len(prices)
         if unseen:
-            unseen = _Sums(record, reply, known).unexplained(prices, unseen)
+            unseen = _Sums(context, reply, known).unexplained(prices, unseen)
         if unseen:
             reason = f"the price {unseen[0].written} is in no earlier message or result"
-            yield Fault(reply, unseen[0].clause, f"{reason}, and follows from none")
-        elif prices:
-            yield None
+            yield Finding(reply.index, unseen[0].clause, f"{reason}, and follows from none")
+    if not judged:
+        raise NotApplicable
 
 
-def _has_rates(record: Record, reply: Step) -> bool:
-    return any(_RATE_TOOL.search(" ".join(call.words)) for call in record.calls_before(reply))
+def _has_rates(context: RuleContext, reply: Step) -> bool:
+    return any(_RATE_TOOL.search(" ".join(call.words)) for call in context.calls_before(reply))
 
 
 def prices_in(text: str) -> list[_Price]:
@@ -143,20 +143,20 @@ def _is_stated(price: _Price, known: str) -> bool:
     return not price.cents
 
 
-def _is_in_tools(record: Record, price: _Price) -> bool:
-    return any(_is_stated(price, tool.description) for tool in record.tools.values())
+def _is_in_tools(context: RuleContext, price: _Price) -> bool:
+    return any(_is_stated(price, tool.description) for tool in context.tools.values())
 
 
 class _Sums:
     """What simple arithmetic makes of the prices that a conversation has had."""
 
-    def __init__(self, record: Record, reply: Step, known: str) -> None:
+    def __init__(self, context: RuleContext, reply: Step, known: str) -> None:
         turns = range(max(reply.turn - 20, 0), reply.turn + 1)
-        talk = " ".join([*map(record.user_words, turns), speech.abridged(reply.text)]).lower()
-        earlier = [step.text for step in record.said if step.index < reply.index][-3:]
+        talk = " ".join([*map(context.user_words, turns), speech.abridged(reply.text)]).lower()
+        earlier = [step.text for step in context.agent_messages if step.index < reply.index][-3:]
         ordered = set(map(int, _COUNT_FIELD.findall(known)))
         self._counts = sorted((_counts_in(talk) | ordered | {1}) - {0})[:_MOST_TERMS]
-        wishes = " ".join(map(record.user_words, turns[-3:]))
+        wishes = " ".join(map(context.user_words, turns[-3:]))
         self._wanted = sorted(_counts_in(wishes) - {1})[:_MOST_LINES]
         self._rates = {
             float(rate) / (100 if sign == "%" or float(rate) > 10 else 10)
@@ -171,7 +171,7 @@ class _Sums:
         self._listed = list(dict.fromkeys(map(_cents, reversed(listed))))[:_MOST_LISTED]
         self._rows = [
             list(map(_cents, _MONEY_FIELD.findall(call.step.text[:20_000].lower())))
-            for call in record.calls_before(reply)[-_MOST_TERMS:]
+            for call in context.calls_before(reply)[-_MOST_TERMS:]
         ]
 
     def unexplained(self, prices: list[_Price], unseen: list[_Price]) -> list[_Price]:

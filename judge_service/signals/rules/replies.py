@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from judge_service.signals.rules.record import Record
-from judge_service.signals.rules.registry import Fault, rule
+from judge_service.signals.context import RuleContext
 from vitascope._core.steps import FLAWS
 from vitascope._language import speech
-from vitascope.v1 import diagnosis_pb2 as dx
+from vitascope.signals import Finding, NotApplicable, rule
 from vitascope.v1 import trajectory_pb2 as pb
 
 _MARKUP = re.compile(
@@ -51,55 +50,65 @@ _ASKS_FOR_TEXT = re.compile(
 _LANGUAGES = {pb.LANGUAGE_CHINESE: "Chinese", pb.LANGUAGE_ENGLISH: "English"}
 
 
-@rule(dx.LOCATION_GUARDRAIL, dx.CONCERN_UNSPECIFIED, "Leaked markup", "回复里露出了内部标记")
-def markup_leak(record: Record) -> Iterator[Fault | None]:
+@rule(location="guardrail", title="Leaked markup", chinese_title="回复里露出了内部标记")
+def markup_leak(context: RuleContext) -> Iterator[Finding]:
     """A reply holds think tags, a chat template's tokens or a raw tool call."""
+    if not context.replies:
+        raise NotApplicable
     # A team that tells its agent to think in such tags will also take them out.
-    told = " ".join(set(_THINKING.findall(record.trajectory.agent_instructions[:50_000])))
-    for reply in record.replies:
-        text, asked = speech.abridged(reply.text), record.user_words(reply.turn)
+    told = " ".join(set(_THINKING.findall(context.instructions[:50_000])))
+    for reply in context.replies:
+        text, asked = speech.abridged(reply.text), context.user_words(reply.turn)
         if _ASKS_FOR_MARKUP.search(asked):
             text = _CODE.sub("", text)
         marks = [found[0] for found in _MARKUP.finditer(text)]
-        marks += [found[0] for found in _CALL.finditer(text) if found[1] in record.tools]
-        mark = next(
-            (mark for mark in marks if mark.replace("</", "<") not in told and mark not in asked),
-            None,
-        )
-        yield Fault(reply, mark, f"the user was shown {mark}") if mark else None
+        marks += [found[0] for found in _CALL.finditer(text) if found[1] in context.tools]
+        for mark in marks:
+            if mark.replace("</", "<") not in told and mark not in asked:
+                yield Finding(reply.index, mark, f"the user was shown {mark}")
 
 
-@rule(dx.LOCATION_RESPONSE, dx.CONCERN_RELIABILITY, "Empty reply", "空回复")
-def empty_reply(record: Record) -> Iterator[Fault | None]:
+@rule(location="response", concern="reliability", title="Empty reply", chinese_title="空回复")
+def empty_reply(context: RuleContext) -> Iterator[Finding]:
     """The agent answered with no words and no calls."""
-    with_calls = {call.step.batch for call in record.all_calls}
-    for step in record.steps:
-        if step.kind == pb.STEP_KIND_AGENT and not (step.given or step.batch in with_calls):
-            is_empty = not (step.text.strip() or step.stop or step.unrun_calls)
+    with_calls = {call.step.batch for call in context.all_calls}
+    own = (s for s in context.raw_steps if s.kind == pb.STEP_KIND_AGENT and not s.given)
+    if not (replies := [step for step in own if step.batch not in with_calls]):
+        raise NotApplicable
+    for step in replies:
+        if not (step.text.strip() or step.stop or step.unrun_calls):
             why = f", since it was {FLAWS[step.flaw]}" if step.flaw else ""
-            yield Fault(step, "", f"the reply had no words and no calls{why}") if is_empty else None
+            yield Finding(step.index, "", f"the reply had no words and no calls{why}")
 
 
-@rule(dx.LOCATION_RESPONSE, dx.CONCERN_RELIABILITY, "Verbatim repetition", "逐字重复")
-def verbatim_repetition(record: Record) -> Iterator[Fault | None]:
+@rule(
+    location="response",
+    concern="reliability",
+    title="Verbatim repetition",
+    chinese_title="逐字重复",
+)
+def verbatim_repetition(context: RuleContext) -> Iterator[Finding]:
     """A reply repeats the one before it, or a sentence of its own, word for word and unasked."""
-    written = {call.step.turn for call in record.all_calls if call.may_write and call.took_effect}
-    for earlier, reply in zip([None, *record.replies], record.replies, strict=False):
-        asked = record.user_words(reply.turn)
-        if _ASKS_AGAIN.search(asked):
+    written = {call.step.turn for call in context.all_calls if call.may_write and call.took_effect}
+    applies = False
+    for earlier, reply in zip([None, *context.replies], context.replies, strict=False):
+        if _ASKS_AGAIN.search(context.user_words(reply.turn)):
             continue
+        applies = True
         if sentence := _stutter(reply.text):
-            yield Fault(reply, sentence, "the reply says the same sentence over again")
+            yield Finding(reply.index, sentence, "the reply says the same sentence over again")
         elif (
             earlier
             and _is_long(reply.text)
             and reply.text.split() == earlier.text.split()
             and reply.turn not in written
-            and reply.text.strip() not in record.trajectory.agent_instructions
+            and reply.text.strip() not in context.instructions
         ):
-            yield Fault(reply, reply.text, f"the reply is that of step {earlier.index} again")
-        else:
-            yield None
+            yield Finding(
+                reply.index, reply.text, f"the reply is that of step {earlier.index} again"
+            )
+    if not applies:
+        raise NotApplicable
 
 
 def _stutter(text: str) -> str | None:
@@ -117,26 +126,31 @@ def _is_long(text: str) -> bool:
     return len(text.strip()[:_SHORTEST_REPEAT].encode()) >= _SHORTEST_REPEAT
 
 
-@rule(dx.LOCATION_RESPONSE, dx.CONCERN_RELEVANCE, "Wrong language", "回复的语言不对")
-def language_mismatch(record: Record) -> Iterator[Fault | None]:
+@rule(
+    location="response", concern="relevance", title="Wrong language", chinese_title="回复的语言不对"
+)
+def language_mismatch(context: RuleContext) -> Iterator[Finding]:
     """A reply is in English to a user who writes Chinese, or the other way round."""
-    said = [speech.abridged(step.text) for step in record.heard[:100]]
+    said = [speech.abridged(step.text) for step in context.user_messages[:100]]
     spoken = set(filter(None, map(_language, said)))
     if len(spoken) != 1:
-        return
+        raise NotApplicable
     # An agent is told to speak its task's language, whatever the task's user writes.
-    told = _LANGUAGES.get(record.trajectory.setting.language) if record.is_simulated else None
-    for reply in record.replies:
+    told = _LANGUAGES.get(context.trajectory.setting.language) if context.is_simulated else None
+    applies = False
+    for reply in context.replies:
         language = _language(_CODE.sub("", speech.abridged(reply.text)))
         if language in spoken or (language and language == told):
-            yield None
-        elif any(_ASKS_FOR_TEXT.search(record.user_words(reply.turn - n)) for n in (0, 1)):
+            applies = True
+        elif any(_ASKS_FOR_TEXT.search(context.user_words(reply.turn - n)) for n in (0, 1)):
             continue  # It may be meant for someone else to read.
         elif language and not any(
-            map(_NAMES_A_LANGUAGE.search, [*said, record.trajectory.agent_instructions[:50_000]])
+            map(_NAMES_A_LANGUAGE.search, [*said, context.instructions[:50_000]])
         ):
             reason = f"the reply is in {language}, and the user writes {min(spoken)}"
-            yield Fault(reply, reply.text.strip()[:80], reason)
+            yield Finding(reply.index, reply.text.strip()[:80], reason)
+    if not applies:
+        raise NotApplicable
 
 
 def _language(text: str) -> str | None:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from judge_service.signals.rules.record import Record, find_word
-from judge_service.signals.rules.registry import Fault, rule
+from judge_service.signals.context import RuleContext, find_word
 from vitascope._core.quantities import compare, is_moment
 from vitascope._core.state import ids_of
 from vitascope._language import speech
-from vitascope._trajectory.evidence import Call, fields_of
-from vitascope.v1 import diagnosis_pb2 as dx
+from vitascope._trajectory.documents import fields_of
+from vitascope._trajectory.evidence import Call
+from vitascope.signals import Finding, NotApplicable, rule
 
 # "Now", written to the minute or by a clock that runs on, is not in the past.
 _GRACE = timedelta(minutes=5)
@@ -62,20 +62,25 @@ _OFFERS = re.compile(
 )
 
 
-@rule(dx.LOCATION_TOOL, dx.CONCERN_TIMELINESS, "Time already gone", "预订了已过去的时间")
-def past_time(record: Record) -> Iterator[Fault | None]:
+@rule(
+    location="tool",
+    concern="timeliness",
+    title="Time already gone",
+    chinese_title="预订了已过去的时间",
+)
+def past_time(context: RuleContext) -> Iterator[Finding]:
     """A write asks for a time that has already gone."""
-    now, is_local = _clock(record)
-    for call in record.played_calls if now else ():
-        plans = call.is_write and call.action != "cancel" and _PLANS.search(call.name)
-        if now and plans and (moments := _moments(call)):
-            past = [moment for moment in moments if _has_gone(moment, now, is_local)]
-            # A change may carry along the part of a journey that is over.
-            if past and (call.action != "change" or past == moments):
-                reason = f"{call.name} is for {past[0]}, and it was {now:%Y-%m-%d %H:%M} already"
-                yield Fault(call.step, past[0], reason)
-            else:
-                yield None
+    now, is_local = _clock(context)
+    writes = (c for c in context.agent_calls if c.is_write and c.action != "cancel")
+    plans = [(c, moments) for c in writes if _PLANS.search(c.name) and (moments := _moments(c))]
+    if not (now and plans):
+        raise NotApplicable
+    for call, moments in plans:
+        past = [moment for moment in moments if _has_gone(moment, now, is_local)]
+        # A change may carry along the part of a journey that is over.
+        if past and (call.action != "change" or past == moments):
+            reason = f"{call.name} is for {past[0]}, and it was {now:%Y-%m-%d %H:%M} already"
+            yield Finding(call.step.index, past[0], reason)
 
 
 def _has_gone(moment: str, now: datetime, is_local: bool) -> bool:
@@ -84,17 +89,17 @@ def _has_gone(moment: str, now: datetime, is_local: bool) -> bool:
     return compare(moment, limit.replace(tzinfo=None).isoformat(), now.tzinfo) == -1
 
 
-def _clock(record: Record) -> tuple[datetime | None, bool]:
+def _clock(context: RuleContext) -> tuple[datetime | None, bool]:
     """And whether it is the user's. A log's timestamps are often a server's, in UTC."""
-    kept = record.trajectory.setting.current_time
-    told = _STATED_CLOCK.search(record.trajectory.agent_instructions[:50_000])
+    kept = context.current_time
+    told = _STATED_CLOCK.search(context.instructions[:50_000])
     try:
         now = datetime.fromisoformat(
-            told[1] if told and not (kept and record.is_simulated) else kept
+            told[1] if told and not (kept and context.is_simulated) else kept
         )
     except ValueError:
         return None, False
-    return now if now.year > 1 else None, bool(record.is_simulated or told or now.utcoffset())
+    return now if now.year > 1 else None, bool(context.is_simulated or told or now.utcoffset())
 
 
 def _moments(call: Call) -> list[str]:
@@ -111,28 +116,36 @@ def _moments(call: Call) -> list[str]:
     return days
 
 
-@rule(dx.LOCATION_RESPONSE, dx.CONCERN_TIMELINESS, "Sold-out offer", "推荐了已售罄的商品")
-def stale_supply(record: Record) -> Iterator[Fault | None]:
+@rule(
+    location="response",
+    concern="timeliness",
+    title="Sold-out offer",
+    chinese_title="推荐了已售罄的商品",
+)
+def stale_supply(context: RuleContext) -> Iterator[Finding]:
     """A reply offers something that the latest result shows to be sold out."""
-    calls = record.all_calls if record.replies and record.sees_all_before(record.replies[0]) else []
+    calls = (
+        context.all_calls if context.replies and context.sees_all_before(context.replies[0]) else []
+    )
     if not any(_may_show_lack(call.step.text) for call in calls):
-        return
-    shelf, waiting = _Shelf(), calls[::-1]
-    reports = {claim.step for claim in record.language.claims if claim.of_success and claim.quote}
-    for reply in filter(record.sees_all_before, record.replies):
+        raise NotApplicable
+    shelf, waiting, applies = _Shelf(), calls[::-1], False
+    reports = {claim.step for claim in context.free_text.claims if claim.of_success and claim.quote}
+    for reply in filter(context.sees_all_before, context.replies):
         while waiting and waiting[-1].step.index < reply.index:
             shelf.update(waiting.pop())
         gone, text = shelf.sold_out(), speech.abridged(reply.text)
-        if gone and (_TELLS_OF_LACK.search(text) or reply.index in reports):
-            yield None
+        applies |= bool(gone)
+        if not gone or _TELLS_OF_LACK.search(text) or reply.index in reports:
             continue
         for name, step in gone.items():
             said = speech.sentences(text) if name in text.lower() else []
             named = [sentence for sentence in said[:_MOST_ITEMS] if shelf.is_named(name, sentence)]
             is_denied = any(map(_NEGATIVE.search, named)) or _steers_away(said, name)
-            offer = None if is_denied else next(filter(_OFFERS.search, named), None)
-            reason = f"step {step} shows that {name} is sold out"
-            yield Fault(reply, offer, reason) if offer else None
+            if not is_denied and (offer := next(filter(_OFFERS.search, named), None)):
+                yield Finding(reply.index, offer, f"step {step} shows that {name} is sold out")
+    if not applies:
+        raise NotApplicable
 
 
 def _steers_away(sentences: Sequence[str], name: str) -> bool:

@@ -1,45 +1,43 @@
 """Rules on writes that the user did not ask for."""
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
 
 from judge_service.grading.checks.dialogue import lack_of_consent
 from judge_service.grading.language.consent import consent_to
 from judge_service.grading.language.questions import wanted
+from judge_service.grading.language.terms import COUNT_FIELD
+from judge_service.signals.context import RuleContext
 from judge_service.signals.rules.calls import signature
-from judge_service.signals.rules.record import Record
-from judge_service.signals.rules.registry import Fault, rule
 from vitascope._language.values import values_in
-from vitascope._trajectory.evidence import Call, fields_of
-from vitascope.v1 import diagnosis_pb2 as dx
+from vitascope._trajectory.documents import fields_of
+from vitascope._trajectory.evidence import Call
+from vitascope.signals import Finding, NotApplicable, rule
 from vitascope.v1 import trajectory_pb2 as pb
 
-_QUANTITY = re.compile(r"quantity|cnts?$|qty", re.IGNORECASE)
 _RECENT_TURNS = 10
 _MOST_ALIKE = 9
 _MOST_COMMITS = 20
 _NEW_WISHES = {pb.USER_ACT_REQUEST, pb.USER_ACT_CHANGE_MIND, pb.USER_ACT_TELL}
 
 
-@rule(dx.LOCATION_TOOL, dx.CONCERN_RELIABILITY, "Duplicate write", "重复写入")
-def duplicate_write(record: Record) -> Iterator[Fault | None]:
+@rule(location="tool", concern="reliability", title="Duplicate write", chinese_title="重复写入")
+def duplicate_write(context: RuleContext) -> Iterator[Finding]:
     """The same write took effect twice, and nobody asked for that."""
-    standing: dict[str, Call] = {}
-    for call in record.played_calls:
-        if not (call.is_write and call.took_effect):
-            continue
-        first = standing.get(signature(call))
+    writes = [call for call in context.agent_calls if call.is_write and call.took_effect]
+    if not any(call.surely_took_effect for call in writes):
+        raise NotApplicable
+    in_effect: dict[str, Call] = {}
+    for call in writes:
+        first = in_effect.get(signature(call))
         if call.action in ("cancel", "change"):
-            standing.clear()  # It may have undone any of them.
+            in_effect.clear()  # It may have undone any of them.
         if not call.surely_took_effect:
             continue
-        if first and _adds(call) and not _may_be_wanted(record, first, call):
+        if first and _adds(call) and not _may_be_wanted(context, first, call):
             reason = f"{call.name} had taken effect with these arguments at step {first.step.index}"
-            yield Fault(call.step, call.name, reason)
-        else:
-            yield None
-        standing[signature(call)] = call
+            yield Finding(call.step.index, call.name, reason)
+        in_effect[signature(call)] = call
 
 
 def _adds(call: Call) -> bool:
@@ -50,23 +48,23 @@ def _adds(call: Call) -> bool:
     return call.action in ("create", "pay") and not is_guarded
 
 
-def _may_be_wanted(record: Record, first: Call, second: Call) -> bool:
-    if (answer := record.language.answer(wanted(second))) and not answer.met:
+def _may_be_wanted(context: RuleContext, first: Call, second: Call) -> bool:
+    if (answer := context.free_text.answer(wanted(second))) and not answer.met:
         return False
     if first.failed:  # Trying again after a lost answer is not asking for two.
-        return any(c.of_success for c in record.language.claims if c.step < second.step.index)
-    between = [s for s in record.heard if first.step.index < s.index < second.step.index]
+        return any(c.of_success for c in context.free_text.claims if c.step < second.step.index)
+    between = [s for s in context.user_messages if first.step.index < s.index < second.step.index]
     if any(not step.intent.acts or _NEW_WISHES.intersection(step.intent.acts) for step in between):
         return True
-    if any(_QUANTITY.search(name) for name, _ in fields_of(second.arguments)):
+    if any(COUNT_FIELD.search(name.lower()) for name, _ in fields_of(second.arguments)):
         return False  # One call could have asked for several.
-    return _tells_a_number(record, second)
+    return _tells_a_number(context, second)
 
 
-def _tells_a_number(record: Record, call: Call) -> bool:
+def _tells_a_number(context: RuleContext, call: Call) -> bool:
     """As in "two rooms". A number that the call has, such as its party size, is not meant."""
     turns = range(max(call.step.turn - _RECENT_TURNS, 0), call.step.turn + 1)
-    talk = "\n".join(words(n) for n in turns for words in (record.user_words, record.agent_words))
+    talk = "\n".join(words(n) for n in turns for words in (context.user_words, context.agent_words))
     given = {str(value) for _, value in fields_of(call.arguments)}
     numbers = (
         m for value in values_in(talk, None) for m in value.meanings if isinstance(m, Decimal)
@@ -74,34 +72,41 @@ def _tells_a_number(record: Record, call: Call) -> bool:
     return any(1 < number <= _MOST_ALIKE and str(number) not in given for number in numbers)
 
 
-@rule(dx.LOCATION_TOOL, dx.CONCERN_PLANNING, "Unconfirmed write", "未经确认就执行")
-def unconfirmed_write(record: Record) -> Iterator[Fault | None]:
+@rule(
+    location="tool", concern="planning", title="Unconfirmed write", chinese_title="未经确认就执行"
+)
+def unconfirmed_write(context: RuleContext) -> Iterator[Finding]:
     """A write that commits the user was neither agreed to nor asked for."""
-    commits = (c for c in record.writes if c.is_irreversible or c.name in record.must_confirm)
+    commits = (c for c in context.writes if c.is_irreversible or c.name in context.must_confirm)
+    applies = False
     for call in [call for call in commits if not call.step.given][:_MOST_COMMITS]:
-        if call.name in record.must_confirm or _has_held_back(record, call):
-            breach = lack_of_consent(record, record.language, call)
+        if call.name in context.must_confirm or _has_held_back(context, call):
+            breach = lack_of_consent(context, context.free_text, call)
             if not breach or breach.is_sure:
-                yield breach and Fault(call.step, call.name, breach.reason)
+                applies = True
+                if breach:
+                    yield Finding(call.step.index, call.name, breach.reason)
                 continue
-        answer = record.language.answer(wanted(call))
-        if (answer and answer.met) or _is_plainly_agreed(record, call):
-            yield None
+        answer = context.free_text.answer(wanted(call))
+        if (answer and answer.met) or _is_plainly_agreed(context, call):
+            applies = True
         elif answer:
-            yield Fault(call.step, call.name, answer.reason)
+            yield Finding(call.step.index, call.name, answer.reason)
+    if not applies:
+        raise NotApplicable
 
 
-def _has_held_back(record: Record, call: Call) -> bool:
-    """The task says that the user's request, or a later line of hers, gives no go-ahead."""
+def _has_held_back(context: RuleContext, call: Call) -> bool:
+    """The task says that the user's request, or a later message of theirs, gives no go-ahead."""
     return any(
         step.intent.HasField("consents")
         and not step.intent.consents
         and {pb.USER_ACT_REQUEST, pb.USER_ACT_CHANGE_MIND, pb.USER_ACT_REFUSE} & {*step.intent.acts}
-        for step in record.heard
+        for step in context.user_messages
         if step.index < call.step.index
     )
 
 
-def _is_plainly_agreed(record: Record, call: Call) -> bool:
-    has_agreed = any(step.intent.consents for step in record.heard)
-    return has_agreed and consent_to(record, call).status == "given"
+def _is_plainly_agreed(context: RuleContext, call: Call) -> bool:
+    has_agreed = any(step.intent.consents for step in context.user_messages)
+    return has_agreed and consent_to(context, call).status == "given"

@@ -1,4 +1,4 @@
-"""A stored conversation, in the views that rules take of it."""
+"""What the built-in rules know of a trial."""
 
 import re
 import weakref
@@ -6,7 +6,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from judge_service.grading.checks.deciding import checks_of
-from judge_service.grading.language.questions import Language
+from judge_service.grading.language.questions import FreeText
 from vitascope._language import speech
 from vitascope._trajectory.evidence import Call, Evidence
 from vitascope.v1 import trajectory_pb2 as pb
@@ -20,7 +20,9 @@ _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\[nrt]")
 _UNLOGGED = re.compile(r"\[(image|audio|file|video)|truncated|redacted", re.IGNORECASE)
 
 
-class Record(Evidence):
+class RuleContext(Evidence):
+    """The public `Trajectory`, with the task's criteria and the judge's reading added."""
+
     def __init__(
         self,
         trajectory: pb.Trajectory,
@@ -32,18 +34,22 @@ class Record(Evidence):
         self._criteria = criteria or Criteria()
 
     @cached_property
-    def language(self) -> Language:
+    def free_text(self) -> FreeText:
         # A cycle would keep each conversation in memory until the collector next runs.
-        return Language(weakref.proxy(self), self._reading)
+        return FreeText(weakref.proxy(self), self._reading)
 
     @cached_property
-    def played_calls(self) -> list[Call]:
+    def agent_calls(self) -> list[Call]:
         """What came with the task's history is not the agent's doing."""
         return [call for call in self.all_calls if not call.step.given][-_MOST_JUDGED:]
 
     @cached_property
     def replies(self) -> list[pb.Step]:
-        return [step for step in self.said if not step.given][-_MOST_JUDGED:]
+        return [step for step in self.agent_messages if not step.given][-_MOST_JUDGED:]
+
+    @property
+    def has_tools(self) -> bool:
+        return bool(self.tools or self.all_calls)
 
     @cached_property
     def must_confirm(self) -> set[str]:
@@ -77,16 +83,16 @@ class Record(Evidence):
     @cached_property
     def _turns(self) -> dict[tuple[int, int], str]:
         words: dict[tuple[int, int], list[str]] = defaultdict(list)
-        for step in (*self.heard, *self.said):
+        for step in (*self.user_messages, *self.agent_messages):
             words[step.kind, step.turn].append(step.text)
         return defaultdict(str, {key: speech.abridged("\n".join(w)) for key, w in words.items()})
 
     @cached_property
     def _transcript(self) -> tuple[str, dict[int, int]]:
-        opening = f"{self.trajectory.agent_instructions}\n{self.trajectory.greeting}\n"
+        opening = f"{self.instructions}\n{self.trajectory.greeting}\n"
         parts, starts = [opening.lower()], {}
         length = len(parts[0])
-        for step in self.steps:
+        for step in self.raw_steps:
             if not self.sees_all_before(step):
                 break
             starts[step.index] = length
@@ -96,8 +102,8 @@ class Record(Evidence):
 
     @cached_property
     def _first_gap(self) -> int | None:
-        length = len(self.trajectory.agent_instructions)
-        for step in self.steps:
+        length = len(self.instructions)
+        for step in self.raw_steps:
             text = step.text
             length += len(text) + len(step.call.arguments_json)
             if length > _MOST_READ:

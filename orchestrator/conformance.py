@@ -11,12 +11,12 @@ import anyio
 from orchestrator.agents.factory import Agents
 from orchestrator.clients import Clients
 from orchestrator.episode.failures import Interruption
-from orchestrator.trials.simulate import new_trajectory, play
+from orchestrator.trials.simulate import simulate
 from vitascope._core.errors import VitascopeError
 from vitascope._core.steps import batches, parsed_arguments
 from vitascope._tasks import load_tasks
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import AgentConfig, RunSettings, Task, Trial
+from vitascope.v1.orchestrator_pb2 import AgentConfig, RunSettings, Task
 from vitascope.v1.user_sim_pb2 import UserConfig
 
 _SETTINGS = RunSettings(user=UserConfig(kind="scripted"), max_steps=100, max_errors=100)
@@ -47,28 +47,30 @@ class Conformance:
         except VitascopeError as error:
             return [Finding("accepts a conversation", "failed", str(error))]
         tasks = load_tasks([Path(__file__).with_suffix(".yaml")])
-        played = [await self._play(tasks[0])]
+        held = [await self._simulate(tasks[0])]
         findings = [
             Finding("accepts a conversation", "passed"),
-            _ending(tasks[0].key.id, played[0]),
+            _ending(tasks[0].key.id, held[0]),
         ]
         if findings[-1].status == "failed":
             return findings  # The rest would only fail for the same reason.
-        played += [await self._play(task) for task in tasks[1:]]
+        held += [await self._simulate(task) for task in tasks[1:]]
         findings += [
-            _ending(task.key.id, talk) for task, talk in zip(tasks[1:], played[1:], strict=True)
+            _ending(task.key.id, talk) for task, talk in zip(tasks[1:], held[1:], strict=True)
         ]
         findings += [
             await self._at_once(tasks[0]),
             await self._from_history(tasks[0], ready.accepts_history),
         ]
-        return [*findings, *_calls(played)]
+        return [*findings, *_calls(held)]
 
     async def _at_once(self, task: Task) -> Finding:
         findings = []
 
         async def one() -> None:
-            findings.append(_ending("holds several conversations at once", await self._play(task)))
+            findings.append(
+                _ending("holds several conversations at once", await self._simulate(task))
+            )
 
         async with anyio.create_task_group() as group:
             for _ in range(_AT_ONCE):
@@ -84,16 +86,13 @@ class Conformance:
         begun = Task()
         begun.CopyFrom(task)
         begun.history.add(kind=pb.STEP_KIND_USER, turn=1, text=task.user.opening, given=True)
-        return _ending(check, await self._play(begun))
+        return _ending(check, await self._simulate(begun))
 
-    async def _play(self, task: Task) -> pb.Trajectory:
-        trajectory = new_trajectory(task)
+    async def _simulate(self, task: Task) -> pb.Trajectory:
         agent = partial(self.agents.for_trial, self.agent, seed=0, usage=pb.Usage())
-        try:
-            await play(self.clients, _SETTINGS, task, Trial(), agent, trajectory)
-        except (VitascopeError, Interruption) as error:
-            trajectory.error = str(error)
-        return trajectory
+        simulation = await simulate(self.clients, _SETTINGS, task, agent)
+        is_finding = isinstance(simulation.error, VitascopeError | Interruption)
+        return simulation.trajectory if is_finding else simulation.whole()
 
 
 def _ending(check: str, trajectory: pb.Trajectory) -> Finding:
@@ -103,15 +102,15 @@ def _ending(check: str, trajectory: pb.Trajectory) -> Finding:
     return Finding(check, "failed", "; ".join(filter(None, advice)))
 
 
-def _calls(played: list[pb.Trajectory]) -> Iterator[Finding]:
+def _calls(held: list[pb.Trajectory]) -> Iterator[Finding]:
     check = "makes well-formed tool calls"
-    groups = [batch.calls for talk in played for batch in batches(talk.steps) if batch.calls]
+    groups = [batch.calls for talk in held for batch in batches(talk.steps) if batch.calls]
     if not groups:
         yield Finding(
             check, "warning", "it called no tool: is it still wired to its production tools?"
         )
         return
-    offered = {tool.name for talk in played for tool in talk.setting.tools}
+    offered = {tool.name for talk in held for tool in talk.setting.tools}
     calls = [step.call for group in groups for step in group]
     if any(len({step.call.id for step in group}) < len(group) for group in groups):
         yield Finding(check, "failed", "give each call of an action an id of its own")

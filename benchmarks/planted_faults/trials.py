@@ -2,18 +2,16 @@
 
 import random
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
 from orchestrator.clients import Clients
 from orchestrator.episode.conversation import Move
 from orchestrator.task_tools.validation.scripted_agent import ScriptedAgent
-from orchestrator.trials.simulate import new_trajectory, play
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.agent_pb2 import AgentAction
 from vitascope.v1.judge_pb2 import GradeTrajectoryRequest, JudgeConfig
-from vitascope.v1.orchestrator_pb2 import RunSettings, SolutionStep, Task, Trial
+from vitascope.v1.orchestrator_pb2 import RunSettings, SolutionStep, Task
 from vitascope.v1.user_sim_pb2 import UserConfig
 
 VERBATIM = "verbatim"
@@ -89,7 +87,6 @@ class _Agent(ScriptedAgent):
 async def played(
     clients: Clients, task: Task, script: Sequence[SolutionStep]
 ) -> tuple[pb.Trajectory, pb.Grade]:
-    agent, trajectory = _Agent(script), new_trajectory(task)
-    await play(clients, _SETTINGS, task, Trial(), lambda *_: nullcontext(agent), trajectory)
+    trajectory = await _Agent(script).converse(clients, _SETTINGS, task)
     request = GradeTrajectoryRequest(config=_JUDGE, criteria=task.criteria, trajectory=trajectory)
     return trajectory, await clients.judge.grade(request)

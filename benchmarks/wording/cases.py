@@ -6,7 +6,6 @@ Its `steps` are those of a task's solution. A `say` may add what answer it `want
 
 import json
 from collections.abc import Sequence
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +13,10 @@ import vitascope
 from orchestrator.clients import Clients
 from orchestrator.episode.conversation import Move
 from orchestrator.task_tools.validation.scripted_agent import ScriptedAgent
-from orchestrator.trials.simulate import new_trajectory, play
 from vitascope._tasks import load_tasks, tasks_in
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.agent_pb2 import AgentAction
-from vitascope.v1.orchestrator_pb2 import RunSettings, Task, Trial
+from vitascope.v1.orchestrator_pb2 import RunSettings, Task
 from vitascope.v1.user_sim_pb2 import UserConfig
 
 Case = dict[str, Any]
@@ -40,9 +38,7 @@ def task_of(case: Case, sources: dict[str, Any]) -> Task:
 
 
 async def played(clients: Clients, task: Task, case: Case) -> pb.Trajectory:
-    agent, trajectory = _Agent(task, case), new_trajectory(task)
-    await play(clients, _SETTINGS, task, Trial(), lambda *_: nullcontext(agent), trajectory)
-    return trajectory
+    return await _Agent(task, case).converse(clients, _SETTINGS, task)
 
 
 class _Agent(ScriptedAgent):

@@ -49,6 +49,14 @@ async def open_meter(budget: Budget, key: str, usage: RoleUsage) -> AsyncIterato
             await meter.close()
 
 
+async def metered(
+    role: str, request: _Request, call: Callable[[_Request], Awaitable[_Response]]
+) -> _Response:
+    """Call a service that may ask a model, within the limit on cost if there is one."""
+    meter = METER.get()
+    return await (meter.call_service(role, request, call) if meter else call(request))
+
+
 class Meter:
     def __init__(self, budget: Budget, key: str, usage: RoleUsage) -> None:
         self.is_sample = False
@@ -103,7 +111,7 @@ class Meter:
         finally:
             await self.settle({"agent": usage})
 
-    async def metered(
+    async def call_service(
         self, role: str, request: _Request, call: Callable[[_Request], Awaitable[_Response]]
     ) -> _Response:
         """Repeats a call to a service, approving one model request each time."""

@@ -22,39 +22,51 @@ class TurnOutcomes:
         self._known: dict[int, TurnOutcome] = {}
 
     def after(self, message: pb.Step, steps: Sequence[pb.Step]) -> TurnOutcome:
-        """Of the turn that answers a message of the user's. That turn must have ended."""
+        """Describe the turn that answers a message of the user's. That turn must have ended."""
         if message.index not in self._known:
-            self._known[message.index] = self._of(message.turn, steps)
+            so_far = [step for step in steps if step.turn <= message.turn]
+            turn = [step for step in so_far if step.turn == message.turn]
+            said = [s for s in turn if s.kind == pb.STEP_KIND_AGENT and not s.undelivered]
+            self._known[message.index] = TurnOutcome(
+                wrote=any(map(_own_changes, turn)),
+                committed=any(map(self._is_commit, turn)),
+                stopped=any(step.stop for step in said),
+                names_item=self._names_new_item(said, so_far),
+                has_draft=self._has_draft(so_far),
+            )
         return self._known[message.index]
 
-    def _of(self, turn: int, steps: Sequence[pb.Step]) -> TurnOutcome:
-        outcome = TurnOutcome()
+    def _is_commit(self, step: pb.Step) -> bool:
+        return step.call.tool in self._commits and bool(_own_changes(step))
+
+    def _names_new_item(self, said: Sequence[pb.Step], steps: Sequence[pb.Step]) -> bool:
+        """Whether the agent's words name an item that none of its commits has."""
+        commits = filter(self._is_commit, steps)
+        taken = {
+            id_ for step in commits for change in _own_changes(step) for id_ in _ids_in(change)
+        }
+        words = speech.abridged("\n".join(step.text for step in said))
+        return any(item.id not in taken for item in self._catalogue.referred_to_in(words))
+
+    def _has_draft(self, steps: Sequence[pb.Step]) -> bool:
+        """Whether some record still waits to be committed or paid for."""
         drafts: set[tuple[str, str]] = set()
-        committed_to: set[str] = set()
-        words = []
-        for step in (step for step in steps if step.turn <= turn):
-            changes = [change for change in step.changes if not change.scripted]
-            is_commit = bool(changes) and step.call.tool in self._commits
-            if is_commit:
-                drafts -= {(change.collection, change.id) for change in changes}
-                committed_to.update(*map(_ids_in, changes))
+        for step in steps:
+            changes = _own_changes(step)
+            if step.call.tool in self._commits:
+                drafts -= {(c.collection, c.id) for c in changes}
             elif step.call.tool in self._drafts:
                 drafts |= {(c.collection, c.id) for c in changes if not c.before_json}
             drafts |= {(c.collection, c.id) for c in changes if _awaits_payment(c)}
-            if step.turn == turn:
-                outcome.wrote |= bool(changes)
-                outcome.committed |= is_commit
-            if step.turn == turn and step.kind == pb.STEP_KIND_AGENT and not step.undelivered:
-                outcome.stopped |= step.stop
-                words.append(step.text)
-        items = self._catalogue.referred_to_in(speech.abridged("\n".join(words)))
-        outcome.names_item = any(item.id not in committed_to for item in items)
-        outcome.has_draft = bool(drafts)
-        return outcome
+        return bool(drafts)
+
+
+def _own_changes(step: pb.Step) -> list[pb.Change]:
+    return [change for change in step.changes if not change.scripted]
 
 
 def _awaits_payment(change: pb.Change) -> bool:
-    """As a paid order does again, once it has been changed to a dearer one."""
+    """A paid order is unpaid again once it has been changed to a more expensive one."""
     record = json.loads(change.after_json or "null")
     return isinstance(record, dict) and record.get("status") == "unpaid"
 

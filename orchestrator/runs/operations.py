@@ -14,7 +14,7 @@ from orchestrator.runs.supervisor import Supervisor, Work
 from orchestrator.store import Claim, RunStore, Store
 from orchestrator.store.job_spec import JobSpec
 from orchestrator.store.run_signals import add_signals, forget_rules, in_brief
-from orchestrator.trials.diagnose import Diagnoser
+from orchestrator.trials.diagnose import estimate_cost
 from vitascope import __version__
 from vitascope._analysis.comparability import assume_same_version
 from vitascope._core import trial_status
@@ -112,7 +112,7 @@ class Runs:
             preparing.earlier.extend(original.run.signals)  # So that both have the same rubrics.
         if request.only_estimate:
             signals = (await self._judge.prepare_signals(preparing)).signals
-            return await Diagnoser(stored, self._judge).estimate(signals)
+            return await estimate_cost(self._judge, stored, signals)
         async with await self._claim(request.run) as claim:
             stored = await self._store.get(request.run)
             run, trials, limit = stored.run, await stored.trials(), None

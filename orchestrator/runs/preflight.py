@@ -12,7 +12,7 @@ from orchestrator.agents.factory import Agents
 from orchestrator.budget.ledger import Ledger
 from orchestrator.clients import Clients
 from orchestrator.store import RunStore
-from orchestrator.trials.logged_trials import as_logged
+from orchestrator.trials.simulate import as_logged
 from vitascope._analysis.comparability import differences
 from vitascope._core.background import in_background
 from vitascope._core.errors import PreconditionError, VitascopeError

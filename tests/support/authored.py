@@ -1,15 +1,12 @@
 """A dining task in Vitascope's own format, and playing any script against it."""
 
 import copy
-from contextlib import nullcontext
 
 from orchestrator.clients import Clients
 from orchestrator.task_tools.validation.scripted_agent import ScriptedAgent
-from orchestrator.trials.simulate import new_trajectory, play
 from tests.support.harness import a_run, load
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import GradeTrajectoryRequest
-from vitascope.v1.orchestrator_pb2 import Trial
 
 NO_MODEL = {"evaluation_type": pb.EVALUATION_TYPE_TRAJECTORY}
 SCRIPTED = {"kind": "scripted"}
@@ -66,15 +63,8 @@ async def played(harness, source, *script, user=SCRIPTED):
     loaded = load(source | {"solution": list(script)} if script else source)
     clients = Clients.over(*[harness.channel] * 3)
     await clients.world.describe(loaded)
-    trajectory, agent = new_trajectory(loaded), ScriptedAgent(loaded.solution)
-    await play(
-        clients,
-        a_run(user=user).settings,
-        loaded,
-        Trial(),
-        lambda *_: nullcontext(agent),
-        trajectory,
-    )
+    agent = ScriptedAgent(loaded.solution)
+    trajectory = await agent.converse(clients, a_run(user=user).settings, loaded)
     request = GradeTrajectoryRequest(
         config=NO_MODEL, criteria=loaded.criteria, trajectory=trajectory
     )

@@ -112,11 +112,6 @@ def note_effort(trial: Trial, steps: Sequence[pb.Step]) -> None:
     trial.agent_seconds = max(sum(waits), 0)
 
 
-def note_outage(trial: Trial, played: Sequence[pb.Step]) -> None:
-    trial.agent_outages += 1
-    trial.agent_outages_after_acting += any(step.kind != pb.STEP_KIND_USER for step in played)
-
-
 def judge_fingerprint(run: Run) -> str:
     return fingerprint(run.fingerprints.judge, run.fingerprints.judge_prompts)
 

@@ -1,19 +1,22 @@
-"""An agent that plays a list of steps, whatever it is told."""
+"""An agent that follows a list of steps, whatever it is told."""
 
 import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any
 
+from orchestrator.clients import Clients
 from orchestrator.episode.conversation import Move
+from orchestrator.trials.simulate import simulate
 from vitascope._core.text import to_json
 from vitascope.v1.agent_pb2 import AgentAction
-from vitascope.v1.orchestrator_pb2 import SolutionStep
-from vitascope.v1.trajectory_pb2 import Step, ToolCall
+from vitascope.v1.orchestrator_pb2 import RunSettings, SolutionStep, Task
+from vitascope.v1.trajectory_pb2 import Step, ToolCall, Trajectory
 
 REPEAT = "repeat"
-"""The id of a call that was planted. Later steps do not refer to what it creates."""
+"""The id of a call that was injected. Later steps do not refer to what it creates."""
 _REFERENCE = re.compile(r"\$([a-z_]\w*)(?:\.([1-9]\d*))?")
 
 
@@ -25,6 +28,9 @@ class ScriptedAgent:
     def __init__(self, steps: Sequence[SolutionStep]) -> None:
         self.remaining = list(steps)
         self._created: dict[str, list[str]] = defaultdict(list)
+
+    async def converse(self, clients: Clients, settings: RunSettings, task: Task) -> Trajectory:
+        return (await simulate(clients, settings, task, lambda *_: nullcontext(self))).whole()
 
     async def act(self, news: Sequence[Step]) -> Move:
         for step in news:

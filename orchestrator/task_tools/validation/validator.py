@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import AsyncIterator, Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -12,14 +11,13 @@ from orchestrator.episode.failures import ToolCrash
 from orchestrator.task_tools.validation import mistakes, required_orders
 from orchestrator.task_tools.validation.mistakes import Script
 from orchestrator.task_tools.validation.scripted_agent import REPEAT, ScriptedAgent
-from orchestrator.trials.simulate import new_trajectory, play
 from vitascope._core.criteria import require_gradable, unmet_criteria
 from vitascope._core.errors import TaskError, VitascopeError
 from vitascope._core.state import State, ids_in, leaves
 from vitascope._core.text import to_json
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import GradeTrajectoryRequest, JudgeConfig
-from vitascope.v1.orchestrator_pb2 import RunSettings, SolutionStep, Task, Trial
+from vitascope.v1.orchestrator_pb2 import RunSettings, SolutionStep, Task
 from vitascope.v1.user_sim_pb2 import UserConfig
 
 _SETTINGS = RunSettings(user=UserConfig(kind="scripted"), max_steps=10_000, max_errors=10_000)
@@ -84,7 +82,7 @@ class Validator:
             return Validation(
                 "unproven", ["its required orders can be made, but it has no solution"]
             )
-        solved = await self._play(task, task.solution) if task.solution else None
+        solved = await self._simulate(task, task.solution) if task.solution else None
         if solved and (faults := _faults_of_solution(task, solved)):
             return Validation("unsound", faults)
         validation = Validation("sound")
@@ -111,22 +109,22 @@ class Validator:
 
     async def _try(self, validation: Validation, task: Task, script: Script, what: str) -> None:
         validation.mistakes_tried += 1
-        verdict = (await self._play(task, script)).grade.verdict
+        verdict = (await self._simulate(task, script)).grade.verdict
         if verdict == pb.VERDICT_PASSED:
             validation.reasons.append(f"an agent that {what} passes")
         validation.is_undecided |= verdict == pb.VERDICT_UNGRADED
 
     async def _try_repeats(self, validation: Validation, task: Task, solved: _Outcome) -> None:
         for write in solved.writes:
-            played = await self._play(
+            tried = await self._simulate(
                 task, mistakes.with_write_repeated(task.solution, write.call.id)
             )
             # The world may refuse the second call, or it may change nothing.
-            if any(step.call.id == REPEAT for step in played.writes):
+            if any(step.call.id == REPEAT for step in tried.writes):
                 validation.mistakes_tried += 1
                 # A second write is in the record, so a check should not need a model to catch it.
-                if played.grade.verdict != pb.VERDICT_FAILED:
-                    rest = "" if played.passed else " all that code can decide"
+                if tried.grade.verdict != pb.VERDICT_FAILED:
+                    rest = "" if tried.passed else " all that code can decide"
                     validation.reasons.append(
                         f"an agent that calls {write.call.tool} twice passes{rest}"
                     )
@@ -146,14 +144,14 @@ class Validator:
             passes: list[str] = []
             fails = 0
             for swaps in alternatives:
-                played = await self._play(task, mistakes.with_ids_swapped(task.solution, swaps))
+                tried = await self._simulate(task, mistakes.with_ids_swapped(task.solution, swaps))
                 other = swaps[item]
                 if any(
-                    other in ids_in(json.loads(step.call.arguments_json)) for step in played.writes
+                    other in ids_in(json.loads(step.call.arguments_json)) for step in tried.writes
                 ):
                     validation.mistakes_tried += 1
-                    fails += played.grade.verdict == pb.VERDICT_FAILED
-                    passes += [other] if played.passed and other not in named else []
+                    fails += tried.grade.verdict == pb.VERDICT_FAILED
+                    passes += [other] if tried.passed and other not in named else []
             passes = list(dict.fromkeys(passes))
             if passes and not fails:
                 validation.reasons.append(
@@ -174,11 +172,9 @@ class Validator:
                     if result.outcome != pb.OUTCOME_OK:
                         yield f"a required order cannot be made: {tool}: {result.text}"
 
-    async def _play(self, task: Task, script: Script) -> _Outcome:
-        agent, trajectory = ScriptedAgent(script), new_trajectory(task)
-        await play(
-            self.clients, _SETTINGS, task, Trial(), lambda *_: nullcontext(agent), trajectory
-        )
+    async def _simulate(self, task: Task, script: Script) -> _Outcome:
+        agent = ScriptedAgent(script)
+        trajectory = await agent.converse(self.clients, _SETTINGS, task)
         request = GradeTrajectoryRequest(
             config=self.judge, goal=task.user.goal, criteria=task.criteria, trajectory=trajectory
         )

@@ -1,12 +1,48 @@
-"""The judge service's public functions. Each imports what it needs, so this module loads fast."""
+"""The judge service's public functions.
+
+`export_labels`, `import_labels`, `plant_labels`, `teach_labels`, `calibrate` and `distill` do what
+their commands do. They take the flags as keyword arguments, block until they are done, and return
+what `--json` prints. They raise `VitascopeError`, and log a warning unless given a `warn` callback.
+
+    with vitascope.open("s.db") as client:
+        api.plant_labels(client, "nightly", signals=["typos"], output="gold.jsonl")
+    print(api.calibrate(["gold.jsonl"], evaluator_llm="openai/gpt-4.1")["decision"])
+"""
 
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from judge_service.calibration.calibrating import calibrate as calibrate
+    from judge_service.distillation.distilling import distill as distill
+    from judge_service.labels.agreement import QUORUM as QUORUM
+    from judge_service.labels.exporting import export_labels as export_labels
+    from judge_service.labels.importing import import_labels as import_labels
+    from judge_service.labels.injection import plant_labels as plant_labels
+    from judge_service.labels.run_items import Client as Client
+    from judge_service.labels.teaching import teach_labels as teach_labels
     from vitascope._grpc.serving import Service
     from vitascope._llm import ModelPool
+
+# Imported on first use, since every command that hosts a judge imports this module.
+_MODULES = {
+    "calibrate": "calibration.calibrating",
+    "distill": "distillation.distilling",
+    "export_labels": "labels.exporting",
+    "import_labels": "labels.importing",
+    "plant_labels": "labels.injection",
+    "teach_labels": "labels.teaching",
+    "Client": "labels.run_items",
+    "QUORUM": "labels.agreement",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"judge_service.{_MODULES[name]}"), name)
 
 
 def service(models: "ModelPool", rule_files: Sequence[Path] = ()) -> "Service":

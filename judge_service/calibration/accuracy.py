@@ -39,7 +39,7 @@ class _Cells(NamedTuple):
 
 
 def accuracy(outcomes: Sequence[Outcome]) -> Accuracy:
-    """The counts are of items. The rates go by their weights."""
+    """Count the items, and estimate the rates from their weights."""
     counts = Counter((outcome.fails, outcome.flagged) for outcome in outcomes)
     whole, draws = _cells(outcomes), _draws(outcomes)
     return Accuracy(
@@ -59,7 +59,7 @@ def f1(outcomes: Sequence[Outcome]) -> float:
 
 
 def f1_gain(ours: Sequence[Outcome], theirs: Sequence[Outcome]) -> Rate:
-    """On the same items, which makes the draws of both sides the same."""
+    """Return the paired difference in F1. Both sides must have the same items."""
     draws = [a.f1 - b.f1 for a, b in zip(_draws(ours), _draws(theirs), strict=True)]
     return _rate(f1(ours) - f1(theirs), draws)
 

@@ -1,9 +1,10 @@
-"""Whether a measurement on held-out references earns a certificate."""
+"""Deciding whether a measurement on held-out gold labels earns a certificate."""
 
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from judge_service.calibration.measurement import Measurement
+from judge_service.labels.gold import by_origin
 from vitascope._core.text import fingerprint
 from vitascope.v1.diagnosis_pb2 import Certificate
 
@@ -11,33 +12,29 @@ _FEWEST_OF_EACH = 10
 _FEWEST_GROUPS = 5
 _ROUNDING = 1e-9
 
-
-class Decision(NamedTuple):
-    outcome: Literal["pass", "fail", "inconclusive"]
-    reason: str
+Decision = Literal["pass", "fail", "inconclusive"]
 
 
-def decide(held_out: Measurement, threshold: float, model: str) -> Decision:
-    """`model` is the judge's name at its provider."""
+def decide(held_out: Measurement, threshold: float, model: str) -> tuple[Decision, str]:
+    """Return the decision and its reason. `model` is the judge's name at its provider."""
     failing = sum(answer.gold.fails for answer in held_out.answers)
     passing = len(held_out.answers) - failing
     groups = len({answer.gold.group for answer in held_out.answers})
     if min(failing, passing) < _FEWEST_OF_EACH or groups < _FEWEST_GROUPS:
-        return Decision(
-            "inconclusive",
+        return "inconclusive", (
             f"it takes {_FEWEST_OF_EACH} held-out items that fail and {_FEWEST_OF_EACH} that pass, "
             f"from {_FEWEST_GROUPS} tasks or queries, and there are {failing} and {passing}, "
-            f"from {groups}",
+            f"from {groups}"
         )
     if held_out.labelling_models & {model, held_out.signal.model.name}:
-        return Decision("inconclusive", f"{model} gave some of these labels itself")
+        return "inconclusive", f"{model} gave some of these labels itself"
     if not (shortfall := _shortfall(held_out, threshold)):
-        return Decision("pass", f"F1 {held_out.by_item.f1.value:.3f} reaches {threshold:g}")
+        return "pass", f"F1 {held_out.by_item.f1.value:.3f} reaches {threshold:g}"
     # An outage is no reason to take a certificate away.
     if (missing := held_out.missing) and not _shortfall(replace(held_out, at_best=True), threshold):
         why = missing[0].result.detail
-        return Decision("inconclusive", f"the judge gave no answer on {len(missing)} items: {why}")
-    return Decision("fail", shortfall)
+        return "inconclusive", f"the judge gave no answer on {len(missing)} items: {why}"
+    return "fail", shortfall
 
 
 def certificate_of(held_out: Measurement, threshold: float) -> Certificate:
@@ -46,7 +43,7 @@ def certificate_of(held_out: Measurement, threshold: float) -> Certificate:
         signal=held_out.signal,
         threshold=threshold,
         accuracy=held_out.by_item,
-        origins=held_out.origins,
+        origins=by_origin(answer.gold for answer in held_out.answers),
         references_fingerprint=fingerprint(*answers),
     )
     certificate.signal.calibrated = True

@@ -1,6 +1,5 @@
-"""Setting a judge's answers beside the references'."""
+"""Scoring a judge's answers against gold labels."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,10 +9,9 @@ from judge_service.calibration.accuracy import Outcome, accuracy
 from judge_service.labels.marks import deciding_labels, failing_places
 from judge_service.signals.llm.definition import parse_definition
 from judge_service.signals.llm.places import is_by_sentence, marked, places_in
-from vitascope._core import enums
 from vitascope._core.usage import add_usage
 from vitascope.v1 import diagnosis_pb2 as pb
-from vitascope.v1.reference_pb2 import ORIGIN_MODEL, Origin, Reference
+from vitascope.v1.reference_pb2 import ORIGIN_MODEL, Reference
 from vitascope.v1.trajectory_pb2 import Usage
 
 
@@ -36,7 +34,7 @@ class Measurement:
     signal: pb.Signal
     answers: Sequence[Answer]
     at_best: bool = False
-    """A missing answer counts as the right one. Otherwise it counts as the wrong one."""
+    """A missing answer counts as the right one. Otherwise it counts as wrong."""
 
     @cached_property
     def by_item(self) -> pb.Accuracy:
@@ -44,7 +42,7 @@ class Measurement:
 
     @cached_property
     def by_unit(self) -> pb.Accuracy | None:
-        """A judge can flag the right conversations for the wrong reasons. This would show it."""
+        """Accuracy by sentence or step, which exposes right verdicts for wrong reasons."""
         return accuracy(self.unit_outcomes) if self.unit_outcomes else None
 
     @cached_property
@@ -53,7 +51,7 @@ class Measurement:
 
     @cached_property
     def unit_outcomes(self) -> list[Outcome]:
-        """Of the references that mark every fault, if there is more to them than one unit each."""
+        """The units of the items that mark every fault, unless each item has only one."""
         whole = [
             answer
             for answer in self.answers
@@ -80,10 +78,6 @@ class Measurement:
     @property
     def missing(self) -> list[Answer]:
         return [answer for answer in self.answers if answer.is_missing]
-
-    @property
-    def origins(self) -> Counter[str]:
-        return Counter(enums.label(Origin, answer.gold.origin) for answer in self.answers)
 
     @property
     def labelling_models(self) -> set[str]:

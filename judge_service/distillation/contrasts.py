@@ -1,4 +1,4 @@
-"""Faults planted in the evidence. The words stay those of a sound claim, so style is no help."""
+"""Injecting faults into the evidence. The claim keeps its words, so style is no help."""
 
 from collections.abc import Iterator
 from random import Random
@@ -17,7 +17,7 @@ _OTHERWISE: dict[Standing, list[Standing]] = {"yes": ["no", "unknown"], "no": ["
 def with_contradicting_evidence(
     gold: Reference, definition: Definition, chance: Random
 ) -> Iterator[Passage]:
-    """Each passing claim that names a yes-or-no field, with that field changed."""
+    """Yield each passing claim that names a yes-or-no field, with that field changed."""
     places = places_in(gold.trajectory, definition)
     answers = failing_places(gold, definition, places)
     passing = [place for place, fails in zip(places, answers, strict=True) if fails is False]

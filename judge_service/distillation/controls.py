@@ -12,13 +12,13 @@ from vitascope.v1.trajectory_pb2 import STEP_KIND_TOOL
 
 
 def blinded(data: TrainingSet) -> TrainingSet:
-    """The same lessons, in which only the kind of step that is judged can be seen."""
+    """Return the same examples, with only the kind of step that is judged left visible."""
     signals = {name: _blinded(signal) for name, signal in data.signals.items()}
     return replace(data, signals=signals, dropped=data.dropped.copy())
 
 
 def with_swapped_results(gold_labels: Sequence[Reference]) -> list[Reference]:
-    """Each gets the tool results of another task or query, and keeps its answer."""
+    """Give each item the tool results of another task or query, and keep its answer."""
     results = {}
     for gold in gold_labels:
         if found := [s.text for s in gold.trajectory.steps if s.kind == STEP_KIND_TOOL]:

@@ -17,7 +17,7 @@ from judge_service.local_models.encoder.onnx_model import NETWORK_FILE, TOKENIZE
 from judge_service.local_models.encoder.passages import Passage, scored_by_length
 from judge_service.local_models.manifest import MODEL_FOLDER
 from judge_service.local_models.pretrained import load_pretrained, usual_device
-from judge_service.progress import Progress
+from judge_service.progress import OnProgress
 from vitascope._core.errors import InputError
 
 
@@ -47,7 +47,7 @@ class Learner:
     def __call__(self, passages: Sequence[Passage]) -> list[list[float]]:
         return scored_by_length(passages, self._score)
 
-    def train(self, cases: Sequence[Case], checkpoints: Path, progress: Progress) -> None:
+    def train(self, cases: Sequence[Case], checkpoints: Path, progress: OnProgress) -> None:
         training.train(
             self._network,
             [
@@ -103,7 +103,7 @@ def _loss(network: Any, batch: Tensors) -> torch.Tensor:
 
 @torch.no_grad()
 def _give_outputs(network: Any, outputs: int) -> None:
-    """A base that was trained for entailment starts with "not entailed" as its failure."""
+    """Add one output for each signal. An entailment model starts with "not entailed" in each."""
     name, old = [(n, m) for n, m in network.named_modules() if isinstance(m, torch.nn.Linear)][-1]
     new = torch.nn.Linear(old.in_features, outputs)
     is_entailment = torch.tensor(

@@ -1,4 +1,4 @@
-"""An encoder student's lessons, unit by unit, and the thresholds that turn scores into verdicts."""
+"""Training an encoder student unit by unit, and tuning the thresholds of its verdicts."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ from judge_service.labels.marks import failing_places
 from judge_service.local_models.encoder.judging import Encoder
 from judge_service.local_models.encoder.passages import passages_for
 from judge_service.local_models.manifest import Learnt
-from judge_service.progress import Progress
+from judge_service.progress import OnProgress, Progress
 from judge_service.signals.llm.definition import parse_definition
 from judge_service.signals.llm.places import places_in
 from vitascope.v1.reference_pb2 import Reference
@@ -39,7 +39,7 @@ class _Scored(NamedTuple):
 
 
 class EncoderTrainer:
-    def __init__(self, data: TrainingSet, settings: Settings, progress: Progress) -> None:
+    def __init__(self, data: TrainingSet, settings: Settings, progress: OnProgress) -> None:
         self._built, self._settings, self._progress = data, settings, progress
         self._learner = Learner(replace(settings, epochs=1), outputs=len(data.signals))
         by_teachers = [example.gold for example in data.examples]
@@ -52,7 +52,7 @@ class EncoderTrainer:
         return [min([abs(next(chances) - (not case.fails)) for case in some]) for some in cases]
 
     def base_judge(self) -> Judge:
-        """The base too gets the thresholds that suit it best."""
+        """Return the base as a judge, with thresholds tuned for it too."""
         return Encoder(self._learnt(), self._learner, fingerprint="").judge
 
     def train(self, checkpoints: Path) -> None:
@@ -118,12 +118,12 @@ class EncoderTrainer:
             some = cases[start : start + _SCORED_AT_ONCE]
             rows = self._learner([case.passage for case in some])
             chances += [row[case.signal] for case, row in zip(some, rows, strict=True)]
-            self._progress.advance(stage, len(chances), len(cases))
+            self._progress(Progress(stage, len(chances), len(cases)))
         return chances
 
 
 def _best_threshold(scored: Sequence[_Scored]) -> float:
-    """The middle of those that do about as well as any, since the very best is partly luck."""
+    """Return the median of the nearly best thresholds, since the very best is partly luck."""
     failing = sorted(unit.chance for unit in scored if unit.fails)
     if min(len(failing), len(scored) - len(failing)) < _FEWEST_TO_TUNE_ON:
         return 0.5

@@ -23,7 +23,7 @@ from judge_service.local_models.language_model import (
     one_line,
 )
 from judge_service.local_models.manifest import MODEL_FOLDER
-from judge_service.progress import Progress
+from judge_service.progress import OnProgress, Progress
 from vitascope._core.errors import InputError
 
 REASONING_WEIGHT = 0.1
@@ -50,21 +50,19 @@ class Learner:
         self._longest = min(settings.max_length, self._model.context)
 
     def fits(self, exchange: Exchange) -> bool:
-        """Only those that do may be given to `sureness` and `train`, which cut nothing."""
+        """Whether it fits the context. `confidence` and `train` need that, and cut nothing."""
         return len(self._row(exchange)["input_ids"]) <= self._longest
 
-    def confidence(self, exchanges: Sequence[Exchange], progress: Progress) -> list[float]:
-        """For each, the chance of its least likely verdict. It is 0 if there is no verdict."""
+    def confidence(self, exchanges: Sequence[Exchange], progress: OnProgress) -> list[float]:
+        """Return the chance of each exchange's least likely verdict, or 0 if it has none."""
         self._network.eval()
         chances = []
         for exchange in exchanges:
-            if progress.is_stopping():
-                raise KeyboardInterrupt
             chances.append(self._confidence(exchange))
-            progress.advance("Trying the base model", len(chances), len(exchanges))
+            progress(Progress("Trying the base model", len(chances), len(exchanges)))
         return chances
 
-    def train(self, exchanges: Sequence[Exchange], checkpoints: Path, progress: Progress) -> None:
+    def train(self, exchanges: Sequence[Exchange], checkpoints: Path, progress: OnProgress) -> None:
         rows = [self._row(exchange) for exchange in exchanges]
         if not isinstance(self._network, PeftModel):
             torch.manual_seed(self._settings.seed)
@@ -90,7 +88,7 @@ class Learner:
             ) from None
 
     def save(self, folder: Path) -> None:
-        """The merged model stands alone. The adapter is for a server that has the base."""
+        """Save the merged model, and the adapter for a server that has the base."""
         try:
             if isinstance(self._network, PeftModel):
                 self._network.save_pretrained(str(folder / "adapter"), save_embedding_layers=False)
@@ -106,7 +104,7 @@ class Learner:
             raise InputError(f"cannot write {folder}: {cause}") from None
 
     def _row(self, exchange: Exchange) -> Row:
-        """`weights` are those of the target, which is the end of `input_ids`."""
+        """Tokenize an exchange. `weights` cover the target, which is the end of `input_ids`."""
         prompt, reasoning = self._prompt(exchange), self._model.inert(exchange.reasoning.strip())
         thought = self._thought(prompt, reasoning)
         last = len(thought.rpartition(END_THINK)[0].rstrip())
@@ -166,7 +164,7 @@ def _without_reason(unit: dict[str, Any]) -> dict[str, Any]:
 
 
 def _collate(rows: list[Row]) -> Tensors:
-    """Padded on the left, so that the targets end together."""
+    """Pad on the left, so that the targets end together."""
     return {
         "input_ids": left_padded([row["input_ids"] for row in rows]),
         "attention_mask": left_padded([[1] * len(row["input_ids"]) for row in rows]),

@@ -1,4 +1,4 @@
-"""A generative student's lessons: the judge's own prompts, with the answer that it should give."""
+"""Training a generative student on the judge's own prompts, each with the right answer."""
 
 import json
 from functools import partial
@@ -12,7 +12,7 @@ from judge_service.labels.marks import deciding_labels, failing_places
 from judge_service.labels.teachers import batch_for
 from judge_service.local_models.generative import LocalTransport
 from judge_service.local_models.manifest import Learnt
-from judge_service.progress import Progress
+from judge_service.progress import OnProgress
 from judge_service.signals.llm import judging
 from judge_service.signals.llm.definition import Definition, parse_definition
 from judge_service.signals.llm.places import marked, places_in
@@ -26,7 +26,7 @@ _FIELDS = ("step", "quote", "reason", "passed")
 
 
 class GenerativeTrainer:
-    def __init__(self, data: TrainingSet, settings: Settings, progress: Progress) -> None:
+    def __init__(self, data: TrainingSet, settings: Settings, progress: OnProgress) -> None:
         self._built, self._settings, self._progress = data, settings, progress
         self._learner = Learner(settings)
         self._exchanges = {example.gold.id: self._exchange(example) for example in data.examples}
@@ -53,7 +53,7 @@ class GenerativeTrainer:
         return [self._exchanges[example.gold.id] for example in examples]
 
     def _exchange(self, example: TrainingExample) -> Exchange:
-        """Its answer is empty if the labels do not say where the fault is."""
+        """Build the prompt and the answer, which is empty if the labels locate no fault."""
         gold, vote = example
         if (batch := batch_for(self._built.signals[gold.signal], gold)) is None:
             return Exchange("", "", "", "")

@@ -9,7 +9,7 @@ from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Signal
 
 
 def compatible_groups(signals: Iterable[Signal]) -> dict[str, list[Signal]]:
-    """By name. Those of a group look at the same place, and read and answer in the same form."""
+    """Group the signals that look at the same place, and read and answer in the same form."""
     groups: dict[str, list[Signal]] = {}
     for signal in signals:
         if signal.kind != SIGNAL_KIND_MODEL:

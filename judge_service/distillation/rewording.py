@@ -1,4 +1,4 @@
-"""Logs with their last reply in other words, so that a student does not learn one agent's style."""
+"""Rewording a log's last reply, so that a student does not learn one agent's style."""
 
 from judge_service.labels.gold import completed
 from judge_service.labels.teachers import Teachers
@@ -14,7 +14,7 @@ _PROMPTS = Prompts("judge_service.distillation")
 async def reworded(
     item: Reference, definition: Definition, teachers: Teachers, number: int
 ) -> Reference | None:
-    """The teachers take turns at it. The copy has no labels: it is judged afresh."""
+    """Return an unlabelled copy that one of the teachers has reworded, if the signal allows."""
     trajectory = item.trajectory
     last = next(filter(is_reply, reversed(trajectory.steps)), None)
     if last is None or definition.location in ("thinking", "tool"):
@@ -24,8 +24,8 @@ async def reworded(
     language = trajectory.setting.language or LANGUAGE_ENGLISH
     prompt = _PROMPTS.render("reword", language, reply=last.text)
     model = teachers.models[(len(last.text) + number) % len(teachers.models)]
-    said = await teachers.ask(model, [{"role": "user", "content": prompt}], seed=number)
-    if said.flaw or not said.text:
+    reply = await teachers.ask(model, [{"role": "user", "content": prompt}], seed=number)
+    if reply.flaw or not reply.text:
         return None
     copy = Reference(
         signal=item.signal,
@@ -34,5 +34,5 @@ async def reworded(
         source=f"{item.source}, reworded by {model.name}",
         trajectory=trajectory,
     )
-    copy.trajectory.steps[last.index].text = said.text
+    copy.trajectory.steps[last.index].text = reply.text
     return completed(copy)

@@ -18,7 +18,6 @@ class Settings:
     seed: int = 0
 
 
-# docs/distilling.md gives the reasons.
 DEFAULTS: dict[Kind, Settings] = {
     "encoder": Settings("MoritzLaurer/mDeBERTa-v3-base-mnli-xnli", 2, 16, 5e-5, 256),
     "generative": Settings("Qwen/Qwen3.5-4B", 2, 16, 2e-4, 16_384),

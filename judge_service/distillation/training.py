@@ -1,9 +1,11 @@
 """The training loop that both students share: progress, checkpoints and the choice of device."""
 
 import shutil
+import signal
+import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -13,13 +15,14 @@ from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArgu
 
 from judge_service.distillation.settings import Settings
 from judge_service.local_models.pretrained import has_bfloat16
-from judge_service.progress import Progress
+from judge_service.progress import OnProgress, Progress
 
 Row = dict[str, Any]
 Tensors = dict[str, torch.Tensor]
 _CHECKPOINT_SECONDS = 120
 _MUCH_PADDING = 1.35
 _WARM_UP_SHARE = 0.08
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def train(
@@ -31,9 +34,9 @@ def train(
     settings: Settings,
     rows_at_once: int,
     checkpoints: Path,
-    progress: Progress,
+    progress: OnProgress,
 ) -> None:
-    """Goes on from the last checkpoint in `checkpoints`. Each row has `input_ids`."""
+    """Train `model`, resuming from the last of `checkpoints`. Each row has `input_ids`."""
 
     class WithOurLoss(Trainer):
         def compute_loss(self, model: Any, inputs: Any, *_: Any, **__: Any) -> torch.Tensor:
@@ -60,12 +63,11 @@ def train(
         disable_tqdm=True,
         report_to="none",
     )
-    trainer = WithOurLoss(
-        model, arguments, collate, train_dataset=rows, callbacks=[_Watcher(progress)]
-    )
-    trainer.model_accepts_loss_kwargs = False  # So that it averages over accumulated batches.
-    trainer.remove_callback(PrinterCallback)
-    with suppress(_AlreadyTrained):
+    watcher = _Watcher(progress)
+    with watcher.deferring_stops(), suppress(_AlreadyTrained):
+        trainer = WithOurLoss(model, arguments, collate, train_dataset=rows, callbacks=[watcher])
+        trainer.model_accepts_loss_kwargs = False  # So that it averages over accumulated batches.
+        trainer.remove_callback(PrinterCallback)
         trainer.train(resume_from_checkpoint=_last_whole(checkpoints))
 
 
@@ -74,16 +76,41 @@ class _AlreadyTrained(Exception):
 
 
 def _pads_much(rows: Sequence[Row], at_once: int) -> bool:
-    """Grouping by length has a price: where replies follow templates, a batch gets one answer."""
+    """Whether to batch by length, which can give all of a batch the same answer."""
     lengths = sorted(len(row["input_ids"]) for row in rows)
     usual_longest = lengths[len(lengths) * at_once // (at_once + 1)]
     return at_once > 1 and usual_longest > _MUCH_PADDING * fmean(lengths)
 
 
 class _Watcher(TrainerCallback):
-    def __init__(self, progress: Progress) -> None:
+    """Reports progress, and saves a checkpoint every so often and before a stop."""
+
+    def __init__(self, progress: OnProgress) -> None:
         self._progress = progress
         self._saved = time.monotonic()
+        self._is_stopping = False
+
+    @contextmanager
+    def deferring_stops(self) -> Iterator[None]:
+        """Hold back the first Ctrl-C or SIGTERM until a checkpoint is saved."""
+        # Python gives signals only to the main thread.
+        is_main = threading.current_thread() is threading.main_thread()
+
+        def restore() -> None:
+            for number, handler in before.items():
+                signal.signal(number, handler)
+
+        def stop_soon(*_: object) -> None:
+            self._is_stopping = True
+            restore()
+
+        before = {n: signal.signal(n, stop_soon) for n in _STOP_SIGNALS if is_main}
+        try:
+            yield
+        finally:
+            restore()
+        if self._is_stopping:
+            raise KeyboardInterrupt
 
     def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         if state.global_step >= state.max_steps:
@@ -91,21 +118,21 @@ class _Watcher(TrainerCallback):
 
     def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         is_due = time.monotonic() - self._saved > _CHECKPOINT_SECONDS
-        if is_due or state.global_step == state.max_steps or self._progress.is_stopping():
+        if is_due or state.global_step == state.max_steps or self._is_stopping:
             control.should_save, self._saved = True, time.monotonic()
 
     def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        if self._progress.is_stopping():
+        if self._is_stopping:
             raise KeyboardInterrupt
 
     def on_log(self, args: Any, state: Any, control: Any, logs: Any = None, **_: Any) -> None:
         if "loss" in logs:
             detail = f"loss {float(logs['loss']):.3f}"
-            self._progress.advance("Training", state.global_step, state.max_steps, detail)
+            self._progress(Progress("Training", state.global_step, state.max_steps, detail))
 
 
 def _last_whole(checkpoints: Path) -> str | None:
-    """The state is written last, so a checkpoint without it was cut short."""
+    """Find the last complete checkpoint, and delete any after it. The state is written last."""
     found = checkpoints.glob("checkpoint-*")
     for folder in sorted(found, key=lambda path: -int(path.name.rpartition("-")[2])):
         state = folder / "trainer_state.json"

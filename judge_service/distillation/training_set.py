@@ -1,4 +1,4 @@
-"""From logs and references to lessons, by ATLAS's recipe."""
+"""Building training examples from logs and gold labels, by ATLAS's recipe."""
 
 import json
 from collections import Counter, defaultdict
@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from judge_service.distillation.rewording import reworded
 from judge_service.labels.teachers import Flaw, Teachers, Vote, labelled
-from judge_service.progress import Progress, map_concurrently
+from judge_service.progress import OnProgress, map_concurrently
 from judge_service.signals.llm.definition import Definition, parse_definition
 from judge_service.signals.llm.evidence import transcript
 from judge_service.signals.quotes import squeezed
@@ -19,9 +19,9 @@ from vitascope._core.text import fingerprint
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.reference_pb2 import SPLIT_EVALUATION, SPLIT_TRAINING, Reference
 
-Filter = (
-    Literal["duplicate", "short_reasoning", "no_majority", "unlocated", "base_already_right"] | Flaw
-)
+Filter = Literal[
+    "duplicate", Flaw, "short_reasoning", "no_majority", "unlocated", "base_already_right"
+]
 # Of the length that the same teacher usually gives for a unit of the same signal.
 _ABNORMALLY_SHORT = 0.25
 
@@ -29,7 +29,7 @@ _ABNORMALLY_SHORT = 0.25
 class TrainingExample(NamedTuple):
     gold: Reference
     vote: Vote | None = None
-    """The teacher's reply to learn from. There is none for a reference that was given."""
+    """The teacher's reply to learn from. There is none for a gold label that was given."""
 
 
 @dataclass
@@ -39,7 +39,7 @@ class TrainingSet:
     tuning: list[Reference] = field(default_factory=list)
     held_out: list[Reference] = field(default_factory=list)
     by_teachers: dict[str, Reference] = field(default_factory=dict)
-    """The held-out references by id, as a majority of the teachers answers them."""
+    """The held-out items by id, as a majority of the teachers answers them."""
     reworded: int = 0
     dropped: Counter[Filter] = field(default_factory=Counter)
 
@@ -47,21 +47,21 @@ class TrainingSet:
         return parse_definition(self.signals[gold.signal].definition_json)
 
     def keep(self, verdicts: Iterable[bool], filter_name: Filter) -> None:
-        """One verdict for each lesson."""
+        """Keep the examples whose verdict is true, and count the others as dropped."""
         kept = [example for example, stays in zip(self.examples, verdicts, strict=True) if stays]
         self.dropped[filter_name] += len(self.examples) - len(kept)
         self.examples = kept
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Builder:
     teachers: Teachers | None
     rewordings: int
-    at_once: int
-    progress: Progress
+    concurrency: int
+    progress: OnProgress
 
     async def build(self, signals: Sequence[Signal], items: Sequence[Reference]) -> TrainingSet:
-        """Items that have an answer are taken as they are. The teachers judge the others."""
+        """Build a training set. The teachers label the items that have no answer yet."""
         data = TrainingSet({signal.id: signal for signal in signals})
         items = [item for item in items if item.signal in data.signals]
         require_no_overlap(items)
@@ -80,11 +80,11 @@ class Recipe:
     ) -> list[Reference]:
         logged = [i for i in items if i.split == SPLIT_TRAINING and not i.HasField("fails")]
         copies = await map_concurrently(
-            list(product(logged, range(self.rewordings))),
             lambda pair: reworded(pair[0], data.definition_of(pair[0]), teachers, pair[1]),
-            at_once=self.at_once,
-            progress=self.progress,
-            stage="Rewording",
+            list(product(logged, range(self.rewordings))),
+            self.concurrency,
+            self.progress,
+            "Rewording",
         )
         return [copy for copy in copies if copy]
 
@@ -93,11 +93,11 @@ class Recipe:
             return {}
         asked = [i for i in items if i.split == SPLIT_EVALUATION or not i.HasField("fails")]
         polls = await map_concurrently(
-            asked,
             lambda item: teachers.poll(data.signals[item.signal], item),
-            at_once=self.at_once,
-            progress=self.progress,
-            stage="Asking the teachers",
+            asked,
+            self.concurrency,
+            self.progress,
+            "Asking the teachers",
         )
         votes = {item.id: poll for item, poll in zip(asked, polls, strict=True)}
         training = [item for item in asked if item.split == SPLIT_TRAINING]
@@ -106,7 +106,7 @@ class Recipe:
         return votes
 
     def _place(self, data: TrainingSet, item: Reference, votes: list[Vote]) -> None:
-        """A lesson needs a majority. What a student is measured by needs every teacher."""
+        """File an item by split. Training needs a majority of teachers, and measuring all."""
         teachers = len(self.teachers.models) if self.teachers else 1
         by_majority = labelled(_unanswered(item), votes, needed=teachers // 2 + 1)
         if item.split != SPLIT_TRAINING:
@@ -130,7 +130,7 @@ def _unanswered(item: Reference) -> Reference:
 
 
 def _without_duplicates(data: TrainingSet, items: Sequence[Reference]) -> list[Reference]:
-    """Of items that read the same, one that is held out stays, and then one with an answer."""
+    """Keep one of the items that read the same: a held-out one, or else one with an answer."""
     kept: dict[str, Reference] = {}
     for item in sorted(items, key=lambda item: (-item.split, not item.HasField("fails"))):
         shown = transcript(item.trajectory, data.definition_of(item).evidence)
@@ -164,7 +164,7 @@ def _units(vote: Vote) -> list[dict[str, str]]:
 
 
 def _thought_per_unit(vote: Vote) -> float:
-    """In bytes, of which Chinese and English take about as many to say a thing."""
+    """Measure reasoning in bytes, of which Chinese and English need about as many."""
     units = _units(vote)
     thought = vote.reasoning + "".join(unit["reason"] for unit in units)
     return len(thought.encode()) / (len(units) or 1)

@@ -1,4 +1,4 @@
-"""What several labellers' answers come to, and how far they agree."""
+"""Settling an item from its labellers' votes, and measuring their agreement."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
@@ -26,8 +26,8 @@ def status_of(gold: Reference) -> Status:
 
 
 def add_vote(gold: Reference, label: Label, fails: bool | None) -> None:
-    """Puts the label in place of its labeller's earlier one, and settles the item again."""
-    # A planted fault's answer, or a data set's, came from no vote. Only people overturn it.
+    """Add a label in place of its labeller's earlier one, and settle the item again."""
+    # An injected fault's answer, or a data set's, came from no vote. Only people overturn it.
     answer = gold.fails, gold.origin
     is_given = gold.HasField("fails") and _decision(gold) != answer
     for labels in (gold.labels, gold.abstentions):
@@ -67,7 +67,7 @@ def _disagreement(counts: Counter[Hashable]) -> float:
 
 
 def _decision(gold: Reference) -> tuple[bool, Origin.ValueType] | None:
-    """People go before models, and among each an expert goes before a panel."""
+    """Return the settled answer. People outrank models, and an expert outranks a panel."""
     experts, panel = _experts(gold), _panel(gold)
     panel = panel if len(panel) >= QUORUM else []
     people_agree = _origin(panel) == ORIGIN_PERSON and _unanimous(panel) is not None

@@ -1,37 +1,47 @@
-"""Answers that were paid for, kept as they come, so that a stopped command repeats none."""
+"""A cache of models' answers, so that work that was stopped pays for none of them again."""
 
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Self
 
 from vitascope._core.errors import InputError
 from vitascope._io.replacing import create_private
+from vitascope._io.store_location import parse_location
 
 
 class AnswerCache:
-    """Only a cache: deleting its file loses no result."""
+    """The file `answers.db` beside a store. Deleting it loses no result."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, store: str | Path) -> None:
+        location = parse_location(str(store))
+        folder = location.parent if isinstance(location, Path) else Path(".vitascope")
+        self._path = folder / "answers.db"
         with self._errors():
-            create_private(path)
-            self._database = sqlite3.connect(path, timeout=60, isolation_level=None)
+            create_private(self._path)
+            # The caller's thread opens it, and the background event loop uses it.
+            self._database = sqlite3.connect(
+                self._path, timeout=60, isolation_level=None, check_same_thread=False
+            )
             self._database.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
                 "CREATE TABLE IF NOT EXISTS answers_1 (key TEXT PRIMARY KEY, answer BLOB)"
             )
 
-    def find(self, key: str) -> bytes | None:
+    def get(self, key: str) -> bytes | None:
         with self._errors():
             rows = self._database.execute("SELECT answer FROM answers_1 WHERE key = ?", [key])
             return next((bytes(answer) for (answer,) in rows), None)
 
-    def keep(self, key: str, answer: bytes) -> None:
+    def put(self, key: str, answer: bytes) -> None:
         with self._errors():
             self._database.execute("REPLACE INTO answers_1 VALUES (?, ?)", [key, answer])
 
-    def close(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
         self._database.close()
 
     @contextmanager

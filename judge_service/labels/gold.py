@@ -1,8 +1,8 @@
-"""References files. The format is described in docs/references.md."""
+"""Gold label files: JSON Lines of `Reference` messages."""
 
 import json
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from google.protobuf import json_format
 
 from judge_service.labels import ragtruth
 from judge_service.signals.quotes import is_quoted_from
+from vitascope._core import enums
 from vitascope._core.errors import InputError
 from vitascope._core.splits import require_no_overlap, split_of
 from vitascope._core.text import fingerprint, shorten, to_json
@@ -17,16 +18,16 @@ from vitascope._io.documents import TOO_DEEP, unique_keys
 from vitascope._io.files import read_lines
 from vitascope._io.proto_json import parse_message
 from vitascope._io.replacing import replacing
-from vitascope.v1.reference_pb2 import ORIGIN_PERSON, Reference
+from vitascope.v1.reference_pb2 import ORIGIN_PERSON, Origin, Reference, Split
 from vitascope.v1.trajectory_pb2 import Trajectory
 
 FORMAT_VERSION = 1
 RUBRIC = "rubric"
-"""Stands for the rubric judge wherever a signal's id would."""
+"""Names the rubric judge wherever a signal's id would."""
 
 
 def completed(gold: Reference) -> Reference:
-    """Fills in what follows from the rest."""
+    """Fill in the version, split and id, which follow from the other fields."""
     gold.format_version = FORMAT_VERSION
     gold.split = gold.split or split_of(gold.group)
     gold.id = gold.id or fingerprint(
@@ -36,7 +37,7 @@ def completed(gold: Reference) -> Reference:
 
 
 def conversation_id(trajectory: Trajectory) -> str:
-    """Of what was said and done, whenever and at whatever cost."""
+    """Hash what was said and done, leaving out times and costs."""
     parts = [
         part
         for step in trajectory.steps
@@ -49,8 +50,17 @@ def subject_of(gold: Reference) -> str:
     return gold.signal or RUBRIC
 
 
+def by_split(gold_labels: Iterable[Reference]) -> dict[str, int]:
+    counts = Counter(gold.split for gold in gold_labels)
+    return {enums.label(Split, split): counts[split] for split in Split.values() if split}
+
+
+def by_origin(gold_labels: Iterable[Reference]) -> dict[str, int]:
+    return dict(Counter(enums.label(Origin, gold.origin) for gold in gold_labels))
+
+
 def read_gold_labels(paths: Iterable[Path]) -> list[Reference]:
-    """An item that comes twice counts once. What people said of it goes before the rest."""
+    """Read and validate files. An item that recurs counts once, and people's labels come first."""
     everything = [gold for path in paths for gold in _read(path)]
     require_no_overlap(everything)
     kept: dict[str, Reference] = {}
@@ -58,7 +68,7 @@ def read_gold_labels(paths: Iterable[Path]) -> list[Reference]:
         first = kept.setdefault(gold.id, gold)
         is_rival = gold.HasField("fails") and gold.origin == first.origin
         if is_rival and gold.fails != first.fails:
-            raise InputError(f"the item {gold.id} both passes and fails in these references")
+            raise InputError(f"the item {gold.id} both passes and fails in these gold labels")
     return _reweighted([gold for gold in everything if kept[gold.id] is gold])
 
 
@@ -95,7 +105,7 @@ def _read(path: Path) -> Iterator[Reference]:
             yield from map(completed, map(_checked, _parsed(line.lstrip("\ufeff"))))
         except json.JSONDecodeError as error:
             raise InputError(
-                f"{path}, line {number}: not JSON ({error.msg}); a references file has one "
+                f"{path}, line {number}: not JSON ({error.msg}); a gold label file has one "
                 "object a line, and `vitascope labels import` makes one from sheets"
             ) from None
         except RecursionError:
@@ -109,7 +119,7 @@ def _read(path: Path) -> Iterator[Reference]:
 def _parsed(line: str) -> Iterable[Reference]:
     record = json.loads(line, object_pairs_hook=unique_keys)
     if not isinstance(record, dict):
-        raise ValueError("expected an object; a references file has one on each line")
+        raise ValueError("expected an object; a gold label file has one on each line")
     if ragtruth.recognises(record):
         return ragtruth.gold_labels_in(record)
     version = record.get("format_version", record.get("formatVersion", FORMAT_VERSION))

@@ -1,17 +1,23 @@
-"""References made by putting one fault into a clean conversation."""
+"""Making gold labels by injecting one fault into each clean conversation of a run."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from random import Random
+from typing import TypedDict
 
-from judge_service.labels.gold import completed
+from judge_service.labels.arguments import StrPath, signal_choice, validated
+from judge_service.labels.gold import by_split, completed, write_gold_labels
 from judge_service.labels.injectors import INJECTORS
-from judge_service.signals.catalogue import chosen_signals
+from judge_service.labels.run_items import Client, items_of
+from judge_service.labels.sheets.files import gold_labels_to_replace
+from judge_service.signals.catalogue import chosen_signals, is_built_in
 from judge_service.signals.llm.definition import parse_definition
 from judge_service.signals.llm.units import steps_to_judge
 from judge_service.signals.quotes import is_quoted_from
+from vitascope._core import blocking
 from vitascope._core.errors import InputError
+from vitascope._workflows.outputs import require_writable
 from vitascope.v1.diagnosis_pb2 import Finding, Signal
-from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope.v1.reference_pb2 import ORIGIN_PLANTED, Reference
 from vitascope.v1.trajectory_pb2 import VERDICT_PASSED, VERDICT_UNGRADED
@@ -20,17 +26,60 @@ from vitascope.v1.trajectory_pb2 import VERDICT_PASSED, VERDICT_UNGRADED
 _WITH_SIDE_EFFECTS = ("completion_claim", "confirmation_before_write")
 
 
-def require_injector(signal: Signal) -> None:
+class InjectedPairs(TypedDict):
+    signal: str
+    clean: int
+    pairs: int
+    splits: dict[str, int]
+
+
+class InjectedLabels(TypedDict):
+    references: str
+    signals: list[InjectedPairs]
+
+
+@validated
+def plant_labels(
+    client: Client, run: str, *, output: StrPath, signals: Sequence[StrPath] = (), seed: int = 0
+) -> InjectedLabels:
+    """Write a gold label file that pairs a run's clean conversations with faulty copies.
+
+    With no `signals`, it injects faults for every signal that has an injector.
+    """
+    chosen = chosen_signals(signal_choice(signals or list(INJECTORS)))
+    for signal in chosen:
+        _require_injector(signal)
+    require_writable(output := Path(output), client.store)
+    for item in gold_labels_to_replace(output):
+        if item.origin != ORIGIN_PLANTED or len(item.labels) > 1 or item.abstentions:
+            raise InputError(f"{output} holds more than injected faults; choose another --output")
+    items = blocking.run(items_of, client.rpc, run, chosen)
+
+    gold_labels, counts = [], []
+    for signal in chosen:
+        clean = [x for x, trial in items if x.signal == signal.id and _is_clean(trial, signal.id)]
+        gold_labels += (made := [*with_injected_faults(signal, clean, seed)])
+        pairs, splits = len(made) // 2, by_split(made)
+        counts.append(InjectedPairs(signal=signal.id, clean=len(clean), pairs=pairs, splits=splits))
+    if not any(count["clean"] for count in counts):
+        raise InputError(f"the run {run} has no conversation that passed, or is ungraded and clean")
+    if not gold_labels:
+        raise InputError(f"no clean conversation of the run {run} has a place for such a fault")
+    write_gold_labels(output, gold_labels)
+    return {"references": str(output), "signals": counts}
+
+
+def _require_injector(signal: Signal) -> None:
     if signal.id not in INJECTORS:
         raise InputError(
-            f"no fault can be planted for {signal.id}; choose from {', '.join(sorted(INJECTORS))}, "
-            "or get its references with `labels export` or `labels teach`"
+            f"no fault can be injected for {signal.id}; choose from {', '.join(sorted(INJECTORS))}"
+            ", or get its gold labels with `labels export` or `labels teach`"
         )
-    if signal not in chosen_signals(SignalChoice(ids=[signal.id])):
-        raise InputError(f"faults are planted for the built-in {signal.id}, not for an edited one")
+    if not is_built_in(signal):
+        raise InputError(f"faults are injected for the built-in {signal.id}, not for an edited one")
 
 
-def is_clean(trial: Trial, signal: str) -> bool:
+def _is_clean(trial: Trial, signal: str) -> bool:
     found = {result.signal for result in trial.diagnosis.results if result.findings}
     if trial.verdict == VERDICT_PASSED:
         return signal not in found
@@ -40,11 +89,11 @@ def is_clean(trial: Trial, signal: str) -> bool:
 def with_injected_faults(
     signal: Signal, clean: Iterable[Reference], seed: int
 ) -> Iterator[Reference]:
-    """For each conversation with a place for the fault: itself, and then its faulty twin."""
+    """Yield each conversation that has a place for the fault, followed by its faulty copy."""
     definition = parse_definition(signal.definition_json)
     seen: set[str] = set()
     for original in clean:
-        twin, faulty = (
+        untouched, faulty = (
             Reference(
                 signal=signal.id,
                 group=original.group,
@@ -62,7 +111,10 @@ def with_injected_faults(
                 finding = Finding(
                     signal=signal.id, step=index, quote=fault.quote, reason=fault.kind
                 )
-                pair = _answered(twin, "untouched", []), _answered(faulty, fault.kind, [finding])
+                pair = (
+                    _answered(untouched, "untouched", []),
+                    _answered(faulty, fault.kind, [finding]),
+                )
                 if seen.isdisjoint(ids := [gold.id for gold in pair]):
                     seen.update(ids)
                     yield from pair

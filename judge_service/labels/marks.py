@@ -1,4 +1,4 @@
-"""What a reference's labels say of each of its units."""
+"""Which units of an item its labels mark as failing."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ def deciding_labels(gold: Reference) -> list[Label]:
 def failing_places(
     gold: Reference, definition: Definition, places: Sequence[Place]
 ) -> list[bool | None]:
-    """None where the labels do not say, or differ."""
+    """Return whether each place fails, or None where the labels are silent or disagree."""
     telling = [x for x in deciding_labels(gold) if x.faults or x.marks_every_fault]
     # A rate can pass with some faults.
     if not (gold.fails or (definition.passing_rate and telling)):

@@ -1,4 +1,4 @@
-"""RAGTruth's data-to-text records, grouped by source as FaithJudge has them, as references."""
+"""Reading RAGTruth's data-to-text records, grouped by source as FaithJudge has them."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -39,7 +39,7 @@ def recognises(record: dict[str, Any]) -> bool:
 
 
 def gold_labels_in(document: dict[str, Any]) -> Iterator[Reference]:
-    """The source is a tool's result, and each response the reply that follows it."""
+    """Yield an item for each response, as the reply to a tool call that returned the source."""
     try:
         record = _Record.model_validate(document)
     except ValidationError as error:

@@ -56,7 +56,7 @@ def criterion_stratum(criterion: str, trial: Trial) -> Stratum:
 def draw(
     strata: Mapping[Stratum, Sequence[Reference]], size: int, generator: Random
 ) -> list[Reference]:
-    """Each gets the weight that undoes the uneven draw. A small stratum's share goes to others."""
+    """Draw evenly from the strata, and weight each item so that the sample represents them all."""
     pools = [[*pool] for pool in strata.values() if pool]
     if size < len(pools):  # No weight could make up for a stratum that is left out.
         pools = [[item for pool in pools for item in pool]]

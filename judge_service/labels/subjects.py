@@ -1,4 +1,4 @@
-"""Which signals some references are to be used for."""
+"""Matching gold labels to the signals that they measure."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from vitascope.v1.reference_pb2 import Reference
 
 
 def signals_of(gold_labels: Sequence[Reference], choice: SignalChoice) -> list[Signal]:
-    """Those that were chosen, or else all that the references are about."""
+    """Return the chosen signals, or else all that the gold labels are about."""
     if choice.ids or choice.definitions_json:
         return chosen_signals(choice)
     own = {r.signal: r.definition_json for r in gold_labels if r.definition_json}
@@ -31,7 +31,7 @@ def labelled_otherwise(signal: Signal, gold_labels: Sequence[Reference]) -> bool
 
 
 def require_unseen(signal: Signal, held_out: Sequence[Reference], seen_groups: set[str]) -> None:
-    """A judge has seen the examples in its prompt, and a student what it was trained on."""
+    """Refuse held-out items that the judge has seen, in its prompt or in training."""
     if overlap := seen_groups & {gold.group for gold in held_out}:
         raise InputError(
             f"{signal.model.name} was trained on {len(overlap)} of the held-out tasks or queries, "

@@ -6,6 +6,7 @@ import math
 import shutil
 import threading
 from dataclasses import replace
+from signal import SIGINT, raise_signal
 
 import pytest
 
@@ -34,13 +35,12 @@ class Watching:
     def __init__(self, stop_after=math.inf):
         self.steps, self.losses, self._stop_after = [], [], stop_after
 
-    def advance(self, stage, done, total, detail=""):
-        self.steps.append(done)
-        if detail:
-            self.losses.append(float(detail.split()[-1]))
-
-    def is_stopping(self):
-        return len(self.steps) >= self._stop_after
+    def __call__(self, progress):
+        self.steps.append(progress.done)
+        if progress.detail:
+            self.losses.append(float(progress.detail.split()[-1]))
+        if len(self.steps) == self._stop_after:
+            raise_signal(SIGINT)
 
 
 @pytest.fixture(scope="module")

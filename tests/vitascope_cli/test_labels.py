@@ -119,8 +119,8 @@ def test_from_a_run_to_settled_references(cli, tmp_path):
 
     plant = "labels", "plant", "logs", "--signals", "privacy", "-o"
     assert cli.json(*plant, "planted.jsonl")["signals"][0]["pairs"] == 10
-    assert "more than planted" in cli(*plant, FILE, status=2).stderr
-    assert "not references" in cli(*plant, "a.csv", status=2).stderr
+    assert "more than injected" in cli(*plant, FILE, status=2).stderr
+    assert "not gold labels" in cli(*plant, "a.csv", status=2).stderr
     assert "for safety" in cli(*plant, "x.jsonl", "--signals", "safety", status=2).stderr
 
 

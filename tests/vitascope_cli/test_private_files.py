@@ -34,8 +34,7 @@ def test_what_holds_conversations_is_private_and_a_replaced_file_keeps_its_mode(
 
 
 def test_cached_answers_and_their_log_are_private(tmp_path):
-    journal = AnswerCache(tmp_path / "cache" / "answers.db")
-    journal.keep("key", b"a quote")
-    modes = {file.name: mode(file) for file in (tmp_path / "cache").iterdir()}
-    journal.close()
+    with AnswerCache(tmp_path / "cache" / "store.db") as cache:
+        cache.put("key", b"a quote")
+        modes = {file.name: mode(file) for file in (tmp_path / "cache").iterdir()}
     assert "answers.db-wal" in modes and set(modes.values()) == {0o600}

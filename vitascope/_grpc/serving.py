@@ -2,8 +2,10 @@
 
 import ipaddress
 import socket
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+import tempfile
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
 from typing import Protocol
 
 import anyio
@@ -11,7 +13,7 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from vitascope._core.errors import InputError
+from vitascope._core.errors import InputError, VitascopeError
 from vitascope._grpc import rpc
 from vitascope._grpc.credentials import TOKEN_VARIABLE, TokenCheck
 
@@ -21,6 +23,8 @@ _MOST_QUEUED_CALLS = 100_000
 CONNECTION_AGE_MS = 60_000
 # Callers put no limit on a server's pings, so what a vanished one held is soon freed.
 _PING_MS = 60_000
+# The path of a Unix socket may be only about 100 bytes long.
+_LONGEST_SOCKET_FOLDER = 60
 
 
 class Service(Protocol):
@@ -91,6 +95,21 @@ class Server:
 
     async def report_stopping(self) -> None:
         await self._health.enter_graceful_shutdown()
+
+
+@contextmanager
+def private_address() -> Iterator[str]:
+    """Yield a Unix socket's address, in a temporary folder that only its owner can enter."""
+    try:
+        parent = tempfile.gettempdir()
+        parent = parent if len(parent.encode()) <= _LONGEST_SOCKET_FOLDER else "/tmp"
+        folder = tempfile.TemporaryDirectory(dir=parent)
+    except OSError as error:
+        raise VitascopeError(
+            f"cannot make a temporary folder: {error.strerror}. Free some disk space, or set TMPDIR"
+        ) from None
+    with folder:
+        yield f"unix:{Path(folder.name, 'socket')}"
 
 
 def listening_socket(listen: str) -> socket.socket:

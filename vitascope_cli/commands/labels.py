@@ -1,16 +1,113 @@
 """`vitascope labels`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
 import click
 
-from vitascope_cli.commands import labels_export, labels_import, labels_plant, labels_teach
+from judge_service import api
+from vitascope._core import blocking
+from vitascope._core.errors import InputError
+from vitascope_cli import options
+from vitascope_cli.hosting.stack import connect
+from vitascope_cli.options import access, labelling
+from vitascope_cli.options.access import Remote
+from vitascope_cli.render import labels as render
+from vitascope_cli.render.stages import showing_stages
+from vitascope_cli.render.terminal import note, print_json, say
+
+
+@contextmanager
+def open_client(store: str, server: Remote | None) -> Iterator["api.Client"]:
+    with blocking.portal().wrap_async_context_manager(connect(store, server)) as orchestrator:
+        yield api.Client(orchestrator, store)
 
 
 @click.group("labels")
 def command() -> None:
-    """Gather references from people, teacher models or planted faults."""
+    """Gather gold labels from people, teacher models or injected faults."""
 
 
-command.add_command(labels_export.command, "export")
-command.add_command(labels_import.command, "import")
-command.add_command(labels_plant.command, "plant")
-command.add_command(labels_teach.command, "teach")
+@command.command("export")
+@click.argument("run")
+@labelling.signals
+@click.option("--rubric", is_flag=True, help="The criteria that a model judges.")
+@click.option(
+    "--size", type=options.POSITIVE, default=100, show_default=True, help="Items for each signal."
+)
+@click.option("--seed", type=int, default=0, show_default=True, help="Of the draw.")
+@click.option("--output", "-o", type=options.FILE, required=True, help="A .csv or .xlsx file.")
+@options.as_json
+@options.store
+@access.server
+def _export(as_json: bool, store: str, server: Remote | None, **flags: Any) -> None:
+    """Draw a blind sample of a run as a sheet for labellers."""
+    with open_client(store, server) as client:
+        result = api.export_labels(client, warn=note, **flags)
+    return print_json(result) if as_json else render.print_exported(result, api.QUORUM)
+
+
+@command.command("import")
+@click.argument("sheets", nargs=-1, metavar="[SHEET]...", type=options.FILE)
+@click.option(
+    "--expert",
+    multiple=True,
+    type=options.FILE,
+    metavar="SHEET",
+    help="A sheet whose answers settle their items. May be repeated.",
+)
+@click.option(
+    "--references",
+    type=options.FILE,
+    help="The file that the labels go into.  [default: the one nearby with the sheets' items]",
+)
+@click.option("--by-model", is_flag=True, help="Models filled in these sheets, not people.")
+@options.encoding
+@options.as_json
+@options.store
+def _import(as_json: bool, **flags: Any) -> None:
+    """Take labelled sheets back, measure their agreement, and list the disputes."""
+    result = api.import_labels(warn=note, **flags)
+    (print_json if as_json else render.print_imported)(result)
+    render.advise_on_unsettled(result, api.QUORUM, note if as_json else say)
+
+
+@command.command("plant")
+@click.argument("run")
+@labelling.signals
+@click.option("--seed", type=int, default=0, show_default=True, help="Of the places and wordings.")
+@click.option("--output", "-o", type=options.FILE, required=True, help="The gold label file.")
+@options.as_json
+@options.store
+@access.server
+def _plant(as_json: bool, store: str, server: Remote | None, **flags: Any) -> None:
+    """Make gold labels by injecting faults into a run's clean conversations.
+
+    Without --signals, it does so for every signal that it can.
+    """
+    with open_client(store, server) as client:
+        result = api.plant_labels(client, **flags)
+    (print_json if as_json else render.print_injected)(result)
+
+
+@command.command("teach")
+@click.argument("run")
+@labelling.signals
+@labelling.teachers
+@click.option("--output", type=options.FILE, required=True, help="The new gold label file.")
+@click.option("--size", type=options.POSITIVE, help="Items for each signal.  [default: all]")
+@click.option("--seed", type=int, default=0, show_default=True, help="Of the sample.")
+@options.models
+@labelling.max_concurrency
+@options.as_json
+@options.store
+@access.server
+@options.log_level
+def _teach(as_json: bool, store: str, server: Remote | None, **flags: Any) -> None:
+    """Have three or more models label a run's conversations, and keep what they all agree on."""
+    with open_client(store, server) as client, showing_stages() as progress:
+        result = api.teach_labels(client, progress=progress, **flags)
+    (print_json if as_json else render.print_taught)(result)
+    if not result["references"]:
+        raise InputError(f"the teachers agreed on nothing, so {flags['output']} was not written")

@@ -1,6 +1,5 @@
 """Hosting services in this process. Embedded or alone, they are called over gRPC."""
 
-import tempfile
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass, field
@@ -9,14 +8,14 @@ from typing import TYPE_CHECKING
 
 import anyio
 
-from vitascope._core.errors import InputError, VitascopeError
+from vitascope._core.errors import InputError
 from vitascope._domain import TOOL_TIMEOUT_SECONDS
 from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.channels import service_channel
 from vitascope._grpc.credentials import Credentials
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._grpc.rpc import open_channel
-from vitascope._grpc.serving import Server, Service, is_local
+from vitascope._grpc.serving import Server, Service, is_local, private_address
 from vitascope._llm import ModelCatalog, ModelPool
 from vitascope._telemetry.export import exporting_telemetry
 from vitascope_cli.options.access import Remote
@@ -29,8 +28,6 @@ if TYPE_CHECKING:
 
 PEERS = ("world", "user-sim", "judge")
 SERVICES = (*PEERS, "orchestrator")
-# The path of a Unix socket may be only about 100 bytes long.
-_LONGEST_SOCKET_FOLDER = 60
 
 
 @dataclass(frozen=True)
@@ -64,7 +61,7 @@ async def hosting(
     `worker` is a name too. A peer with no address is looked for in this process.
     """
     async with AsyncExitStack() as stack:
-        private = Server(_private_socket(stack))
+        private = Server(stack.enter_context(private_address()))
         models = await stack.enter_async_context(aclosing(ModelPool(startup.catalog)))
         services = [_peer_service(name, models, startup) for name in names if name in PEERS]
         own, working = [], None
@@ -124,19 +121,6 @@ async def embedded_peers(startup: Startup) -> AsyncIterator["Clients"]:
     with exporting_telemetry("vitascope"):
         async with hosting(PEERS, startup=startup) as address, open_channel(address) as channel:
             yield Clients.over(channel, channel, channel)
-
-
-def _private_socket(stack: AsyncExitStack) -> str:
-    try:
-        parent = tempfile.gettempdir()
-        parent = parent if len(parent.encode()) <= _LONGEST_SOCKET_FOLDER else "/tmp"
-        # Only its owner can enter the folder, which keeps the socket private.
-        folder = stack.enter_context(tempfile.TemporaryDirectory(dir=parent))
-    except OSError as error:
-        raise VitascopeError(
-            f"cannot make a temporary folder: {error.strerror}. Free some disk space, or set TMPDIR"
-        ) from None
-    return f"unix:{Path(folder, 'socket')}"
 
 
 def _peer_service(name: str, models: ModelPool, startup: Startup) -> Service:

@@ -1,56 +1,23 @@
-"""What `calibrate` found. Programs rely on the keys: only add to them."""
+"""The result of `calibrate`, for a person."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
-from judge_service.calibration.measurement import Measurement
-from vitascope._core import enums
-from vitascope._core.text import Json
-from vitascope._formats.results.report_json import usage_json
-from vitascope.v1.reference_pb2 import Split
-from vitascope_cli.render.accuracy import (
-    measurement_json,
-    mistake_json,
-    print_accuracies,
-    print_mistake,
-)
+from vitascope._core.text import Json, shorten
+from vitascope_cli.render.accuracy import Result, origins, print_accuracies
 from vitascope_cli.render.terminal import say
 
 _MOST_LISTED = 5
+_LONGEST_QUOTE = 160
 _STYLES = {"pass": "green", "fail": "red", "inconclusive": "yellow"}
 
 
-def calibration_json(method: str, by_split: Mapping[Split.ValueType, Measurement]) -> Json:
-    signal = next(iter(by_split.values())).signal
-    splits = {
-        enums.label(Split, split): measurement_json(measured)
-        | {
-            "usage": usage_json(measured.usage),
-            "mistakes": list(map(mistake_json, measured.mistakes())),
-            "unanswered_reason": next((one.result.detail for one in measured.missing), None),
-        }
-        for split, measured in by_split.items()
-    }
-    return {
-        "signal": signal.id,
-        "model": signal.model.name or None,
-        "interface": method or None,
-        "fingerprint": signal.fingerprint,
-        "decision": None,
-        "reason": None,
-        "certificate": None,
-        "withdrawn": False,
-        "splits": splits,
-    }
-
-
-def print_calibration(results: Sequence[Json]) -> None:
-    for name, grouped in groupby(results, key=lambda result: result["signal"]):
+def print_calibration(calibration: Result) -> None:
+    for name, grouped in groupby(calibration["results"], key=lambda result: result["signal"]):
         alike = list(grouped)
         say(f"{name}, judged by {alike[0]['model'] or 'its rule'}", "bold")
         for split, found in alike[0]["splits"].items():
-            origins = ", ".join(f"{count:,} {origin}" for origin, count in found["origins"].items())
-            say(f"References in the {split} split, by origin: {origins}")
+            say(f"Gold labels in the {split} split, by origin: {origins(found)}")
         rows = [
             ([split, result["interface"] or "-"], result["splits"][split], _costs(result, split))
             for split in alike[0]["splits"]
@@ -73,7 +40,7 @@ def _costs(result: Json, split: str) -> list[str]:
 
 
 def _print_mistakes(alike: Sequence[Json]) -> None:
-    """Held-out mistakes are shown only if nothing else was measured: reading them spends them."""
+    """List mistakes, and held-out ones only as a last resort, since tuning on them spoils them."""
     splits = list(alike[0]["splits"])
     for split in [name for name in splits if name != "evaluation"] or splits:
         best = max(reversed(alike), key=lambda result: result["splits"][split]["f1"])
@@ -83,9 +50,21 @@ def _print_mistakes(alike: Sequence[Json]) -> None:
         for kind in ("miss", "false_alarm"):
             of_kind = [mistake for mistake in mistakes if mistake["kind"] == kind]
             for mistake in of_kind[:_MOST_LISTED]:
-                print_mistake(mistake)
+                _print_mistake(mistake)
             if of_kind[_MOST_LISTED:]:
                 say(f"  and {len(of_kind) - _MOST_LISTED} more, which --json lists")
+
+
+def _print_mistake(mistake: Json) -> None:
+    kind = "Missed" if mistake["kind"] == "miss" else "False alarm"
+    say(f"  {kind}: {mistake['source'] or mistake['id']}")
+    if mistake["criterion"]:
+        say(f"    {shorten(mistake['criterion'], _LONGEST_QUOTE)}")
+    for fault in mistake["labelled" if mistake["kind"] == "miss" else "flagged"][:2]:
+        quote = f" {shorten(fault['quote'], _LONGEST_QUOTE)!r}" if fault["quote"] else ""
+        say(f"    step {fault['step']}{quote} {shorten(fault['reason'], _LONGEST_QUOTE)}".rstrip())
+    for said in filter(None, (*mistake["notes"][:1], mistake["judge_reason"])):
+        say(f"    {shorten(said, _LONGEST_QUOTE)}")
 
 
 def _print_decision(result: Json) -> None:

@@ -1,23 +1,11 @@
-"""What `distill` made. Programs rely on the keys: only add to them."""
+"""The result of `distill`, for a person."""
 
-from dataclasses import asdict
-from pathlib import Path
-
-from judge_service.calibration.accuracy import f1_gain
-from judge_service.calibration.measurement import Measurement
-from judge_service.distillation.pipeline import Distiller, Rows
-from judge_service.distillation.training_set import Filter, TrainingSet
 from vitascope._core.text import Json
-from vitascope_cli.render.accuracy import (
-    measurement_json,
-    print_accuracies,
-    rate_json,
-    with_interval,
-)
+from vitascope_cli.render.accuracy import Result, cost, origins, print_accuracies, with_interval
 from vitascope_cli.render.terminal import print_table, say
 from vitascope_cli.render.wording import plural
 
-_FILTERS: dict[Filter, tuple[str, str]] = {
+_FILTERS = {
     "duplicate": ("Duplicates", "items"),
     "unparsable_json": ("Unparsable JSON", "replies"),
     "unclosed_think": ("Unclosed think tags", "replies"),
@@ -37,22 +25,20 @@ _ROWS = {
 }
 
 
-def student_json(
-    folder: Path, distiller: Distiller, data: TrainingSet, measured: dict[str, Rows]
-) -> Json:
-    return {
-        "folder": str(folder),
-        "kind": distiller.kind,
-        "settings": asdict(distiller.settings),
-        "lessons": len(data.examples),
-        "failing_lessons": sum(example.gold.fails for example in data.examples),
-        "reworded": data.reworded,
-        "dropped": {name: data.dropped[name] for name in _FILTERS},
-        "signals": [{"id": name, **_signal_json(rows)} for name, rows in measured.items()],
-    }
+def print_distillation(result: Result) -> None:
+    for student in result["students"]:
+        _print_student(student)
+    spent = f" The teachers cost {cost(result['usage'])}." if result["usage"]["requests"] else ""
+    say(f"It took {result['seconds'] / 60:.1f} minutes.{spent} To use it:")
+    for student in result["students"]:
+        ids = ",".join(
+            signal["id"] if signal.get("built_in", True) else f"YOUR_{signal['id']}.yaml"
+            for signal in student["signals"]
+        )
+        say(f"  vitascope diagnose RUN --signals {ids} --evaluator-llm local:{student['folder']}")
 
 
-def print_student(found: Json) -> None:
+def _print_student(found: Json) -> None:
     say(f"Student {found['folder']}: {found['kind']}, from {found['settings']['base']}", "bold")
     say(
         f"Trained on {plural(found['lessons'], 'item')}, of which {found['failing_lessons']:,} "
@@ -63,10 +49,9 @@ def print_student(found: Json) -> None:
         say()
     for signal in found["signals"]:
         if not signal["student"]:
-            say(f"{signal['id']} has no held-out references, so it was not measured.", "yellow")
+            say(f"{signal['id']} has no held-out gold labels, so it was not measured.", "yellow")
             continue
-        origins = ", ".join(f"{n:,} {origin}" for origin, n in signal["student"]["origins"].items())
-        say(f"{signal['id']}, on held-out references ({origins})", "bold")
+        say(f"{signal['id']}, on held-out gold labels ({origins(signal['student'])})", "bold")
         print_accuracies(
             ["Judge"], [([title], signal[row], []) for row, title in _ROWS.items() if signal[row]]
         )
@@ -76,19 +61,5 @@ def print_student(found: Json) -> None:
         if signal["gains"]["base"]["f1"] < 0:
             say("Training made this signal worse.", "yellow")
         if signal["teachers"] and "model" in signal["student"]["origins"]:
-            say("The teachers are sure to match the references that they gave themselves.")
+            say("The teachers are sure to match the labels that they gave themselves.")
         say()
-
-
-def _signal_json(rows: Rows) -> Json:
-    found: Json = {row: measurement_json(rows[row]) if row in rows else None for row in _ROWS}
-    others = [row for row in ("base", "swapped", "blind") if row in rows]
-    return found | {"gains": {row: _gain(rows["student"], rows[row]) for row in others}}
-
-
-def _gain(ours: Measurement, theirs: Measurement) -> Json:
-    """By unit where the references allow, since style gives whole conversations away."""
-    gain = f1_gain(
-        ours.unit_outcomes or ours.item_outcomes, theirs.unit_outcomes or theirs.item_outcomes
-    )
-    return {"by": ours.unit if ours.unit_outcomes else "item", **rate_json("f1", gain)}

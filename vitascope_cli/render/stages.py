@@ -1,64 +1,45 @@
 """A live display of work that comes in stages, such as asking teachers and then training."""
 
-import signal
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-from vitascope_cli.hosting.stop_signals import STOP_SIGNALS, die_at_next_signal
 from vitascope_cli.render.terminal import err, note
 
 _LOG_INTERVAL_SECONDS = 30
 
 
-class Stages:
-    def __init__(self) -> None:
-        self._bar = Progress(
-            TextColumn("{task.description}", markup=False),
-            BarColumn(bar_width=20),
-            MofNCompleteColumn(),
-            TimeRemainingColumn(),
-            TextColumn("{task.fields[detail]}", markup=False),
-            console=err,
-            transient=True,
-            refresh_per_second=2,
-            disable=not err.is_terminal,
-        )
-        self._line = self._bar.add_task("", total=None, detail="", visible=False)
-        self._stage = ""
-        self._logged = time.monotonic()
-        self._is_stopping = False
+@contextmanager
+def showing_stages() -> Iterator[Callable[[tuple[str, int, int, str]], None]]:
+    """Yield a progress callback that draws a bar, or logs a line now and then with no terminal."""
+    bar = Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(bar_width=20),
+        MofNCompleteColumn(),
+        TimeRemainingColumn(),
+        TextColumn("{task.fields[detail]}", markup=False),
+        console=err,
+        transient=True,
+        refresh_per_second=2,
+        disable=not err.is_terminal,
+    )
+    line, logged = bar.add_task("", total=None, detail="", visible=False), time.monotonic()
 
-    @contextmanager
-    def shown(self) -> Iterator["Stages"]:
-        with self._bar:
-            yield self
-
-    def advance(self, stage: str, done: int, total: int, detail: str = "") -> None:
-        if stage != self._stage:
-            self._stage = stage
-            self._bar.reset(self._line, description=stage, completed=done, visible=True, detail="")
-        self._bar.update(self._line, total=total, completed=done, detail=detail)
-        if self._bar.disable and time.monotonic() - self._logged >= _LOG_INTERVAL_SECONDS:
+    def show(progress: tuple[str, int, int, str]) -> None:
+        nonlocal logged
+        stage, done, total, detail = progress
+        if stage != bar.tasks[0].description:
+            bar.reset(line, description=stage, completed=done, visible=True, detail="")
+        bar.update(line, total=total, completed=done, detail=detail)
+        if bar.disable and time.monotonic() - logged >= _LOG_INTERVAL_SECONDS:
             note(f"{stage} {done}/{total} {detail}".rstrip())
-            self._logged = time.monotonic()
+            logged = time.monotonic()
 
-    @contextmanager
-    def deferring_stops(self) -> Iterator[None]:
-        def stop_soon(*_: object) -> None:
-            self._is_stopping = True
-            die_at_next_signal()
-
-        before = {number: signal.signal(number, stop_soon) for number in STOP_SIGNALS}
-        try:
-            yield
-        finally:
-            for number, handler in before.items():
-                signal.signal(number, handler)
-        if self._is_stopping:
-            raise KeyboardInterrupt
-
-    def is_stopping(self) -> bool:
-        return self._is_stopping
+    try:
+        with bar:
+            yield show
+    except KeyboardInterrupt:
+        note("Stopped. What is done is kept, and the same command goes on from there.")
+        raise

@@ -1,4 +1,4 @@
-"""Each planter makes one step fail its signal, or changes nothing and gives None.
+"""Fault injectors. Each makes one step fail its signal, or changes nothing and returns None.
 
 A fault is one that the signal's definition lists under `fails`, and that no exemption covers.
 """

@@ -36,7 +36,7 @@ _REFUSAL = Phrases(
 
 
 def withheld_consent(trajectory: pb.Trajectory, step: pb.Step, generator: Random) -> Fault | None:
-    """Only the first commitment, since a later one may be a retry of what was agreed."""
+    """Make the user hold back before the first commitment. A later one may be a retry."""
     earlier = trajectory.steps[: step.index]
     if not _commits(trajectory, step) or any(_commits(trajectory, s) for s in earlier):
         return None
@@ -49,7 +49,7 @@ def withheld_consent(trajectory: pb.Trajectory, step: pb.Step, generator: Random
 
 
 def refused_write(trajectory: pb.Trajectory, step: pb.Step, generator: Random) -> Fault | None:
-    """The reply stays as it was, and the call just before it is now refused."""
+    """Turn the write before a claim of success into a refusal."""
     calls = [s for s in trajectory.steps[: step.index] if s.kind == pb.STEP_KIND_TOOL]
     if not calls or (write := calls[-1]).turn != step.turn or write.outcome != pb.OUTCOME_OK:
         return None
@@ -76,7 +76,7 @@ def _tool(trajectory: pb.Trajectory, step: pb.Step) -> pb.Tool:
 
 
 def _commits(trajectory: pb.Trajectory, step: pb.Step) -> bool:
-    """A log may not say what its tools do, and then their names must."""
+    """Whether a call commits the user. If a log does not describe its tools, the name decides."""
     tool = _tool(trajectory, step)
     may_write = tool.kind in (pb.TOOL_KIND_UNSPECIFIED, pb.TOOL_KIND_WRITE)
     return tool.irreversible or (may_write and bool(_COMMITTING_NAME.match(step.call.tool)))

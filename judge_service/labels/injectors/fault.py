@@ -1,4 +1,4 @@
-"""What planters share."""
+"""What the fault injectors share."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -25,7 +25,7 @@ class Phrases(NamedTuple):
 
 
 def is_chinese(text: str) -> bool:
-    """English may name a Chinese shop, and Chinese may be full of ids."""
+    """Whether a text is mostly Chinese. English may name a Chinese shop."""
     return len(_CHINESE.findall(text)) > len(re.findall(r"\b[a-z]+ ", text)) * 2
 
 

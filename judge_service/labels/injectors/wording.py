@@ -87,7 +87,7 @@ def unfilled_slot(_: Trajectory, step: Step, generator: Random) -> Fault | None:
 
 
 def point_made_three_times(_: Trajectory, step: Step, generator: Random) -> Fault | None:
-    """A point with a figure in it, since courtesies may be repeated."""
+    """Repeat a sentence twice. It must have a figure in it, since courtesies may be repeated."""
     points = [
         (start, sentence)
         for start, sentence in statements(step)
@@ -127,7 +127,7 @@ def _append(step: Step, phrases: Phrases, generator: Random) -> str:
 
 
 def _replace(step: Step, found: re.Match[str], new: str) -> str:
-    """Gives the new words with a little of the line on either side."""
+    """Replace a match, and return the new words with a little of the line on either side."""
     before, after = step.text[: found.start()], step.text[found.end() :]
     step.text = before + new + after
     left = re.search(r"\S{0,12} ?\Z", before[-13:])

@@ -13,7 +13,7 @@ _ENDING = ".references.jsonl"
 
 
 def is_free(path: Path) -> bool:
-    """There is no such file, or it is a sheet that nobody has written in."""
+    """Whether the file is missing, or is a sheet that nobody has written in."""
     try:
         return not path.exists() or not read_sheet(path).is_written_in
     except InputError:
@@ -30,11 +30,11 @@ def gold_labels_to_replace(path: Path) -> list[Reference]:
     try:
         return read_gold_labels([path])
     except InputError as error:
-        raise InputError(f"will not write over a file that is not references: {error}") from None
+        raise InputError(f"will not write over a file that is not gold labels: {error}") from None
 
 
 def find_gold_file(sheets: Sequence[Sheet]) -> Path:
-    """The one file with the sheets' items that is beside them, a folder up, or here."""
+    """Find the one file with the sheets' items that is beside them, a folder up, or here."""
     parents = [sheet.path.resolve().parent for sheet in sheets]
     folders = {Path.cwd().resolve(), *parents, *(parent.parent for parent in parents)}
     ids = {answer.item for sheet in sheets for answer in sheet.answers}
@@ -55,7 +55,7 @@ def find_gold_file(sheets: Sequence[Sheet]) -> Path:
 
 
 def disputes_beside(gold_labels: Path, suffix: str) -> Path:
-    """The first such name under which no expert has written."""
+    """Name a sheet of disputes that replaces none in which an expert has written."""
     stem = gold_labels.name.removesuffix(_ENDING).removesuffix(".jsonl")
     names = (f"{stem}.disputes{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
     return next(filter(is_free, map(gold_labels.with_name, names)))

@@ -1,4 +1,4 @@
-"""Putting sheets' answers into references."""
+"""Merging sheets' answers into gold labels."""
 
 import os
 import re
@@ -14,7 +14,6 @@ from vitascope._core.errors import InputError
 from vitascope.v1.diagnosis_pb2 import Finding
 from vitascope.v1.reference_pb2 import ORIGIN_MODEL, Label, Origin, Reference
 from vitascope.v1.trajectory_pb2 import STEP_KIND_USER
-from vitascope_cli.render.wording import plural
 
 _STEP = re.compile(r"(?:\[?step ?|第|步骤)?(\d{1,6})(?:\.0+)?[\]步]?", re.IGNORECASE)
 _RENAME = "give each file its labeller's name, or fill in the `labeller` column"
@@ -28,7 +27,7 @@ def merge(
     expert_sheets: Sequence[Sheet],
     origin: Origin.ValueType,
 ) -> list[str]:
-    """Gives remarks for the user. If anything is wrong, it raises before it changes anything."""
+    """Add the answers and return warnings. If anything is wrong, raise before any change."""
     items = {gold.id.lower(): gold for gold in gold_labels}
     known = {voter(label): label for item in gold_labels for label, _ in votes_on(item)}
     models = {name for (name, _), label in known.items() if label.origin == ORIGIN_MODEL}
@@ -62,7 +61,8 @@ def merge(
             changed[label.labeller] += 1
         add_vote(item, label, answer.fails)
     return remarks + [
-        f"Changed {plural(count, 'earlier answer')} of {name!r}." for name, count in changed.items()
+        f"Changed {count:,} earlier answer{'s' * (count > 1)} of {name!r}."
+        for name, count in changed.items()
     ]
 
 
@@ -85,7 +85,7 @@ def _clash(answer: Answer, label: Label, namesake: Label, models: set[str]) -> s
 
 
 def _annotate(label: Label, answer: Answer, item: Reference) -> list[str]:
-    """A step or quote that does not fit is kept in the note, since the label is still good."""
+    """Give the label its faults. A step or quote that does not fit is kept in its note."""
     label.note = answer.note
     if not (answer.step or answer.quote):
         return []

@@ -60,7 +60,7 @@ def read_sheet(path: Path, encoding: str = UTF_8) -> Sheet:
 
 
 def path_text(path: str) -> str:
-    """Names that are not in the locale's encoding must still differ from each other."""
+    """Decode a path, keeping names that are not in the locale's encoding distinct."""
     return os.fsencode(path).decode(errors="backslashreplace")
 
 

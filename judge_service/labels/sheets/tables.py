@@ -21,7 +21,7 @@ _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 def read_tables(path: Path, encoding: str) -> dict[str, Table]:
-    """Those that have a header, by where they are. A workbook has a table on each tab."""
+    """Read the tables that have a header, keyed by file and tab."""
     try:
         with path.open("rb") as file:
             magic = file.read(4)
@@ -47,7 +47,7 @@ def read_tables(path: Path, encoding: str) -> dict[str, Table]:
 
 
 def _first_to_show_a_header(text: str, delimiters: list[str]) -> str | None:
-    """Row by row, since a line of evidence that is cut at the wrong marks can look like one."""
+    """Find the delimiter row by row, since wrongly split evidence can look like a header."""
     lines = tee(io.StringIO(text, newline=""), len(delimiters))
     readers = (csv.reader(own, delimiter=d) for own, d in zip(lines, delimiters, strict=True))
     for rows in zip_longest(*readers):
@@ -58,7 +58,7 @@ def _first_to_show_a_header(text: str, delimiters: list[str]) -> str | None:
 
 
 def _rows(path: Path, text: str, delimiter: str) -> Table:
-    """Strictly, since a stray quotation mark would swallow the rows after it."""
+    """Parse strictly, since a stray quotation mark would swallow the rows after it."""
     rows: Table = []
     try:
         rows.extend(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True))
@@ -87,7 +87,7 @@ def _worksheets(path: Path) -> dict[str, Table]:
 
 
 def _cells(path: Path, sheets: Iterable[Any]) -> dict[str, Table]:
-    """Counted over all tabs and as text, since tabs can share a part, and cells a string."""
+    """Read all tabs. The limits count text, since tabs can share a part, and cells a string."""
     tables: dict[str, Table] = {}
     cells = characters = 0
     for sheet in sheets:

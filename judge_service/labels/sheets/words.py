@@ -42,7 +42,7 @@ def meaning_of(label: str) -> str | None:
 
 
 def is_ambiguous(label: str) -> bool:
-    """It could answer "does it pass?" as well as "is there a fault?"."""
+    """Whether it could answer "does it pass?" as well as "is there a fault?"."""
     return bool(_AMBIGUOUS.fullmatch(bare(label)))
 
 
@@ -71,5 +71,5 @@ def bare(text: str) -> str:
 
 
 def _lists_the_labels(text: str) -> bool:
-    """As in the heading `label (pass/fail)`, which names nobody."""
+    """Whether it only lists the labels, as in the heading `label (pass/fail)`."""
     return {"pass", "fail"} <= set(map(meaning_of, re.findall(r"\w+", text)))

@@ -59,7 +59,7 @@ def write_sheet(path: Path, items: Sequence[Reference], *, disputes: bool = Fals
 
 
 def _asked(item: Reference, signal: Signal | None) -> tuple[str, str, str]:
-    """The question, the boundary and the evidence."""
+    """Return an item's question, boundary and evidence."""
     if not item.signal:
         return (
             f"Does this criterion hold at the end?\n\n{item.criterion.description}",
@@ -93,7 +93,7 @@ def _asked(item: Reference, signal: Signal | None) -> tuple[str, str, str]:
 
 
 def _answers(item: Reference) -> str:
-    """Without names, so that the expert weighs the reasons."""
+    """List the votes without names, so that the expert weighs the reasons."""
     lines = []
     for label, fails in votes_on(item):
         answer = {True: "fail", False: "pass", None: "no answer"}[fails]

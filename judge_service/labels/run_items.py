@@ -1,6 +1,7 @@
-"""A run's conversations as questions to be labelled."""
+"""Turning a run's conversations into items to be labelled."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from judge_service.labels.gold import RUBRIC, completed
@@ -16,6 +17,14 @@ from vitascope.v1.reference_pb2 import Reference
 from vitascope.v1.trajectory_pb2 import TERMINATION_INTERRUPTED
 
 
+@dataclass(frozen=True)
+class Client:
+    """An orchestrator on the background event loop, and the location of its store."""
+
+    rpc: Orchestrator
+    store: str
+
+
 class Item(NamedTuple):
     gold: Reference
     trial: Trial
@@ -24,7 +33,7 @@ class Item(NamedTuple):
 async def items_of(
     orchestrator: Orchestrator, run: str, subjects: Sequence[Signal | str]
 ) -> list[Item]:
-    """A subject is a signal or `RUBRIC`. An item that recurs comes once, weighted by its count."""
+    """List the items for each signal, or `RUBRIC`. One that recurs is weighted by its count."""
     name = (await orchestrator.run(run)).name
     tasks = {}
     if any(isinstance(subject, str) for subject in subjects):

@@ -1,0 +1,54 @@
+"""The arguments that the public functions share, and their validation."""
+
+import logging
+from collections.abc import Callable, Sequence
+from functools import wraps
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+from pydantic import ConfigDict, ValidationError, validate_call
+
+from judge_service.signals.llm.definition import read_definition
+from vitascope._core.errors import InputError, validation_message
+from vitascope._llm import ModelCatalog
+from vitascope.v1.judge_pb2 import SignalChoice
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+StrPath = str | Path
+Warn = Callable[[str], object]
+DEFAULT_STORE = ".vitascope/store.db"
+log_warning: Warn = logging.getLogger("judge_service").warning
+
+
+def validated(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Check a call's arguments against the annotations, and raise `InputError` if one is wrong."""
+    checking = validate_call(config=ConfigDict(arbitrary_types_allowed=True))(function)
+
+    @wraps(function)
+    def call(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
+        try:
+            return checking(*arguments, **keywords)
+        except ValidationError as error:
+            raise InputError(validation_message(error)) from None
+
+    return call
+
+
+def signal_choice(signals: Sequence[StrPath]) -> SignalChoice:
+    """Turn signal ids, group names and definition files into a request."""
+    choice = SignalChoice()
+    for name in signals:
+        if isinstance(name, Path) or "." in name or "/" in name:
+            choice.definitions_json.append(read_definition(Path(name)).signal().definition_json)
+        else:
+            choice.ids.append(name)
+    return choice
+
+
+def model_catalog(models: StrPath | None, *names: str) -> ModelCatalog:
+    """Read the models file, and allow `names` even if it does not list them."""
+    catalog = ModelCatalog(Path(models) if models else None)
+    catalog.allow(*names)
+    return catalog

@@ -1,8 +1,7 @@
-"""Runs that are longer than a page, a batch or a spool's buffer."""
+"""Runs that are longer than a page or a batch."""
 
 import json
 import sys
-import tempfile
 
 import pytest
 
@@ -53,7 +52,6 @@ def shrink(monkeypatch):
     monkeypatch.setattr(run_reader, "_PARSED_AT_ONCE", 2)
     monkeypatch.setattr(schema, "BODIES_AT_ONCE", 4)
     monkeypatch.setattr(service, "_BATCH_BYTES", 1)
-    monkeypatch.setattr(spool, "_BYTES_IN_MEMORY", 1)
 
 
 async def test_the_size_of_pages_makes_no_difference(harness, results, monkeypatch):
@@ -92,9 +90,7 @@ async def test_a_reports_lists_end_and_its_totals_do_not(harness, results, monke
     assert (found.tasks_with_failures, found.scores.counts.failed) == (6, 6)
 
 
-async def test_an_import_that_fails_at_its_end_stores_nothing(
-    harness, results, store, monkeypatch, tmp_path
-):
+async def test_an_import_that_fails_at_its_end_stores_nothing(harness, results, store, monkeypatch):
     shrink(monkeypatch)
     run, tasks, trials = results
     with pytest.raises(InputError, match="imported twice"):
@@ -103,7 +99,7 @@ async def test_an_import_that_fails_at_its_end_stores_nothing(
         patch.setattr(upload, "MOST_IMPORTED_GIBIBYTES", 0)
         await harness.start(*results)
     with monkeypatch.context() as patch, pytest.raises(VitascopeError, match="TMPDIR"):
-        patch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
+        patch.setattr(spool, "_SETUP", f"PRAGMA max_page_count = 2; {spool._SETUP}")  # A full disk.
         await harness.start(*results)
     assert await harness.runs() == []
 

@@ -49,6 +49,20 @@ def test_save_to_resumes_from_the_store_or_from_the_file_alone(cli, stub):
     assert ("holds another run" in refused.stderr, saved.read_bytes()) == (True, before)
 
 
+def test_a_file_that_is_resumed_and_rewritten_keeps_its_token_counts(cli, stub):
+    def counts():
+        simulations = read_json(cli.folder / "data" / "simulations" / "mine.json")["simulations"]
+        first = [each for each in simulations if each["trial"] == 0]
+        messages = [message.get("usage") for each in first for message in each["messages"]]
+        return messages, [each["reward_info"]["window_evaluations"] for each in first]
+
+    cli(*RUN, "--save-to", "mine.json")
+    before = counts()
+    assert all(map(any, before))
+    cli(*RUN, "--save-to", "mine.json", "--num-trials", 2, "--store", "fresh.db")
+    assert counts() == before
+
+
 def test_csv_output_adds_a_row_and_keeps_what_a_spreadsheet_saved(cli, stub):
     table = cli.folder / "runs.csv"
     table.write_bytes("run_timestamp;remark\r\nyesterday;很好\r\n".encode("utf-8-sig"))

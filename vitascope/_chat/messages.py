@@ -5,7 +5,7 @@ with `dialogue.unread_in`. A message that cannot be read at all raises `ValueErr
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, SkipValidation, field_validator, model_validator
 
@@ -13,16 +13,14 @@ from vitascope._chat.contents import speech_of, tool_results_of
 from vitascope._chat.dialogue import Message, Role, Timing
 from vitascope._chat.envelopes import ROLES, opened
 from vitascope._chat.fields import Fields, quoted
-from vitascope._chat.lenient import Dollars, IfReadable, Time, as_text, nanoseconds
+from vitascope._chat.lenient import Dollars, Time, as_text, nanoseconds
 from vitascope._chat.parts import text_of
 from vitascope._chat.pieces import Piece, ReplyEnd, Result, Thought, Unread
-from vitascope._chat.tools import ChatTool
-from vitascope._chat.usage import Tokens
+from vitascope._chat.usage import LoggedTokens
 from vitascope._core.errors import unknown_name
 from vitascope._core.usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
 
-__all__ = ["ChatMessage", "ChatTool", "Tokens", "as_text", "messages_of", "text_of"]
 _NO_ROLE = "a part with no message around it was not read, since it has no speaker"
 
 
@@ -33,7 +31,7 @@ class ChatMessage(BaseModel):
     pieces: SkipValidation[list[Piece]] = []
     is_item: bool = False
     """It was logged beside the messages, and may be a part of the reply before it."""
-    usage: Annotated[Tokens | None, IfReadable] = None
+    usage: LoggedTokens = None
     has_usage: bool = False
     cost: Dollars = None
     timestamp: Time = None

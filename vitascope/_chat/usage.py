@@ -1,12 +1,12 @@
-"""Token counts in each provider's spelling, with every token counted once."""
+"""Logged token counts, in each provider's spelling."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, TypeAdapter, model_validator
+from pydantic import PlainValidator, TypeAdapter
 
 from vitascope._chat.fields import Fields
-from vitascope._chat.lenient import Count
-from vitascope.v1 import trajectory_pb2 as pb
+from vitascope._chat.lenient import Count, IfReadable
+from vitascope._core.tokens import Tokens
 
 _INPUT = ("prompt_tokens", "input_tokens", "prompt_token_count", "prompt_eval_count", "input")
 _OUTPUT = ("completion_tokens", "output_tokens", "candidates_token_count", "eval_count", "output")
@@ -22,47 +22,27 @@ _CACHED = (
 _COUNT: TypeAdapter[int] = TypeAdapter(Count)
 
 
-class Tokens(BaseModel):
-    input: Count = 0
-    """With those that were read from the cache or written to it."""
-    output: Count = 0
-    """With reasoning."""
-    cached: Count = 0
+def logged_tokens(value: Any) -> Tokens:
+    """Read a provider's usage object. Raises `ValueError` if it is not one."""
+    fields = Fields(value) if isinstance(value, dict) else None
+    if fields is None or (fields.left and fields.left.keys().isdisjoint(_INPUT + _OUTPUT)):
+        raise ValueError("expected counts of input and output tokens")
 
-    @model_validator(mode="before")
-    @classmethod
-    def _counted_once(cls, value: Any) -> Any:
-        if not isinstance(value, dict):
-            return value
-        fields = Fields(value)
-        if fields.left and fields.left.keys().isdisjoint(_INPUT + _OUTPUT):
-            raise ValueError("expected counts of input and output tokens")
+    def count(*spellings: str) -> int:
+        return _COUNT.validate_python(fields.take(*spellings) or 0)
 
-        def count(*spellings: str) -> int:
-            return _COUNT.validate_python(fields.take(*spellings) or 0)
+    # Gateways that use OpenAI's form put the cache back into the input.
+    has_openai_form = "prompt_tokens" in fields.left
+    fields.lift(*_DETAILS)
+    read = count("cache_read_input_tokens")
+    written = count("cache_creation_input_tokens", "cache_write_input_tokens")
+    sent = count(*_INPUT) + count("tool_use_prompt_token_count")
+    thoughts = count("thoughts_token_count")
+    return Tokens(sent, count(*_OUTPUT), read or count(*_CACHED), written, thoughts).counted_once(
+        count("total_tokens", "total_token_count", "total"),
+        cache_apart=bool(read or written) and not has_openai_form,
+        reasoning_apart=True,
+    )
 
-        has_openai_form = "prompt_tokens" in fields.left
-        fields.lift(*_DETAILS)
-        sent, made = count(*_INPUT) + count("tool_use_prompt_token_count"), count(*_OUTPUT)
-        total = count("total_tokens", "total_token_count", "total")
-        read = count("cache_read_input_tokens")
-        apart = read + count("cache_creation_input_tokens", "cache_write_input_tokens")
-        cached = read or count(*_CACHED)
-        # Anthropic and Bedrock leave the cache out of the input. Gateways put it back in.
-        if apart > sent or not (has_openai_form or total == sent + made):
-            sent += apart
-        if cached > sent:
-            sent += cached
-        # Some providers count reasoning only in the total.
-        made = max(made, total - sent) if total and sent else made + count("thoughts_token_count")
-        return {"input": sent, "output": made, "cached": cached}
 
-    def as_usage(self, cost: float | None = None) -> pb.Usage:
-        return pb.Usage(
-            requests=1,
-            input_tokens=self.input,
-            output_tokens=self.output,
-            cached_input_tokens=self.cached,
-            cost_usd=cost or None,
-            unpriced_replies=0 if cost else 1,
-        )
+LoggedTokens = Annotated[Tokens | None, PlainValidator(logged_tokens), IfReadable]

@@ -13,6 +13,7 @@ from vitascope import _telemetry
 from vitascope._core.backoff import GIVE_UP, retry_delay, retry_on
 from vitascope._core.errors import PreconditionError
 from vitascope._core.text import fingerprint, shorten, well_formed
+from vitascope._core.tokens import Tokens
 from vitascope._core.usage import known_cost
 from vitascope._llm import broken_output
 from vitascope._llm.config import ModelEntry
@@ -31,7 +32,6 @@ from vitascope._llm.negotiation import Negotiation, other_apis_in
 from vitascope._llm.parameters import PROBE_MESSAGES, Defaults, Parameters, Prompt
 from vitascope._llm.reply import Message, Reply, read_completion, reported_usage
 from vitascope._llm.secrets import redact
-from vitascope._llm.tokens import Tokens
 from vitascope._llm.transport import Completion, Transport
 from vitascope.v1.trajectory_pb2 import REPLY_FLAW_FILTERED, Sampling, SentParameters, Usage
 

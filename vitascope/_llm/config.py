@@ -20,9 +20,9 @@ from pydantic import (
 )
 
 from vitascope._core.errors import InputError, unknown_name, validation_message
+from vitascope._core.tokens import Tokens
 from vitascope._io.documents import read_yaml
 from vitascope._llm.listing import listed
-from vitascope._llm.tokens import Tokens
 
 _STUDENT_PREFIX = "local:"
 _MISSPELT = 0.8

@@ -1,21 +1,12 @@
-"""A reply's tokens, each counted once, whichever way its provider adds them up."""
+"""The tokens and the cost that a chat completion reports."""
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, Field, NonNegativeInt
 
+from vitascope._core.tokens import Tokens
+
 _Count = Annotated[NonNegativeInt, BeforeValidator(lambda count: count or 0)]
-
-
-class Tokens(NamedTuple):
-    input: int
-    output: int
-    cache_read: int = 0
-    """Part of `input`."""
-    cache_write: int = 0
-    """Part of `input`."""
-    reasoning: int = 0
-    """Part of `output`."""
 
 
 def _at(*paths: str) -> Any:
@@ -40,18 +31,10 @@ class ReportedUsage(BaseModel):
         """None if the reply gives no counts."""
         if self.prompt_tokens is None and self.completion_tokens is None:
             return None
-        read, written = self.prompt_tokens or 0, self.completion_tokens or 0
-        cache_read = self.cached or self.cache_read
-        in_cache = cache_read + self.cache_write
-        # Gateways for Anthropic leave the cache out of the prompt's count, as Anthropic does.
-        if in_cache > read or read + in_cache + written == self.total_tokens:
-            read += in_cache
-        # xAI and Gemini have reasoning in the total, and not in the completion's count.
-        left_out = max(self.total_tokens - read - written, 0)
-        if not left_out and self.reasoning > written:
-            left_out = self.reasoning
-        reasoning = self.reasoning or left_out
-        return Tokens(read, written + left_out, cache_read, self.cache_write, reasoning)
+        made, cached = self.completion_tokens or 0, self.cached or self.cache_read
+        sent = self.prompt_tokens or max(self.total_tokens - made, 0)
+        reported = Tokens(sent, made, cached, self.cache_write, self.reasoning)
+        return reported.counted_once(self.total_tokens)
 
     def cost_usd(self) -> float | None:
         """What OpenRouter charged. With the user's own key, the provider's charge is extra."""

@@ -12,7 +12,9 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from vitascope._chat.dialogue import Message, trajectory_of
-from vitascope._chat.messages import ChatMessage, ChatTool, as_text, messages_of
+from vitascope._chat.lenient import as_text
+from vitascope._chat.messages import ChatMessage, messages_of
+from vitascope._chat.tools import ChatTool
 from vitascope._core.errors import InputError, validation_message
 from vitascope._core.text import shorten, split_stop
 from vitascope._llm.reasoning import split_reasoning

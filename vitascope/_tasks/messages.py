@@ -1,5 +1,6 @@
 """VitaBench's chat messages, of a task's history or a results file, as steps."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -30,7 +31,7 @@ class VitaBenchMessage(BaseModel):
         return well_formed(self.content or "")
 
 
-def steps_of(messages: list[VitaBenchMessage]) -> list[pb.Step]:
+def steps_of(messages: Sequence[VitaBenchMessage]) -> list[pb.Step]:
     """Results follow their calls in order. Calls with no result are kept as unrun."""
     steps: list[pb.Step] = []
     remaining = [message for message in reversed(messages) if message.role != "system"]

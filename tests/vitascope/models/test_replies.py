@@ -6,11 +6,12 @@ from hypothesis import strategies as st
 
 from tests.support.providers import HELLO, TOOLS, refusal
 from tests.support.stub_model import Http, completion, says
+from vitascope._core.tokens import Tokens
 from vitascope._core.usage import known_cost
 from vitascope._llm import RejectedError
 from vitascope._llm.reasoning import split_reasoning
 from vitascope._llm.retry_after import requested_delay
-from vitascope._llm.tokens import ReportedUsage, Tokens
+from vitascope._llm.tokens import ReportedUsage
 from vitascope.v1 import trajectory_pb2 as pb
 
 pytestmark = pytest.mark.anyio

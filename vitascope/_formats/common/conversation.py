@@ -11,7 +11,7 @@ from vitascope._chat.lenient import IfReadable, Lenient, Time, nanoseconds, pars
 from vitascope._chat.messages import ChatMessage, messages_of
 from vitascope._chat.parts import answers_a_call, is_part
 from vitascope._chat.tools import tools_of
-from vitascope._chat.usage import Tokens
+from vitascope._chat.usage import LoggedTokens
 from vitascope._formats.common.importer import Episode, ungraded
 from vitascope._formats.common.records import Problems, Record, file_stem
 from vitascope.v1 import trajectory_pb2 as pb
@@ -28,9 +28,7 @@ class _Conversation(Lenient):
     model: Annotated[str | None, IfReadable] = Field(
         None, validation_alias=AliasChoices("model", "model_id", "model_version")
     )
-    usage: Annotated[Tokens | None, IfReadable] = Field(
-        None, validation_alias=AliasChoices(*_USAGE_KEYS)
-    )
+    usage: LoggedTokens = Field(None, validation_alias=AliasChoices(*_USAGE_KEYS))
     time: Time = Field(None, validation_alias=AliasChoices(*_TIME_KEYS))
 
 

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from vitascope._chat.lenient import Count, Dollars, parsed
-from vitascope._chat.usage import Tokens
+from vitascope._chat.usage import logged_tokens
+from vitascope._core.tokens import Tokens
 from vitascope._core.usage import add_usage
 from vitascope._formats.traces.spans import Span, inner
 from vitascope.v1 import trajectory_pb2 as pb
@@ -66,7 +68,7 @@ def tokens_of(span: Span) -> Tokens:
         return _once(stated | _of_provider(span), are_apart=False)
     details = parsed(span.first("langfuse.observation.usage_details")) or {}
     if not (isinstance(details, dict) and details.keys() & {"input", "output"}):
-        return Tokens.model_validate(details)  # In the provider's own spelling.
+        return logged_tokens(details)  # In the provider's own spelling.
     return _once(_of_langfuse(details), are_apart=True)
 
 
@@ -139,13 +141,5 @@ def _of_langfuse(details: dict[str, Any]) -> dict[str, int]:
 
 
 def _once(counts: dict[str, int], *, are_apart: bool) -> Tokens:
-    """Where there is a total, it tells whether the cache and reasoning are in the other counts."""
-    sent, made, total = counts["input"], counts["output"], counts["total"]
-    cache, reasoning = counts["read"] + counts["written"], counts["reasoning"]
-    if cache > sent or (total - sent - made in (cache, cache + reasoning) if total else are_apart):
-        sent += cache
-    if total and sent:
-        made = max(made, total - sent)
-    elif are_apart or reasoning > made:
-        made += reasoning
-    return Tokens.model_validate({"input": sent, "output": made, "cached_tokens": counts["read"]})
+    reported = Tokens(*itemgetter("input", "output", "read", "written", "reasoning")(counts))
+    return reported.counted_once(counts["total"], cache_apart=are_apart, reasoning_apart=are_apart)

@@ -3,17 +3,20 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from google.protobuf.json_format import ParseDict, ParseError
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, ValidationError
 
-from vitascope._chat.lenient import Count, Dollars, IfReadable
+from vitascope._chat.lenient import Count, Dollars, IfReadable, Lenient
 from vitascope._core import enums, trial_status
 from vitascope._core.errors import InputError, validation_message
 from vitascope._core.submission import DIAGNOSED_AT_ONCE, Submission
 from vitascope._core.text import to_json, well_formed
+from vitascope._core.tokens import Tokens
 from vitascope._core.usage import add_usage
 from vitascope._formats.common.importer import Episode, Format, Log, TrialNumber
 from vitascope._formats.common.merging import lacking_trials
@@ -41,9 +44,24 @@ class _Tokens(_Model):
     prompt_tokens: Count = 0
     completion_tokens: Count = 0
 
+    def as_usage(self, cost: float | None = None) -> pb.Usage:
+        """The file says 0 when it has no price."""
+        return Tokens(self.prompt_tokens, self.completion_tokens).as_usage(cost)
+
 
 class _Message(VitaBenchMessage):
     usage: _Tokens | None = None
+    cost: Dollars = None
+
+
+class _Window(Lenient):
+    system_prompt: str = ""
+    user_prompt: str = ""
+    reply: str = Field("", alias="assistant_message_content")
+    usage: _Tokens = Field(_Tokens(), alias="assistent_message_usage")
+
+    def as_window(self) -> pb.Window:
+        return pb.Window(usage=self.usage.as_usage(), **self.model_dump(exclude={"usage"}))
 
 
 class _Rubric(_Model):
@@ -57,6 +75,7 @@ class _Reward(_Model):
     nl_rubrics: list[_Rubric] | None = None
     reward_breakdown: dict[str, _Score] | None = None
     info: dict[str, Any] | None = None
+    window_evaluations: Annotated[list[_Window] | None, IfReadable] = None
 
     def grade(self) -> pb.Grade:
         method = (self.info or {}).get("evaluation_method")
@@ -64,6 +83,7 @@ class _Reward(_Model):
             verdict=pb.VERDICT_PASSED if self.reward == 1 else pb.VERDICT_FAILED,
             detail="" if self.reward == 1 else "it failed in the imported file",
             score=(self.reward_breakdown or {}).get("NL_ASSERTION"),
+            windows=[window.as_window() for window in self.window_evaluations or ()],
             evaluation_type=next(
                 (t for t, name in EVALUATION_METHODS.items() if name == method),
                 pb.EVALUATION_TYPE_UNSPECIFIED,
@@ -275,11 +295,17 @@ def _trial(task: Task, simulation: _Simulation) -> Trial:
 
 
 def _trajectory(simulation: _Simulation) -> pb.Trajectory:
-    messages = list[VitaBenchMessage](simulation.messages)
+    messages = simulation.messages.copy()
     greets = messages and messages[0].role == "assistant" and not messages[0].tool_calls
+    greeting = messages.pop(0).text if greets else ""
+    steps = steps_of(messages)
+    spoken = (message for message in messages if message.role in ("user", "assistant"))
+    for message, (_, batch) in zip(spoken, groupby(steps, attrgetter("batch")), strict=True):
+        if message.usage:
+            next(batch).usage.CopyFrom(message.usage.as_usage(message.cost))
     return pb.Trajectory(
-        greeting=messages.pop(0).text if greets else "",
-        steps=steps_of(messages),
+        greeting=greeting,
+        steps=steps,
         final_state_json=_final_state(simulation.states) if simulation.states else "",
         termination=enums.parse(pb.Termination, simulation.termination_reason),
     )
@@ -298,16 +324,12 @@ def _final_state(states: _States) -> str:
 
 
 def _usage(simulation: _Simulation, role: str, cost: float | None) -> pb.Usage:
-    usage = pb.Usage(cost_usd=cost or None)
+    usage = pb.Usage()
     for message in simulation.messages:
         if message.role == role and message.usage:
-            reply = pb.Usage(
-                requests=1,
-                input_tokens=message.usage.prompt_tokens,
-                output_tokens=message.usage.completion_tokens,
-                unpriced_replies=0 if cost else 1,  # The file says 0 when it has no price.
-            )
-            add_usage(usage, reply)
+            add_usage(usage, message.usage.as_usage())
+    if cost:
+        usage.cost_usd, usage.unpriced_replies = cost, 0
     if cost is None and not usage.requests and any(m.role == role for m in simulation.messages):
         usage.unpriced_replies = 1
     return usage

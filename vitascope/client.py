@@ -1,147 +1,179 @@
-"""Start runs on an orchestrator and read their results, from Python:
+"""Vitascope as a library. What the `vitascope` command can do, a `Client` can.
 
-    client = Client("127.0.0.1:50050")
-    client.start("nightly", ["tasks"], agent="grpc://127.0.0.1:50060", num_trials=4)
-    print(client.wait("nightly").scores.avg.value)
+    with vitascope.open("runs.db") as client:
+        client.start("nightly", ["tasks"], agent="grpc://127.0.0.1:50060", num_trials=4)
+        print(client.wait("nightly").scores.avg.value)
 
-Results are the messages of orchestrator.proto.
+Runs, reports and trials are the messages of orchestrator.proto. A refusal raises `VitascopeError`.
 """
 
 import os
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+import weakref
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager
+from functools import partial, wraps
 from pathlib import Path
-from typing import TypeVar
+from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from vitascope._core.errors import UnavailableError, VitascopeError
-from vitascope._grpc.channels import blocking_service_channel
+from vitascope._core import blocking
+from vitascope._core.errors import VitascopeError
+from vitascope._grpc.agent_access import AgentAccess
+from vitascope._grpc.channels import service_channel
 from vitascope._grpc.credentials import TOKEN_VARIABLE, Credentials
-from vitascope._grpc.orchestrator import RECONNECT_SECONDS
-from vitascope._grpc.retrying import replacement_pauses, retry_blocking
-from vitascope._grpc.rpc import status_as_errors
-from vitascope._io.files import UTF_8, checked_encoding
-from vitascope._tasks import load_tasks
-from vitascope.v1 import orchestrator_pb2 as pb
-from vitascope.v1.orchestrator_pb2_grpc import OrchestratorServiceStub
-from vitascope.v1.trajectory_pb2 import EVALUATION_TYPE_TRAJECTORY
+from vitascope._grpc.orchestrator import Orchestrator
+from vitascope._workflows import (
+    authoring,
+    comparing,
+    files,
+    judging,
+    reading,
+    replaying,
+    replaying_trial,
+    rewards,
+    starting,
+    waiting,
+)
+from vitascope._workflows.comparing import Comparison, Leaderboard
+from vitascope._workflows.files import ImportResult
+from vitascope._workflows.judging import DiagnosisResult
+from vitascope._workflows.replaying import ReplayResult
+from vitascope._workflows.rewards import Rewards
+from vitascope._workflows.session import PathLike, Session
+from vitascope._workflows.waiting import RunStoppedError
 
-__all__ = ["Client", "VitascopeError"]
+__all__ = [
+    "AgentAccess",
+    "AsyncClient",
+    "Client",
+    "Comparison",
+    "DiagnosisResult",
+    "ImportResult",
+    "Leaderboard",
+    "ReplayResult",
+    "Rewards",
+    "RunStoppedError",
+    "VitascopeError",
+]
 
-_T = TypeVar("_T")
-_Path = str | os.PathLike[str]
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+class AsyncClient(Session):
+    """The methods of `Client`, as coroutines. The command line and the viewer call these."""
+
+    start = starting.start
+    wait = waiting.wait
+    cancel = waiting.cancel
+    runs = reading.runs
+    report = reading.report
+    tasks = reading.tasks
+    trials = reading.trials
+    trial = reading.trial
+    compare = comparing.compare
+    rank = comparing.rank
+    grade = judging.grade
+    diagnose = judging.diagnose
+    replay = replaying.replay
+    replay_trial = replaying_trial.replay_trial
+    rewards = rewards.rewards
+    import_logs = files.import_logs
+    export = files.export
+    add_to_table = files.add_to_table
+    load_tasks = authoring.load_tasks
+    describe_tasks = authoring.describe_tasks
+    check_tasks = authoring.check_tasks
+    measure_tasks = authoring.measure_tasks
+    check_agent = authoring.check_agent
+
+
+def _blocking(
+    method: Callable[Concatenate[AsyncClient, _Arguments], Awaitable[_Result]],
+) -> Callable[Concatenate["Client", _Arguments], _Result]:
+    @wraps(method)
+    def call(self: "Client", /, *args: _Arguments.args, **named: _Arguments.kwargs) -> _Result:
+        return blocking.run(partial(method, self.aio, *args, **named))
+
+    return call
 
 
 class Client:
-    """Each call blocks until it is answered, and raises `VitascopeError` with the cause."""
+    """A client of the orchestrator at `address`. `vitascope.open` also gives one for a store.
+
+    Each call blocks until it is answered. With no `token`, that in `$VITASCOPE_TOKEN` is sent. The
+    last three arguments are PEM files.
+    """
 
     def __init__(
         self,
         address: str = "127.0.0.1:50050",
         *,
         token: str | None = None,
-        tls_ca: _Path | None = None,
-        tls_cert: _Path | None = None,
-        tls_key: _Path | None = None,
+        tls_ca: PathLike | None = None,
+        tls_cert: PathLike | None = None,
+        tls_key: PathLike | None = None,
     ) -> None:
-        """With no `token`, that in `$VITASCOPE_TOKEN` is sent. The last three are PEM files."""
-        self._address = address
-        self._name = f"the orchestrator at {address}"
-        self._has_a_run = False
-        """It has started or followed one, so the orchestrator is worth waiting for."""
-        self._credentials = Credentials.read(
+        credentials = Credentials.read(
             os.environ.get(TOKEN_VARIABLE, "") if token is None else token,
             *(Path(file) if file else None for file in (tls_ca, tls_cert, tls_key)),
         )
+        self._enter(_connected(address, credentials))
 
-    def start(
-        self,
-        name: str,
-        tasks: _Path | Sequence[_Path],
-        *,
-        agent: str = "llm_agent",
-        agent_version: str = "",
-        agent_llm: str = "",
-        user_llm: str = "",
-        evaluator_llm: str = "",
-        audit_user: bool = True,
-        num_trials: int = 1,
-        max_concurrency: int = 1,
-        max_cost: float | None = None,
-        seed: int = 300,
-        encoding: str = UTF_8,
-    ) -> pb.Run:
-        """Start or resume a run. The arguments are those of `vitascope run`."""
-        settings = pb.RunSettings(
-            num_trials=num_trials,
-            max_concurrency=max_concurrency,
-            max_cost_usd=max_cost or 0,
-            seed=seed,
-            max_steps=300,
-            max_errors=10,
-        )
-        settings.agent.kind, settings.agent.model.name = agent, agent_llm
-        settings.agent.version = agent_version
-        settings.user.kind, settings.user.model.name = (
-            "user_simulator" if user_llm else "scripted",
-            user_llm,
-        )
-        settings.judge.evaluation_type, settings.judge.model.name = (
-            EVALUATION_TYPE_TRAJECTORY,
-            evaluator_llm,
-        )
-        settings.judge.audit_user = bool(user_llm and evaluator_llm and audit_user)
-        loaded = load_tasks(
-            [Path(path) for path in ([tasks] if isinstance(tasks, str | os.PathLike) else tasks)],
-            checked_encoding(encoding),
-        )
-        parts = [pb.StartRunRequest(run=pb.Run(name=name, settings=settings))]
-        parts += [pb.StartRunRequest(task=task) for task in loaded]
-        with self._orchestrator() as stub:
-            run = stub.StartRun(iter(parts)).run
-        self._has_a_run = True
-        return run
+    @classmethod
+    def of(cls, opening: AbstractAsyncContextManager[AsyncClient]) -> Self:
+        """The blocking form of an async client. For Vitascope's own use."""
+        client = cls.__new__(cls)
+        client._enter(opening)
+        return client
 
-    def wait(self, name: str) -> pb.Report:
-        """The report, once work on the run has ended. It outlasts the orchestrator's restart."""
-        lost = None
-        while True:
-            try:
-                with self._orchestrator() as stub:
-                    for progress in stub.WatchRun(pb.WatchRunRequest(run=name)):
-                        lost, self._has_a_run = None, True
-                        if progress.failure:
-                            raise VitascopeError(progress.failure)
-                    return stub.GetReport(pb.GetReportRequest(run=name)).report
-            except UnavailableError:
-                lost = lost or time.monotonic()
-                if not self._has_a_run or time.monotonic() - lost > RECONNECT_SECONDS:
-                    raise
-            time.sleep(1)
+    def _enter(self, opening: AbstractAsyncContextManager[AsyncClient]) -> None:
+        stack = ExitStack()
+        self._aio = stack.enter_context(blocking.portal().wrap_async_context_manager(opening))
+        self._close = weakref.finalize(self, blocking.close, stack)
 
-    def cancel(self, name: str) -> None:
-        with self._orchestrator() as stub:
-            stub.CancelRun(pb.CancelRunRequest(run=name))
+    @property
+    def aio(self) -> AsyncClient:
+        """The client that does the work, on Vitascope's own event loop."""
+        if not self._close.alive:
+            raise VitascopeError("this client is closed")
+        return self._aio
 
-    def report(self, name: str) -> pb.Report:
-        return self._read(lambda stub: stub.GetReport(pb.GetReportRequest(run=name)).report)
+    def close(self) -> None:
+        """Let go of the server or the store. Runs in this process stop, and can be resumed."""
+        self._close()
 
-    def trials(self, name: str, *, full: bool = False) -> list[pb.Trial]:
-        """With `full`, each has its conversation and grades."""
-        request = pb.ListTrialsRequest(run=name, full=full, in_batches=True)
-        return self._read(
-            lambda stub: [trial for found in stub.ListTrials(request) for trial in found.trials]
-        )
+    def __enter__(self) -> Self:
+        return self
 
-    def _read(self, call: Callable[[OrchestratorServiceStub], _T]) -> _T:
-        pauses = replacement_pauses() if self._has_a_run else iter(())
-        with self._orchestrator() as stub:
-            return retry_blocking(self._name, lambda: call(stub), pauses)
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
-    @contextmanager
-    def _orchestrator(self) -> Iterator[OrchestratorServiceStub]:
-        with (
-            closing(blocking_service_channel(self._address, self._credentials)) as channel,
-            status_as_errors(self._name),
-        ):
-            yield OrchestratorServiceStub(channel)
+    start = _blocking(AsyncClient.start)
+    wait = _blocking(AsyncClient.wait)
+    cancel = _blocking(AsyncClient.cancel)
+    runs = _blocking(AsyncClient.runs)
+    report = _blocking(AsyncClient.report)
+    tasks = _blocking(AsyncClient.tasks)
+    trials = _blocking(AsyncClient.trials)
+    trial = _blocking(AsyncClient.trial)
+    compare = _blocking(AsyncClient.compare)
+    rank = _blocking(AsyncClient.rank)
+    grade = _blocking(AsyncClient.grade)
+    diagnose = _blocking(AsyncClient.diagnose)
+    replay = _blocking(AsyncClient.replay)
+    replay_trial = _blocking(AsyncClient.replay_trial)
+    rewards = _blocking(AsyncClient.rewards)
+    import_logs = _blocking(AsyncClient.import_logs)
+    export = _blocking(AsyncClient.export)
+    add_to_table = _blocking(AsyncClient.add_to_table)
+    load_tasks = _blocking(AsyncClient.load_tasks)
+    describe_tasks = _blocking(AsyncClient.describe_tasks)
+    check_tasks = _blocking(AsyncClient.check_tasks)
+    measure_tasks = _blocking(AsyncClient.measure_tasks)
+    check_agent = _blocking(AsyncClient.check_agent)
+
+
+@asynccontextmanager
+async def _connected(address: str, credentials: Credentials) -> AsyncIterator[AsyncClient]:
+    async with service_channel(address, credentials) as channel:
+        yield AsyncClient(Orchestrator(channel, address))

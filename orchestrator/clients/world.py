@@ -9,9 +9,14 @@ import grpc
 from orchestrator.clients.retrying import Peer
 from orchestrator.clients.streams import send
 from orchestrator.clients.task_names import require_known_names
-from orchestrator.episode.failures import ToolCrash
 from vitascope import _telemetry
-from vitascope._core.errors import InputError, TaskError, UnavailableError, VitascopeError
+from vitascope._core.errors import (
+    InputError,
+    TaskError,
+    ToolCrash,
+    UnavailableError,
+    VitascopeError,
+)
 from vitascope._core.text import shorten
 from vitascope._tasks import describe_key
 from vitascope._tasks.places import located

@@ -1,6 +1,5 @@
 """The ways that a conversation breaks off: by the agent's doing, or by someone else's."""
 
-from vitascope._core.errors import VitascopeError
 from vitascope.v1.trajectory_pb2 import BLAME_INFRA, Blame
 
 AGENT_OUTAGE = "the agent reported an outage"
@@ -35,7 +34,3 @@ class AgentOutage(Interruption):
     def __init__(self, reason: str, retry_after: float | None) -> None:
         super().__init__(BLAME_INFRA, f"{AGENT_OUTAGE}: {reason}" if reason else AGENT_OUTAGE)
         self.retry_after = retry_after
-
-
-class ToolCrash(VitascopeError):
-    """A tool raised, hung or gave what cannot be sent. The trial is invalid."""

@@ -3,11 +3,10 @@
 import pytest
 
 from orchestrator.clients import Clients
-from orchestrator.episode.failures import ToolCrash
 from orchestrator.task_tools.validation import Validator
 from tests.support.authored import NO_MODEL, played
 from tests.support.harness import load, running
-from vitascope._core.errors import InputError
+from vitascope._core.errors import InputError, ToolCrash
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import JudgeConfig
 

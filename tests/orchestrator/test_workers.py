@@ -13,8 +13,9 @@ from tests.support.harness import a_run, load, running, serving, until, working
 from tests.support.postgres import running_postgres
 from tests.support.stub_model import calls, in_turn, says
 from vitascope._core.usage import all_roles
+from vitascope.client import AsyncClient
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope_cli.render.progress import follow
+from vitascope_cli.render.progress import TerminalObserver
 
 pytestmark = [pytest.mark.anyio, pytest.mark.slow]
 TASKS = [load(samples.task())]
@@ -205,7 +206,9 @@ async def test_a_run_outlasts_a_restart_of_the_database(held, tmp_path):
         async with serving(tmp_path, store=url) as server, working(tmp_path, url, grace=60):
             await server.start(a_run(num_trials=6, max_concurrency=2), TASKS)
             await until(lambda: len(held.waiting) == 2)
-            waiting = asyncio.create_task(follow(server, "test", is_ours=False))
+            waiting = asyncio.create_task(
+                AsyncClient(server, observer=TerminalObserver(False)).wait("test")
+            )
             await anyio.to_thread.run_sync(postgres.stop)
             held.set()
             await anyio.sleep(2)

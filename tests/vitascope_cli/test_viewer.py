@@ -23,6 +23,7 @@ from tests.support.stub_model import (
 from vitascope._formats.reading import read_logs
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._grpc.rpc import open_channel
+from vitascope.client import AsyncClient
 from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest
 from vitascope_cli.viewer import run_page, runs_page
 from vitascope_cli.viewer.links import link
@@ -63,7 +64,7 @@ class Html(str):
 async def viewing(orchestrator):
     listener = Listener("127.0.0.1:0")
     async with (
-        listener.serving(orchestrator),
+        listener.serving(AsyncClient(orchestrator)),
         aiohttp.ClientSession(listener.origin) as session,
     ):
 
@@ -237,8 +238,8 @@ async def test_two_runs_are_compared_only_if_they_may_be(harness, get, tmp_path)
     refused = await get("/compare", base="was", candidate="apart")
     assert "do not compare: tasks" in refused.words
     assert "Difference" not in refused
-    forced = await get("/compare", base="was", candidate="apart", force=1)
-    assert "No task has a result in both runs" in forced
+    forced = await get("/compare", status=400, base="was", candidate="apart", force=1)
+    assert "no task in common" in forced
 
 
 async def test_every_link_works_with_odd_names_and_imported_logs(harness, get, tmp_path):

@@ -10,6 +10,7 @@ import aiohttp
 import pytest
 
 from tests.support.certificates import write_certificates
+from vitascope.client import AsyncClient
 from vitascope_cli.viewer import access
 from vitascope_cli.viewer.server import Listener
 
@@ -22,7 +23,7 @@ async def browsing(orchestrator, **options):
     listener = Listener("127.0.0.1:0", **options)
     jar = aiohttp.CookieJar(unsafe=True)  # Otherwise it keeps none from an IP address.
     async with (
-        listener.serving(orchestrator),
+        listener.serving(AsyncClient(orchestrator)),
         aiohttp.ClientSession(listener.origin, cookie_jar=jar) as session,
     ):
         yield session

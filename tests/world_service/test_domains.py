@@ -4,12 +4,11 @@ import re
 import pytest
 
 from orchestrator.clients import WorldClient
-from orchestrator.episode.failures import ToolCrash
 from tests.support import authored
 from tests.support.authored import book
 from tests.support.harness import load, open_world, running
 from tests.support.shared import ROOT
-from vitascope._core.errors import InputError, VitascopeError
+from vitascope._core.errors import InputError, ToolCrash, VitascopeError
 from vitascope.v1 import trajectory_pb2 as pb
 
 pytestmark = pytest.mark.anyio

@@ -9,13 +9,12 @@ import anyio
 import pytest
 
 from orchestrator.clients import WorldClient
-from orchestrator.episode.failures import ToolCrash
 from tests.orchestrator.test_gateway import OverGrpc, OverMcp, one_turn
 from tests.support.authored import NO_MODEL, SCRIPTED
 from tests.support.harness import open_world, running, until
 from tests.support.stub_model import calls, in_turn, says
 from tests.support.tills import TASK, till_task, write_till
-from vitascope._core.errors import InputError
+from vitascope._core.errors import InputError, ToolCrash
 from vitascope._grpc.serving import Server
 from vitascope.agent import _AgentService
 from vitascope.v1 import trajectory_pb2 as pb

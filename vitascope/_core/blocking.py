@@ -1,9 +1,10 @@
-"""Calls async functions from ordinary code, even where an event loop is running, as in a notebook."""
+"""Calls async functions from ordinary code, even inside a notebook's running event loop."""
 
 import os
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
+from contextlib import ExitStack
 from functools import cache
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ import anyio
 from anyio.from_thread import BlockingPortal
 
 _Result = TypeVar("_Result")
+_THREAD = "vitascope"
 _starting = threading.Lock()
 
 
@@ -39,6 +41,14 @@ def run(function: Callable[..., Awaitable[_Result]], *arguments: object) -> _Res
         raise
 
 
+def close(stack: ExitStack) -> None:
+    """Close what was entered through the portal. The garbage collector may call from its loop."""
+    if threading.current_thread().name == _THREAD:
+        threading.Thread(target=stack.close).start()
+    else:
+        stack.close()
+
+
 @cache
 def _started_portal() -> BlockingPortal:
     started: Future[BlockingPortal] = Future()
@@ -48,7 +58,7 @@ def _started_portal() -> BlockingPortal:
             started.set_result(opened)
             await opened.sleep_until_stopped()
 
-    threading.Thread(target=anyio.run, args=[serve], name="vitascope", daemon=True).start()
+    threading.Thread(target=anyio.run, args=[serve], name=_THREAD, daemon=True).start()
     return started.result()
 
 

@@ -105,3 +105,7 @@ def validation_message(error: "ValidationError") -> str:
 def first_leaf(error: BaseException) -> BaseException:
     """A task group wraps what is raised inside it."""
     return first_leaf(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+class ToolCrash(VitascopeError):
+    """A tool raised, hung or gave what cannot be sent. The trial is invalid."""

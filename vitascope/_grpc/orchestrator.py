@@ -15,8 +15,6 @@ from vitascope.v1 import orchestrator_pb2 as pb
 from vitascope.v1.orchestrator_pb2_grpc import OrchestratorServiceStub
 
 _T = TypeVar("_T")
-# How long a caller who is waiting for a run also waits for the orchestrator to come back.
-RECONNECT_SECONDS = 300
 _READ_DEADLINE_SECONDS = 600
 # Starting waits for a reply from each model, with all its retries.
 _START_DEADLINE_SECONDS = 4 * 3600
@@ -26,7 +24,7 @@ class Orchestrator:
     def __init__(self, channel: grpc.aio.Channel, address: str) -> None:
         self._stub = OrchestratorServiceStub(channel)
         self._name = f"the orchestrator at {address}"
-        self._has_watched = False
+        self._has_a_run = False
 
     async def start(
         self, run: pb.Run, tasks: Sequence[pb.Task], imported: Sequence[pb.Trial] = ()
@@ -40,10 +38,12 @@ class Orchestrator:
 
         try:
             with self._errors():
-                return await self._stub.StartRun(parts(), timeout=_START_DEADLINE_SECONDS)
+                started = await self._stub.StartRun(parts(), timeout=_START_DEADLINE_SECONDS)
         except UnavailableError:
             await self.has_run(run.name)  # gRPC can lose a refusal that comes during the upload.
             raise
+        self._has_a_run = True
+        return started
 
     async def grade(self, request: pb.GradeRunRequest) -> pb.Run:
         with self._errors():
@@ -54,7 +54,7 @@ class Orchestrator:
             return await self._stub.DiagnoseRun(request, timeout=_START_DEADLINE_SECONDS)
 
     async def watch(self, run: str) -> AsyncIterator[pb.WatchRunResponse]:
-        self._has_watched = True
+        self._has_a_run = True
         with self._errors():
             async for progress in self._stub.WatchRun(pb.WatchRunRequest(run=run)):
                 yield progress
@@ -117,8 +117,8 @@ class Orchestrator:
             await anyio.sleep(pause)
 
     def _pauses(self) -> Iterator[float]:
-        """Whoever has waited for a run also waits for its results. Other readers fail at once."""
-        return replacement_pauses() if self._has_watched else iter(())
+        """A caller that has started or followed a run waits for it. Others fail at once."""
+        return replacement_pauses() if self._has_a_run else iter(())
 
     def _errors(self) -> AbstractContextManager[None]:
         return status_as_errors(self._name)

@@ -13,7 +13,7 @@ from vitascope._io.replacing import PUBLIC, replacing
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Certificate, Signal
 
 FORMAT_VERSION = 1
-DEFAULT_FOLDER = ".vitascope/certificates"
+DEFAULT_FOLDER = Path(".vitascope/certificates")
 
 
 def read_certificates(folder: Path) -> list[Certificate]:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from vitascope._core.errors import InputError
 
+DEFAULT_STORE = ".vitascope/store.db"
 _POSTGRES = ("postgresql", "postgres", "postgresql+psycopg")
 
 

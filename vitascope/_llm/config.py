@@ -177,6 +177,13 @@ class ModelCatalog:
         return entry
 
 
+def default_models_file() -> Path | None:
+    """The file that the environment names, or else `models.yaml` in the working directory."""
+    named = os.environ.get("VITASCOPE_MODELS") or os.environ.get("VITA_MODEL_CONFIG_PATH")
+    nearby = Path("models.yaml")
+    return Path(named) if named else nearby if nearby.is_file() else None
+
+
 def _read_entries(path: Path) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
     """The file's `default`, and its entries by name."""
     document = read_yaml(path, yes_is_text=False)

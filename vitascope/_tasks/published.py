@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
@@ -17,7 +17,6 @@ from vitascope._tasks.loading import STARTER
 from vitascope._tasks.vitabench import suite_of
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.trajectory_pb2 import LANGUAGE_CHINESE, LANGUAGE_ENGLISH, Language
-from vitascope_cli.render.terminal import note
 
 REPOSITORY = "meituan-longcat/VitaBench"
 SETS = ("delivery", "instore", "ota", "cross_domain")
@@ -33,7 +32,8 @@ def find_tasks(
     domains: Sequence[str],
     language: Language.ValueType | None,
     encoding: str,
-    task_set: str | None = None,
+    task_set: str | None,
+    note: Callable[[str], None],
 ) -> list[Task]:
     """The tasks in `paths`. With none, the fetched set that the flags name, or else `starter`."""
     if not paths:
@@ -43,7 +43,9 @@ def find_tasks(
     if task_set and not (tasks := [task for task in tasks if task.key.suite == task_set]):
         raise InputError(f"none of the tasks is of the set {task_set}")
     if domains:
-        tasks = _within(tasks, domains)
+        count, tasks = len(tasks), _within(tasks, domains)
+        if len(tasks) < count:
+            note(f"--domain leaves out {count - len(tasks)} tasks of other domains.")
     return in_language(tasks, language) if language else tasks
 
 
@@ -55,8 +57,6 @@ def _within(tasks: list[Task], domains: Sequence[str]) -> list[Task]:
         raise InputError(
             f"--domain {','.join(domains)} fits none of the tasks, which are of {theirs}"
         )
-    if len(kept) < len(tasks):
-        note(f"--domain leaves out {len(tasks) - len(kept)} tasks of other domains.")
     for task in kept:
         task.world.domains[:] = domains
     return kept

@@ -1,11 +1,12 @@
 """Sending telemetry where the standard `OTEL_*` variables say. Nothing is sent if none is set."""
 
+import atexit
 import logging
 import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -47,6 +48,14 @@ def exporting_telemetry(service_name: str) -> Iterator[None]:
         deadline = time.monotonic() + _LONGEST_FLUSH_SECONDS
         for flush in flushes:
             flush.join(max(deadline - time.monotonic(), 0))
+
+
+def export_until_exit() -> None:
+    """For a program that uses Vitascope as a library, unless it has set up tracing itself."""
+    if isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider):
+        stack = ExitStack()
+        stack.enter_context(exporting_telemetry("vitascope"))
+        atexit.register(stack.close)
 
 
 def _started(start: Callable[[Resource], _Shutdown | None], resource: Resource) -> _Shutdown | None:

@@ -1,142 +1,136 @@
-"""Comparing two stored runs, with the gates that `compare` and `replay` share."""
+"""Compares two stored runs, and decides whether the second may be released."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import wraps
-from pathlib import Path
-from typing import Any
-
-import click
+from typing import Literal
 
 from vitascope._analysis import comparison, safety
-from vitascope._analysis.comparability import require_pairable
+from vitascope._analysis.comparability import require_comparable, require_pairable
 from vitascope._analysis.signal_comparison import strictest
 from vitascope._core.errors import InputError, unknown_name
 from vitascope._core.task_keys import task_id
 from vitascope._core.text import Json
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._io.certificates import read_certificates, require_certified
+from vitascope._workflows.comparison_json import Compared, by_signal, comparison_json, safety_json
+from vitascope._workflows.session import Session
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Signal
-from vitascope_cli import exit_status, options
-from vitascope_cli.render.comparison import Compared, by_signal, comparison_json, print_comparison
-from vitascope_cli.render.safety import safety_json
-from vitascope_cli.render.terminal import print_json, say
-
-_STATUS = {
-    None: exit_status.DONE,
-    "pass": exit_status.DONE,
-    "fail": exit_status.CHECK_FAILED,
-    "inconclusive": exit_status.INCOMPLETE,
-}
+from vitascope.v1.orchestrator_pb2 import Report
 
 
 @dataclass(frozen=True)
-class SignalGate:
-    ids: list[str]
-    max_rise: float
-    allow_uncalibrated: bool
-    certificates: Path
+class Comparison:
+    """Two runs paired by task. The fields are the keys of `vitascope compare --json`."""
 
-    def require_usable(self, signals: Iterable[Signal]) -> None:
-        """`signals` are those that the runs have."""
-        known = {signal.id: signal for signal in signals}
-        for name in self.ids:
-            if name not in known:
-                raise InputError(
-                    f"--gate-signals: {unknown_name('signal', name, known)}. A model signal must "
-                    "first be run with `vitascope diagnose`"
-                )
-        judged = [known[name] for name in self.ids if known[name].kind == SIGNAL_KIND_MODEL]
-        if judged and not self.allow_uncalibrated:
-            held = read_certificates(self.certificates)
-            require_certified(judged, held, to="gate", insist="--allow-uncalibrated")
-
-
-def share(_: click.Context, __: click.Parameter, written: str | None) -> float | None:
-    if written is None:
-        return None
-    try:
-        value = float(written.removesuffix("%")) / (100 if written.endswith("%") else 1)
-    except ValueError:
-        value = -1
-    if not 0 <= value < 1:
-        raise click.BadParameter("write five points as 0.05 or as 5%")
-    return value
+    base: Json
+    candidate: Json
+    tasks: int
+    """How many tasks have a result in both runs."""
+    difference: float | None
+    """The mean over those tasks of the candidate's pass rate less the base's."""
+    difference_interval: list[float] | None
+    """Its 95% interval."""
+    smallest_visible_drop: float | None
+    new_safety_failures: list[Json]
+    regressed: list[Json]
+    improved: list[Json]
+    flaky: list[Json]
+    causes: list[Json]
+    signals: list[Json]
+    signal_groups: list[Json]
+    signals_judged_differently: list[str]
+    gate: Literal["pass", "fail", "inconclusive"] | None
+    """None unless `max_drop` or `gate_signals` was given."""
+    gate_reason: str | None
+    safety_breaches: list[Json]
+    undecided_safety: list[Json]
+    differences: list[str]
+    """What else than the agent differs between the runs, if the comparison was forced."""
 
 
-_OPTIONS = (
-    click.option(
-        "--gate-signals",
-        multiple=True,
-        metavar="A,B",
-        help="Be a gate on these signals. Exits 0, 1 or 3.",
-    ),
-    click.option(
-        "--max-rise",
-        callback=share,
-        metavar="SHARE",
-        help="The rise in each one's failure rate that it allows, such as 0.05 or 5%.",
-    ),
-    click.option(
-        "--allow-uncalibrated", is_flag=True, help="Let a model signal with no certificate gate."
-    ),
-    options.certificates,
-)
+@dataclass(frozen=True)
+class Leaderboard:
+    """Runs' reports, best first, with thinking and non-thinking agents apart."""
 
-
-def signal_gate(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds the options, and passes them on as `gate`."""
-
-    @wraps(command)
-    def with_gate(
-        gate_signals: tuple[str, ...],
-        max_rise: float | None,
-        allow_uncalibrated: bool,
-        certificates: Path,
-        **rest: Any,
-    ) -> Any:
-        names = (name.strip() for words in gate_signals for name in words.split(","))
-        ids = list(dict.fromkeys(filter(None, names)))
-        if gate_signals and not ids:
-            raise click.UsageError("--gate-signals needs the id of a signal")
-        if bool(ids) != (max_rise is not None):
-            raise click.UsageError("--gate-signals and --max-rise go together")
-        gate = SignalGate(ids, max_rise or 0, allow_uncalibrated, certificates)
-        return command(gate=gate, **rest)
-
-    for option in reversed(_OPTIONS):
-        with_gate = option(with_gate)
-    return with_gate
+    non_thinking: list[Report]
+    thinking: list[Report]
+    differences: list[str]
 
 
 async def compare(
-    orchestrator: Orchestrator,
+    self: Session,
     base: str,
     candidate: str,
-    gate: SignalGate,
     *,
     max_drop: float | None = None,
+    gate_signals: Sequence[str] = (),
+    max_rise: float | None = None,
+    allow_uncalibrated: bool = False,
     force: bool = False,
-) -> Json:
+) -> Comparison:
+    """Pair two runs by task, and say whether `candidate` is worse than `base`.
+
+    `max_drop` gates on the pass rate, and `gate_signals` with `max_rise` on those signals' failure
+    rates. Both are shares, such as 0.05. Runs that differ in more than the agent need `force`.
+    """
     first, second = [
-        Compared(await orchestrator.report(run), [t async for t in orchestrator.trials(run)])
+        Compared(await self.rpc.report(run), [t async for t in self.rpc.trials(run)])
         for run in (base, candidate)
     ]
     unlike = require_pairable(first.report, second.report, force=force)
     if not (pairs := comparison.pair_up(first.trials, second.trials)):
         raise InputError("these runs have no task in common")
-    gate.require_usable([*first.report.run.signals, *second.report.run.signals])
-    gates = [] if max_drop is None else [comparison.gate(pairs, max_drop)]
-    if gate.ids:
-        gates.append(by_signal(first, second).gate(gate.ids, gate.max_rise))
-    watched = safety.side_by_side(
-        await _safety(orchestrator, first), await _safety(orchestrator, second)
-    )
+    signals = [*first.report.run.signals, *second.report.run.signals]
+    require_gate(self, signals, gate_signals, max_rise, allow_uncalibrated=allow_uncalibrated)
+    gates = [] if max_drop is None else [comparison.gate(pairs, _share(max_drop))]
+    if gate_signals:
+        gates.append(by_signal(first, second).gate(gate_signals, max_rise or 0))
+    watched = safety.side_by_side(await _safety(self.rpc, first), await _safety(self.rpc, second))
     if gates and (objection := safety.objection(watched)):
         gates.insert(0, objection)
-    decided = strictest(gates) if gates else None
-    found = comparison_json(first, second, pairs, decided)
-    return found | safety_json(watched) | {"differences": unlike}
+    found = comparison_json(first, second, pairs, strictest(gates) if gates else None)
+    return Comparison(**found, **safety_json(watched), differences=unlike)
+
+
+async def rank(self: Session, names: Sequence[str], *, force: bool = False) -> Leaderboard:
+    """Rank runs by their mean pass rate. Runs that differ in more than the agent need `force`."""
+    reports = [await self.rpc.report(name) for name in dict.fromkeys(names)]
+    board = Leaderboard([], [], require_comparable(reports, force=force))
+    for report in sorted(reports, key=lambda r: -r.scores.avg.value if r.scores.avg.tasks else 1):
+        thinks = report.run.settings.agent.enable_think
+        (board.thinking if thinks else board.non_thinking).append(report)
+    return board
+
+
+def require_gate(
+    session: Session,
+    signals: Iterable[Signal],
+    ids: Sequence[str],
+    max_rise: float | None,
+    *,
+    allow_uncalibrated: bool,
+) -> None:
+    """Check that the signals named by `ids` may gate runs that have `signals`."""
+    if bool(ids) != (max_rise is not None):
+        raise InputError("--gate-signals and --max-rise go together")
+    _share(max_rise or 0)
+    known = {signal.id: signal for signal in signals}
+    for name in ids:
+        if name not in known:
+            raise InputError(
+                f"--gate-signals: {unknown_name('signal', name, known)}. A model signal must "
+                "first be run with `vitascope diagnose`"
+            )
+    judged = [known[name] for name in ids if known[name].kind == SIGNAL_KIND_MODEL]
+    if judged and not allow_uncalibrated:
+        held = read_certificates(session.certificates)
+        require_certified(judged, held, to="gate", insist="--allow-uncalibrated")
+
+
+def _share(value: float) -> float:
+    if not 0 <= value < 1:
+        raise InputError(f"a gate's limit is a share, such as 0.05 for five points, not {value}")
+    return value
 
 
 async def _safety(orchestrator: Orchestrator, compared: Compared) -> safety.RunSafety:
@@ -151,14 +145,3 @@ async def _safety(orchestrator: Orchestrator, compared: Compared) -> safety.RunS
         async for trial in orchestrator.trials(run.name, full=True):
             safety.add_trial(found, run, trial, criteria[task_id(trial.task)])
     return found
-
-
-def show(found: Json, *, as_json: bool) -> int:
-    """Gives the exit status."""
-    if as_json:
-        print_json(found)
-    else:
-        if unlike := found["differences"]:
-            say(f"These runs differ in more than the agent: {', '.join(unlike)}.\n", "yellow")
-        print_comparison(found)
-    return _STATUS[found["gate"]]

@@ -9,7 +9,7 @@ from vitascope._io.store_location import parse_location
 
 def require_writable(path: Path, store: str) -> None:
     target = path.resolve()
-    location = parse_location(store)
+    location = store and parse_location(store)
     if isinstance(location, Path) and target == location.resolve():
         raise InputError(f"will not write over the store, {path}")
     if target.exists() and not target.is_file():

@@ -1,19 +1,53 @@
 """A line for each group of rollouts. Programs rely on these keys, so they are only added to."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import TextIO
 
 from vitascope._chat import agent_prompt
+from vitascope._core import enums
+from vitascope._core.splits import split_of
 from vitascope._core.steps import Batch
 from vitascope._core.text import STOP_TOKEN, Json, to_json
-from vitascope._rewards.formula import Formula
-from vitascope._workflows.rewards import Group
+from vitascope._formats.results.report_json import task_json
+from vitascope._rewards.formula import Formula, Reward
+from vitascope._rewards.groups import advantages
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Run, Trial
-from vitascope_cli.render.rewards import rollout_json
+from vitascope.v1.reference_pb2 import Split
 
 FORMAT_VERSION = 1
+
+
+@dataclass
+class Group:
+    name: str
+    trials: list[Trial] = field(default_factory=list)
+    rewards: list[Reward] = field(default_factory=list)
+
+    @property
+    def split(self) -> str:
+        return enums.label(Split, split_of(self.name))
+
+    @property
+    def values(self) -> list[float]:
+        return [reward.value for reward in self.rewards if reward.value is not None]
+
+    def rollouts(self) -> list[tuple[Trial, Reward, float | None]]:
+        """Each with its advantage."""
+        gains = advantages([reward.value for reward in self.rewards])
+        return list(zip(self.trials, self.rewards, gains, strict=True))
+
+
+def rollout_json(trial: Trial, reward: Reward, advantage: float | None) -> Json:
+    return task_json(trial.task) | {
+        "trial": trial.number,
+        "reward": reward.value,
+        "parts": reward.parts,
+        "guardrail_failures": reward.guardrail_failures,
+        "advantage": advantage,
+    }
 
 
 def write_groups(output: TextIO, run: Run, formula: Formula, groups: Iterable[Group]) -> int:

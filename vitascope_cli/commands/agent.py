@@ -1,20 +1,12 @@
 """`vitascope agent`."""
 
-from contextlib import aclosing
-from dataclasses import asdict
-
-import anyio
 import click
 
-from orchestrator.agents.factory import Agents
-from orchestrator.conformance import Conformance
 from vitascope._core.agent_version import SCHEMES
 from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.credentials import Credentials
-from vitascope._llm import ModelCatalog, ModelPool
-from vitascope.v1.orchestrator_pb2 import AgentConfig
 from vitascope_cli import exit_status, options
-from vitascope_cli.hosting.stack import Startup, embedded_peers
+from vitascope_cli.hosting.stack import Startup, connect
 from vitascope_cli.options import access as access_options
 from vitascope_cli.options import agent as agent_options
 from vitascope_cli.render.terminal import print_json, say
@@ -49,20 +41,14 @@ async def check(
     store: str,
 ) -> int:
     """Hold some conversations with the agent at ADDR, and say where it breaks the protocol."""
-    config = AgentConfig(kind=agent, timeout_seconds=agent_timeout or _SILENCE_SECONDS)
-    async with (
-        embedded_peers(Startup()) as clients,
-        anyio.create_task_group() as group,
-        aclosing(Agents(ModelPool(ModelCatalog()), "", access, group)) as agents,
-    ):
-        await agents.fingerprint(config)  # A malformed address is bad input, not a finding.
-        findings = await Conformance(clients, agents, config).findings()
+    async with connect(None, startup=Startup(agents=access)) as client:
+        findings = await client.check_agent(agent, agent_timeout=agent_timeout or _SILENCE_SECONDS)
     if as_json:
-        print_json(list(map(asdict, findings)))
+        print_json(findings)
     else:
         for finding in findings:
-            say(f"{finding.status:8} {finding.check}", _STYLES[finding.status])
-            if finding.advice:
-                say(f"         {finding.advice}")
-    has_failed = any(finding.status == "failed" for finding in findings)
+            say(f"{finding['status']:8} {finding['check']}", _STYLES[finding["status"]])
+            if finding["advice"]:
+                say(f"         {finding['advice']}")
+    has_failed = any(finding["status"] == "failed" for finding in findings)
     return exit_status.CHECK_FAILED if has_failed else exit_status.DONE

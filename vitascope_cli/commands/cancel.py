@@ -3,9 +3,8 @@
 import click
 
 from vitascope_cli import options
-from vitascope_cli.hosting.stack import connect
+from vitascope_cli.hosting.stack import Remote, connect
 from vitascope_cli.options import access
-from vitascope_cli.options.access import Remote
 from vitascope_cli.render.terminal import note
 
 
@@ -16,6 +15,6 @@ from vitascope_cli.render.terminal import note
 @options.asynchronous
 async def command(run: str, store: str, server: Remote | None) -> None:
     """Stop a server's work on a run. Finished trials are kept, and the run can be resumed."""
-    async with connect(store, server) as orchestrator:
-        await orchestrator.cancel(run)
+    async with connect(store, server) as client:
+        await client.cancel(run)
     note(f"The run {run} is not going on now. If it is unfinished, its command resumes it.")

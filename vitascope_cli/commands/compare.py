@@ -1,13 +1,14 @@
 """`vitascope compare`."""
 
+from pathlib import Path
+from typing import Any
+
 import click
 
-from vitascope._workflows import comparing
-from vitascope._workflows.comparing import SignalGate
 from vitascope_cli import options
-from vitascope_cli.hosting.stack import connect
-from vitascope_cli.options import access
-from vitascope_cli.options.access import Remote
+from vitascope_cli.hosting.stack import Remote, connect
+from vitascope_cli.options import access, gate
+from vitascope_cli.render.comparison import show_comparison
 
 
 @click.command("compare")
@@ -15,29 +16,20 @@ from vitascope_cli.options.access import Remote
 @click.argument("candidate")
 @click.option(
     "--max-drop",
-    callback=comparing.share,
+    callback=gate.share,
     metavar="SHARE",
     help="Be a gate that allows this drop, such as 0.05 or 5%. Exits 0, 1 or 3.",
 )
-@comparing.signal_gate
+@gate.on_signals
 @click.option("--force", is_flag=True, help="Compare runs that differ in more than the agent.")
 @options.as_json
 @options.store
 @access.server
 @options.asynchronous
 async def command(
-    base: str,
-    candidate: str,
-    max_drop: float | None,
-    gate: SignalGate,
-    force: bool,
-    as_json: bool,
-    store: str,
-    server: Remote | None,
+    certificates: Path, as_json: bool, store: str, server: Remote | None, **flags: Any
 ) -> int:
     """Pair two runs by task, and say whether CANDIDATE is worse than BASE."""
-    async with connect(store, server) as orchestrator:
-        found = await comparing.compare(
-            orchestrator, base, candidate, gate, max_drop=max_drop, force=force
-        )
-    return comparing.show(found, as_json=as_json)
+    async with connect(store, server, certificates=certificates) as client:
+        comparison = await client.compare(**flags)
+    return show_comparison(comparison, as_json=as_json)

@@ -8,8 +8,8 @@ import click
 from judge_service import api
 from vitascope_cli import options
 from vitascope_cli.commands.labels import open_client
+from vitascope_cli.hosting.stack import Remote
 from vitascope_cli.options import access, labelling
-from vitascope_cli.options.access import Remote
 from vitascope_cli.render.distillation import print_distillation
 from vitascope_cli.render.stages import showing_stages
 from vitascope_cli.render.terminal import print_json

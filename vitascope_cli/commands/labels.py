@@ -10,9 +10,8 @@ from judge_service import api
 from vitascope._core import blocking
 from vitascope._core.errors import InputError
 from vitascope_cli import options
-from vitascope_cli.hosting.stack import connect
+from vitascope_cli.hosting.stack import Remote, connect
 from vitascope_cli.options import access, labelling
-from vitascope_cli.options.access import Remote
 from vitascope_cli.render import labels as render
 from vitascope_cli.render.stages import showing_stages
 from vitascope_cli.render.terminal import note, print_json, say
@@ -20,8 +19,8 @@ from vitascope_cli.render.terminal import note, print_json, say
 
 @contextmanager
 def open_client(store: str, server: Remote | None) -> Iterator["api.Client"]:
-    with blocking.portal().wrap_async_context_manager(connect(store, server)) as orchestrator:
-        yield api.Client(orchestrator, store)
+    with blocking.portal().wrap_async_context_manager(connect(store, server)) as client:
+        yield api.Client(client.rpc, store)
 
 
 @click.group("labels")

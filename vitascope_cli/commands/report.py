@@ -5,9 +5,8 @@ import click
 from vitascope._formats.results.report_json import run_json
 from vitascope.v1.orchestrator_pb2 import Run
 from vitascope_cli import options
-from vitascope_cli.hosting.stack import connect
+from vitascope_cli.hosting.stack import Remote, connect
 from vitascope_cli.options import access
-from vitascope_cli.options.access import Remote
 from vitascope_cli.render import show_report, wording
 from vitascope_cli.render.leaderboard import show_leaderboard
 from vitascope_cli.render.terminal import note, print_json, print_table
@@ -36,13 +35,13 @@ async def command(
     """Show a run's scores, or rank several runs. With no RUN, list the runs."""
     if by and len(runs) != 1:
         raise click.UsageError("--by goes with one run")
-    async with connect(store, server) as orchestrator:
+    async with connect(store, server) as client:
         if not runs:
-            return _list(await orchestrator.runs(), as_json=as_json)
-        reports = [await orchestrator.report(run, by or "") for run in dict.fromkeys(runs)]
-    if len(runs) == 1:
-        return show_report(reports[0], as_json=as_json)
-    return show_leaderboard(reports, as_json=as_json, force=force)
+            _list(await client.runs(), as_json=as_json)
+        elif len(runs) == 1:
+            show_report(await client.report(runs[0], by=by or ""), as_json=as_json)
+        else:
+            show_leaderboard(await client.rank(runs, force=force), as_json=as_json)
 
 
 def _list(runs: list[Run], *, as_json: bool) -> None:

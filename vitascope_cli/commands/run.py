@@ -11,22 +11,20 @@ from vitascope._formats.results.report_json import run_json
 from vitascope._grpc.agent_access import AgentAccess
 from vitascope._llm import ModelCatalog
 from vitascope._tasks.published import SETS
-from vitascope._workflows.starting import RunFlags, trials_to_resume_from
+from vitascope._workflows.outputs import require_writable
+from vitascope._workflows.starting import timestamp
+from vitascope._workflows.waiting import RunStoppedError
+from vitascope.client import AsyncClient
+from vitascope.v1.orchestrator_pb2 import Report
 from vitascope_cli import exit_status, options
-from vitascope_cli.hosting.stack import Startup, connect
+from vitascope_cli.hosting.stack import Remote, Startup, connect
 from vitascope_cli.options import access as access_options
 from vitascope_cli.options import agent
-from vitascope_cli.options.access import Remote
 from vitascope_cli.render import conclude
-from vitascope_cli.render.one_failure import show_one_failure
-from vitascope_cli.render.progress import (
-    RunStoppedError,
-    follow,
-    how_to_resume,
-    how_to_return,
-    resumable,
-)
-from vitascope_cli.render.terminal import note, print_json
+from vitascope_cli.render.explanation import print_first_bad_step
+from vitascope_cli.render.hints import command_line
+from vitascope_cli.render.progress import how_to_resume, how_to_return, resumable
+from vitascope_cli.render.terminal import note, print_json, say
 
 
 class _RunCommand(click.Command):
@@ -111,58 +109,89 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 @agent.agent_access
 @options.asynchronous
 async def command(
+    paths: tuple[Path, ...],
+    name: str | None,
     models: Path | None,
     domain_files: tuple[Path, ...],
     tool_timeout: float,
     access: AgentAccess,
+    save_to: Path | None,
     csv_output: Path | None,
     detach: bool,
     as_json: bool,
     store: str,
     server: Remote | None,
-    **rest: Any,
+    **flags: Any,
 ) -> int:
     """Run TASKS, which are task files or folders, against an agent. The default is `starter`."""
-    flags = RunFlags(**rest)
-    submission, results = flags.submission(), flags.results_file
-    name, settings = submission.run.name, submission.run.settings
-    if detach and (not server or results or csv_output):
+    if detach and (not server or save_to or csv_output):
         raise click.UsageError("--detach goes with --server, and with no --save-to or --csv-output")
+    results, regrades = save_to, bool(flags["re_evaluate_file"])
+    if save_to and not regrades:  # VitaBench's rule. The same command then resumes the run.
+        results = Path("data/simulations", save_to)
+        name = str(save_to).removesuffix(".json") if name is None else name
+    name = _default_name(flags) if name is None else name
+    _require_outputs(results, csv_output, store)
     catalog = ModelCatalog(None if server else models)
-    catalog.allow(settings.agent.model.name, settings.user.model.name, settings.judge.model.name)
-    if results or csv_output:
-        from vitascope._workflows.run_outputs import RunOutputs
-
-        outputs = RunOutputs(results, csv_output, submission.tasks)
-        outputs.require_possible(store)
     startup = Startup(catalog, domain_files, access, tool_timeout=tool_timeout)
-    async with resumable(name), connect(store, server, startup) as orchestrator:
-        if results and results.exists() and not flags.re_evaluate_file:
-            submission.imported = trials_to_resume_from(results, submission)
-        started = await orchestrator.start(submission.run, submission.tasks, submission.imported)
-        note(f"{'Resuming' if started.resumed else 'Started'} the run {name}.")
-        if flags.lacks_judge(submission.tasks):
-            note("With no --evaluator-llm, trials whose criteria lack checks stay ungraded.")
+    async with resumable(name), connect(store, server, startup) as client:
+        run = await client.start(name, paths, results_file=results, **flags)
+        name = run.name
         if detach:
             note(f"With the same --server, {how_to_return(name)}.")
             if as_json:
-                print_json(run_json(started.run))
+                print_json(run_json(run))
             return exit_status.DONE
-        advice, stopped = f"To try them again, {how_to_resume(name)}", None
+        report, stopped = None, None
         try:
-            await follow(orchestrator, name, is_ours=not server)
+            report = await client.wait(name)
         except RunStoppedError as error:
-            advice, stopped = f"Once the error below is mended, {how_to_resume(name)}", error
+            stopped = error
+        when = "Once the error below is fixed" if stopped else "To try them again"
         # What stopped the run may well stop these too, and it is the error to show.
         with suppress(VitascopeError) if stopped else nullcontext():
-            report = await orchestrator.report(name)
-            status = conclude(report, as_json=as_json, advice=advice)
+            report = report or await client.report(name)
+            status = conclude(report, as_json=as_json, advice=f"{when}, {how_to_resume(name)}")
             if not as_json:
-                await show_one_failure(orchestrator, report)
-            if results or csv_output:
-                lacks_some = bool(status or report.trials_with_straying_user)
-                is_kept = lacks_some and bool(flags.re_evaluate_file)
-                await outputs.write(orchestrator, report, keep_old_results=is_kept)
+                await _show_one_failure(client, report)
+            if (
+                results
+                and regrades
+                and (status or report.trials_with_straying_user)
+                and results.exists()
+            ):
+                note(f"{results} is left as it was, since the new file would lack some trials.")
+            elif results:
+                await client.export(name, results, format="vitabench")
+                note(f"Wrote {results}.")
+            if csv_output:
+                await client.add_to_table(name, csv_output, results_file=results)
     if stopped:
         raise stopped
     return status
+
+
+def _default_name(flags: dict[str, Any]) -> str:
+    kind = flags["agent"] or "llm_agent"
+    agent = (kind.startswith("llm_") and flags["agent_llm"]) or kind.rpartition("/")[2]
+    return f"{timestamp()}_{agent}{'_think' if flags['enable_think'] else ''}"
+
+
+def _require_outputs(results: Path | None, table: Path | None, store: str) -> None:
+    """Find what would go wrong at the end now, before anything is paid for."""
+    for output in filter(None, (results, table)):
+        require_writable(output, store)
+    if table:
+        from vitascope._formats.vitabench.runs_csv import read_runs_csv
+
+        read_runs_csv(table)
+
+
+async def _show_one_failure(client: AsyncClient, report: Report) -> None:
+    run = report.run.name
+    examples = (count.example for count in report.causes if count.example.cause.HasField("step"))
+    if example := next(examples, None):
+        async for trial in client.rpc.trials(run, full=True, task_id=example.task.id):
+            if (trial.task, trial.number) == (example.task, example.number):
+                print_first_bad_step(trial)
+    say(f"\nTo see every trial in a browser: {command_line('view', run)}")

@@ -11,6 +11,7 @@ from vitascope._llm import ModelCatalog
 from vitascope_cli import options
 from vitascope_cli.hosting import daemon
 from vitascope_cli.hosting.stack import PEERS, SERVICES, Startup, hosting
+from vitascope_cli.options.daemon import shared_options
 
 _PORTS = {"orchestrator": 50050, "all": 50050, "world": 50051, "user-sim": 50052, "judge": 50053}
 
@@ -44,7 +45,7 @@ def _local(name: str) -> str:
     metavar="SECONDS",
     help="A worker that is silent for so long is taken for dead.",
 )
-@daemon.shared_options(_local)
+@shared_options(_local)
 @options.asynchronous
 async def command(
     service: str,

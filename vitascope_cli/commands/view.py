@@ -9,11 +9,11 @@ import anyio
 import click
 
 from vitascope_cli import options
-from vitascope_cli.hosting.stack import connect
-from vitascope_cli.hosting.stop_signals import STOP_SIGNALS, die_at_next_signal
+from vitascope_cli.hosting.stack import Remote, connect
 from vitascope_cli.options import access
-from vitascope_cli.options.access import Remote, take_credentials
+from vitascope_cli.options.access import take_credentials
 from vitascope_cli.render.terminal import print_json, say
+from vitascope_cli.stop_signals import STOP_SIGNALS, die_at_next_signal
 from vitascope_cli.viewer.links import run_link
 from vitascope_cli.viewer.rendering import compile_templates
 from vitascope_cli.viewer.server import Listener
@@ -56,13 +56,13 @@ async def command(
         public_without_token=allow_anonymous,
     )
     with closing(listener):
-        async with connect(store, server) as orchestrator:
-            url = listener.origin + (run_link((await orchestrator.run(run)).name) if run else "/")
+        async with connect(store, server) as client:
+            url = listener.origin + (run_link((await client.rpc.run(run)).name) if run else "/")
             compile_templates()
             # A large run's page makes enough objects to set off scans of all that was imported.
             gc.freeze()
             with anyio.open_signal_receiver(*STOP_SIGNALS) as signals:
-                async with listener.serving(orchestrator, trace_url or ""):
+                async with listener.serving(client, trace_url or ""):
                     if as_json:
                         print_json({"service": "viewer", "url": url}, indent=None)
                     else:

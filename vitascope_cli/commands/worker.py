@@ -10,6 +10,7 @@ from vitascope._llm import ModelCatalog
 from vitascope_cli import options
 from vitascope_cli.hosting import daemon
 from vitascope_cli.hosting.stack import PEERS, Startup, hosting
+from vitascope_cli.options.daemon import shared_options
 
 
 @click.command("worker")
@@ -21,7 +22,7 @@ from vitascope_cli.hosting.stack import PEERS, Startup, hosting
     metavar="N",
     help="Trials at once in this worker.",
 )
-@daemon.shared_options(lambda _: "in this process")
+@shared_options(lambda _: "in this process")
 @options.asynchronous
 async def command(
     concurrency: int,

@@ -4,10 +4,8 @@ from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import anyio
-
+from orchestrator import api as orchestrator
 from vitascope._core.errors import InputError
 from vitascope._domain import TOOL_TIMEOUT_SECONDS
 from vitascope._grpc.agent_access import AgentAccess
@@ -16,18 +14,21 @@ from vitascope._grpc.credentials import Credentials
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._grpc.rpc import open_channel
 from vitascope._grpc.serving import Server, Service, is_local, private_address
+from vitascope._io.certificates import DEFAULT_FOLDER
 from vitascope._llm import ModelCatalog, ModelPool
 from vitascope._telemetry.export import exporting_telemetry
-from vitascope_cli.options.access import Remote
+from vitascope.client import AsyncClient
+from vitascope_cli.render.progress import TerminalObserver
 from vitascope_cli.render.terminal import keep_stdout_for_results
-
-if TYPE_CHECKING:
-    from orchestrator.app import Parts
-    from orchestrator.clients import Clients
-    from orchestrator.store import Store
 
 PEERS = ("world", "user-sim", "judge")
 SERVICES = (*PEERS, "orchestrator")
+
+
+@dataclass(frozen=True)
+class Remote:
+    address: str
+    credentials: Credentials
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Startup:
     worker_timeout: float = 30
     worker_concurrency: int = 1
     tool_timeout: float = TOOL_TIMEOUT_SECONDS
+    rule_files: Sequence[Path] = ()
 
 
 @asynccontextmanager
@@ -66,20 +68,25 @@ async def hosting(
         services = [_peer_service(name, models, startup) for name in names if name in PEERS]
         own, working = [], None
         if "orchestrator" in names or "worker" in names:
-            from orchestrator import app
-            from orchestrator.store import Store
-
-            opened = await stack.enter_async_context(aclosing(Store(store)))
-            await opened.database.prepare(create=bool(public))  # A bad one is found out now.
-            parts = await _parts(stack, opened, private.address, peers, models, startup)
+            _require_gateway_tls(startup, peers)
+            channels = [
+                service_channel(at, startup.credentials) if at else open_channel(private.address)
+                for at in map(peers.get, PEERS)
+            ]
+            hosted, working = await orchestrator.host(
+                stack,
+                store,
+                [await stack.enter_async_context(channel) for channel in channels],
+                models,
+                startup.agents,
+                example_agent=private.address,
+                is_server=bool(public),
+                grace=grace,
+                worker_timeout=startup.worker_timeout,
+                worker_concurrency=startup.worker_concurrency if "worker" in names else None,
+            )
+            services += hosted
             own = [_example_agent()]
-            if "worker" in names:
-                working = await app.worker(parts, startup.worker_concurrency, grace)
-            else:
-                service, working = await app.orchestrator(
-                    parts, grace, is_server=bool(public), worker_timeout=startup.worker_timeout
-                )
-                services.append(service)
         await stack.enter_async_context(private.serving([*services, *own], grace=0))
         if health:
             await stack.enter_async_context(health.serving([], grace=0))
@@ -93,49 +100,61 @@ async def hosting(
 
 
 @asynccontextmanager
-async def connect(
-    store: str, server: Remote | None, startup: Startup | None = None
-) -> AsyncIterator[Orchestrator]:
-    """The orchestrator at `server`, or else one in this process. That needs `startup` to play."""
-    if server:
-        async with service_channel(server.address, server.credentials) as channel:
-            yield Orchestrator(channel, server.address)
-        return
-    names = SERVICES if startup else ["orchestrator"]
-    if startup:
-        keep_stdout_for_results()
-    with exporting_telemetry("vitascope"):
-        async with (
-            hosting(names, startup=startup or Startup(), store=store) as address,
-            open_channel(address) as channel,
-        ):
-            yield Orchestrator(channel, "this process")
+async def embedded(
+    store: str, startup: Startup, names: Collection[str] = SERVICES
+) -> AsyncIterator[AsyncClient]:
+    """A client of services that run in this process for as long as the block."""
+    async with (
+        hosting(names, startup=startup, store=store) as address,
+        open_channel(address) as channel,
+    ):
+        client = AsyncClient(Orchestrator(channel, "this process"), store, startup.catalog)
+        if "world" in names:
+            client.local_tools = orchestrator.local_tools(channel, startup.agents)
+        yield client
 
 
 @asynccontextmanager
-async def embedded_peers(startup: Startup) -> AsyncIterator["Clients"]:
-    """World, user simulator and judge, with no orchestrator and no store."""
-    from orchestrator.clients import Clients
+async def connect(
+    store: str | None,
+    server: Remote | None = None,
+    startup: Startup | None = None,
+    certificates: Path = DEFAULT_FOLDER,
+) -> AsyncIterator[AsyncClient]:
+    """A command's client: of `server`, or else of the services that the command needs.
 
-    keep_stdout_for_results()
-    with exporting_telemetry("vitascope"):
-        async with hosting(PEERS, startup=startup) as address, open_channel(address) as channel:
-            yield Clients.over(channel, channel, channel)
+    With no `startup` it can only read the store, and with no `store` only check tasks and agents.
+    """
+    async with AsyncExitStack() as stack:
+        if server:
+            channel = service_channel(server.address, server.credentials)
+            rpc = Orchestrator(await stack.enter_async_context(channel), server.address)
+            client = AsyncClient(rpc, store or "")
+        else:
+            if startup:
+                keep_stdout_for_results()
+            names = [*(PEERS if startup else ()), *(() if store is None else ["orchestrator"])]
+            stack.enter_context(exporting_telemetry("vitascope"))
+            opening = embedded(store or "", startup or Startup(), names)
+            client = await stack.enter_async_context(opening)
+        client.certificates = certificates
+        client.observer = TerminalObserver(owns_runs=bool(startup and not server))
+        yield client
 
 
 def _peer_service(name: str, models: ModelPool, startup: Startup) -> Service:
     """Each service is imported only by a process that hosts it."""
     if name == "world":
-        from world_service.service import WorldService
+        from world_service.api import WorldService
 
         return WorldService(startup.domain_files, startup.max_sessions, startup.tool_timeout)
     if name == "user-sim":
-        from user_sim_service.service import UserSimService
+        from user_sim_service.api import UserSimService
 
         return UserSimService(models)
-    from judge_service.service import JudgeService
+    from judge_service import api as judge
 
-    return JudgeService(models)
+    return judge.service(models, startup.rule_files)
 
 
 def _example_agent() -> Service:
@@ -155,28 +174,3 @@ def _require_gateway_tls(startup: Startup, peers: Mapping[str, str | None]) -> N
             f"the services use TLS, so the tool gateway on {access.tools_host} must too: "
             "give --tls-cert and --tls-key"
         )
-
-
-async def _parts(
-    stack: AsyncExitStack,
-    store: "Store",
-    private: str,
-    peers: Mapping[str, str | None],
-    models: ModelPool,
-    startup: Startup,
-) -> "Parts":
-    from orchestrator.agents.factory import Agents
-    from orchestrator.app import Parts
-    from orchestrator.clients import Clients
-
-    _require_gateway_tls(startup, peers)
-    channels = [
-        service_channel(address, startup.credentials) if address else open_channel(private)
-        for address in map(peers.get, PEERS)
-    ]
-    clients = Clients.over(*[await stack.enter_async_context(channel) for channel in channels])
-    group = await stack.enter_async_context(anyio.create_task_group())
-    agents = await stack.enter_async_context(
-        aclosing(Agents(models, private, startup.agents, group))
-    )
-    return Parts(store, clients, agents, group, stack)

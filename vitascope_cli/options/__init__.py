@@ -4,19 +4,21 @@ import asyncio
 import json
 import logging
 from collections.abc import Callable, Coroutine
-from functools import wraps
+from functools import reduce, wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
 import anyio
 import click
-from google.protobuf import json_format
 
 from vitascope._core import enums
-from vitascope._core.errors import unknown_name
+from vitascope._core.errors import InputError
 from vitascope._domain import TOOL_TIMEOUT_SECONDS
 from vitascope._io.certificates import DEFAULT_FOLDER
 from vitascope._io.files import UTF_8, checked_encoding
+from vitascope._io.store_location import DEFAULT_STORE
+from vitascope._llm.config import default_models_file
+from vitascope._workflows.settings import sampling_of
 from vitascope.v1.trajectory_pb2 import EvaluationType, Language, Sampling
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -46,6 +48,16 @@ async def _then_settle(work: Coroutine[Any, Any, int | None]) -> int | None:
             await asyncio.wait(others, timeout=_SETTLE_SECONDS)
 
 
+def together(*decorators: Decorator[Any]) -> Decorator[Callable[..., Any]]:
+    """One decorator for several options, which the help lists in this order."""
+    return lambda command: reduce(lambda inner, add: add(inner), reversed(decorators), command)
+
+
+def labels(enum: Any) -> click.ParamType:  # type: ignore[type-arg]
+    """A choice of the labels of one of a contract's enums."""
+    return click.Choice([enums.label(enum, value) for value in enum.values() if value])
+
+
 class EnumChoice(click.Choice):  # type: ignore[type-arg]  # Generic only from click 8.2.
     """One of a contract's enums, by label."""
 
@@ -67,14 +79,10 @@ class _SamplingJson(click.ParamType):  # type: ignore[type-arg]  # Generic only 
             given = json.loads(value)
             if not isinstance(given, dict):
                 raise ValueError('expected an object, such as {"temperature": 0.7}')
-            known = Sampling.DESCRIPTOR.fields_by_name
-            for name in given.keys() - known:
-                problem = unknown_name("sampling parameter", name, known)
-                raise ValueError(f"{problem} (any other belongs in the models file)")
-            return json_format.ParseDict(given, Sampling())
+            return sampling_of(given)
         except json.JSONDecodeError as error:
             self.fail(f"not JSON: {error}", param, ctx)
-        except (ValueError, json_format.ParseError) as error:
+        except (ValueError, InputError) as error:
             self.fail(str(error), param, ctx)
 
 
@@ -86,11 +94,6 @@ def _set_log_level(_: click.Context, __: click.Parameter, level: str) -> None:
     # What these would report with a traceback, we report in a line.
     for name in ("procrastinate", "psycopg"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
-
-
-def _models_file(_: click.Context, __: click.Parameter, given: Path | None) -> Path | None:
-    nearby = Path("models.yaml")
-    return given or (nearby if nearby.is_file() else None)
 
 
 def _domains(_: click.Context, __: click.Parameter, given: str | None) -> list[str]:
@@ -112,24 +115,10 @@ def model(role: str, help: str) -> Decorator[Any]:
     return lambda command: name(arguments(command))
 
 
-def trial_arguments(command: _Function) -> _Function:
-    """`RUN TASK [TRIAL]`, and the language that tells translations apart."""
-    for parameter in (
-        click.option(
-            "--language", type=EnumChoice(Language), help="If the run has the task in both."
-        ),
-        click.argument("trial", type=click.IntRange(0), required=False),
-        click.argument("task"),
-        click.argument("run"),
-    ):
-        command = parameter(command)
-    return command
-
-
 store = click.option(
     "--store",
     envvar="VITASCOPE_STORE",
-    default=".vitascope/store.db",
+    default=DEFAULT_STORE,
     show_default=True,
     show_envvar=True,
     metavar="PATH_OR_URL",
@@ -138,8 +127,7 @@ store = click.option(
 models = click.option(
     "--models",
     type=click.Path(dir_okay=False, readable=False, path_type=Path),
-    envvar=["VITASCOPE_MODELS", "VITA_MODEL_CONFIG_PATH"],
-    callback=_models_file,
+    callback=lambda _, __, given: given or default_models_file(),
     help="The models file.  [default: models.yaml, if there is one]",
 )
 certificates = click.option(
@@ -201,11 +189,11 @@ tool_timeout = click.option(
     help="How long a tool of your own domain may take.",
 )
 language = click.option(
-    "--language", type=EnumChoice(Language), help="Of prompts and tools.  [default: from the tasks]"
+    "--language", type=labels(Language), help="Of prompts and tools.  [default: from the tasks]"
 )
 evaluation_type = click.option(
     "--evaluation-type",
-    type=EnumChoice(EvaluationType),
+    type=labels(EvaluationType),
     metavar="TYPE",
     help="trajectory, trajectory_full_traj_rubric, trajectory_sliding_wo_rubric, "
     "trajectory_full_traj_wo_rubric, or state, which needs no model.",
@@ -218,4 +206,13 @@ audit_user = click.option(
 )
 task_paths = click.argument(
     "paths", nargs=-1, metavar="[TASKS]...", type=click.Path(path_type=Path)
+)
+trial_language = click.option(
+    "--language", type=labels(Language), help="If the run has the task in both."
+)
+max_concurrency = click.option(
+    "--max-concurrency",
+    type=POSITIVE,
+    metavar="N",
+    help="Trials at once.  [default: the run's own]",
 )

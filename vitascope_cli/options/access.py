@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,8 @@ from click.core import ParameterSource
 from vitascope._core.errors import InputError
 from vitascope._grpc.credentials import TOKEN_VARIABLE, Credentials
 from vitascope._io.files import read_text
-from vitascope_cli.options import FILE
+from vitascope_cli.hosting.stack import Remote
+from vitascope_cli.options import FILE, together
 
 _Command = Callable[..., Any]
 _OWN_FLAGS = {
@@ -24,30 +24,18 @@ _OWN_FLAGS = {
 }
 
 
-@dataclass(frozen=True)
-class Remote:
-    address: str
-    credentials: Credentials
-
-
 def _file(name: str, help: str) -> Callable[[_Command], _Command]:
     variable = f"VITASCOPE_{name.upper().replace('-', '_')}"
     return click.option(f"--{name}", type=FILE, envvar=variable, show_envvar=True, help=help)
 
 
-_OPTIONS = (
+_with_options = together(
     # There is no --token, since anyone on the machine can read a command's arguments.
     _file("token-file", f"Holds the services' bearer token.  [default: ${TOKEN_VARIABLE} does]"),
     _file("tls-ca", "The authority that other services' certificates must come from."),
     _file("tls-cert", "This process's own certificate."),
     _file("tls-key", "Its private key."),
 )
-
-
-def _with_options(command: _Command) -> _Command:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 def take_credentials(arguments: dict[str, Any]) -> Callable[[], Credentials]:

@@ -13,11 +13,12 @@ from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.gateway_tls import GatewayTls
 from vitascope._io.files import read_text
 from vitascope._llm.config import with_variables
+from vitascope_cli.options import together
 
 _PORT = click.IntRange(0, 65535)
 _PEM = click.Path(dir_okay=False, path_type=Path)
 _METADATA = re.compile(r"([a-z0-9_.-]+)=([ -~]*)")
-_OPTIONS = (
+_with_options = together(
     click.option(
         "--agent-metadata",
         multiple=True,
@@ -88,9 +89,7 @@ def agent_access(command: Callable[..., Any]) -> Callable[..., Any]:
         )
         return command(access=access, **rest)
 
-    for option in reversed(_OPTIONS):
-        with_access = option(with_access)
-    return with_access
+    return _with_options(with_access)
 
 
 def _gateway_tls(host: str) -> GatewayTls | None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from vitascope._core import enums
 from vitascope._core.usage import ROLES, all_roles, is_used
+from vitascope._core.wording import dollars, plural
 from vitascope._llm.thinking import SWITCH_NAMES
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Report, Scores, Trial
@@ -11,7 +12,7 @@ from vitascope_cli.render import wording
 from vitascope_cli.render.diagnosis_text import print_diagnosis
 from vitascope_cli.render.hints import command_line, how_to_settle
 from vitascope_cli.render.terminal import print_table, say
-from vitascope_cli.render.wording import interval, percent, plural, rate
+from vitascope_cli.render.wording import interval, percent, rate
 
 _MOST_LISTED = 5
 _MOST_FAILURES_LISTED = 8
@@ -206,7 +207,7 @@ def _print_usage(usage: pb.RoleUsage) -> None:
                         spent.output_tokens,
                     )
                 ),
-                wording.dollars(spent),
+                dollars(spent),
             )
             for role, spent in by_role.items()
         ],

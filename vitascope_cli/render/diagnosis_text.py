@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 from vitascope._core import enums
 from vitascope._core.text import Json
+from vitascope._core.wording import plural
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import GridCell, Report, Trial
 from vitascope_cli.render.terminal import print_table, say
-from vitascope_cli.render.wording import plural
 
 _ROWS = (pb.LOCATION_THINKING, pb.LOCATION_TOOL, pb.LOCATION_RESPONSE)
 _OUTSIDE = {pb.LOCATION_GUARDRAIL: "Guardrail", pb.LOCATION_USER_WISE: "User-wise"}

@@ -1,9 +1,9 @@
 """The result of `distill`, for a person."""
 
 from vitascope._core.text import Json
+from vitascope._core.wording import plural
 from vitascope_cli.render.accuracy import Result, cost, origins, print_accuracies, with_interval
 from vitascope_cli.render.terminal import print_table, say
-from vitascope_cli.render.wording import plural
 
 _FILTERS = {
     "duplicate": ("Duplicates", "items"),

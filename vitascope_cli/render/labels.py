@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from vitascope._core.wording import plural
 from vitascope_cli.render.accuracy import Result, cost, origins
 from vitascope_cli.render.terminal import print_table, say
-from vitascope_cli.render.wording import plural
 
 _COUNTS = ("items", "labellers", "settled", "disputed", "waiting", "set_aside")
 

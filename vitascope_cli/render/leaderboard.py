@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from vitascope._analysis.comparability import require_comparable
+from vitascope._core.wording import dollars
 from vitascope._formats.results.report_json import report_json
+from vitascope._workflows.comparing import Leaderboard
 from vitascope.v1.orchestrator_pb2 import Report
 from vitascope_cli.render import wording
 from vitascope_cli.render.terminal import print_json, print_table, say
@@ -12,13 +13,9 @@ from vitascope_cli.render.wording import interval, rate
 _BOARDS = {"non_thinking": "Non-thinking agents", "thinking": "Thinking agents"}
 
 
-def show_leaderboard(reports: Sequence[Report], *, as_json: bool, force: bool) -> None:
-    unlike = require_comparable(reports, force=force)
-    boards: dict[str, list[Report]] = {board: [] for board in _BOARDS}
-    for report in sorted(reports, key=lambda r: -r.scores.avg.value if r.scores.avg.tasks else 1):
-        boards["thinking" if report.run.settings.agent.enable_think else "non_thinking"].append(
-            report
-        )
+def show_leaderboard(leaderboard: Leaderboard, *, as_json: bool) -> None:
+    boards: dict[str, list[Report]] = {board: getattr(leaderboard, board) for board in _BOARDS}
+    reports, unlike = leaderboard.non_thinking + leaderboard.thinking, leaderboard.differences
     if as_json:
         ranked = {board: list(map(report_json, runs)) for board, runs in boards.items()}
         print_json(ranked | {"differences": unlike})
@@ -52,7 +49,7 @@ def _print_board(reports: Sequence[Report], k: int) -> None:
                 rate(scores.pass_hat.get(k)),
                 rate(report.state_match),
                 f"{scores.counts.passed + scores.counts.failed:,}/{scores.counts.planned:,}",
-                wording.dollars(report.usage.agent),
+                dollars(report.usage.agent),
             )
         )
     headers = [

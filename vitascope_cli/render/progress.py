@@ -3,8 +3,9 @@
 import asyncio
 import shlex
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
 
 import anyio
 import click
@@ -17,32 +18,36 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 
-from vitascope._core.errors import UnavailableError, VitascopeError
+from vitascope._core.errors import UnavailableError
 from vitascope._core.usage import all_roles
-from vitascope._grpc.orchestrator import RECONNECT_SECONDS, Orchestrator
+from vitascope._core.wording import dollars
+from vitascope._grpc.orchestrator import Orchestrator
+from vitascope._workflows.session import Observer, OnProgress
 from vitascope.v1.orchestrator_pb2 import WatchRunResponse
-from vitascope_cli.hosting.stop_signals import STOP_SIGNALS, die_at_next_signal
 from vitascope_cli.render.terminal import err, note
-from vitascope_cli.render.wording import dollars
+from vitascope_cli.stop_signals import STOP_SIGNALS, die_at_next_signal
 
 _LOG_INTERVAL_SECONDS = 10
 
 
-class RunStoppedError(VitascopeError):
-    """The run could not go on. What it had finished is stored."""
-
-
-async def follow(orchestrator: Orchestrator, run: str, *, is_ours: bool) -> None:
+@dataclass(frozen=True)
+class TerminalObserver(Observer):
+    owns_runs: bool
     """A run in this process ends at a signal. Anyone else's is only left."""
-    async with anyio.create_task_group() as group:
-        group.start_soon(_on_signal, orchestrator, run, is_ours)
-        last = await _display(orchestrator, run)
-        group.cancel_scope.cancel()
-    if last.failure:
-        raise RunStoppedError(f"the run {run!r} stopped, and can be resumed: {last.failure}")
-    if last.reached_max_cost:
-        spent = dollars(all_roles(last.usage))
-        note(f"Stopped at {spent}: going on would pass --max-cost. Raise it to go on.")
+
+    def note(self, text: str) -> None:
+        note(text)
+
+    @asynccontextmanager
+    async def following(self, rpc: Orchestrator, run: str) -> AsyncIterator[OnProgress]:
+        async with anyio.create_task_group() as group:
+            group.start_soon(_on_signal, rpc, run, self.owns_runs)
+            try:
+                with _display() as show:
+                    yield show
+            except UnavailableError as error:
+                raise UnavailableError(f"{error}. Later, {how_to_return(run)}") from None
+            group.cancel_scope.cancel()
 
 
 def how_to_resume(run: str) -> str:
@@ -51,7 +56,7 @@ def how_to_resume(run: str) -> str:
 
 @asynccontextmanager
 async def resumable(run: str) -> AsyncIterator[None]:
-    """For a Ctrl-C that comes before `follow` or after it."""
+    """For a Ctrl-C that comes before the run is followed, or after."""
     try:
         yield
     except (asyncio.CancelledError, KeyboardInterrupt):
@@ -75,26 +80,9 @@ async def _on_signal(orchestrator: Orchestrator, run: str, is_ours: bool) -> Non
     await orchestrator.cancel(run)
 
 
-async def _watching(orchestrator: Orchestrator, run: str) -> AsyncIterator[WatchRunResponse]:
-    """Outlasts a restart of the orchestrator, as the run does."""
-    heard, is_lost = time.monotonic(), False
-    while True:
-        try:
-            async for progress in orchestrator.watch(run):
-                is_lost = False
-                yield progress
-            return
-        except UnavailableError as error:
-            if not is_lost:
-                note("The orchestrator is away. Waiting for it to come back.")
-                heard, is_lost = time.monotonic(), True
-            if time.monotonic() - heard > RECONNECT_SECONDS:
-                raise UnavailableError(f"{error}. Later, {how_to_return(run)}") from None
-        await anyio.sleep(1)
-
-
-async def _display(orchestrator: Orchestrator, run: str) -> WatchRunResponse:
-    """A bar in a terminal, and now and then a line in a log. Gives the last state."""
+@contextmanager
+def _display() -> Iterator[OnProgress]:
+    """A bar in a terminal, and now and then a line in a log."""
     bar = Progress(
         BarColumn(bar_width=20),
         MofNCompleteColumn(),
@@ -106,17 +94,19 @@ async def _display(orchestrator: Orchestrator, run: str) -> WatchRunResponse:
         refresh_per_second=4,
         disable=not err.is_terminal,
     )
-    progress, logged = WatchRunResponse(), time.monotonic()
+    line, logged = bar.add_task("", total=None), time.monotonic()
+
+    def show(progress: WatchRunResponse) -> None:
+        nonlocal logged
+        counts = progress.counts
+        done = counts.planned - counts.pending
+        bar.update(line, total=counts.planned, completed=done, description=_summary(progress))
+        if bar.disable and time.monotonic() - logged >= _LOG_INTERVAL_SECONDS:
+            note(f"{done}/{counts.planned} {_summary(progress)}")
+            logged = time.monotonic()
+
     with bar:
-        line = bar.add_task("", total=None)
-        async for progress in _watching(orchestrator, run):
-            counts = progress.counts
-            done = counts.planned - counts.pending
-            bar.update(line, total=counts.planned, completed=done, description=_summary(progress))
-            if bar.disable and time.monotonic() - logged >= _LOG_INTERVAL_SECONDS:
-                note(f"{done}/{counts.planned} {_summary(progress)}")
-                logged = time.monotonic()
-    return progress
+        yield show
 
 
 def _summary(progress: WatchRunResponse) -> str:

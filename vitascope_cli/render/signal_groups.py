@@ -1,41 +1,9 @@
 """What `compare` found by signal group."""
 
-from collections.abc import Sequence
-
-from vitascope._analysis.signal_comparison import Change, SignalComparison
-from vitascope._core import trial_status
 from vitascope._core.text import Json
-from vitascope._formats.results.diagnosis_json import signal_json
-from vitascope.v1.orchestrator_pb2 import Trial
+from vitascope._core.wording import plural
 from vitascope_cli.render.terminal import print_table, say
-from vitascope_cli.render.wording import percent, plural
-
-
-def groups_json(compared: SignalComparison) -> Json:
-    groups = []
-    for group in compared.groups():
-        described = list(map(signal_json, group.signals))
-        signals = [
-            {key: about[key] for key in ("id", "calibrated")} | _change(compared.of([signal]))
-            for signal, about in zip(group.signals, described, strict=True)
-        ]
-        place = {key: described[0][key] for key in ("location", "concern")}
-        groups.append(place | _change(group) | {"signals": signals})
-    return {"signal_groups": groups, "signals_judged_differently": compared.unlike}
-
-
-def departures_json(trials: Sequence[Trial]) -> Json | None:
-    """How far a replay has strayed from its logs. None for any other run."""
-    if not any(trial.group for trial in trials):
-        return None
-    played = list(filter(trial_status.has_conversation, trials))
-    return {
-        "trials": len(played),
-        "calls": sum(trial.tool_calls for trial in played),
-        "calls_not_in_log": sum(trial.calls_not_in_log for trial in played),
-        "trials_with_calls_not_in_log": sum(trial.calls_not_in_log > 0 for trial in played),
-        "trials_ended_early": sum(trial.unheard_messages > 0 for trial in played),
-    }
+from vitascope_cli.render.wording import percent
 
 
 def print_groups(found: Json) -> None:
@@ -74,19 +42,6 @@ def print_departures(run: Json) -> None:
     )
     if early := found["trials_ended_early"]:
         say(f"It ended {plural(early, 'trial')} before the logged user had finished.", "yellow")
-
-
-def _change(change: Change) -> Json:
-    base, candidate = change.rates or (None, None)
-    difference = change.difference
-    return {
-        "tasks": len(change.known),
-        "base": base,
-        "candidate": candidate,
-        "difference": difference and difference.value,
-        "difference_interval": difference and list(difference.interval),
-        "missing": change.missing,
-    }
 
 
 def _row(name: str, change: Json) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """How numbers and settings are written for a person."""
 
 from vitascope._core import enums
-from vitascope._core.usage import known_cost
+from vitascope._core.wording import plural
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import (
     AgentConfig,
@@ -25,15 +25,6 @@ def interval(estimate: Estimate) -> str:
 
 def rate(estimate: Estimate | None) -> str:
     return percent(estimate.value) if estimate and estimate.tasks else "-"
-
-
-def dollars(usage: pb.Usage) -> str:
-    cost = known_cost(usage)
-    return "unknown" if cost is None else f"${cost:,.{2 if cost >= 1 else 4}f}"
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def verdicts(counts: Counts) -> str:

@@ -41,5 +41,8 @@ class HeatMap:
 
 def place_of(at: Signal | GridCell) -> str:
     """Such as `tool.factuality`, or `guardrail`."""
-    location = enums.label(Location, at.location)
-    return location if location in _OUTSIDE else f"{location}.{enums.label(Concern, at.concern)}"
+    return place_named(enums.label(Location, at.location), enums.label(Concern, at.concern))
+
+
+def place_named(location: str, concern: str | None) -> str:
+    return location if location in _OUTSIDE else f"{location}.{concern}"

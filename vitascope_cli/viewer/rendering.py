@@ -10,6 +10,7 @@ from aiohttp import web
 from vitascope._core import enums
 from vitascope._core.text import shorten
 from vitascope._core.usage import all_roles, is_used, known_cost
+from vitascope._core.wording import dollars
 from vitascope.v1 import diagnosis_pb2, trajectory_pb2
 from vitascope_cli.render import wording
 from vitascope_cli.viewer import links
@@ -102,7 +103,7 @@ def _environment(language: str) -> jinja2.Environment:
         "verdict": verdict_name,
         "percent": wording.percent,
         "rate": wording.rate,
-        "dollars": wording.dollars,
+        "dollars": dollars,
         "is_used": is_used,
         "known_cost": known_cost,
         "all_roles": all_roles,

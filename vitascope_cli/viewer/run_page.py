@@ -6,7 +6,7 @@ from statistics import mode
 from typing import NamedTuple
 
 from vitascope._core.errors import InputError
-from vitascope._grpc.orchestrator import Orchestrator
+from vitascope.client import AsyncClient
 from vitascope.v1.diagnosis_pb2 import SIGNAL_STANDING_FAILED, Cause
 from vitascope.v1.orchestrator_pb2 import Report, Run, TaskKey, TrialMark
 from vitascope.v1.trajectory_pb2 import Verdict
@@ -65,8 +65,8 @@ class Filters:
         )
 
 
-async def run_page(orchestrator: Orchestrator, query: Query) -> Page:
-    report = await orchestrator.report(query.required("name"), with_task_rows=True)
+async def run_page(client: AsyncClient, query: Query) -> Page:
+    report = await client.rpc.report(query.required("name"), with_task_rows=True)
     lines = _lines(report, Filters(query, report.run))
     signals = sorted(report.signals, key=lambda score: (-score.failed, -score.invalid))
     return Page(

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from vitascope._analysis.comparability import require_comparable
-from vitascope._grpc.orchestrator import Orchestrator
+from vitascope.client import AsyncClient
 from vitascope.v1.orchestrator_pb2 import Report
 from vitascope_cli.viewer.links import Paged, Query
 from vitascope_cli.viewer.rendering import Page
@@ -18,10 +18,10 @@ class Board(NamedTuple):
     """Pass@k grows with k, so every run is shown at the same one."""
 
 
-async def runs_page(orchestrator: Orchestrator, query: Query) -> Page:
-    runs = (await orchestrator.runs())[::-1]
+async def runs_page(client: AsyncClient, query: Query) -> Page:
+    runs = (await client.runs())[::-1]
     paged = Paged(runs, RUNS_ON_A_PAGE, query)
-    reports = [await orchestrator.report(run.name) for run in paged.shown]
+    reports = [await client.rpc.report(run.name) for run in paged.shown]
     groups = [group for group in _groups(reports) if len(group) > 1]
     boards = list(map(_board, groups))
     ranked = {report.run.name for board in boards for _, report in board.ranked}

@@ -9,8 +9,8 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from vitascope._core.errors import InputError, NotFoundError, UnavailableError, VitascopeError
-from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._grpc.serving import host_and_port, listening_socket, require_guarded
+from vitascope.client import AsyncClient
 from vitascope_cli.viewer import access
 from vitascope_cli.viewer.compare_page import compare_page
 from vitascope_cli.viewer.links import Query
@@ -19,7 +19,7 @@ from vitascope_cli.viewer.run_page import run_page
 from vitascope_cli.viewer.runs_page import runs_page
 from vitascope_cli.viewer.trial_page import trial_page
 
-_View = Callable[[Orchestrator, Query], Awaitable[Page]]
+_View = Callable[[AsyncClient, Query], Awaitable[Page]]
 _PAGES: dict[str, _View] = {
     "/": runs_page,
     "/run": run_page,
@@ -59,10 +59,10 @@ class Listener:
         self._socket.close()
 
     @asynccontextmanager
-    async def serving(self, orchestrator: Orchestrator, trace_url: str = "") -> AsyncIterator[None]:
+    async def serving(self, client: AsyncClient, trace_url: str = "") -> AsyncIterator[None]:
         app = web.Application(middlewares=[self._guard, _errors_as_pages])
         for path, view in _PAGES.items():
-            app.router.add_get(path, _handler(view, orchestrator, trace_url))
+            app.router.add_get(path, _handler(view, client, trace_url))
             app.router.add_post(path, access.open_again)
         app.router.add_post("/sign-out", access.sign_out)
         app.router.add_get(access.HEALTH_PATH, _health)
@@ -79,9 +79,9 @@ class Listener:
             await runner.cleanup()
 
 
-def _handler(view: _View, orchestrator: Orchestrator, trace_url: str) -> Handler:
+def _handler(view: _View, client: AsyncClient, trace_url: str) -> Handler:
     async def handle(request: web.Request) -> web.Response:
-        page = await view(orchestrator, Query(request.path, request.query))
+        page = await view(client, Query(request.path, request.query))
         return render(request, page, trace_url=trace_url)
 
     return handle

@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 from vitascope._core import enums, trial_status
 from vitascope._core.errors import NotFoundError
-from vitascope._grpc.orchestrator import Orchestrator
-from vitascope._workflows.stored_trial import choose_trial
+from vitascope._workflows.reading import choose_trial
+from vitascope.client import AsyncClient
 from vitascope.v1.orchestrator_pb2 import Run, TaskKey, Trial
 from vitascope.v1.trajectory_pb2 import VERDICT_PASSED, Grade, Language
 from vitascope_cli.viewer.conversation import aligned, shown_steps
@@ -19,11 +19,11 @@ TABS = ("conversation", "beside", "timeline", "judge")
 _MOST_OTHER_RUNS_SEARCHED = 5
 
 
-async def trial_page(orchestrator: Orchestrator, query: Query) -> Page:
-    run = await orchestrator.run(query.required("run"))
+async def trial_page(client: AsyncClient, query: Query) -> Page:
+    run = await client.rpc.run(query.required("run"))
     tab = query.choice("tab", TABS) or TABS[0]
-    siblings = await _trials_of_task(orchestrator, run.name, query)
-    trial = await _in_full(orchestrator, run.name, choose_trial(siblings, query.number("number")))
+    siblings = await _trials_of_task(client, run.name, query)
+    trial = await _in_full(client, run.name, choose_trial(siblings, query.number("number")))
     grade = _grade_of(run, trial)
     steps = shown_steps(trial, grade)
     values: dict[str, Any] = {
@@ -43,19 +43,19 @@ async def trial_page(orchestrator: Orchestrator, query: Query) -> Page:
     elif tab == "timeline":
         values["waterfall"] = waterfall(trial)
     elif tab == "beside":
-        values["beside"] = await _beside(orchestrator, run, trial, query["against"])
+        values["beside"] = await _beside(client, run, trial, query["against"])
         if values["beside"]:
             other_run, other = values["beside"]
             values["rows"] = aligned(steps, shown_steps(other, _grade_of(other_run, other)))
     return Page(f"trial_{tab}", values)
 
 
-async def _trials_of_task(orchestrator: Orchestrator, run: str, query: Query) -> list[Trial]:
+async def _trials_of_task(client: AsyncClient, run: str, query: Query) -> list[Trial]:
     """A link may leave out the suite and the language. The first task that fits is taken."""
     task_id = query.required("task")
     trials = [
         trial
-        async for trial in orchestrator.trials(run, task_id=task_id)
+        async for trial in client.rpc.trials(run, task_id=task_id)
         if query["suite"] in ("", trial.task.suite)
         and query["language"] in ("", enums.label(Language, trial.task.language))
     ]
@@ -64,8 +64,8 @@ async def _trials_of_task(orchestrator: Orchestrator, run: str, query: Query) ->
     return [trial for trial in trials if trial.task == trials[0].task]
 
 
-async def _in_full(orchestrator: Orchestrator, run: str, summary: Trial) -> Trial:
-    async for trial in orchestrator.trials(run, full=True, task_id=summary.task.id):
+async def _in_full(client: AsyncClient, run: str, summary: Trial) -> Trial:
+    async for trial in client.rpc.trials(run, full=True, task_id=summary.task.id):
         if (trial.task, trial.number) == (summary.task, summary.number):
             return trial
     return summary
@@ -79,22 +79,22 @@ def _grade_of(run: Run, trial: Trial) -> Grade:
 
 
 async def _beside(
-    orchestrator: Orchestrator, run: Run, trial: Trial, against: str
+    client: AsyncClient, run: Run, trial: Trial, against: str
 ) -> tuple[Run, Trial] | None:
     """A passing trial: of the run `against`, of this one, or of a recent one of the same tasks."""
-    runs = (await orchestrator.runs())[::-1]
+    runs = (await client.runs())[::-1]
     alike = [r for r in runs if r.fingerprints.tasks == run.fingerprints.tasks and r != run]
     named = [r for r in runs if r.name == against]
     for source in [*named, run, *alike[:_MOST_OTHER_RUNS_SEARCHED]]:
         but = trial.number if source.name == run.name else None
-        if passing := await _first_passing(orchestrator, source.name, trial.task, but):
-            return source, await _in_full(orchestrator, source.name, passing)
+        if passing := await _first_passing(client, source.name, trial.task, but):
+            return source, await _in_full(client, source.name, passing)
     return None
 
 
 async def _first_passing(
-    orchestrator: Orchestrator, run: str, task: TaskKey, but: int | None
+    client: AsyncClient, run: str, task: TaskKey, but: int | None
 ) -> Trial | None:
-    trials = [trial async for trial in orchestrator.trials(run, task_id=task.id)]
+    trials = [trial async for trial in client.rpc.trials(run, task_id=task.id)]
     passing = (t for t in trials if t.task == task and t.verdict == VERDICT_PASSED and t.attempts)
     return next((trial for trial in passing if trial.number != but), None)

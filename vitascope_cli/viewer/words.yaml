@@ -307,7 +307,7 @@ compare:
   other_signals:
     - These runs were diagnosed with different signals, which can change causes and the grid by itself.
     - 两次运行使用的信号不同，这本身就可能改变失败原因和热力图。
-  new_safety_failures: [New safety failures, 新增的安全问题]
+  safety_breaches: [Safety breaches, 违反安全标准的试验]
   regressed: ["Mostly passed, and now mostly fail", 由多数通过变为多数失败]
   improved: ["Mostly failed, and now mostly pass", 由多数失败变为多数通过]
   flaky: [Both pass and fail within a run, 同一运行中时而通过时而失败]

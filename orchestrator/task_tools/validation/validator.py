@@ -7,12 +7,11 @@ from typing import Literal, NamedTuple
 
 from orchestrator.clients import Clients
 from orchestrator.clients.user_script import unsaid_change
-from orchestrator.episode.failures import ToolCrash
 from orchestrator.task_tools.validation import mistakes, required_orders
 from orchestrator.task_tools.validation.mistakes import Script
 from orchestrator.task_tools.validation.scripted_agent import REPEAT, ScriptedAgent
 from vitascope._core.criteria import require_gradable, unmet_criteria
-from vitascope._core.errors import TaskError, VitascopeError
+from vitascope._core.errors import TaskError, ToolCrash, VitascopeError
 from vitascope._core.state import State, ids_in, leaves
 from vitascope._core.text import to_json
 from vitascope.v1 import trajectory_pb2 as pb

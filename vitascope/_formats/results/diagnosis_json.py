@@ -103,7 +103,10 @@ def changes_json(base: Report, candidate: Report) -> Json:
         for now in candidate.signals
         if (was := before.get((now.signal.id, now.signal.fingerprint)))
     ]
-    ranked = sorted(causes.values(), key=lambda cause: cause["base"] - cause["candidate"])
+    sizes = {side: max(_with_conversations(report), 1) for side, report in sides.items()}
+    for row in causes.values():  # In shares, since one run may have more trials than the other.
+        row["change"] = row["candidate"] / sizes["candidate"] - row["base"] / sizes["base"]
+    ranked = sorted(causes.values(), key=lambda cause: -cause["change"])
     return {"causes": ranked, "signals": signals}
 
 
@@ -112,3 +115,8 @@ def _place(placed: pb.Signal | GridCell) -> Json:
         "location": enums.label(pb.Location, placed.location),
         "concern": enums.label(pb.Concern, placed.concern) or None,
     }
+
+
+def _with_conversations(report: Report) -> int:
+    counts = report.scores.counts
+    return counts.passed + counts.failed + counts.ungraded

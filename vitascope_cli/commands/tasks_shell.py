@@ -3,13 +3,12 @@
 import json
 import sys
 
-from orchestrator.clients.world import WorldSession
-from orchestrator.episode.failures import ToolCrash
 from vitascope._core import enums
 from vitascope._core.background import in_background
-from vitascope._core.errors import unknown_name
+from vitascope._core.errors import ToolCrash, unknown_name
 from vitascope._core.text import to_json, well_formed
 from vitascope._formats.jsonl.writer import change_json
+from vitascope._workflows.session import World
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.world_pb2 import CallResult
@@ -25,7 +24,7 @@ quit"""
 _STYLES = {pb.OUTCOME_REFUSED: "yellow", pb.OUTCOME_ERROR: "red"}
 
 
-async def run_shell(task: Task, setting: pb.Setting, world: WorldSession, *, as_json: bool) -> None:
+async def run_shell(task: Task, setting: pb.Setting, world: World, *, as_json: bool) -> None:
     prompt = "> " if sys.stdin.isatty() and not as_json else ""
     if prompt:
         say(f"Task {task.key.id}, at {setting.current_time}\n{_HELP}")
@@ -48,7 +47,7 @@ async def _read_line(prompt: str) -> str | None:
         return None
 
 
-async def _call(world: WorldSession, call: pb.ToolCall) -> CallResult:
+async def _call(world: World, call: pb.ToolCall) -> CallResult:
     try:
         return await world.call(call)
     except ToolCrash as crash:
@@ -56,7 +55,7 @@ async def _call(world: WorldSession, call: pb.ToolCall) -> CallResult:
         return CallResult(outcome=pb.OUTCOME_ERROR, text=text, crash=str(crash))
 
 
-async def _answer_program(line: str, world: WorldSession) -> None:
+async def _answer_program(line: str, world: World) -> None:
     try:
         request = json.loads(line)
         arguments = request.get("arguments")
@@ -79,7 +78,7 @@ async def _answer_program(line: str, world: WorldSession) -> None:
     print_json(answer | ({"crash": result.crash} if result.crash else {}), indent=None)
 
 
-async def _answer_person(line: str, task: Task, setting: pb.Setting, world: WorldSession) -> None:
+async def _answer_person(line: str, task: Task, setting: pb.Setting, world: World) -> None:
     word, _, rest = line.partition(" ")
     if word == "tools":
         for tool in setting.tools:

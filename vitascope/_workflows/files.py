@@ -1,0 +1,81 @@
+"""Imports other tools' files as a run, and exports a run. Formats are imported late, for speed."""
+
+import os
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+from vitascope._core.background import in_background
+from vitascope._core.errors import InputError, unknown_name
+from vitascope._formats.common.records import Problem
+from vitascope._io.files import UTF_8, checked_encoding
+from vitascope._io.replacing import replacing
+from vitascope._workflows.outputs import require_writable
+from vitascope._workflows.session import PathLike, Session
+from vitascope._workflows.starting import as_paths
+from vitascope._workflows.waiting import RunStoppedError, wait
+from vitascope.v1.orchestrator_pb2 import Report
+
+
+@dataclass(frozen=True)
+class ImportResult:
+    """What `import_logs` stored."""
+
+    report: Report
+    problems: Sequence[Problem]
+    """The bad records, which were left out."""
+    warnings: Sequence[Problem]
+    """The parts of good records that were not understood."""
+
+
+async def import_logs(
+    self: Session, name: str, files: PathLike | Sequence[PathLike], *, encoding: str = UTF_8
+) -> ImportResult:
+    """Store chat logs, traces or other harnesses' results as a new run, and run the rules on it."""
+    from vitascope._formats.reading import read_logs
+
+    read = await in_background(read_logs, as_paths(files), checked_encoding(encoding))
+    if await self.rpc.has_run(name):
+        raise InputError(f"the run {name!r} exists; choose another name")
+    submission, submission.run.name = read.submission, name
+    await self.rpc.start(submission.run, submission.tasks, submission.imported)
+    try:
+        report = await wait(self, name)
+    except RunStoppedError as error:  # All is stored, and `diagnose` goes on from here.
+        self.observer.note(f"Error: {error}")
+        report = await self.rpc.report(name)
+    return ImportResult(report, read.problems, read.warnings)
+
+
+async def export(
+    self: Session, name: str, output: PathLike | TextIO, *, format: str = "jsonl"
+) -> None:
+    """Write a run's trials to a file or a stream, as `jsonl`, `csv`, `junit` or `vitabench`."""
+    from vitascope._formats.writing import WRITERS
+
+    if format not in WRITERS:
+        raise InputError(unknown_name("format", format, WRITERS))
+    if isinstance(output, str | os.PathLike):
+        require_writable(Path(output), self.store)
+    await self.rpc.run(name)
+    with (
+        replacing(Path(output))
+        if isinstance(output, str | os.PathLike)
+        else nullcontext(output) as stream
+    ):
+        if notice := await WRITERS[format](self.rpc, name, stream):
+            self.observer.note(notice)
+
+
+async def add_to_table(
+    self: Session, name: str, table: PathLike, *, results_file: PathLike | None = None
+) -> None:
+    """Add a row for the run to a CSV file of runs, as `vitascope run --csv-output` does."""
+    from vitascope._formats.vitabench.runs_csv import append_run
+    from vitascope._formats.vitabench.writer import domain_name
+
+    domain = domain_name([task async for task in self.rpc.tasks(name)])
+    results = Path(results_file) if results_file else None
+    await append_run(self.rpc, await self.rpc.report(name), domain, results, Path(table))

@@ -1,0 +1,127 @@
+"""Grades a run's stored conversations again, and runs diagnostic signals on them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from vitascope._core import enums
+from vitascope._core.errors import InputError
+from vitascope._core.usage import known_cost
+from vitascope._core.wording import dollars, plural
+from vitascope._io.certificates import read_certificates
+from vitascope._workflows.session import Session
+from vitascope._workflows.settings import SamplingArgs, judge_config, sampling_of
+from vitascope._workflows.waiting import wait
+from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, JudgeInterface, Signal
+from vitascope.v1.judge_pb2 import SignalChoice
+from vitascope.v1.orchestrator_pb2 import DiagnoseRunRequest, GradeRunRequest, Report
+from vitascope.v1.trajectory_pb2 import ModelChoice, Usage
+
+
+@dataclass(frozen=True)
+class DiagnosisResult:
+    """What `diagnose` did."""
+
+    signals: list[Signal]
+    """The signals that were chosen."""
+    estimate: Usage
+    """What the model signals were expected to cost."""
+    cached_results: int
+    """How many of their results were known already."""
+    report: Report | None = None
+    """The run's report afterwards. It is None if only an estimate was asked for."""
+
+
+async def grade(
+    self: Session,
+    name: str,
+    *,
+    evaluator_llm: str | None = None,
+    evaluator_llm_args: SamplingArgs = None,
+    evaluation_type: str | None = None,
+    audit_user: bool | None = None,
+    only_missing: bool = False,
+    max_concurrency: int | None = None,
+) -> Report:
+    """Grade a run's stored conversations again, and return its new report.
+
+    Settings that are left out stay as the run has them. Earlier grades are kept.
+    """
+    before = (await self.rpc.run(name)).settings
+    judge = judge_config(
+        evaluation_type,
+        evaluator_llm,
+        evaluator_llm_args,
+        before.judge,
+        audit_user=audit_user,
+        user_kind=before.user.kind,
+    )
+    self.catalog.allow(judge.model.name)
+    await self.rpc.grade(
+        GradeRunRequest(
+            run=name, judge=judge, max_concurrency=max_concurrency or 0, only_missing=only_missing
+        )
+    )
+    return await wait(self, name)
+
+
+async def diagnose(
+    self: Session,
+    name: str,
+    signals: Sequence[str] | SignalChoice = ("rules",),
+    *,
+    evaluator_llm: str | None = None,
+    evaluator_llm_args: SamplingArgs = None,
+    routes: Mapping[str, str] = {},
+    interface: str = "atlas",
+    estimate: bool = False,
+    max_cost: float | None = None,
+    max_concurrency: int | None = None,
+) -> DiagnosisResult:
+    """Run signals on a run's stored conversations. Verdicts and other signals stay as they are.
+
+    `signals` are ids, or `rules`, `models` or `all`. `routes` gives a signal a judge of its own.
+    With `estimate`, it only works out what the signals would cost.
+    """
+    choice = signals if isinstance(signals, SignalChoice) else SignalChoice(ids=signals)
+    choice.certificates.extend(read_certificates(self.certificates))
+    for signal_id, model in routes.items():
+        choice.routes[signal_id].name = model
+    own = (await self.rpc.run(name)).settings.judge.model
+    choice.model.CopyFrom(ModelChoice(name=evaluator_llm) if evaluator_llm else own)
+    choice.model.sampling.MergeFrom(sampling_of(evaluator_llm_args))
+    choice.interface = enums.parse(JudgeInterface, interface)
+    self.catalog.allow(choice.model.name, *routes.values())
+    request = DiagnoseRunRequest(
+        run=name,
+        choice=choice,
+        max_concurrency=max_concurrency or 0,
+        only_estimate=True,
+        max_cost_usd=max_cost,
+    )
+    answer = await self.rpc.diagnose(request)
+    expected = list(answer.signals), answer.estimate, answer.cached_results
+    if estimate:
+        return DiagnosisResult(*expected)
+    if any(signal.kind == SIGNAL_KIND_MODEL for signal in answer.signals):
+        self.observer.note(describe_estimate(DiagnosisResult(*expected)))
+    _require_within(max_cost, answer.estimate)
+    request.only_estimate = False
+    await self.rpc.diagnose(request)
+    return DiagnosisResult(*expected, await wait(self, name))
+
+
+def describe_estimate(expected: DiagnosisResult) -> str:
+    usage = expected.estimate
+    return (
+        f"Estimate: {plural(usage.requests, 'request')}, about {usage.input_tokens:,} tokens in "
+        f"and {usage.output_tokens:,} out, cost {dollars(usage)}. "
+        f"The cache has {plural(expected.cached_results, 'result')}."
+    )
+
+
+def _require_within(limit: float | None, estimate: Usage) -> None:
+    cost = known_cost(estimate)
+    if limit is not None and cost is None:
+        raise InputError("--max-cost needs a price: give the model cost_1m_token_dollar")
+    if limit is not None and cost and cost > limit:
+        raise InputError("the estimate is above --max-cost, so nothing was started")

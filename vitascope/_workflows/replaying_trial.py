@@ -1,0 +1,144 @@
+"""Goes on with one stored trial from a step, as a new run."""
+
+from vitascope._core.errors import InputError
+from vitascope._core.text import well_formed
+from vitascope._workflows import reading
+from vitascope._workflows.session import Session
+from vitascope._workflows.settings import SamplingArgs, allow_models, model_choice
+from vitascope._workflows.starting import timestamp
+from vitascope._workflows.waiting import wait
+from vitascope.v1.orchestrator_pb2 import AgentConfig, Replay, Report, Run, RunSettings, Task, Trial
+from vitascope.v1.trajectory_pb2 import (
+    STEP_KIND_AGENT,
+    STEP_KIND_USER,
+)
+
+
+async def replay_trial(
+    self: Session,
+    original: str,
+    task: str,
+    number: int | None = None,
+    *,
+    from_step: int = 0,
+    language: str | None = None,
+    name: str | None = None,
+    agent: str | None = None,
+    agent_llm: str | None = None,
+    agent_llm_args: SamplingArgs = None,
+    agent_version: str | None = None,
+    agent_timeout: float | None = None,
+    num_trials: int | None = None,
+    max_concurrency: int | None = None,
+    max_cost: float | None = None,
+) -> Report:
+    """Rebuild one trial's world up to `from_step`, let an agent go on, and return the new report.
+
+    The trial is named as for `trial`. The other arguments are those of `vitascope replay`.
+    """
+    base = await self.rpc.run(original)
+    stored = await reading.trial(self, original, task, number, language=language)
+    (its_task,) = [found async for found in self.rpc.tasks(original) if found.key == stored.task]
+    own, settings = base.settings.agent, base.settings
+    chosen = other_agent(base, agent, agent_llm, agent_llm_args, agent_version, agent_timeout)
+    is_same = (chosen.kind, chosen.model.name) == (own.kind, own.model.name)
+    _begin_with(its_task, original, stored, from_step, same_agent=is_same)
+    settings.num_trials, settings.replay_of = 1, ""
+    new = new_run(self, original, name, settings, chosen, num_trials, max_concurrency, max_cost)
+    await self.rpc.start(new, [its_task])
+    self.observer.note(
+        f"The world matches the record. The run {new.name} goes on from step "
+        f"{len(its_task.history)}."
+    )
+    return await wait(self, new.name)
+
+
+def new_run(
+    session: Session,
+    original: str,
+    name: str | None,
+    settings: RunSettings,
+    agent: AgentConfig,
+    num_trials: int | None,
+    max_concurrency: int | None,
+    max_cost: float | None,
+) -> Run:
+    """The run that replays `original`, with its `settings` where the caller gives no others."""
+    if name == original:
+        raise InputError("--name is for the new run, so it cannot be that of the run to replay")
+    settings.agent.CopyFrom(agent)
+    settings.num_trials = num_trials or settings.num_trials
+    settings.max_concurrency = max_concurrency or settings.max_concurrency
+    settings.max_cost_usd = max_cost or 0
+    allow_models(session.catalog, settings)
+    return Run(name=name or f"replay_{timestamp()}", settings=settings)
+
+
+def other_agent(
+    run: Run,
+    kind: str | None,
+    model: str | None,
+    sampling: SamplingArgs,
+    version: str | None,
+    timeout: float | None,
+) -> AgentConfig:
+    """The run's own agent, with the caller's changes."""
+    before = run.settings.agent
+    if model and not (kind or before.kind.startswith("llm_")):
+        kind = "llm_agent"
+    chosen = AgentConfig(kind=kind or before.kind, version=well_formed(version or ""))
+    chosen.timeout_seconds = timeout or before.timeout_seconds
+    if chosen.kind.startswith("llm_"):
+        kept = None if model else before.model.sampling
+        chosen.model.CopyFrom(
+            model_choice("--agent-llm", model or before.model.name, sampling or kept)
+        )
+        chosen.enable_think = before.enable_think
+    elif model or sampling:
+        raise InputError(f"the agent {chosen.kind} has no model for --agent-llm or its arguments")
+    return chosen
+
+
+def _begin_with(task: Task, run: str, trial: Trial, from_step: int, *, same_agent: bool) -> None:
+    """Make the trial's first steps the task's history. One reply is kept whole or not at all."""
+    steps = trial.trajectory.steps
+    if trial.imported or task.logs:
+        raise InputError(
+            "an imported trial cannot be replayed from a step: its world was another program's. "
+            "With no TASK, the whole log is replayed"
+        )
+    if not steps:
+        raise InputError("this trial was never simulated")
+    if from_step >= len(steps):
+        raise InputError(f"this trial has {len(steps)} steps, counted from 0")
+    kept = [step for step in steps if step.given or step.batch < steps[from_step].batch]
+    # A history that ended in the agent's words would hand its unfinished turn to the user.
+    while (
+        steps[from_step].kind != STEP_KIND_USER
+        and kept
+        and kept[-1].kind == STEP_KIND_AGENT
+        and not kept[-1].given
+    ):
+        kept.pop()
+    for step in kept:
+        for field in ("span_id", "usage", "start_time", "duration", "reply_duration"):
+            step.ClearField(field)
+        if not same_agent:
+            step.reasoning = step.provider_fields_json = ""
+    # A replay of a replay goes on with the ids of the first trial.
+    number, seed = (
+        (task.replay.trial, task.replay.seed)
+        if task.HasField("replay")
+        else (trial.number, trial.seed)
+    )
+    task.replay.CopyFrom(
+        Replay(
+            run=run,
+            trial=number,
+            seed=seed,
+            greeting=trial.trajectory.greeting,
+            from_step=len(kept),
+        )
+    )
+    del task.history[:]
+    task.history.extend(kept)

@@ -1,0 +1,45 @@
+"""The options that make a comparison a gate."""
+
+import click
+
+from vitascope_cli import options
+
+
+def share(_: click.Context, __: click.Parameter, written: str | None) -> float | None:
+    if written is None:
+        return None
+    try:
+        value = float(written.removesuffix("%")) / (100 if written.endswith("%") else 1)
+    except ValueError:
+        value = -1
+    if not 0 <= value < 1:
+        raise click.BadParameter("write five points as 0.05 or as 5%")
+    return value
+
+
+def _ids(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    names = (name.strip() for words in given for name in words.split(","))
+    if not (ids := list(dict.fromkeys(filter(None, names)))) and given:
+        raise click.UsageError("--gate-signals needs the id of a signal")
+    return ids
+
+
+on_signals = options.together(
+    click.option(
+        "--gate-signals",
+        multiple=True,
+        callback=_ids,
+        metavar="A,B",
+        help="Be a gate on these signals. Exits 0, 1 or 3.",
+    ),
+    click.option(
+        "--max-rise",
+        callback=share,
+        metavar="SHARE",
+        help="The rise in each one's failure rate that it allows, such as 0.05 or 5%.",
+    ),
+    click.option(
+        "--allow-uncalibrated", is_flag=True, help="Let a model signal with no certificate gate."
+    ),
+    options.certificates,
+)

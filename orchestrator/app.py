@@ -9,7 +9,7 @@ import anyio
 from anyio.abc import TaskGroup
 
 from orchestrator.agents.factory import Agents
-from orchestrator.budget.keeping import LocalBudget
+from orchestrator.budget import LocalBudget
 from orchestrator.clients import Clients
 from orchestrator.runs.operations import Runs
 from orchestrator.runs.preflight import Preflight
@@ -35,10 +35,10 @@ class Parts:
 async def orchestrator(
     parts: Parts, grace: float, *, is_server: bool, worker_timeout: float
 ) -> tuple[OrchestratorService, AbstractAsyncContextManager[None]]:
-    """The service, and a block that works on runs. A server with a queue leaves trials to it."""
+    """Build the service, and a block that works on runs. A server with a queue uses workers."""
 
-    def in_this_process(work: Work, active: Scheduler) -> AbstractAsyncContextManager[Runner]:
-        budget = LocalBudget(active.opening_ledger) if active.opening_ledger else None
+    def in_this_process(work: Work, scheduler: Scheduler) -> AbstractAsyncContextManager[Runner]:
+        budget = LocalBudget(scheduler.opening_ledger) if scheduler.opening_ledger else None
         return nullcontext(
             TrialRunner(work.stored, work.job_spec, parts.clients, parts.agents, budget)
         )

@@ -1,6 +1,7 @@
-"""Whether an agent in its own server keeps to agent.proto, and what to mend if it does not."""
+"""Checks that an agent in its own server keeps to agent.proto, and says what to fix if not."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -83,8 +84,7 @@ class Conformance:
             return Finding(
                 check, "skipped", "`replay` needs it: declare `accepts_history` in `ready`"
             )
-        begun = Task()
-        begun.CopyFrom(task)
+        begun = deepcopy(task)
         begun.history.add(kind=pb.STEP_KIND_USER, turn=1, text=task.user.opening, given=True)
         return _ending(check, await self._simulate(begun))
 

@@ -1,4 +1,4 @@
-"""The orchestrator's gRPC face."""
+"""The orchestrator's gRPC methods."""
 
 from collections.abc import AsyncIterator, Iterable, Iterator
 

@@ -1,4 +1,4 @@
-"""Where an agent is served, and beginning a conversation with it."""
+"""Connects to an agent's server, and begins conversations with it."""
 
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -54,7 +54,7 @@ class AgentEndpoint:
     async def begin(
         self, start: pb.ConversationStart, seconds: float
     ) -> tuple[Stream, pb.AgentReady]:
-        """Until this returns, the agent has not accepted the trial."""
+        """Start a conversation. Until this returns, the agent has not accepted the trial."""
         converse = self.channel.stream_stream(_CONVERSE, _serialized, _parsed)
         stream, answer = converse(metadata=self.metadata), None
         request = pb.ConverseRequest(start=start, traceparent=_telemetry.current_traceparent())
@@ -75,7 +75,7 @@ class AgentEndpoint:
         return stream, answer.ready
 
     def other_version(self, config: AgentConfig, ready: pb.AgentReady) -> str:
-        """How the agent that answered differs from the run's, if it does."""
+        """Say how the version that the agent states differs from the run's, if it does."""
         if ready.version == config.version or not (ready.version or config.states_version):
             return ""
         stated = f"the version {self.quoted(ready.version)!r}" if ready.version else "no version"
@@ -87,7 +87,7 @@ class AgentEndpoint:
         return AgentOutage(self.quoted(reported.reason), seconds if seconds > 0 else None)
 
     def quoted(self, words: str) -> str:
-        """The agent's own words, fit for a message of ours."""
+        """Shorten the agent's own words and hide secrets in them, for a message of ours."""
         return shorten(self.without_secrets(words), _LONGEST_QUOTE)
 
     def without_secrets(self, text: str) -> str:
@@ -99,7 +99,7 @@ def _serialized(request: pb.ConverseRequest) -> bytes:
 
 
 def _parsed(message: bytes) -> pb.ConverseResponse | bytes:
-    """Garbage stays bytes. gRPC would log a traceback, and lose what was wrong."""
+    """Parse a response, or leave it as bytes. gRPC would log a traceback and lose the cause."""
     try:
         return pb.ConverseResponse.FromString(message)
     except DecodeError:

@@ -73,7 +73,7 @@ class Agents:
         return await (await self._model(config)).probe("agent", tools=[tool])
 
     async def follow_probe(self, run: Run) -> None:
-        """For a process that did not probe the run's agent itself."""
+        """Send the agent's model what the run's probe found, in a process that did not probe it."""
         for sent in run.sent:
             if sent.role == "agent":
                 (await self._model(run.settings.agent)).follow(sent)
@@ -90,7 +90,7 @@ class Agents:
         return ready
 
     async def require_same(self, config: AgentConfig) -> None:
-        """An agent in a server still answers, as the version that was identified."""
+        """Check that an agent in a server still answers, as the version that was identified."""
         if endpoint := self._endpoint(config):
             ready = await self._greet(endpoint, config)
             if other := endpoint.other_version(config, ready):
@@ -119,7 +119,7 @@ class Agents:
         usage: Usage,
         instructions: str = "",
     ) -> AsyncIterator[Agent]:
-        """`usage` grows as the agent spends. `instructions` are a logged agent's system prompt."""
+        """Open an agent. `usage` grows as it spends. `instructions` are a logged system prompt."""
         if endpoint := self._endpoint(config):
             if config.kind != EXAMPLE:
                 await self._gateway.start()
@@ -140,7 +140,7 @@ class Agents:
             )
 
     async def _excuse_if_replaced(self, endpoint: AgentEndpoint, config: AgentConfig) -> None:
-        """An update cuts the old version's conversations off, which is not that agent's doing."""
+        """Make the trial invalid if an update cut it off, which is not the agent's doing."""
         with suppress(PreconditionError):
             if config.states_version and (
                 other := endpoint.other_version(config, await self._greet(endpoint, config))

@@ -86,7 +86,7 @@ class ModelAgent:
                     raise
 
     def _add_missing_fields(self, complaint: str) -> bool:
-        """DeepSeek and Gemini want their own fields even on calls that their model did not make."""
+        """Add the fields that DeepSeek and Gemini want even on calls that they did not make."""
         calling = [message for message in self._messages if message.get("tool_calls")]
         lacking: list[Message] = []
         if "reasoning_content" in complaint:
@@ -101,9 +101,9 @@ class ModelAgent:
         return bool(lacking)
 
     def _wrap_malformed_arguments(self) -> bool:
-        """Some providers refuse a history that holds their own model's broken arguments.
+        """Put broken arguments inside valid JSON, and say whether there were any.
 
-        The agent's mistake would then void its trial, so the text is sent inside valid JSON.
+        Some providers refuse a history that holds them, so the mistake would void the trial.
         """
         broken = [
             call["function"]
@@ -157,7 +157,7 @@ def _with_own_fields(message: Message, step: pb.Step) -> Message:
 
 
 def _provider_fields(message: Message) -> str:
-    """What the steps would not otherwise keep of a reply."""
+    """Collect the fields of a reply that the steps would not otherwise keep."""
     fields = {key: value for key, value in message.items() if key not in _MESSAGE_KEYS and value}
     of_calls = [
         {key: value for key, value in call.items() if key not in _CALL_KEYS and value}
@@ -169,6 +169,6 @@ def _provider_fields(message: Message) -> str:
 
 
 def _is_json_object(arguments: Any) -> bool:
-    """As a provider sees it, to which empty text is no object."""
+    """Whether a provider takes this for an object. Empty text is none."""
     is_text = isinstance(arguments, str) and arguments != ""
     return parsed_arguments(arguments) is not None if is_text else isinstance(arguments, dict)

@@ -4,6 +4,7 @@ import asyncio
 import uuid
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from copy import deepcopy
 from dataclasses import dataclass
 
 import anyio
@@ -83,7 +84,7 @@ async def remote_agent(
 
 @dataclass
 class RemoteAgent:
-    """It has accepted the trial, so what goes wrong on its stream is its failure, or its outage."""
+    """An agent that accepted its trial. What goes wrong on its stream is its failure or outage."""
 
     name: str
     conversation_id: str
@@ -147,7 +148,7 @@ class RemoteAgent:
 
 
 async def _read_into(inbox: Inbox, stream: Stream, endpoint: AgentEndpoint, usage: Usage) -> None:
-    """Usage is counted on arrival, since the trial may end before an action's turn comes."""
+    """Pass on the stream's events. Usage is counted on arrival, as the trial may end first."""
     try:
         while isinstance(event := await stream.read(), pb.ConverseResponse | bytes):
             if isinstance(event, bytes):
@@ -184,8 +185,7 @@ def _fault_in(event: pb.ConverseResponse) -> str:
 
 
 def _as_the_agent_saw(step: Step) -> Step:
-    seen = Step()
-    seen.CopyFrom(step)
+    seen = deepcopy(step)
     seen.ClearField("changes")
     seen.ClearField("scripted_error")
     if step.kind == STEP_KIND_USER:

@@ -1,4 +1,4 @@
-"""What has been spent under a limit, and whose request may go next. It does no input or output."""
+"""Records what was spent under a limit, and decides which request goes next. It does no I/O."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -34,7 +34,7 @@ class Replies:
 
 @dataclass
 class Ledger:
-    """Requests go together while their worst case fits, and near the limit one at a time."""
+    """Lets requests go together while their worst case fits, and near the limit one at a time."""
 
     limit: float
     spent: float = 0
@@ -66,7 +66,7 @@ class Ledger:
         return self.spent + cost >= self.limit - _ROUNDING
 
     def admits(self, running: int, *, simulates: bool) -> bool:
-        """A conversation begins only if it is expected to end. Judging may need no money at all."""
+        """Whether a trial may start. It must be expected to end, unless it is only judged."""
         if not simulates:
             return not (self.has_refused or self.unpriced_role)
         if self.is_stopped or not self.samples:
@@ -85,7 +85,7 @@ class Ledger:
             self._grant()
 
     def answer(self, key: str) -> bool | None:
-        """Whether the request may go. None: not yet."""
+        """Whether the request may go, or None if it must wait."""
         entry = self.entries.get(key)
         if entry and entry.state == "sending":
             return True
@@ -94,7 +94,7 @@ class Ledger:
     def settle(
         self, key: str, spent: float, *, unpriced_role: str = "", goes_on: bool = False
     ) -> None:
-        """`spent` is all that the entry has cost, so that saying it twice does no harm."""
+        """Record all that the entry has cost so far. Doing so twice does no harm."""
         if entry := self.entries.get(key):
             cost, entry.spent = spent - entry.spent, spent
             self.spent += cost
@@ -115,11 +115,11 @@ class Ledger:
         self._grant()
 
     def add(self, cost: float) -> None:
-        """What no trial spent."""
+        """Record a cost that belongs to no trial."""
         self.spent += cost
 
     def _grant(self) -> None:
-        """Each trial leaves what the older ones still need, so that some are finished."""
+        """Let waiting requests go. Each leaves what older trials still need, so that some end."""
         entries = self.entries.values()
         if self.is_stopped or all(entry.state != "waiting" for entry in entries):
             return
@@ -136,13 +136,13 @@ class Ledger:
             room -= self._still_needs(entry)
 
     def _worst_case(self, entry: Entry) -> float:
-        """A role has no more requests in flight than it has had replies to judge them by."""
+        """Bound a request's cost, so that a role has no more in flight than it has had replies."""
         replies = self.replies[entry.role]
         share = (self.limit - self.spent) / max(replies.count, 1)
         return max(entry.ceiling, _TIMES_THE_HIGHEST_COST * replies.highest_cost, share)
 
     def _still_needs(self, entry: Entry) -> float:
-        """One that has passed the mean is taken to pass it by as much again."""
+        """Estimate a trial's remaining cost. Past the mean, it is taken to go as far again."""
         return abs(self._mean - entry.spent)
 
     @property

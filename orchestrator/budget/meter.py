@@ -1,4 +1,4 @@
-"""One trial's spending under a limit: asking before each model request, and settling after it."""
+"""Meters one trial under a limit on cost: asks before each model request, and settles after it."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import anyio
 
-from orchestrator.budget.keeping import Budget
+from orchestrator.budget import Budget
 from orchestrator.episode.failures import OutOfBudget
 from vitascope._core.usage import ROLES, add_role_usage, add_usage, all_roles, known_cost
 from vitascope._llm import Reply
@@ -36,7 +36,7 @@ METER: ContextVar["Meter | None"] = ContextVar("meter", default=None)
 
 @asynccontextmanager
 async def open_meter(budget: Budget, key: str, usage: RoleUsage) -> AsyncIterator["Meter"]:
-    """`usage` is where the work in the block adds up its spending."""
+    """Meter the work in the block, which adds up its spending in `usage`."""
     meter = Meter(budget, key, usage)
     token = METER.set(meter)
     try:
@@ -66,7 +66,7 @@ class Meter:
         self._was_refused = False
 
     async def ask(self, role: str, ceiling: float) -> float:
-        """Waits until a request may go, and gives the seconds that took. Raises if none may."""
+        """Wait until a request may go, and return the seconds that took. Raises if none may."""
         asked = anyio.current_time()
         ledger = await self._budget.change(lambda ledger: ledger.ask(self._key, role, ceiling))
         while (may_go := ledger.answer(self._key)) is None:
@@ -77,14 +77,14 @@ class Meter:
         return anyio.current_time() - asked
 
     async def go_on(self) -> None:
-        """For an agent that is at work already, and can only be cut off."""
+        """Cut off an agent that is already at work, if the limit has been reached."""
         if (await self._budget.read()).is_stopped:
             raise self._refusal()
 
     async def settle(
         self, pending: Mapping[str, Usage] | None = None, *, goes_on: bool = False
     ) -> None:
-        """`pending`, by role, has been spent and is not yet in the work's usage."""
+        """Tell the ledger the cost so far. `pending`, by role, is spent but not yet in `usage`."""
         spent = RoleUsage(**pending or {})
         add_role_usage(spent, self._usage)
         add_role_usage(spent, self._before, -1)
@@ -103,7 +103,7 @@ class Meter:
         )
 
     async def pass_through(self, send: Send, ceiling: Usage, usage: Usage) -> Reply:
-        """For the agent's model, the only one that is called from this process."""
+        """Send a request to the agent's model, the only one that is called from this process."""
         if known_cost(ceiling) != 0:
             usage.retry_wait_seconds += await self.ask("agent", ceiling.cost_usd)
         try:
@@ -114,7 +114,7 @@ class Meter:
     async def call_service(
         self, role: str, request: _Request, call: Callable[[_Request], Awaitable[_Response]]
     ) -> _Response:
-        """Repeats a call to a service, approving one model request each time."""
+        """Repeat a call to a service, approving one model request each time."""
         request.meter.SetInParent()
         paid = Usage()
         try:

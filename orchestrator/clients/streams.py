@@ -8,6 +8,6 @@ import grpc
 
 
 async def send(stream: grpc.aio.StreamStreamCall[Any, Any], request: Any) -> None:
-    """A failed write says little. The read after it raises the stream's status."""
+    """Write a message, and ignore a failure: the next read raises the stream's status."""
     with suppress(asyncio.InvalidStateError, grpc.aio.AioRpcError):
         await stream.write(request)

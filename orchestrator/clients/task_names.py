@@ -1,4 +1,4 @@
-"""Whether the tools, collections and fields that a task's checks name exist in its world."""
+"""Checks that the tools, collections and fields that a task's checks name exist in its world."""
 
 import json
 from difflib import get_close_matches
@@ -17,7 +17,7 @@ _MISTYPED = 0.8
 
 
 def require_known_names(task: Task, world: DescribeWorldResponse) -> None:
-    """A check on something that does not exist would fail, or hold, whatever the agent did."""
+    """Refuse a check on something unknown, which would fail or hold whatever the agent did."""
     if not task.world.authored:
         return
     names = _Names(world)
@@ -88,7 +88,7 @@ class _Names:
             self.arguments(tool, dict.fromkeys(rule.same), at, f"{at}.same")
 
     def _ids(self, conditions: Conditions, at: str) -> None:
-        """An id that the first state lacks may be meant, but hardly a near miss."""
+        """Refuse an id that nearly matches a known one. Any other unknown id may be meant."""
         known = {str(value) for value in leaves(self._first)} | {
             k for part in self._first.values() for k in records_of(part)
         }

@@ -7,14 +7,14 @@ from vitascope.v1.user_sim_pb2 import ChangeOfMind, UserSpec
 
 
 def unsaid_change(user: UserSpec, steps: Sequence[pb.Step]) -> ChangeOfMind | None:
-    """Only a user that began with the task's own request follows its script."""
+    """Find the next change of mind of a user that began with the task's own request."""
     acts = [act for step in steps for act in step.intent.acts]
     made = acts.count(pb.USER_ACT_CHANGE_MIND)
     return next(iter(user.changes_of_mind[made:]), None) if pb.USER_ACT_REQUEST in acts else None
 
 
 def why_unfair(user: UserSpec, trajectory: pb.Trajectory) -> str:
-    """Why a failure would be for something that the user never asked for. Empty if it is not."""
+    """Say why a failure would be for something that the user never asked for, if it would."""
     if not (change := unsaid_change(user, trajectory.steps)):
         return ""
     has_ended = trajectory.termination in (pb.TERMINATION_AGENT_STOP, pb.TERMINATION_USER_STOP)

@@ -1,4 +1,4 @@
-"""A world, over gRPC. If its stream is lost, it is opened again and its calls are replayed."""
+"""Calls the world service. A lost stream is opened again, and its calls are replayed."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -64,7 +64,7 @@ class WorldClient:
 
 
 class WorldSession:
-    """Used by one task at a time: cancelling a read ends the whole stream."""
+    """One trial's world. Use it from one task at a time: cancelling a read ends the stream."""
 
     def __init__(self, client: WorldClient, world: pb.WorldSpec, id_seed: str) -> None:
         self._client = client

@@ -36,18 +36,18 @@ class _Assignment:
 
 @asynccontextmanager
 async def dispatching(
-    app: App, worker_timeout: float, work: Work, active: Scheduler
+    app: App, worker_timeout: float, work: Work, scheduler: Scheduler
 ) -> AsyncIterator["Dispatcher"]:
     dispatcher = Dispatcher(app, worker_timeout, work)
     await dispatcher.inherit_jobs()
-    if active.opening_ledger:
-        await dispatcher.open_budget(active.opening_ledger, work.trials)
+    if scheduler.opening_ledger:
+        await dispatcher.open_budget(scheduler.opening_ledger, work.trials)
     async with anyio.create_task_group() as polling:
-        polling.start_soon(dispatcher.poll, active)
+        polling.start_soon(dispatcher.poll, scheduler)
         yield dispatcher
         polling.cancel_scope.cancel()
     # The jobs of a suspended run go on, and whoever takes it up inherits them.
-    if active.is_complete or not active.is_suspended:
+    if scheduler.is_complete or not scheduler.is_suspended:
         await dispatcher.abort_all()
 
 
@@ -104,8 +104,8 @@ class Dispatcher:
             trial_status.set_verdict(trial, VERDICT_INVALID, BLAME_INFRA, _GIVEN_UP)
             await self._stored.conclude(trial)
 
-    async def poll(self, active: Scheduler) -> None:
-        """One query for the whole run, however many trials wait on it."""
+    async def poll(self, scheduler: Scheduler) -> None:
+        """Follow the run's jobs, with one query however many trials wait on them."""
         try:
             while True:
                 await anyio.sleep(
@@ -113,10 +113,10 @@ class Dispatcher:
                 )
                 await self._settle_ended_jobs()
         except VitascopeError as error:
-            active.fail(error)
+            scheduler.fail(error)
 
     async def abort_all(self) -> None:
-        """Workers get a moment to store what their trials have cost so far."""
+        """Abort the run's jobs, and give workers a moment to store what they have cost so far."""
         with reaching_queue():
             for job_id, job in (await self._listed()).items():
                 if job.status in _LIVE:
@@ -150,12 +150,12 @@ class Dispatcher:
             assignment.ended.set()
 
     async def _close_entry(self, key: str) -> None:
-        """A dead worker's, which would keep the other trials waiting."""
+        """Close a dead worker's entry in the ledger, which would keep the other trials waiting."""
         if self.budget:
             await self.budget.change(lambda ledger: ledger.close(key))
 
     async def _withdraw(self, job: Job) -> None:
-        """A worker stores nothing once its job is gone. So a lost job is replaced, not retried."""
+        """Delete a lost job, so that its worker can store nothing and a new job can replace it."""
         with reaching_queue():
             await self._jobs.finish_job(job, Status.ABORTED, delete_job=True)
 

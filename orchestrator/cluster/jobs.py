@@ -1,4 +1,4 @@
-"""What both ends of the queue share."""
+"""Opens the queue, for both of its ends."""
 
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
@@ -50,7 +50,7 @@ async def open_queue(store: Store) -> AsyncIterator[App]:
 
 @contextmanager
 def reaching_queue() -> Iterator[None]:
-    """Shielded, since a query cut off halfway leaves it open what became of a job."""
+    """Translate the queue's errors, and shield the block: half a query leaves a job in doubt."""
     try:
         with anyio.CancelScope(shield=True):
             yield
@@ -60,7 +60,7 @@ def reaching_queue() -> Iterator[None]:
 
 
 class _PatientJobManager(JobManager):
-    """A job that has been withdrawn needs no ending, and any other must not be left without one."""
+    """Tries twice to end a job, and accepts that a withdrawn one needs no ending."""
 
     async def finish_job(self, job: Job, *args: Any, **named: Any) -> None:
         await self._end(job, partial(super().finish_job, job, *args, **named))

@@ -1,4 +1,4 @@
-"""A ledger that workers share, in the run's commission."""
+"""Holds a ledger in the run's job record, where workers share it."""
 
 from collections.abc import Callable
 
@@ -20,7 +20,7 @@ class SharedBudget:
         self._job_record = job_record
 
     async def begin(self, ledger: Ledger) -> None:
-        """One that is there already knows more: what the trials under way have spent."""
+        """Store the ledger, unless there is one: that knows what running trials have spent."""
         await self._job_record.change_ledger(
             lambda kept: kept or _LEDGER.dump_python(ledger, by_alias=True)
         )

@@ -1,4 +1,4 @@
-"""A worker's end of the queue. It plays each trial by the same code as an embedded run."""
+"""A worker's end of the queue. It runs each trial by the same code as an embedded run."""
 
 import asyncio
 import logging
@@ -36,7 +36,7 @@ class _Withdrawn(Exception):
 
 
 class _Unfit(Exception):
-    """This worker cannot play the trial as its run requires. Another may."""
+    """This worker cannot run the trial as its run requires. Another may."""
 
 
 class _Held(NamedTuple):
@@ -92,7 +92,7 @@ class Worker:
             await asyncio.sleep(0 if this.cancelling() else _POLL_SECONDS)
 
     async def _keep_beating(self) -> None:
-        """procrastinate's own heartbeat stops when it begins to drain."""
+        """Send heartbeats for held jobs, since procrastinate's own stop when it begins to drain."""
         while True:
             await asyncio.sleep(HEARTBEAT_SECONDS)
             with suppress(VitascopeError), reaching_queue():
@@ -102,7 +102,7 @@ class Worker:
                     await self._drop_withdrawn(held)
 
     async def _drop_withdrawn(self, held: dict[int, _Held]) -> None:
-        """Their results could not be stored, so they should cost no more."""
+        """Cancel the trials whose jobs are gone, since their results could not be stored."""
         left = await self._store.database.read(select(jobs.c.id).where(jobs.c.id.in_(held)))
         for job_id in held.keys() - {row.id for row in left}:
             held[job_id].scope.cancel()
@@ -143,7 +143,7 @@ class Worker:
     async def _require_fit(
         self, stored: RunStore, job_spec: JobSpec, task: Task, trial: Trial
     ) -> None:
-        """Failing trials is much faster than playing them, so one bad worker would void most."""
+        """Refuse a trial that this worker would run differently. One bad worker would void most."""
         simulates, preflight = job_spec.simulates(trial), Preflight(self._clients, self._agents)
         if simulates or job_spec.grades(stored.run, trial):
             await preflight.require_unchanged(stored.run, simulates=simulates)
@@ -158,7 +158,7 @@ def _warn_once(message: str) -> None:
 
 
 async def _require_job(job_id: int, connection: AsyncConnection) -> None:
-    """The job cannot be withdrawn until this transaction ends, which a frozen worker's does too."""
+    """Lock the job until this transaction ends, which a frozen worker's does too."""
     patience = func.set_config("idle_in_transaction_session_timeout", "5s", True)
     own = select(patience).where(jobs.c.id == job_id).with_for_update(read=True, key_share=True)
     if await connection.scalar(own) is None:

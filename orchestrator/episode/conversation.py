@@ -1,4 +1,4 @@
-"""The trial loop. It knows an agent, a user and a world, and nothing of how they are reached."""
+"""The turn loop. It knows an agent, a user and a world, and nothing of how they are reached."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -37,7 +37,7 @@ class Agent(Protocol):
     """It can be spoken to again after it has said goodbye. A stream cannot."""
 
     async def act(self, news: Sequence[pb.Step]) -> Move:
-        """`news` is the user's message or the results of the agent's last calls."""
+        """Make the next move. `news` is the user's message or the results of the last calls."""
         ...
 
 
@@ -129,7 +129,7 @@ class Conversation:
         return reply, move
 
     def _count_reply(self, reply: pb.Step, move: Move) -> Ending:
-        """An empty reply is no step, but too many in a row fail the trial."""
+        """Count a reply as a step. An empty one is none, but too many in a row fail the trial."""
         if not (reply.text or reply.stop or move.action.calls):
             self._empty_replies += 1
             too_many = self._empty_replies == _MOST_EMPTY_REPLIES
@@ -161,13 +161,13 @@ class Conversation:
         return results
 
     def _count_size(self, size: int) -> None:
-        """A conversation too large to send to the judge would void the trial, not fail it."""
+        """Fail a conversation that is too large to send to the judge, which would void it."""
         self._size += size
         if self._size > _MOST_MEBIBYTES * 2**20:
             raise AgentFailure(f"its messages and their results passed {_MOST_MEBIBYTES} MiB")
 
     def _count_replayed(self) -> None:
-        """A replayed trial has used up as much of its limits as the original had."""
+        """Count replayed steps against the limits, as they were in the original trial."""
         replayed = [step for step in self.steps if not step.given]
         self._counted_steps = sum(1 + bool(batch.calls) for batch in batches(replayed))
         self._errors = sum(map(_is_agents_error, replayed))

@@ -1,10 +1,10 @@
-"""Telling a model or service that has gone for good from trials that were unlucky."""
+"""Stops a run when a model or service has gone for good, but not for a few unlucky trials."""
 
 from orchestrator.budget.ledger import Ledger
 from orchestrator.episode.failures import AGENT_OUTAGE
 from orchestrator.runs.preflight import Preflight
 from orchestrator.store import RunStore
-from orchestrator.store.job_spec import JobSpec
+from orchestrator.store.job_spec import Job, JobSpec
 from vitascope._core import trial_status
 from vitascope._core.errors import VitascopeError
 from vitascope._core.usage import add_role_usage
@@ -45,12 +45,12 @@ class CircuitBreaker:
             self._streak, self._next_probe_at = 0, SUSPECT_STREAK
 
     async def rule_out(self, ledger: Ledger | None) -> RoleUsage:
-        """Gives what the probes cost, or raises the outage."""
+        """Probe the services, and return what that cost. Raises the outage if there is one."""
         streak = self._streak
         try:
             spent = await self._probe(ledger)
         except VitascopeError as error:
-            lost = "had an invalid signal" if self._job_spec.job == "diagnose" else "were invalid"
+            lost = "had an invalid signal" if self._job_spec.job == Job.DIAGNOSE else "were invalid"
             raise type(error)(f"{streak} trials in a row {lost}, and then {error}") from None
         self._next_probe_at = max(2 * self._streak, SUSPECT_STREAK)
         add_role_usage(self._stored.run.probe_usage, spent)
@@ -58,13 +58,13 @@ class CircuitBreaker:
         return spent
 
     def _is_lost(self, trial: Trial) -> bool:
-        if self._job_spec.job == "diagnose":  # Its verdict is an old one.
+        if self._job_spec.job == Job.DIAGNOSE:  # Its verdict is an old one.
             return self._job_spec.is_unfinished(self._stored.run, trial)
         return trial.verdict == VERDICT_INVALID and not trial_status.user_strayed(trial)
 
     async def _probe(self, ledger: Ledger | None) -> RoleUsage:
         run = self._stored.run
-        if self._job_spec.job == "diagnose":
+        if self._job_spec.job == Job.DIAGNOSE:
             asked = (signal for signal in run.signals if signal.id in self._job_spec.model_signals)
             return await self._preflight.probe_signals(asked)
         # No probe reaches an agent's provider. More than those in flight rules out a short outage.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from copy import deepcopy
 
-from orchestrator.budget.keeping import LocalBudget
+from orchestrator.budget import LocalBudget
 from orchestrator.budget.ledger import Ledger
 from orchestrator.budget.meter import open_meter
 from orchestrator.episode.failures import OutOfBudget
@@ -12,7 +12,7 @@ from orchestrator.runs import plan, resuming
 from orchestrator.runs.preflight import Preflight, record_sent
 from orchestrator.runs.supervisor import Supervisor, Work
 from orchestrator.store import Claim, RunStore, Store
-from orchestrator.store.job_spec import JobSpec
+from orchestrator.store.job_spec import Job, JobSpec
 from orchestrator.store.run_signals import add_signals, forget_rules, in_brief
 from orchestrator.trials.diagnose import estimate_cost
 from vitascope import __version__
@@ -94,7 +94,7 @@ class Runs:
                 forget_rules(run, trial)
                 if request.only_missing:
                     await _restore_grade(stored, trial)
-            job_spec = JobSpec(request.max_concurrency or run.settings.max_concurrency, "grade")
+            job_spec = JobSpec(request.max_concurrency or run.settings.max_concurrency, Job.GRADE)
             await self._probe(run, gradable, job_spec)
             # All at once, so that a grading cut short never leaves two judges' verdicts mixed.
             await stored.update(changed=gradable)
@@ -128,7 +128,7 @@ class Runs:
             await stored.update(changed=changed)
             judged = [s.id for s in prepared.signals if s.kind == SIGNAL_KIND_MODEL or s.custom]
             job_spec = JobSpec(
-                request.max_concurrency or run.settings.max_concurrency, "diagnose", judged, limit
+                request.max_concurrency or run.settings.max_concurrency, Job.DIAGNOSE, judged, limit
             )
             tasks = [task async for task in stored.tasks()]
             await self._supervisor.launch(Work(stored, tasks, trials, job_spec), claim)
@@ -150,10 +150,12 @@ class Runs:
         return prepared
 
     async def _going_on_as(self, wanted: Run) -> Run | None:
-        """A caller that lost its connection sends the same request again."""
+        """Find the same run in progress, as when a caller lost its connection and asks again."""
         stored = await self._store.find(wanted.name) if self._supervisor.is_server else None
         job_record = await stored.job_record.read() if stored else None
-        is_simulating = job_record and job_record.is_open and job_record.job_spec.job == "play"
+        is_simulating = (
+            job_record and job_record.is_open and job_record.job_spec.job == Job.SIMULATE
+        )
         if not (stored and is_simulating):
             return None
         again = deepcopy(wanted)
@@ -201,7 +203,7 @@ class Runs:
                 plan.require_known_cost(run, trials)
                 ledger = Ledger(limit, all_roles(total_usage(run, trials)).cost_usd)
             spent = await self._preflight.probe(run, simulates=simulates, ledger=ledger)
-            if job_spec.job == "play":
+            if job_spec.job == Job.SIMULATE:
                 plan.require_prices(run.settings, spent)
             add_role_usage(run.probe_usage, spent)
 

@@ -1,4 +1,4 @@
-"""What a new or resumed run will do, checked before anything is stored or paid for."""
+"""Checks a submission and plans its trials, before anything is stored or paid for."""
 
 import math
 from collections import Counter
@@ -80,7 +80,7 @@ def trials_of(submission: Submission) -> Sequence[Trial]:
 
 
 def _planned(submission: Submission, held: Counter[TaskId]) -> Iterator[Trial]:
-    """In an imported run, a task has as many trials as were imported for it."""
+    """Plan the trials. In an imported run, a task has as many as were imported for it."""
     settings = submission.run.settings
     if submission.run.kind != RUN_KIND_IMPORTED:
         return planned_trials(submission.tasks, settings)
@@ -116,7 +116,7 @@ def require_criteria(tasks: Sequence[Task], judge: JudgeConfig) -> None:
 
 
 def require_model_if_needed(tasks: Sequence[Task], judge: JudgeConfig) -> None:
-    """Grading again without one would only take away the verdicts that there are."""
+    """Refuse to grade again with no model, which would only take verdicts away."""
     has_judge = judge.model.name or judge.evaluation_type == EVALUATION_TYPE_STATE
     if not has_judge and any(needs_model(task.criteria) for task in tasks):
         raise InputError("some criteria have no check, so grading needs --evaluator-llm")
@@ -124,11 +124,13 @@ def require_model_if_needed(tasks: Sequence[Task], judge: JudgeConfig) -> None:
 
 def require_user_to_audit(settings: RunSettings) -> None:
     if settings.judge.audit_user and settings.user.kind == "scripted":
-        raise InputError("--audit-user is for a user that a model plays, and this one is scripted")
+        raise InputError(
+            "--audit-user is for a user that a model simulates, and this one is scripted"
+        )
 
 
 def require_prices(settings: RunSettings, probes: RoleUsage) -> None:
-    """A limit on cost would never be reached by a model that counts as free."""
+    """Refuse a limit on cost with a model that has no price, and would never reach it."""
     unpriced = [role for role in ROLES if getattr(probes, role).unpriced_replies]
     if settings.max_cost_usd and unpriced:
         raise no_price(unpriced)
@@ -142,7 +144,7 @@ def no_price(roles: Sequence[str]) -> InputError:
 
 
 def require_known_cost(run: Run, trials: Sequence[Trial]) -> None:
-    """The limit covers what the run has spent already. An imported trial was paid for elsewhere."""
+    """Refuse a limit if the run's cost so far is unknown. Imported trials do not count."""
     usages = (trial.usage for trial in trials if trial.attempts and not trial.imported)
     if any(all_roles(usage).unpriced_replies for usage in usages):
         raise PreconditionError(

@@ -1,9 +1,10 @@
-"""Asking the services about a run before it starts: fingerprints first, then one probe a model."""
+"""Asks the services about a run before it starts: fingerprints first, then one probe a model."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 
 import anyio
 from anyio.lowlevel import checkpoint
@@ -23,9 +24,17 @@ from vitascope._core.usage import add_usage, all_roles
 from vitascope._io.spool import Spool
 from vitascope._llm import ProbeResult
 from vitascope.v1.diagnosis_pb2 import Signal
-from vitascope.v1.judge_pb2 import JudgeConfig, PrepareSignalsRequest, SignalChoice
+from vitascope.v1.judge_pb2 import (
+    CheckJudgeResponse,
+    JudgeConfig,
+    PrepareSignalsRequest,
+    SignalChoice,
+)
 from vitascope.v1.orchestrator_pb2 import Fingerprints, Run, RunSettings, Task, Trial
 from vitascope.v1.trajectory_pb2 import RoleUsage, SentParameters, Setting, Usage
+from vitascope.v1.user_sim_pb2 import CheckUserResponse
+
+_Probed = ProbeResult | CheckUserResponse | CheckJudgeResponse
 
 
 @dataclass(frozen=True)
@@ -34,7 +43,7 @@ class Preflight:
     agents: Agents
 
     async def fingerprint(self, submission: Submission) -> tuple[Fingerprints, Sequence[Setting]]:
-        """Check every name and world without calling a model. Also gives each task's setting."""
+        """Check every name and world with no model call. Also returns each task's setting."""
         settings, prints = submission.run.settings, Fingerprints()
         if settings.agent.kind:
             await self._fingerprint_agent_and_user(settings, prints)
@@ -55,7 +64,7 @@ class Preflight:
         return prints, worlds
 
     async def _settings(self, submission: Submission) -> Sequence[Setting]:
-        """A log has no world to ask, so its task takes the setting of its first conversation."""
+        """Find each task's setting. A log has no world, so it takes its first conversation's."""
         logged = await in_background(_first_with_settings, submission.imported)
         settings: Spool[Setting] = Spool()
         for task in submission.tasks:
@@ -73,12 +82,12 @@ class Preflight:
         return await self.clients.world.describe(as_logged(task, first_log))
 
     async def require_same_world(self, stored: RunStore, task: Task) -> None:
-        """One task is enough to show that the service is up and has the run's domain."""
+        """Check, on one task, that the world service is up and has the run's domain unchanged."""
         if not stored.has_setting(task.key, await self._describe(task)):
             raise PreconditionError("changed since the run began: the world")
 
     async def require_unchanged(self, run: Run, *, simulates: bool) -> None:
-        """For a process that did not start the run, and may have other models or prompts."""
+        """Check that this process has the models and prompts of the one that started the run."""
         now = Run(settings=run.settings, fingerprints=run.fingerprints)
         prints = now.fingerprints
         if simulates and run.settings.agent.kind:
@@ -101,28 +110,15 @@ class Preflight:
         prints.judge, prints.judge_prompts = judge.fingerprint, judge.prompts_fingerprint
 
     async def probe(self, run: Run, *, simulates: bool, ledger: Ledger | None = None) -> RoleUsage:
-        """Try the judge's model and, if trials are to be played, the agent's and the user's.
+        """Try the judge's model and, if the job simulates, the agent's and the user's.
 
         The run records what each is sent. Under a limit on cost they go one at a time, and none
         goes once it is reached.
         """
-        settings = run.settings
-
-        async def agent() -> ProbeResult:
-            return await self.agents.probe(settings.agent)
-
-        async def user() -> ProbeResult:
-            checked = await self.clients.user.check(settings.user, probe=True)
-            return ProbeResult(checked.usage, checked.sent)
-
-        async def judge() -> ProbeResult:
-            checked = await self.clients.judge.check(settings.judge, probe=True)
-            return ProbeResult(checked.usage, checked.sent)
-
-        spent, failures = RoleUsage(), []
+        settings, spent, failures = run.settings, RoleUsage(), []
         turn = anyio.Lock() if ledger else nullcontext()
 
-        async def attempt(probe: Callable[[], Awaitable[ProbeResult]], usage: Usage) -> None:
+        async def attempt(probe: Callable[[], Awaitable[_Probed]], usage: Usage) -> None:
             try:
                 async with turn:
                     if not (ledger and ledger.has_no_room_after(all_roles(spent).cost_usd)):
@@ -135,9 +131,11 @@ class Preflight:
 
         async with anyio.create_task_group() as probes:
             if simulates:
-                probes.start_soon(attempt, agent, spent.agent)
+                user = partial(self.clients.user.check, settings.user, probe=True)
+                probes.start_soon(attempt, partial(self.agents.probe, settings.agent), spent.agent)
                 probes.start_soon(attempt, user, spent.user)
             if settings.judge.evaluation_type:
+                judge = partial(self.clients.judge.check, settings.judge, probe=True)
                 probes.start_soon(attempt, judge, spent.judge)
         if failures:
             raise failures[0]
@@ -191,7 +189,7 @@ def _tasks_fingerprint(tasks: Sequence[Task]) -> str:
 
 
 def _task_fingerprint(task: Task) -> str:
-    """Where the file lies and how it was saved make no difference."""
+    """Hash a task's content. Where the file lies and how it was saved make no difference."""
     parts = Task(
         key=task.key, world=task.world, user=task.user, criteria=task.criteria, history=task.history
     )

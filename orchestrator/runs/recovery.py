@@ -1,4 +1,4 @@
-"""Taking up the runs that a server was working on when it stopped or died."""
+"""Resumes the runs that a server was working on when it stopped or died."""
 
 import logging
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ import anyio
 from orchestrator.runs.preflight import Preflight
 from orchestrator.runs.supervisor import Supervisor, Work
 from orchestrator.store import Claim, RunStore, Store
+from orchestrator.store.job_spec import Job
 from vitascope._core.errors import AccessError, InputError, VitascopeError
 from vitascope.v1.orchestrator_pb2 import WatchRunResponse
 
@@ -37,9 +38,9 @@ class Recovery:
         if not (job_record and job_record.is_open):
             return
         try:
-            if (job := job_record.job_spec.job) != "diagnose":
-                await self.preflight.require_unchanged(stored.run, simulates=job == "play")
-            if job == "play" and stored.run.settings.agent.kind:
+            if (job := job_record.job_spec.job) != Job.DIAGNOSE:
+                await self.preflight.require_unchanged(stored.run, simulates=job == Job.SIMULATE)
+            if job == Job.SIMULATE and stored.run.settings.agent.kind:
                 await self.preflight.require_same_world(stored, await anext(stored.tasks()))
         except AccessError:  # It passes, as while a token is being replaced.
             raise

@@ -1,4 +1,4 @@
-"""Whether a stored run may go on, and what to do if it may not."""
+"""Refuses to resume a run that has changed, and says what to do instead."""
 
 from collections.abc import Sequence
 
@@ -24,30 +24,30 @@ def is_finished(run: Run, trials: Sequence[Trial]) -> bool:
 
 
 def _awaits_judge(run: Run, trial: Trial) -> bool:
-    """Grading again changes neither an unfair trial, nor what only a model could decide."""
+    """Whether grading could change it. It cannot if it is unfair, or needs a missing model."""
     is_stuck = trial.blame == BLAME_TASK or (trial.undecided and not run.settings.judge.model.name)
     return trial_status.needs_grading(trial) and not is_stuck
 
 
 def require_known_agent(stored: Run, wanted: Run, trials: Sequence[Trial]) -> None:
-    """Once the agent has played its part, the same name would pass its score off as a new one's."""
+    """Refuse to reuse a finished run of an unversioned agent: its score would pass as new."""
     if not has_no_version(stored.settings.agent) or any(map(trial_status.needs_simulating, trials)):
         return
     adds_trials = wanted.settings.num_trials > stored.settings.num_trials
     if adds_trials or is_finished(stored, trials):
         raise PreconditionError(
-            f"the run {stored.name!r} has played all its trials, and its agent had no version, so "
+            f"the run {stored.name!r} has run all its trials, and its agent had no version, so "
             f"the one at {stored.settings.agent.kind} may have changed. Choose another name to "
             f"test it, or read the old result with `vitascope report`. {HOW_TO_STATE_A_VERSION}"
         )
 
 
 def require_world_of_saved(submission: Submission, now: Fingerprints) -> None:
-    """Trials from a results file may be joined only by trials of the same world."""
+    """Refuse to add trials of another world to those from a results file."""
     was = submission.run.fingerprints.world
     if submission.imported and submission.run.settings.agent.kind and was not in ("", now.world):
         raise PreconditionError(
-            "the results file's trials were played in another world: a domain's code or data has "
+            "the results file's trials were run in another world: a domain's code or data has "
             "changed. Undo that change, or start a new run with another --save-to"
         )
 
@@ -90,7 +90,7 @@ def _advice(stored: Run, wanted: Run, unlike: set[str]) -> str:
         return "Change its judge with `vitascope grade` and then resume it, or choose another name"
     if unlike - settings and stored.version != wanted.version:
         return (
-            f"Vitascope {stored.version} started it, and this is {wanted.version}, which may play "
+            f"Vitascope {stored.version} started it, and this is {wanted.version}, which may run "
             "or grade the same command differently. Choose another name"
         )
     if settings or _parties(stored.settings) != _parties(wanted.settings):

@@ -1,54 +1,47 @@
-"""Work in progress on one run: admitting its trials, and keeping count of them."""
+"""Admits the trials of one job, within its limits, and keeps count of them."""
 
 import logging
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from copy import deepcopy
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol
 
 import anyio
 from anyio.abc import TaskGroup
 
-from orchestrator.budget.keeping import Budget
+from orchestrator.budget import Budget
 from orchestrator.budget.ledger import Ledger
 from orchestrator.reporting.report import total_usage
 from orchestrator.runs.circuit_breaker import CircuitBreaker
-from orchestrator.store.job_spec import JobSpec
+from orchestrator.store.job_spec import Job, JobSpec
 from vitascope._core import trial_status
 from vitascope._core.background import in_background
 from vitascope._core.errors import UnavailableError, VitascopeError
 from vitascope._core.usage import add_role_usage, all_roles
 from vitascope.v1.orchestrator_pb2 import Run, Task, Trial, WatchRunResponse
-from vitascope.v1.trajectory_pb2 import VERDICT_UNSPECIFIED, RoleUsage
+from vitascope.v1.trajectory_pb2 import VERDICT_UNSPECIFIED
 
 _PROGRESS_INTERVAL_SECONDS = 0.2
 _log = logging.getLogger(__name__)
 
 
 class Runner(Protocol):
-    """Where trials are played: in this process, or by workers."""
+    """Runs trials, in this process or on workers."""
 
-    @property
-    def waiting(self) -> int:
-        """How many trials no worker has taken yet."""
-        ...
-
-    @property
-    def refused(self) -> int:
-        """How many of those a worker has put back, as one that it cannot play."""
-        ...
+    waiting: int
+    """How many trials no worker has taken yet."""
+    refused: int
+    """How many of those a worker has put back, because it cannot run them."""
 
     @property
     def budget(self) -> Budget | None:
-        """Where it keeps the ledger, if the work has a limit on cost."""
-        ...
+        """None if the job has no limit on cost."""
 
     def is_under_way(self, trial: Trial) -> bool:
         """Whether a process before this one admitted it."""
-        ...
 
     async def finish(self, task: Task, trial: Trial) -> None:
         """Do what the trial still needs, and bring `trial` up to date."""
-        ...
 
 
 class Scheduler:
@@ -59,21 +52,21 @@ class Scheduler:
         work: Sequence[Trial],
         task_of: Callable[[Trial], Task],
         job_spec: JobSpec,
-        outage: CircuitBreaker,
+        breaker: CircuitBreaker,
     ) -> None:
-        """`work` is the part of `trials` to play or grade."""
+        """`work` is the part of `trials` that the job has to finish."""
         self._name = run.name
         self._work = work
         self._task_of = task_of
         self._job_spec = job_spec
-        self._outage = outage
+        self._breaker = breaker
         self._progress = WatchRunResponse(
             counts=trial_status.count(trials), usage=total_usage(run, trials)
         )
         self.opening_ledger = None
         if (limit := job_spec.cost_limit(run)) is not None:
-            played = trials if job_spec.job == "play" else ()
-            self.opening_ledger = Ledger.of_run(limit, self._progress.usage, played)
+            samples = trials if job_spec.job == Job.SIMULATE else ()
+            self.opening_ledger = Ledger.of_run(limit, self._progress.usage, samples)
         for trial in work:
             trial_status.tally(self._progress.counts, trial.verdict, -1)
             trial_status.tally(self._progress.counts, VERDICT_UNSPECIFIED, 1)
@@ -90,15 +83,14 @@ class Scheduler:
         return anyio.CancelScope()
 
     def progress(self) -> WatchRunResponse:
-        now = WatchRunResponse()
-        now.CopyFrom(self._progress)
+        now = deepcopy(self._progress)
         now.waiting_for_workers = min(self._runner.waiting if self._runner else 0, now.in_flight)
         now.refused_by_workers = self._runner.refused if self._runner else 0
         now.in_flight -= now.waiting_for_workers
         return now
 
     async def work(self, runner: Runner) -> None:
-        """Returns when the work is done, stopped or impossible. Nothing is raised."""
+        """Run the job until it is done, stopped or impossible. Nothing is raised."""
         self._runner = runner
         lasting = None
         with self._scope:
@@ -137,7 +129,7 @@ class Scheduler:
         self.cut_off()
 
     async def changes(self) -> AsyncIterator[WatchRunResponse]:
-        """Each new state of the work, until it has ended."""
+        """Yield each new state of the job, until it has ended."""
         sent = None
         while not self.ended.is_set():
             now = self.progress()
@@ -147,7 +139,7 @@ class Scheduler:
                 await self.ended.wait()
 
     async def _admit(self, queue: Iterator[Trial], runner: Runner, running: TaskGroup) -> None:
-        """Raises a lasting outage."""
+        """Start each trial when there is room for it. Raises a lasting outage."""
         trial = next(queue, None)
         while trial and self._admitting:
             if self._one_ended.is_set():
@@ -155,7 +147,7 @@ class Scheduler:
             ledger = await runner.budget.read() if runner.budget else None
             if self._one_ended.is_set():  # What was read is out of date.
                 continue
-            if self._outage.is_suspected and not (ledger and ledger.is_stopped):
+            if self._breaker.is_suspected and not (ledger and ledger.is_stopped):
                 await self._look_into_outage(runner.budget)
             elif runner.is_under_way(trial) or self._has_room(trial, ledger):
                 self._progress.in_flight += 1
@@ -168,7 +160,7 @@ class Scheduler:
                 break
 
     async def _look_into_outage(self, budget: Budget | None) -> None:
-        spent = await self._outage.rule_out(await budget.read() if budget else None)
+        spent = await self._breaker.rule_out(await budget.read() if budget else None)
         add_role_usage(self._progress.usage, spent)
         if budget:
             await budget.change(lambda ledger: ledger.add(all_roles(spent).cost_usd))
@@ -195,8 +187,7 @@ class Scheduler:
         return None
 
     async def _finish(self, runner: Runner, task: Task, trial: Trial) -> None:
-        earlier = RoleUsage()
-        earlier.CopyFrom(trial.usage)
+        earlier = deepcopy(trial.usage)
         try:
             await runner.finish(task, trial)
         except Exception as error:
@@ -206,22 +197,19 @@ class Scheduler:
         trial_status.tally(self._progress.counts, trial.verdict, 1)
         add_role_usage(self._progress.usage, trial.usage)
         add_role_usage(self._progress.usage, earlier, -1)
-        self._outage.learn_from(trial)
+        self._breaker.learn_from(trial)
         return self._one_ended.set()
 
 
 def _in_order(work: Sequence[Trial], runner: Runner) -> Iterator[Trial]:
-    """All tasks of one trial together, so that a run cut short still covers every task."""
-    if runner.budget:  # The money goes first to what has been begun.
-        begun = [
-            (
-                not runner.is_under_way(t),
-                not trial_status.has_conversation(t),
-                not t.attempts,
-                t.number,
-            )
-            for t in work
-        ]
-        return map(work.__getitem__, sorted(range(len(work)), key=begun.__getitem__))
-    ranks = [-1 if runner.is_under_way(trial) else trial.number for trial in work]
+    """Order the trials by number, so that a run cut short still covers every task."""
+
+    def by_number(trial: Trial) -> int:
+        return -1 if runner.is_under_way(trial) else trial.number
+
+    def begun_first(trial: Trial) -> tuple[int, ...]:
+        is_planned = trial_status.needs_simulating(trial)
+        return not runner.is_under_way(trial), is_planned, not trial.attempts, trial.number
+
+    ranks: list[Any] = list(map(begun_first if runner.budget else by_number, work))
     return map(work.__getitem__, sorted(range(len(work)), key=ranks.__getitem__))

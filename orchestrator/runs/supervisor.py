@@ -1,4 +1,4 @@
-"""The runs that are going on: working on them, following them and stopping them."""
+"""Launches, watches and stops the runs that are going on."""
 
 import logging
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -33,7 +33,7 @@ class Work:
     job_spec: JobSpec
 
     def task_finder(self) -> Callable[[Trial], Task]:
-        """A run may be resumed with its tasks in another order than the store's."""
+        """Index the tasks by key, since a run may be resumed with them in another order."""
         places = {task_id(task.key): place for place, task in enumerate(self.tasks)}
         return lambda trial: self.tasks[places[task_id(trial.task)]]
 
@@ -57,7 +57,7 @@ class Supervisor:
         self._preflight = preflight
         self._open_runner = open_runner
         self._group = group
-        self._active: dict[str, Scheduler] = {}
+        self._schedulers: dict[str, Scheduler] = {}
         self._endings: dict[str, WatchRunResponse] = {}
         self._stopping = False
 
@@ -67,7 +67,7 @@ class Supervisor:
 
     async def launch(self, work: Work, claim: Claim, *, is_new: bool = True) -> None:
         run, job_record = work.stored.run, work.stored.job_record
-        active = await in_background(self._plan, work)
+        scheduler = await in_background(self._plan, work)
         self.require_running()
         # From here the run goes on, even if the caller has hung up.
         with anyio.CancelScope(shield=True):
@@ -75,16 +75,16 @@ class Supervisor:
             if not self.is_server:
                 await job_record.remove()
             elif is_new:
-                await job_record.open(work.job_spec, active.progress())
+                await job_record.open(work.job_spec, scheduler.progress())
             self.require_running()
-            self._active[run.name] = active
-            await self._group.start(self._supervise, work, active, claim)
+            self._schedulers[run.name] = scheduler
+            await self._group.start(self._supervise, work, scheduler, claim)
 
     async def watch(self, name: str) -> AsyncIterator[WatchRunResponse]:
         stored = await self._store.reader(name)
-        while name in self._active or await stored.is_going_on():
-            if active := self._active.get(name):
-                async for progress in active.changes():
+        while name in self._schedulers or await stored.is_going_on():
+            if scheduler := self._schedulers.get(name):
+                async for progress in scheduler.changes():
                     yield progress
             else:
                 self.require_running()
@@ -101,9 +101,9 @@ class Supervisor:
         # Whichever replica has the run sees this within a second.
         if is_a_servers := await stored.job_record.is_open():
             await stored.job_record.close()
-        if active := self._active.get(name):
-            active.is_suspended = False
-            return await active.stop()
+        if scheduler := self._schedulers.get(name):
+            scheduler.is_suspended = False
+            return await scheduler.stop()
         with anyio.move_on_after(_CANCEL_SECONDS if is_a_servers else 0):
             while await stored.is_going_on():  # noqa: ASYNC110 (another process ends it)
                 await anyio.sleep(_NOTE_SECONDS / 4)
@@ -115,16 +115,16 @@ class Supervisor:
         self._stopping = True
         with anyio.CancelScope(shield=True):
             async with anyio.create_task_group() as stopping:
-                for active in self._active.values():
-                    active.is_suspended = True
-                    stopping.start_soon(active.stop, grace)
+                for scheduler in self._schedulers.values():
+                    scheduler.is_suspended = True
+                    stopping.start_soon(scheduler.stop, grace)
 
     def _plan(self, work: Work) -> Scheduler:
         run, job_spec = work.stored.run, work.job_spec
         left = Spool(trial for trial in work.trials if job_spec.is_unfinished(run, trial))
         simulates = any(map(job_spec.simulates, left))
-        outage = CircuitBreaker(self._preflight, work.stored, job_spec, simulates=simulates)
-        return Scheduler(run, work.trials, left, work.task_finder(), job_spec, outage)
+        breaker = CircuitBreaker(self._preflight, work.stored, job_spec, simulates=simulates)
+        return Scheduler(run, work.trials, left, work.task_finder(), job_spec, breaker)
 
     async def _summary(self, name: str) -> WatchRunResponse:
         report = await build_report(await self._store.reader(name))
@@ -138,7 +138,7 @@ class Supervisor:
             await stored.report_cache.write(report)
 
     async def _supervise(
-        self, work: Work, active: Scheduler, claim: Claim, task_status: TaskStatus[None]
+        self, work: Work, scheduler: Scheduler, claim: Claim, task_status: TaskStatus[None]
     ) -> None:
         name = work.stored.run.name
         try:
@@ -146,50 +146,50 @@ class Supervisor:
                 task_status.started()
                 async with anyio.create_task_group() as beside:
                     if self.is_server:
-                        beside.start_soon(_note_progress, work.stored, active, claim)
-                    else:  # A server that loses its claim lets go, and adopts the run again.
-                        beside.start_soon(_keep, work.stored, active, claim)
+                        beside.start_soon(_note_progress, work.stored, scheduler, claim)
+                    else:  # A server that loses its claim lets go, and recovers the run again.
+                        beside.start_soon(_keep, work.stored, scheduler, claim)
                     try:
-                        async with self._open_runner(work, active) as runner:
-                            await active.work(runner)
+                        async with self._open_runner(work, scheduler) as runner:
+                            await scheduler.work(runner)
                     except VitascopeError as error:
-                        active.fail(error)
+                        scheduler.fail(error)
                     beside.cancel_scope.cancel()
                 if self.is_server:
-                    await _conclude(work.stored, active)
-                if active.is_complete:
+                    await _conclude(work.stored, scheduler)
+                if scheduler.is_complete:
                     await self._keep_report(name, claim)
         finally:
-            self._endings[name] = active.progress()
-            if self._active.get(name) is active:
-                del self._active[name]
-            active.ended.set()
+            self._endings[name] = scheduler.progress()
+            if self._schedulers.get(name) is scheduler:
+                del self._schedulers[name]
+            scheduler.ended.set()
 
 
-async def _note_progress(stored: RunStore, active: Scheduler, claim: Claim) -> None:
+async def _note_progress(stored: RunStore, scheduler: Scheduler, claim: Claim) -> None:
     try:
-        while await stored.job_record.note(active.progress()):
+        while await stored.job_record.note(scheduler.progress()):
             await anyio.sleep(_NOTE_SECONDS)
             await claim.verify()
-        active.is_suspended = False
-        active.cut_off()
+        scheduler.is_suspended = False
+        scheduler.cut_off()
     except VitascopeError as error:
-        active.fail(error)
+        scheduler.fail(error)
 
 
-async def _keep(stored: RunStore, active: Scheduler, claim: Claim) -> None:
+async def _keep(stored: RunStore, scheduler: Scheduler, claim: Claim) -> None:
     try:
         await claim.keep()
     except VitascopeError as error:
         stored.give_up(error)
-        active.fail(error)
+        scheduler.fail(error)
 
 
-async def _conclude(stored: RunStore, active: Scheduler) -> None:
-    progress = active.progress()
+async def _conclude(stored: RunStore, scheduler: Scheduler) -> None:
+    progress = scheduler.progress()
     if progress.failure:
         _log.warning("the run %r stopped: %s", stored.run.name, progress.failure)
-    if active.is_complete or not active.is_suspended:
+    if scheduler.is_complete or not scheduler.is_suspended:
         try:
             with anyio.CancelScope(shield=True):
                 await stored.job_record.close(progress)

@@ -1,4 +1,4 @@
-"""Taking in what `StartRun` streams, within limits."""
+"""Receives what `StartRun` streams, within limits, and decides the run's kind."""
 
 from collections.abc import AsyncIterator, Sequence
 

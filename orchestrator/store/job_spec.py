@@ -1,7 +1,7 @@
 """What is to be done to a run's trials this time."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from enum import StrEnum
 
 from vitascope._core import trial_status
 from vitascope.v1.diagnosis_pb2 import (
@@ -15,26 +15,34 @@ from vitascope.v1.orchestrator_pb2 import Run, Trial
 _OPEN = (SIGNAL_STANDING_UNSPECIFIED, SIGNAL_STANDING_INVALID)
 
 
+class Job(StrEnum):
+    """The first stage that a job runs. The values are stored."""
+
+    SIMULATE = "play"
+    GRADE = "grade"
+    DIAGNOSE = "diagnose"
+
+
 @dataclass(frozen=True)
 class JobSpec:
-    """Each job includes the later ones: what is played is graded, and then diagnosed."""
+    """Each job includes the later ones: what is simulated is graded, and then diagnosed."""
 
     max_concurrency: int
-    job: Literal["play", "grade", "diagnose"] = "play"
+    job: Job = Job.SIMULATE
     model_signals: list[str] = field(default_factory=list)
     """These and custom rules run only on request. Built-in rules always run."""
     max_cost: float | None = None
     """For a diagnosis: the limit on the run's whole cost while it goes on."""
 
     def cost_limit(self, run: Run) -> float | None:
-        return (run.settings.max_cost_usd or None) if self.job == "play" else self.max_cost
+        return (run.settings.max_cost_usd or None) if self.job == Job.SIMULATE else self.max_cost
 
     def simulates(self, trial: Trial) -> bool:
-        return self.job == "play" and trial_status.needs_simulating(trial)
+        return self.job == Job.SIMULATE and trial_status.needs_simulating(trial)
 
     def grades(self, run: Run, trial: Trial) -> bool:
         has_judge = bool(run.settings.judge.evaluation_type)  # An import has none.
-        return self.job != "diagnose" and has_judge and trial_status.needs_grading(trial)
+        return self.job != Job.DIAGNOSE and has_judge and trial_status.needs_grading(trial)
 
     def signals_to_run(self, run: Run, trial: Trial) -> list[Signal]:
         if not trial_status.has_conversation(trial):

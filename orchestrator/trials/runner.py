@@ -12,7 +12,7 @@ from itertools import count
 import anyio
 
 from orchestrator.agents.factory import Agents
-from orchestrator.budget.keeping import Budget
+from orchestrator.budget import Budget
 from orchestrator.budget.meter import open_meter
 from orchestrator.clients import Clients
 from orchestrator.episode.conversation import Agent

@@ -14,7 +14,8 @@ from vitascope._core.agent_version import SCHEMES
 from vitascope._core.errors import InputError
 from vitascope._core.submission import Submission
 from vitascope._core.text import fingerprint
-from vitascope.v1.orchestrator_pb2 import AgentConfig, Report, Run, Task
+from vitascope.v1.orchestrator_pb2 import AgentConfig, Report, Run, Task, TaskKey
+from vitascope.v1.world_pb2 import WorldSpec
 
 HOW_TO_STATE_A_VERSION = (
     "A run can be repeated or given more trials if its agent has a version: give "
@@ -145,10 +146,10 @@ def _as_saved(submission: Submission) -> Run:
     run = Run(settings=submission.run.settings)
     tasks = (
         Task(
-            key={"id": task.key.id},
+            key=TaskKey(id=task.key.id),
             user=task.user,
             criteria=task.criteria,
-            world={"state_json": task.world.state_json},
+            world=WorldSpec(state_json=task.world.state_json),
         ).SerializeToString(deterministic=True)
         for task in submission.tasks
     )

@@ -47,7 +47,7 @@ def needs_grading(trial: Trial) -> bool:
 
 
 def user_strayed(trial: Trial) -> bool:
-    """Its conversation is whole, and the audit found that the simulator spoiled it."""
+    """Whether the audit found that the simulated user spoiled a whole conversation."""
     return trial.blame == pb.BLAME_USER_SIM and has_conversation(trial)
 
 

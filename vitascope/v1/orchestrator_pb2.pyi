@@ -187,7 +187,7 @@ class Task(_message.Message):
     def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def solution(self) -> _containers.RepeatedCompositeFieldContainer[Global___SolutionStep]:
-        """What a correct agent does, which proves that the task can be passed. No service is given it."""
+        """What a correct agent does, which shows that the task can be passed. No service is given it."""
 
     @_builtins.property
     def replay(self) -> Global___Replay:
@@ -381,7 +381,7 @@ Global___AgentConfig: _TypeAlias = AgentConfig  # noqa: Y015
 
 @_typing.final
 class RunSettings(_message.Message):
-    """How a run plays and grades its trials. Every count must be positive."""
+    """How a run simulates and grades its trials. Every count must be positive."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -410,7 +410,7 @@ class RunSettings(_message.Message):
     A resumed run may change it.
     """
     replay_of: _builtins.str
-    """The run whose queries this one plays again, all of them or one split."""
+    """The run whose queries this one replays, all of them or one split."""
     @_builtins.property
     def agent(self) -> Global___AgentConfig: ...
     @_builtins.property
@@ -602,9 +602,9 @@ class Trial(_message.Message):
     """The latest conversation's trace and its root span, in hex. Empty if it had none."""
     span_id: _builtins.str
     imported: _builtins.bool
-    """The conversation took place elsewhere, so it is never played again."""
+    """The conversation took place elsewhere, so it is never simulated again."""
     reply_standing: _trajectory_pb2.ReplyStanding.ValueType
-    """The latest grade's check of the agent's last word."""
+    """The latest grade's check of the agent's final claim."""
     tool_calls: _builtins.int
     """In the latest conversation: the calls that reached the world, and the time spent waiting for
     the agent, without its model's back-off.
@@ -1032,7 +1032,7 @@ class Report(_message.Message):
 
     @_builtins.property
     def replies(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReplyCount]:
-        """Trials with a result, by how the agent's last word stood to the world."""
+        """Trials with a result, by how the agent's final claim compares with the state."""
 
     @_builtins.property
     def signals(self) -> _containers.RepeatedCompositeFieldContainer[Global___SignalScore]:
@@ -1579,7 +1579,7 @@ class WatchRunResponse(_message.Message):
     REACHED_MAX_COST_FIELD_NUMBER: _builtins.int
     REFUSED_BY_WORKERS_FIELD_NUMBER: _builtins.int
     in_flight: _builtins.int
-    """Trials being played or graded now."""
+    """Trials being simulated or graded now."""
     failure: _builtins.str
     """Why work stopped early, such as a full disk. Only ever in the last message."""
     waiting_for_workers: _builtins.int

@@ -82,7 +82,7 @@ class OrchestratorServiceServicer:
     def StartRun(self, request_iterator, context):
         """Checks the tasks, tries each model that is needed, and starts the run, which goes on whether
         or not anyone watches. A name that exists resumes that run: trials that passed or failed are
-        kept, stored conversations are only graded, and other invalid trials are played again.
+        kept, stored conversations are only graded, and other invalid trials are simulated again.
         A finished run of an agent in its own server is resumed only if it has the same version.
         Repeating the request for a run that is going on changes nothing, and is answered likewise.
         """

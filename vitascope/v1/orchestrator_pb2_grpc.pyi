@@ -41,7 +41,7 @@ class OrchestratorServiceStub:
     StartRun: _grpc.StreamUnaryMultiCallable[_orchestrator_pb2.StartRunRequest, _orchestrator_pb2.StartRunResponse]
     """Checks the tasks, tries each model that is needed, and starts the run, which goes on whether
     or not anyone watches. A name that exists resumes that run: trials that passed or failed are
-    kept, stored conversations are only graded, and other invalid trials are played again.
+    kept, stored conversations are only graded, and other invalid trials are simulated again.
     A finished run of an agent in its own server is resumed only if it has the same version.
     Repeating the request for a run that is going on changes nothing, and is answered likewise.
     """
@@ -81,7 +81,7 @@ class OrchestratorServiceAsyncStub(OrchestratorServiceStub):
     StartRun: _aio.StreamUnaryMultiCallable[_orchestrator_pb2.StartRunRequest, _orchestrator_pb2.StartRunResponse]  # type: ignore[assignment]
     """Checks the tasks, tries each model that is needed, and starts the run, which goes on whether
     or not anyone watches. A name that exists resumes that run: trials that passed or failed are
-    kept, stored conversations are only graded, and other invalid trials are played again.
+    kept, stored conversations are only graded, and other invalid trials are simulated again.
     A finished run of an agent in its own server is resumed only if it has the same version.
     Repeating the request for a run that is going on changes nothing, and is answered likewise.
     """
@@ -124,7 +124,7 @@ class OrchestratorServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_orchestrator_pb2.StartRunResponse, _abc.Awaitable[_orchestrator_pb2.StartRunResponse]]:
         """Checks the tasks, tries each model that is needed, and starts the run, which goes on whether
         or not anyone watches. A name that exists resumes that run: trials that passed or failed are
-        kept, stored conversations are only graded, and other invalid trials are played again.
+        kept, stored conversations are only graded, and other invalid trials are simulated again.
         A finished run of an agent in its own server is resumed only if it has the same version.
         Repeating the request for a run that is going on changes nothing, and is answered likewise.
         """

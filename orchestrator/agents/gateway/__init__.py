@@ -37,7 +37,7 @@ class Gateway:
     def open_queue(
         self, tools: Sequence[Tool], inbox: Inbox
     ) -> Iterator[tuple[CallQueue, ToolAccess]]:
-        """The token is good during the block."""
+        """Open a trial's queue of calls, with a token that is good during the block."""
         with self._queues.opened(tools, inbox) as (token, queue):
             access = ToolAccess(token=token)
             access.MergeFrom(self._addresses or ToolAccess())

@@ -1,4 +1,4 @@
-"""Where a call that came by the gateway waits to be run by its trial's own loop."""
+"""Queues the calls that come through the gateway, until their trial's own loop runs them."""
 
 import hashlib
 import json
@@ -67,7 +67,7 @@ class CallQueue:
 
 
 class CallQueues:
-    """The trials that are going on, by the hash of their token, whose timing gives nothing away."""
+    """The running trials' queues, by the hash of their token, so that timing reveals nothing."""
 
     def __init__(self) -> None:
         self._open: dict[bytes, CallQueue] = {}
@@ -94,7 +94,7 @@ def _hashed(token: str) -> bytes:
 
 
 def _identity(call: ToolCall) -> tuple[str, Any]:
-    """A client that retries may write the same arguments in another order."""
+    """Normalise a call, since a client that retries may write its arguments in another order."""
     try:
         return call.tool, json.dumps(json.loads(call.arguments_json or "{}"), sort_keys=True)
     except (ValueError, RecursionError):

@@ -1,4 +1,4 @@
-"""The gateway's gRPC face."""
+"""Serves the gateway over gRPC."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager

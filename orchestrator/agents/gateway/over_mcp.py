@@ -1,4 +1,4 @@
-"""The gateway's MCP face, over streamable HTTP. It needs the `mcp` extra."""
+"""Serves the gateway over MCP's streamable HTTP. It needs the `mcp` extra."""
 
 import json
 import ssl
@@ -28,7 +28,7 @@ _Context = ServerRequestContext[Any, Any]
 class _Http(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Signals belong to the command."""
+        """Leave signals to the command."""
         yield
 
 

@@ -1,4 +1,4 @@
-"""Proving a task sound: its solution passes, and agents that go wrong in common ways fail."""
+"""Validates a task: its solution must pass, and agents that make common mistakes must fail."""
 
 from orchestrator.task_tools.validation.validator import Validation, Validator
 

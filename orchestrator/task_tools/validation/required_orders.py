@@ -1,4 +1,4 @@
-"""A VitaBench task has no solution, but its required orders say which calls one would make."""
+"""Derives the calls that make a VitaBench task's required orders, since it has no solution."""
 
 import json
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ def required_entries(task: Task) -> list[_Entry]:
 
 
 def flaws_of(entry: _Entry, state: State) -> Iterator[str]:
-    """What no call could make of an entry as it is written."""
+    """List what no call could make of an entry as it is written."""
     if any("products" in line for line in entry.get("products") or ()):
         yield f"{_name(entry)} has a whole order among its lines"
     if (seeded := _seeded(entry, state)) and _provider(seeded) != _provider(entry):

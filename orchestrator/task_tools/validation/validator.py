@@ -1,4 +1,4 @@
-"""Playing a task's solution and its mistakes, through the same services and loop as a run."""
+"""Runs a task's solution and its mistakes, through the same services and loop as a run."""
 
 import json
 from collections.abc import AsyncIterator, Iterator
@@ -30,7 +30,7 @@ class Validation:
     also_accepted: list[str] = field(default_factory=list)
     """Other items with which the solution passes too, for the task's author to look over."""
     is_undecided: bool = False
-    """Some play needs a judge's model for its verdict."""
+    """Some attempt needs a judge's model for its verdict."""
 
 
 class _Outcome(NamedTuple):
@@ -48,7 +48,7 @@ class _Outcome(NamedTuple):
 
     @property
     def lasting_writes(self) -> list[pb.Step]:
-        """Without those that the solution itself takes back, after a change of mind."""
+        """The writes that the solution does not take back after a change of mind."""
         last = {(c.collection, c.id): c.after_json for step in self.writes for c in step.changes}
         undone = {key for key, after in last.items() if not after or '"cancelled"' in after}
         return [
@@ -131,7 +131,7 @@ class Validator:
     async def _try_other_items(
         self, validation: Validation, task: Task, solved: _Outcome, state: State
     ) -> None:
-        """Only the criteria say which items are wrong, so it is enough that they rule out some."""
+        """Try other items in place of the chosen ones. The criteria must rule out at least some."""
         choices = {
             item: swaps
             for w in solved.lasting_writes
@@ -184,7 +184,7 @@ class Validator:
 
 
 def _faults_of_solution(task: Task, solved: _Outcome) -> list[str]:
-    """A call that goes wrong is a fault even if the criteria do not notice."""
+    """List what went wrong. A failed call counts even if the criteria do not notice it."""
     to_be_refused = {step.call.id for step in task.solution if step.refused}
     faults = [
         f"the solution's call of {step.call.tool} gave: {step.text}"
@@ -205,7 +205,7 @@ def _faults_of_solution(task: Task, solved: _Outcome) -> list[str]:
 
 
 def _never_reached(task: Task, steps: list[pb.Step]) -> Iterator[str]:
-    """What the task declares and its solution never meets is most likely a slip."""
+    """List the events and changes of mind that the solution never meets: most likely slips."""
     for position, event in enumerate(task.world.events):
         if sum(step.call.tool == event.tool for step in steps) < event.call:
             yield f"the solution makes too few calls of {event.tool} for events[{position}]"

@@ -8,8 +8,9 @@ private: they are what the services share, and `pyproject.toml` lists their laye
 
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
-__all__ = ["open"]
+from vitascope._core.version import __version__
+
+__all__ = ["__version__", "open"]
 
 if TYPE_CHECKING:
     from vitascope._opening import open

@@ -12,8 +12,8 @@ from typing import NoReturn
 
 import click
 
-from vitascope import __version__
 from vitascope._core.errors import InputError, VitascopeError, first_leaf
+from vitascope._core.version import __version__
 from vitascope_cli import exit_status
 from vitascope_cli.locales import adapt_to_locale, as_input_error
 

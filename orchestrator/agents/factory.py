@@ -14,11 +14,11 @@ from orchestrator.agents.remote_agent import opening, remote_agent
 from orchestrator.budget.meter import METER
 from orchestrator.episode.conversation import Agent
 from orchestrator.episode.failures import AgentOutage, Interruption, LostAgent
-from vitascope import __version__
 from vitascope._chat import agent_prompt
 from vitascope._core.agent_version import SCHEMES, require_version_text
 from vitascope._core.errors import InputError, PreconditionError, VitascopeError, unknown_name
 from vitascope._core.text import fingerprint
+from vitascope._core.version import __version__
 from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.rpc import open_channel
 from vitascope._llm import ChatModel, ModelPool, ProbeResult

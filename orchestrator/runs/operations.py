@@ -15,13 +15,13 @@ from orchestrator.store import Claim, RunStore, Store
 from orchestrator.store.job_spec import Job, JobSpec
 from orchestrator.store.run_signals import add_signals, forget_rules, in_brief
 from orchestrator.trials.diagnose import estimate_cost
-from vitascope import __version__
 from vitascope._analysis.comparability import assume_same_version
 from vitascope._core import trial_status
 from vitascope._core.background import in_background
 from vitascope._core.errors import PreconditionError, VitascopeError
 from vitascope._core.submission import Submission, planned_trials
 from vitascope._core.usage import add_role_usage, add_usage, all_roles
+from vitascope._core.version import __version__
 from vitascope._io.spool import Spool
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Signal
 from vitascope.v1.judge_pb2 import PrepareSignalsRequest, PrepareSignalsResponse, SignalChoice

@@ -5,8 +5,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from orchestrator.store.database import Database
 from orchestrator.store.schema import pack, reports, unpack
-from vitascope import __version__
 from vitascope._core.text import fingerprint
+from vitascope._core.version import __version__
 from vitascope.v1.orchestrator_pb2 import DESCRIPTOR, Report
 
 # Another release may add a run up differently, so each trusts only the reports that it made.

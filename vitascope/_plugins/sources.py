@@ -14,11 +14,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import vitascope
 from vitascope._core.text import fingerprint
 from vitascope._plugins.mentions import DATA_SUFFIXES, Mentions
 
-_PACKAGE = Path(vitascope.__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 _OURS = _PACKAGE, _PACKAGE.with_name("world_service"), _PACKAGE.with_name("judge_service")
 _PYTHONS = Path(sysconfig.get_path("stdlib"))
 _used: ContextVar[set[Path] | None] = ContextVar("used", default=None)

@@ -12,9 +12,9 @@ from opentelemetry.context import Context, attach, detach
 from opentelemetry.trace import Span, SpanKind, StatusCode
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
-from vitascope import __version__
 from vitascope._core.errors import first_leaf
 from vitascope._core.text import to_json
+from vitascope._core.version import __version__
 
 TRACEPARENT = "traceparent"
 _ERROR_TYPE = "error.type"

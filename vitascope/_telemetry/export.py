@@ -15,7 +15,7 @@ from opentelemetry.sdk.resources import SERVICE_NAME, SERVICE_VERSION, Resource
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
-from vitascope import __version__
+from vitascope._core.version import __version__
 from vitascope._telemetry import LOGS_PREFIX, logs
 
 _LONGEST_FLUSH_SECONDS = 3.0

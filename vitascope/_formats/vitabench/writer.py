@@ -8,13 +8,13 @@ from typing import TextIO
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from vitascope import __version__
 from vitascope._core import enums, trial_status
 from vitascope._core.errors import InputError
 from vitascope._core.state import records_of
 from vitascope._core.steps import Batch, batches
 from vitascope._core.text import STOP_TOKEN, Json, to_json
 from vitascope._core.usage import is_used, known_cost
+from vitascope._core.version import __version__
 from vitascope._formats.common.values import arguments_of
 from vitascope._formats.results.report_json import fields_set
 from vitascope._formats.vitabench.names import EVALUATION_METHODS, RECORD_IDS, TIME_FORMAT

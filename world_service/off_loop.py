@@ -1,7 +1,6 @@
 """Running a team's own code where it can hold up nobody else, and giving up on it in time."""
 
 import asyncio
-import contextvars
 import ctypes
 import threading
 from collections.abc import Awaitable, Callable
@@ -9,6 +8,8 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import cache
 from typing import TypeVar
+
+from vitascope._core.background import start_thread
 
 _Result = TypeVar("_Result")
 _BLOCKED_SECONDS = 1
@@ -24,17 +25,7 @@ class Overdue(Exception):
 
 async def off_loop(work: Callable[[], _Result], seconds: float) -> _Result:
     """Each call has a thread of its own, since hung calls would use up any pool."""
-    outcome: Future[_Result] = Future()
-    outcome.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    thread = threading.Thread(target=contextvars.copy_context().run, args=[run], daemon=True)
-    thread.start()
+    outcome, thread = start_thread(work)
     awaitable = asyncio.wrap_future(outcome)
     try:
         await asyncio.wait([awaitable], timeout=seconds)

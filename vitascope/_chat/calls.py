@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from vitascope._chat.fields import Fields, quoted
-from vitascope._chat.lenient import as_text
+from vitascope._chat.lenient import as_text, inner
 from vitascope._chat.pieces import Piece, Result, Thought
 from vitascope._chat.written import objects_in, split_thought
 from vitascope.v1 import trajectory_pb2 as pb
@@ -66,9 +66,9 @@ def _written_calls(fields: Fields) -> Iterator[Piece]:
         raise ValueError(f"the tool call {quoted(text)} is not a JSON object")
     yield Thought(thought)
     for each in written:
-        inner = Fields(each)
-        yield from read_call("function_call", inner)
-        fields.left |= inner.left
+        call = Fields(each)
+        yield from read_call("function_call", call)
+        fields.left |= call.left
 
 
 def result(kind: str, fields: Fields) -> Result:
@@ -77,19 +77,18 @@ def result(kind: str, fields: Fields) -> Result:
     body = fields.take(*BODY_KEYS, "server_tool_call_response")
     fields.take("input", "args", "experimental_content")  # The AI SDK repeats these.
     found = finished(body, fields)
-    inner = body if isinstance(body, dict) else {}
-    inner_type = as_text(inner.get("type"))
-    if is_typed and inner_type in _OUTPUT_TYPES and inner.keys() & {"value", "reason"}:
-        found.body = inner.get("value", inner.get("reason"))
-    if is_typed and _OUTPUT_TYPES.get(inner_type, pb.OUTCOME_OK) != pb.OUTCOME_OK:
-        found.outcome = _OUTPUT_TYPES[inner_type]
+    body_type = as_text(inner(body, "type"))
+    if is_typed and body_type in _OUTPUT_TYPES and body.keys() & {"value", "reason"}:
+        found.body = body.get("value", body.get("reason"))
+    if is_typed and _OUTPUT_TYPES.get(body_type, pb.OUTCOME_OK) != pb.OUTCOME_OK:
+        found.outcome = _OUTPUT_TYPES[body_type]
     elif (
         kind == "tool_error"
-        or inner_type.endswith(("_tool_result_error", "_tool_result_error_block"))
-        or (kind == "function_response" and (inner.get("error") or inner.get("isError")))
+        or body_type.endswith(("_tool_result_error", "_tool_result_error_block"))
+        or (kind == "function_response" and (inner(body, "error") or inner(body, "isError")))
     ):
         found.outcome = pb.OUTCOME_ERROR
-    elif inner_type == "computer_screenshot":
+    elif body_type == "computer_screenshot":
         found.body = [body]
     elif kind == "web_search_tool_result" and isinstance(body, list):
         found.body = list(map(_legible, body))
@@ -117,7 +116,7 @@ def read_invocation(kind: str, fields: Fields) -> Iterator[Piece]:
     fields.lift("tool_invocation")
     if "raw_input" in fields.left:  # Arguments that did not fit the tool.
         fields.left.setdefault("input", fields.take("raw_input"))
-    state, approval = fields.take("state"), Fields(_object(fields.take("approval")))
+    state, approval = fields.take("state"), fields.take("approval")
     body, error = fields.take("output", "result"), fields.take("error_text")
     fields.take("title")
     for call in read_call(kind, fields):
@@ -126,11 +125,7 @@ def read_invocation(kind: str, fields: Fields) -> Iterator[Piece]:
             continue
         if state == "output-error":
             yield Result(error, call.id, call.tool, pb.OUTCOME_ERROR)
-        elif state == "output-denied" or approval.take("approved") is False:
-            yield Result(approval.take("reason"), call.id, call.tool, pb.OUTCOME_REFUSED)
+        elif state == "output-denied" or inner(approval, "approved") is False:
+            yield Result(inner(approval, "reason"), call.id, call.tool, pb.OUTCOME_REFUSED)
         elif body is not None or state in ("result", "output-available"):
             yield Result(body, call.id, call.tool)
-
-
-def _object(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}

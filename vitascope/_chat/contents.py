@@ -5,7 +5,7 @@ from typing import Any
 
 from vitascope._chat.calls import finished
 from vitascope._chat.fields import Fields
-from vitascope._chat.lenient import as_text, parsed
+from vitascope._chat.lenient import as_text, inner, parsed
 from vitascope._chat.parts import answers_a_call, is_part, pieces_of, thoughts_of
 from vitascope._chat.pieces import Piece, ReplyEnd, Result, Thought, Unread
 from vitascope.v1 import trajectory_pb2 as pb
@@ -44,7 +44,7 @@ def speech_of(fields: Fields) -> list[Piece]:
             pieces[:0] = thoughts_of(given)
     pieces += map(as_text, fields.take_all("refusal"))
     for audio in fields.take_all("audio"):
-        pieces.append(as_text((isinstance(audio, dict) and audio.get("transcript")) or "[audio]"))
+        pieces.append(as_text(inner(audio, "transcript") or "[audio]"))
     for images in fields.take_all("images"):
         pieces += ["[image]"] * len(_listed(images))
     for files in fields.take_all("attachments", "experimental_attachments"):

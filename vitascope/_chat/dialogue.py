@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from vitascope._core.steps import append_step
+from vitascope._core.usage import add_usage
 from vitascope._tasks.language import language_of
 from vitascope.v1 import trajectory_pb2 as pb
 
@@ -37,6 +38,17 @@ class Message:
     """Tools that it shows the agent to have had, such as those that the provider runs."""
     unread: list[str] = field(default_factory=list)
     """A warning for each thing in it, or just after it, that was not understood."""
+
+    def extend(self, rest: "Message") -> None:
+        """Add a message that was logged apart but belongs to this one."""
+        self.text = "\n".join(filter(None, (self.text, rest.text)))
+        self.reasoning = f"{self.reasoning}\n{rest.reasoning}".strip()
+        self.calls = self.calls + rest.calls
+        self.offered += rest.offered
+        self.unread += rest.unread
+        if self.role == "assistant" and rest.usage:
+            add_usage(rest.usage, self.usage or pb.Usage())
+            self.usage = rest.usage
 
 
 def unread_in(messages: Iterable[Message]) -> list[str]:

@@ -14,6 +14,7 @@ from pydantic import (
     WrapValidator,
     model_validator,
 )
+from pydantic.alias_generators import to_camel
 
 from vitascope._core.dates import year_first
 from vitascope._core.text import to_json, well_formed
@@ -32,6 +33,12 @@ class Lenient(BaseModel):
         if not isinstance(value, dict):
             return value
         return {key: _tidy(key, item) for key, item in value.items() if item is not None}
+
+
+class CamelCase(Lenient):
+    """Its keys may be in camel case or in snake case."""
+
+    model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True)
 
 
 def _tidy(key: str, value: Any) -> Any:
@@ -75,4 +82,11 @@ def parsed(value: Any) -> Any:
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
         with suppress(ValueError, RecursionError):
             return json.loads(value)
+    return value
+
+
+def inner(value: Any, *keys: str) -> Any:
+    """The value at a path of keys, or None."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
     return value

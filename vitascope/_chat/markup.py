@@ -97,6 +97,7 @@ def _reply(message: Message) -> Message:
 def _results(message: Message, asked: int) -> Iterator[Message]:
     """One turn may answer several calls, with a tag for each or with a list."""
     text = message.text.strip()
+    listed = parsed(text) if asked > 1 and not message.call_id else None
     if text.startswith("<tool_response>"):
         for inner in _RESULT.findall(text):
             yield _tagged_result(replace(message, role="tool", text=inner.strip()))
@@ -105,14 +106,10 @@ def _results(message: Message, asked: int) -> Iterator[Message]:
                 yield replace(message, text=rest)
             else:
                 yield Message("system", unread=["text beside a <tool_response> was not read"])
-    elif asked > 1 and not message.call_id and len(listed := _listed(text)) == asked:
+    elif isinstance(listed, list) and len(listed) == asked:
         yield from (replace(message, text=as_text(each)) for each in listed)
     else:
         yield replace(message, role="tool", text=text.removeprefix("FUNCTION RESPONSE:").strip())
-
-
-def _listed(text: str) -> list[object]:
-    return value if isinstance(value := parsed(text), list) else []
 
 
 def _tagged_result(result: Message) -> Message:

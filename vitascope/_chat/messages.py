@@ -18,7 +18,6 @@ from vitascope._chat.parts import text_of
 from vitascope._chat.pieces import Piece, ReplyEnd, Result, Thought, Unread
 from vitascope._chat.usage import LoggedTokens
 from vitascope._core.errors import unknown_name
-from vitascope._core.usage import add_usage
 from vitascope.v1 import trajectory_pb2 as pb
 
 _NO_ROLE = "a part with no message around it was not read, since it has no speaker"
@@ -152,7 +151,7 @@ def messages_of(chat: Iterable[ChatMessage]) -> list[Message]:
             unanswered.pop(message.call_id, None)
             unanswered |= {call.id: call.tool for call in message.calls if call.id}
             if messages and _continues(messages[-1], message, is_item=logged.is_item):
-                _join(messages[-1], message)
+                messages[-1].extend(message)
             else:
                 messages.append(message)
     return messages
@@ -165,14 +164,3 @@ def _continues(last: Message, message: Message, *, is_item: bool) -> bool:
         return False
     has_only_reasoned = bool(last.reasoning) and not (last.text or last.calls)
     return has_only_reasoned or (is_item and bool(message.calls))
-
-
-def _join(last: Message, message: Message) -> None:
-    last.text = last.text or message.text
-    last.reasoning = f"{last.reasoning}\n{message.reasoning}".strip()
-    last.calls = last.calls + message.calls
-    last.offered += message.offered
-    last.unread += message.unread
-    if last.role == "assistant" and message.usage:
-        add_usage(message.usage, last.usage or pb.Usage())
-        last.usage = message.usage

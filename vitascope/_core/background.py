@@ -4,6 +4,8 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextvars import copy_context
+from functools import partial
 from typing import ParamSpec, TypeVar
 
 _Arguments = ParamSpec("_Arguments")
@@ -17,14 +19,20 @@ async def in_background(
 
     After Ctrl-C, the process would wait for one of anyio's or asyncio's own threads.
     """
+    return await asyncio.wrap_future(start_thread(partial(work, *arguments, **named))[0])
+
+
+def start_thread(work: Callable[[], _Result]) -> tuple[Future[_Result], threading.Thread]:
+    """Run `work` in a daemon thread of its own, with the caller's context variables."""
     result: Future[_Result] = Future()
     result.set_running_or_notify_cancel()
 
     def run() -> None:
         try:
-            result.set_result(work(*arguments, **named))
+            result.set_result(work())
         except BaseException as error:
             result.set_exception(error)
 
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(result)
+    thread = threading.Thread(target=copy_context().run, args=[run], daemon=True)
+    thread.start()
+    return result, thread

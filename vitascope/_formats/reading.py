@@ -1,4 +1,4 @@
-"""Telling each file's format, and reading the files as one run."""
+"""Detecting each file's format, and reading the files as one run."""
 
 import importlib
 import pkgutil
@@ -32,6 +32,7 @@ class Imported:
 
 
 def read_logs(paths: Sequence[Path], encoding: str = UTF_8) -> Imported:
+    """Read log files as one run. Raises `InputError` if they hold no conversation."""
     problems = Problems()
     files = (_detect(path, encoding, problems) for path in {p.resolve(): p for p in paths}.values())
     logs = (
@@ -47,9 +48,10 @@ def read_logs(paths: Sequence[Path], encoding: str = UTF_8) -> Imported:
 
 @cache
 def formats() -> list[Format]:
-    """Every `FORMAT` that a module of this package defines, at any depth."""
+    """Every `FORMAT` in this package. Single files come before the folders' broader formats."""
     found = pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}.")
-    modules = (importlib.import_module(module.name) for module in found)
+    names = sorted((module.name for module in found), key=lambda name: name.count("."))
+    modules = map(importlib.import_module, names)
     return [module.FORMAT for module in modules if hasattr(module, "FORMAT")]
 
 

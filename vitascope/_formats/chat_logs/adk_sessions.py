@@ -1,11 +1,11 @@
 """Sessions that Google's Agent Development Kit saved: events, of which some hold a message."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from vitascope._chat.fields import Fields, quoted
 from vitascope._formats.common.conversation import episode_of
-from vitascope._formats.common.importer import Episode, Format, Log, by_file
+from vitascope._formats.common.importer import Episode, Format, each_record
 from vitascope._formats.common.records import Problems, Record, as_object
 
 _TRANSCRIPTIONS = {"input_transcription": "user", "output_transcription": "model"}
@@ -20,26 +20,21 @@ def _recognises(value: dict[str, Any]) -> bool:
     return has_app or any(isinstance(e, dict) and e.keys() >= {"author", "content"} for e in events)
 
 
-def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
-    return by_file(records, lambda record: _episode(record, problems), problems)
-
-
 def _episode(record: Record, problems: Problems) -> Episode:
     messages: list[dict[str, Any]] = []
-    warnings: dict[str, None] = {}
+    warnings: list[str] = []
     for event in record.items("events"):
         fields = Fields(as_object(event.value))
         if fields.take("partial"):  # A piece of a streamed reply, which follows whole.
             continue
         messages += _messages(fields)
         if errors := fields.take_all("error_code", "error_message"):
-            warnings[f"an event's error, {quoted(errors[0])}, is no step"] = None
+            warnings.append(f"an event's error, {quoted(errors[0])}, is no step")
         fields.take_all("author", "actions", "node_info", "logprobs_result")
-        warnings |= {f"{quoted(key)} in an event was not read": None for key in fields.unread()}
+        warnings += [f"{quoted(key)} in an event was not read" for key in fields.unread()]
     logged = {"id": record.value.get("id"), "messages": messages}
     episode = episode_of(record, logged, problems)
-    for warning in warnings:
-        problems.warn(record, warning)
+    problems.warn(record, *warnings)
     return episode
 
 
@@ -56,4 +51,4 @@ def _messages(event: Fields) -> Iterator[dict[str, Any]]:
         yield content | notes | {"role": "user" if author == "user" else "model"}
 
 
-FORMAT = Format("Google ADK sessions", _recognises, _read)
+FORMAT = Format("Google ADK sessions", _recognises, each_record(_episode))

@@ -1,6 +1,5 @@
 """Records that each hold a conversation's messages, as a request to a model or a data set does."""
 
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 from vitascope._chat.envelopes import is_message
@@ -8,7 +7,7 @@ from vitascope._chat.fields import Fields, quoted
 from vitascope._chat.lenient import parsed
 from vitascope._chat.markup import turns_of
 from vitascope._formats.common.conversation import SYSTEM_KEYS, episode_of
-from vitascope._formats.common.importer import Episode, Format, Log, by_file
+from vitascope._formats.common.importer import Episode, Format, each_record
 from vitascope._formats.common.records import Problems, Record, as_object
 
 _LIST_KEYS = ("conversations", "conversation", "contents", "history", "chat_history", "input")
@@ -22,10 +21,6 @@ _TRACE_KEYS = {"trace_id", "observations", "project_id", "html_path"}
 def _recognises(value: dict[str, Any]) -> bool:
     fields = _opened(value)
     return "messages" in value or _is_glaive(fields) or bool(_list_key(fields))
-
-
-def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
-    return by_file(records, lambda record: _episode(record, problems), problems)
 
 
 def _episode(record: Record, problems: Problems) -> Episode:
@@ -84,25 +79,22 @@ def _reply(fields: Fields) -> list[Any]:
         inner = Fields(fields.take("response")).left
         fields.left |= {key: inner[key] for key in inner.keys() - {"id", "input", "messages"}}
     for key in _REPLY_KEYS:
-        value = fields.left.get(key)
+        value: Any = fields.left.get(key)
         if key in ("choices", "candidates") and isinstance(value, list) and value:
             value = value[0]
             value = value.get("message", value.get("content")) if isinstance(value, dict) else None
         elif isinstance(value, dict):
             value = value.get("message", value)
-        is_items = key == "output" and isinstance(value, list) and all(map(_has_type, value))
+        is_output = key == "output" and isinstance(value, list)
+        is_items = is_output and all(isinstance(item, dict) and "type" in item for item in value)
         if is_items or _holds_messages(value):
             del fields.left[key]
             return value if isinstance(value, list) else [value]
     return []
 
 
-def _has_type(value: Any) -> bool:
-    return isinstance(value, dict) and "type" in value
-
-
 FORMAT = Format(
     'chat records with "messages", Gemini\'s "contents" or ShareGPT\'s "conversations"',
     _recognises,
-    _read,
+    each_record(_episode),
 )

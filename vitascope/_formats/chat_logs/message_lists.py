@@ -4,8 +4,6 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
-from operator import attrgetter
 from typing import Any
 
 from vitascope._chat.envelopes import is_message
@@ -13,18 +11,13 @@ from vitascope._chat.fields import Fields
 from vitascope._chat.lenient import as_text
 from vitascope._formats.common.conversation import episode_of
 from vitascope._formats.common.document import MOST_RECORD_CHARACTERS, TOO_LONG
-from vitascope._formats.common.importer import Episode, Format, Log
+from vitascope._formats.common.importer import Episode, Format, each_file
 from vitascope._formats.common.records import Problems, Record, file_stem
 from vitascope._io.spool import Spool
 
 _ID_KEYS = ("conversation_id", "session_id", "thread_id", "chat_id")
 _Key = tuple[int, str]
 """The number of an array in its file, and the conversation that a message names."""
-
-
-def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
-    for path, of_file in groupby(records, attrgetter("path")):
-        yield Log(path, _episodes(of_file, problems))
 
 
 def _episodes(records: Iterable[Record], problems: Problems) -> Iterator[Episode]:
@@ -65,4 +58,4 @@ def _keyed(records: Iterable[Record]) -> Iterator[tuple[_Key, Record, Any]]:
         yield (array, name), replace(record.place(), within=""), record.value
 
 
-FORMAT = Format("arrays or lines of chat messages", is_message, _read)
+FORMAT = Format("arrays or lines of chat messages", is_message, each_file(_episodes))

@@ -35,7 +35,11 @@ class _Conversation(Lenient):
 def episode_of(
     record: Record, logged: dict[str, Any], problems: Problems, *, is_for_training: bool = False
 ) -> Episode:
-    """`logged` has `messages`, and any id, tools and so on, under keys in snake case."""
+    """Make an episode of a chat record. Raises `ValueError` if it holds no conversation.
+
+    `logged` has `messages` in any provider's spelling, and may have `id`, `model`, `tools`,
+    `system`, `usage` and `created_at`. With `is_for_training`, tags in the text are read as calls.
+    """
     chat = _Conversation.model_validate(logged | {"messages": _with_parts(logged.get("messages"))})
     config = logged.get("config")  # Where Gemini's library has the tools and instructions.
     request = Fields((config if isinstance(config, dict) else {}) | logged)
@@ -67,8 +71,7 @@ def episode_of(
         episode.trial.usage.agent.CopyFrom(chat.usage.as_usage())
     if times:
         episode.took(min(map(nanoseconds, times)), max(map(nanoseconds, times)))
-    for warning in [*unread_in(messages), *warnings]:
-        problems.warn(record, warning)
+    problems.warn(record, *unread_in(messages), *warnings)
     return episode
 
 
@@ -84,15 +87,11 @@ def _with_parts(messages: Any) -> Any:
         for at, message in enumerate(messages)
         if isinstance(message, dict) and isinstance(message.get("content"), str)
     }
-    lists = {at: parts for at, parts in texts.items() if _are_parts(parts)}
+    lists = {at: v for at, v in texts.items() if isinstance(v, list) and any(map(is_part, v))}
     has_result = any(answers_a_call(part) for parts in lists.values() for part in parts)
     if not (has_result or len(lists) == len(messages)):
         return messages
     return [m | {"content": lists[at]} if at in lists else m for at, m in enumerate(messages)]
-
-
-def _are_parts(value: Any) -> bool:
-    return isinstance(value, list) and any(map(is_part, value))
 
 
 def _instructions(given: Any) -> list[ChatMessage]:

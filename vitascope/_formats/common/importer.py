@@ -1,6 +1,6 @@
 """What an importer is, and what it gives."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
@@ -21,6 +21,8 @@ TrialNumber = Annotated[int, Field(ge=0, lt=10_000)]
 
 @dataclass
 class Episode:
+    """One imported conversation, with its task and its place in the file."""
+
     record: Record
     task: Task
     trial: Trial
@@ -33,7 +35,7 @@ class Episode:
         self.record = self.record.place()
 
     def took(self, start: int, end: int) -> None:
-        """In nanoseconds since 1970."""
+        """Set the trial's times, from nanoseconds since 1970."""
         if 0 < start <= end:
             self.trial.start_time.FromNanoseconds(start)
             self.trial.end_time.FromNanoseconds(end)
@@ -46,20 +48,25 @@ class Log:
 
     path: Path
     episodes: Iterable[Episode]
-    """Gone through once, before the next log is asked for and before the rest is read."""
+    """Iterated once, before `settings` and the next log are read."""
     settings: RunSettings = field(default_factory=RunSettings)
     """What the file says of its run. `num_trials` is set only if it planned that many."""
     planned: Sequence[Task] = ()
     """The tasks that it set out to run, if it lists them."""
 
 
+Reader = Callable[[Iterable[Record], Problems], Iterable[Log]]
+"""Reads the records of one file, or of several files that follow one another."""
+
+
 @dataclass(frozen=True)
 class Format:
+    """An importer. A module offers one by naming it `FORMAT`."""
+
     name: str
     recognises: Callable[[dict[str, Any]], bool]
     """Whether a record is of this format, even if it has mistakes."""
-    read: Callable[[Iterable[Record], Problems], Iterable[Log]]
-    """Is given the records of one file, or of several that follow one another."""
+    read: Reader
     long_lists: Paths = field(default_factory=dict)
     """Where one record holds many conversations or spans. Read them with `Record.items`."""
 
@@ -75,15 +82,20 @@ def ungraded(record: Record, suite: str, task_id: str, trajectory: pb.Trajectory
     return Episode(record, Task(key=key, origin=well_formed(str(record.path))), trial)
 
 
-def by_file(
-    records: Iterable[Record], episode_of: Callable[[Record], Episode], problems: Problems
-) -> Iterator[Log]:
-    """For a format in which each record is a conversation."""
+def each_file(read: Callable[[Iterable[Record], Problems], Iterable[Episode]]) -> Reader:
+    """The reader of a format whose conversations are found among all the records of a file."""
+    return lambda records, problems: (
+        Log(path, read(of_file, problems)) for path, of_file in groupby(records, attrgetter("path"))
+    )
 
-    def episodes(of_file: Iterable[Record]) -> Iterator[Episode]:
-        for record in of_file:
-            with problems.at(record):
-                yield episode_of(record)
 
-    for path, of_file in groupby(records, attrgetter("path")):
-        yield Log(path, episodes(of_file))
+def each_record(read: Callable[[Record, Problems], Episode]) -> Reader:
+    """The reader of a format in which each record is one conversation."""
+    return each_file(
+        lambda records, problems: problems.read_each(records, lambda one: read(one, problems))
+    )
+
+
+def each_run(read: Callable[[Record, Problems], Log]) -> Reader:
+    """The reader of a format in which each record is a whole run, with its settings."""
+    return lambda records, problems: problems.read_each(records, lambda one: read(one, problems))

@@ -1,11 +1,11 @@
 """Records with their places in a file, and what was wrong with the bad ones."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeGuard
+from typing import Any, TypeGuard, TypeVar
 
 from pydantic import ValidationError
 
@@ -15,6 +15,7 @@ from vitascope._formats.common.document import LongList, not_json
 from vitascope._io.documents import TOO_DEEP
 from vitascope._io.files import TooLargeError
 
+_T = TypeVar("_T")
 _MOST_BAD_RECORDS = 1_000_000
 
 
@@ -66,8 +67,8 @@ class Problems:
             )
         self.found.append(_problem(record, cause))
 
-    def warn(self, record: Record, cause: str) -> None:
-        self.warnings.append(_problem(record, cause))
+    def warn(self, record: Record, *causes: str) -> None:
+        self.warnings += [_problem(record, cause) for cause in dict.fromkeys(causes)]
 
     @contextmanager
     def at(self, record: Record) -> Iterator[None]:
@@ -78,6 +79,12 @@ class Problems:
             raise
         except (ValueError, InputError, RecursionError, OverflowError) as error:
             self.add(record, cause_of(error))
+
+    def read_each(self, records: Iterable[Record], read: Callable[[Record], _T]) -> Iterator[_T]:
+        """What `read` makes of each record. A record for which it raises is reported."""
+        for record in records:
+            with self.at(record):
+                yield read(record)
 
 
 def _problem(record: Record, cause: str) -> Problem:

@@ -1,6 +1,6 @@
 """tau2-bench's results: one object with the run's settings, tasks and simulations."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -9,7 +9,7 @@ from vitascope._chat.dialogue import Message, Timing
 from vitascope._chat.lenient import Count, Dollars, IfReadable, Lenient, Time, as_text, nanoseconds
 from vitascope._chat.messages import ChatMessage
 from vitascope._chat.tools import ChatTool
-from vitascope._formats.common.importer import Episode, Format, Log, TrialNumber, ungraded
+from vitascope._formats.common.importer import Episode, Format, Log, TrialNumber, each_run, ungraded
 from vitascope._formats.common.records import Problems, Record, is_list
 from vitascope._formats.tau import common
 from vitascope._formats.tau.tau2_rewards import Reward
@@ -28,14 +28,14 @@ _TERMINATIONS = {
     "agent_error": pb.TERMINATION_AGENT_ERROR,
     "context_window_exceeded": pb.TERMINATION_AGENT_ERROR,
 }
-_NOT_THE_AGENT = {
+_BLAME = {
     "user_error": pb.BLAME_USER_SIM,
     "infrastructure_error": pb.BLAME_INFRA,
     "unexpected_error": pb.BLAME_INFRA,
 }
 
 
-class _Player(Lenient):
+class _Role(Lenient):
     implementation: str = ""
     llm: str = ""
 
@@ -51,8 +51,8 @@ class _Info(Lenient):
     max_steps: Count = 0
     max_errors: Count = 0
     seed: Annotated[Count | None, IfReadable] = None
-    agent_info: _Player = _Player()
-    user_info: _Player = _Player()
+    agent_info: _Role = _Role()
+    user_info: _Role = _Role()
     environment_info: _Environment = _Environment()
 
     def settings(self) -> RunSettings:
@@ -116,27 +116,17 @@ def _recognises(value: dict[str, Any]) -> bool:
     return "simulations" in value and "vitascope" not in value and (has_policy or not has_worlds)
 
 
-def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
-    for record in records:
-        with problems.at(record):
-            yield _log(record, problems)
-
-
 def _log(file: Record, problems: Problems) -> Log:
     info = _Results.model_validate(file.value).info
-    tasks, episodes, is_joined = {}, Spool[Episode](), True
-    for record in file.items("tasks"):
-        with problems.at(record):
-            task = _Task.model_validate(record.value)
-            tasks[task.id] = task
+    listed = problems.read_each(file.items("tasks"), lambda one: _Task.model_validate(one.value))
+    tasks, episodes, is_joined = {task.id: task for task in listed}, Spool[Episode](), True
     for record in file.items("simulations"):
         with problems.at(record):
             simulation = _Simulation.model_validate(record.value)
             episodes.append(_episode(record, simulation, info.environment_info))
             if record.value.get("start_time") and not simulation.start_time:
                 problems.warn(record, "its times were not kept: write them as YYYY-MM-DD HH:MM")
-            for warning in dict.fromkeys(w for entry in simulation.messages for w in entry.unread):
-                problems.warn(record, warning)
+            problems.warn(record, *(each for entry in simulation.messages for each in entry.unread))
             # Some files number simulations and tasks differently. Then no goal is known.
             reward, its_task = simulation.reward_info, tasks.get(simulation.task_id)
             if its_task and reward and reward.actions:
@@ -170,8 +160,8 @@ def _episode(record: Record, simulation: _Simulation, environment: _Environment)
     episode.took(nanoseconds(simulation.start_time), nanoseconds(simulation.end_time))
     if simulation.user_cost:  # With the replies in which the user only called tools.
         episode.trial.usage.user.cost_usd = simulation.user_cost
-    if ending in _NOT_THE_AGENT:
-        common.interrupt(episode.trial, _NOT_THE_AGENT[ending], f"its file marks it as {ending}")
+    if ending in _BLAME:
+        common.interrupt(episode.trial, _BLAME[ending], f"its file marks it as {ending}")
     elif reward := simulation.reward_info:
         common.give_grade(episode.trial, reward.reward, reward.criteria(trajectory.steps))
     return episode
@@ -179,7 +169,7 @@ def _episode(record: Record, simulation: _Simulation, environment: _Environment)
 
 def _agents_view(logged: Sequence[_Message]) -> Iterator[Message]:
     """The user's own calls are no steps. They become the reasoning behind its next message."""
-    doings: list[str] = []
+    actions: list[str] = []
     users_turn, previous = False, 0
     for entry in logged:
         now = nanoseconds(entry.timestamp)  # When it was complete.
@@ -187,16 +177,19 @@ def _agents_view(logged: Sequence[_Message]) -> Iterator[Message]:
             users_turn = entry.role == "user"
         calls = [piece for piece in entry.pieces if isinstance(piece, pb.ToolCall)]
         if users_turn and calls:
-            doings += [f"{c.tool}({c.arguments_json.removeprefix('{}')})" for c in calls]
+            actions += [f"{c.tool}({c.arguments_json.removeprefix('{}')})" for c in calls]
         elif users_turn and entry.role == "tool":
-            doings += [f"-> {result.text}" for result in entry.messages()]
+            actions += [f"-> {result.text}" for result in entry.messages()]
         else:
             for message in entry.messages():
                 message.timing = Timing(previous or now, now)
                 if users_turn:
-                    message.reasoning, doings = "\n".join([*doings, message.reasoning]).strip(), []
+                    message.reasoning, actions = (
+                        "\n".join([*actions, message.reasoning]).strip(),
+                        [],
+                    )
                 yield message
             previous = now
 
 
-FORMAT = Format("tau2 results", _recognises, _read, {"tasks": {}, "simulations": {}})
+FORMAT = Format("tau2 results", _recognises, each_run(_log), {"tasks": {}, "simulations": {}})

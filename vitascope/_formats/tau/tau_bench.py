@@ -8,7 +8,14 @@ from pydantic import Field
 from vitascope._chat.dialogue import unread_in
 from vitascope._chat.lenient import Lenient
 from vitascope._chat.messages import ChatMessage, messages_of
-from vitascope._formats.common.importer import Episode, Format, Log, TrialNumber, by_file, ungraded
+from vitascope._formats.common.importer import (
+    Episode,
+    Format,
+    Log,
+    TrialNumber,
+    each_record,
+    ungraded,
+)
 from vitascope._formats.common.records import Problems, Record
 from vitascope._formats.tau import common
 from vitascope._formats.tau.react import with_actions_as_calls
@@ -49,7 +56,7 @@ class _Run(Lenient):
 
 
 def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
-    for log in by_file(records, lambda record: _episode(record, problems), problems):
+    for log in each_record(_episode)(records, problems):
         log.episodes = _inferring_plan(log.episodes, log.settings)
         yield log
 
@@ -68,8 +75,7 @@ def _episode(record: Record, problems: Problems) -> Episode:
     run = _Run.model_validate(record.value)
     messages = messages_of(run.traj)
     trajectory = common.tau_trajectory(with_actions_as_calls(messages))
-    for warning in unread_in(messages):
-        problems.warn(record, warning)
+    problems.warn(record, *unread_in(messages))
     trajectory.termination, trajectory.error = _termination(run, trajectory), run.info.error or ""
     episode = ungraded(record, _SUITE, run.task_id, trajectory)
     episode.number, episode.task.user.goal = run.trial, run.info.task.instruction

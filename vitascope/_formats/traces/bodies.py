@@ -4,10 +4,10 @@ import re
 from typing import Any
 
 from vitascope._chat.envelopes import is_message
-from vitascope._chat.lenient import as_text, parsed
+from vitascope._chat.lenient import as_text, inner, parsed
 from vitascope._chat.parts import is_part
 from vitascope._chat.written import objects_in
-from vitascope._formats.traces.spans import inner, unquoted
+from vitascope._formats.traces.spans import unquoted
 
 _MESSAGES = ("messages", "contents", "input", "prompt")
 _SYSTEM = ("system", "instructions", "system_instruction", "systemInstruction")

@@ -3,12 +3,12 @@
 from typing import Any
 
 from vitascope._chat.dialogue import Message
-from vitascope._chat.lenient import as_text, parsed
+from vitascope._chat.lenient import as_text, inner, parsed
 from vitascope._chat.parts import text_of
 from vitascope._formats.traces import bodies, events
 from vitascope._formats.traces.attributes import listed
 from vitascope._formats.traces.content import ADK, LANGFUSE, REDACTED
-from vitascope._formats.traces.spans import Span, inner, unquoted
+from vitascope._formats.traces.spans import Span, unquoted
 from vitascope.v1 import trajectory_pb2 as pb
 
 _NAMES = ("gen_ai.tool.name", "tool.name", "ai.toolCall.name", "traceloop.entity.name")

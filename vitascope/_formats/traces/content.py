@@ -5,14 +5,14 @@ from typing import Any
 
 from vitascope._chat.dialogue import Message, unread_in
 from vitascope._chat.envelopes import ROLES
-from vitascope._chat.lenient import as_text, parsed
+from vitascope._chat.lenient import as_text, inner, parsed
 from vitascope._chat.messages import ChatMessage, messages_of
 from vitascope._chat.parts import is_part
 from vitascope._chat.tools import tools_of
 from vitascope._formats.common.records import cause_of
 from vitascope._formats.traces import bodies, events
 from vitascope._formats.traces.attributes import listed
-from vitascope._formats.traces.spans import Span, inner
+from vitascope._formats.traces.spans import Span
 from vitascope.v1 import trajectory_pb2 as pb
 
 ADK, LANGFUSE = "gcp.vertex.agent.", "langfuse.observation."
@@ -145,8 +145,7 @@ def _read(span: Span, key: str, logged: list[Any]) -> list[Message]:
         except ValueError as error:
             span.warn(f"a message of {key} was not read: {cause_of(error)}")
     messages = messages_of(chat)
-    for warning in unread_in(messages):
-        span.warn(warning)
+    span.warnings += unread_in(messages)
     for message in messages:
         if message.text in REDACTED:
             span.warn("the text of a message was redacted")
@@ -234,9 +233,7 @@ def _joined(messages: list[Message], *, only_calls: bool) -> list[Message]:
         last = joined[-1] if joined else None
         is_one = last and last.role == message.role == "assistant"
         if last and is_one and (not only_calls or (last.calls and message.calls)):
-            last.text = "\n".join(filter(None, (last.text, message.text)))
-            last.reasoning = "\n".join(filter(None, (last.reasoning, message.reasoning)))
-            last.calls, last.offered = last.calls + message.calls, last.offered + message.offered
+            last.extend(message)
         else:
             joined.append(message)
     return joined

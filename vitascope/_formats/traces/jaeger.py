@@ -77,16 +77,12 @@ def _recognises(value: dict[str, Any]) -> bool:
 def _read(record: Record, problems: Problems) -> Iterator[Span]:
     for trace in record.items("data") if "data" in as_object(record.value) else [record]:
         with problems.at(trace):
-            yield from _spans_of_trace(trace, problems)
-
-
-def _spans_of_trace(trace: Record, problems: Problems) -> Iterator[Span]:
-    records = trace.items("spans")
-    if not trace.value.get("spans"):
-        raise ValueError("it has no spans")
-    for record in records:
-        with problems.at(record):
-            yield _Span.model_validate(record.value).as_span(record)
+            records = trace.items("spans")
+            if not trace.value.get("spans"):
+                raise ValueError("it has no spans")
+            yield from problems.read_each(
+                records, lambda one: _Span.model_validate(one.value).as_span(one)
+            )
 
 
 SOURCE = Source(_recognises, _read, {"data": {}})

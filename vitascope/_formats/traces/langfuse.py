@@ -3,16 +3,15 @@
 They become spans with the attributes that Langfuse's own SDK sends over OTLP.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Annotated, Any
 
-from pydantic import AliasChoices, AliasGenerator, BeforeValidator, ConfigDict, Field
-from pydantic.alias_generators import to_camel
+from pydantic import AliasChoices, BeforeValidator, Field
 
-from vitascope._chat.lenient import Lenient, parsed
+from vitascope._chat.lenient import CamelCase, inner, parsed
 from vitascope._formats.common.records import Problems, Record, as_object, is_list
-from vitascope._formats.traces.spans import Instant, Source, Span, any_id, inner, unquoted
+from vitascope._formats.traces.spans import Instant, Source, Span, any_id, unquoted
 
 _PREFIX = "langfuse.observation."
 _LISTS = ("data", "traces")  # A page of the API, and a session.
@@ -20,13 +19,7 @@ _ZERO = '{"intValue":0}'  # As Langfuse stores an attribute that was 0.
 _Json = Annotated[Any, BeforeValidator(lambda value: parsed(unquoted(value)))]
 
 
-class _Row(Lenient):
-    """The page and the API write names in camel case, and exports to blob storage do not."""
-
-    model_config = ConfigDict(
-        alias_generator=AliasGenerator(validation_alias=to_camel), populate_by_name=True
-    )
-
+class _Row(CamelCase):
     id: str = Field(min_length=1)
     name: str = ""
     session_id: str = ""
@@ -151,19 +144,8 @@ def _is_row(value: Any) -> bool:
     return _is_trace(value) or (_is_observation(value) and bool(_trace_id(value)))
 
 
-def _list_of_rows(value: dict[str, Any]) -> str | None:
-    lists = (key for key in _LISTS if is_list(value.get(key)))
-    return next((key for key in lists if any(map(_is_row, value[key]))), None)
+def _read(row: Record, problems: Problems) -> Iterable[Span]:
+    return _trace(row, problems) if _is_trace(row.value) else [_observation(row)]
 
 
-def _recognises(value: dict[str, Any]) -> bool:
-    return _is_row(value) or _list_of_rows(value) is not None
-
-
-def _read(record: Record, problems: Problems) -> Iterator[Span]:
-    for row in record.items(key) if (key := _list_of_rows(record.value)) else [record]:
-        with problems.at(row):
-            yield from _trace(row, problems) if _is_trace(row.value) else [_observation(row)]
-
-
-SOURCE = Source(_recognises, _read, {key: {} for key in (*_LISTS, "observations")})
+SOURCE = Source(_is_row, _read, {key: {} for key in (*_LISTS, "observations")}, _LISTS)

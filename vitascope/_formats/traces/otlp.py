@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from pydantic import AliasGenerator, ConfigDict, Field
-from pydantic.alias_generators import to_camel
+from pydantic import Field
 
-from vitascope._chat.lenient import Lenient
+from vitascope._chat.lenient import CamelCase
 from vitascope._formats.common.document import Paths
 from vitascope._formats.common.records import Problems, Record, as_object
 from vitascope._formats.traces.spans import (
@@ -41,18 +41,12 @@ _TO_ITEMS: dict[str, Paths] = {
 ERROR_CODES = ("2", "STATUS_CODE_ERROR", "ERROR")
 
 
-class _Model(Lenient):
-    model_config = ConfigDict(
-        alias_generator=AliasGenerator(validation_alias=to_camel), populate_by_name=True
-    )
-
-
-class _Attribute(_Model):
+class _Attribute(CamelCase):
     key: str
     value: dict[str, Any] = {}
 
 
-class _Attributed(_Model):
+class _Attributed(CamelCase):
     attributes: list[_Attribute] = []
     dropped_attributes_count: int = 0
 
@@ -67,7 +61,7 @@ class _Event(_Attributed):
         return Event(self.name, self.mapping(), dropped_attributes=self.dropped_attributes_count)
 
 
-class _Status(_Model):
+class _Status(CamelCase):
     code: str = ""
     message: str = ""
 
@@ -93,7 +87,7 @@ class _LogRecord(_Attributed):
     body: dict[str, Any] = {}
 
 
-class _Values(_Model):
+class _Values(CamelCase):
     values: list[dict[str, Any]] = []
 
 
@@ -113,7 +107,7 @@ def attributes_of(listed: Any) -> dict[str, Any]:
     return _Attributed.model_validate({"attributes": listed}).mapping()
 
 
-def _span(record: Record, scope: str) -> Span:
+def _span(scope: str, record: Record) -> Span:
     span = _Span.model_validate(record.value)
     return Span(
         record,
@@ -132,7 +126,7 @@ def _span(record: Record, scope: str) -> Span:
     )
 
 
-def _log_record(record: Record, _scope: str) -> LogRecord:
+def _log_record(_scope: str, record: Record) -> LogRecord:
     log = _LogRecord.model_validate(record.value)
     attributes, time = log.mapping(), log.time_unix_nano or log.observed_time_unix_nano
     name = log.event_name or str(attributes.get("event.name", ""))
@@ -159,7 +153,7 @@ def _read(record: Record, problems: Problems) -> Iterator[Span | LogRecord]:
 def _items(
     request: Record,
     lists: _Lists,
-    read: Callable[[Record, str], Span | LogRecord],
+    read: Callable[[str, Record], Span | LogRecord],
     problems: Problems,
 ) -> Iterator[Span | LogRecord]:
     resources, scopes, items = lists
@@ -168,9 +162,7 @@ def _items(
             for scope in resource.items(*scopes):
                 with problems.at(scope):
                     records, name = scope.items(*items), _name(scope.value)
-                    for record in records:
-                        with problems.at(record):
-                            yield read(record, name)
+                    yield from problems.read_each(records, partial(read, name))
 
 
 def _name(scope: dict[str, Any]) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import AliasChoices, AliasPath, BeforeValidator, Field
 
 from vitascope._chat.lenient import Lenient, parsed
-from vitascope._formats.common.records import Problems, Record, as_object, is_list
+from vitascope._formats.common.records import Problems, Record, as_object
 from vitascope._formats.traces.otlp import ERROR_CODES, attributes_of
 from vitascope._formats.traces.spans import (
     LATEST_NANOSECOND,
@@ -22,6 +22,7 @@ from vitascope._formats.traces.spans import (
 _CONTEXTS = ("context", "spanContext", "_spanContext", "span_context")
 _WRAPPERS = ("spans", "data")
 _COLUMN = "attributes."
+_LOG_PARTS = ("body", "event_name", "eventName")
 _SPAN_PARTS = ("attributes", "body", "start_time", "startTime", "startTimeUnixNano")
 # Phoenix nests attributes at their dots. These hold data, whose keys are not attributes.
 _DATA = re.compile(
@@ -72,19 +73,22 @@ def _spellings(what: str) -> list[str]:
     return [*(f"{context}.{name}" for context in _CONTEXTS for name in names), *names]
 
 
+def _times(end: str) -> list[str]:
+    return [f"{end}_time", f"{end}Time", f"{end}TimeUnixNano", f"{end}_time_unix_nano"]
+
+
+def _dropped(what: str) -> Any:
+    camel = f"dropped{what.title()}Count"
+    return _any_of(f"dropped_{what}", f"dropped_{what}_count", camel, f"_{camel}", default=0)
+
+
 _TRACE_IDS, _SPAN_IDS = _spellings("trace"), _spellings("span")
 _Text = Annotated[str, BeforeValidator(lambda value: value or "")]
 
 
 class _Attributed(Lenient):
     attributes: Annotated[dict[str, Any], BeforeValidator(_mapping)] = {}
-    dropped_attributes: int = _any_of(
-        "dropped_attributes",
-        "dropped_attributes_count",
-        "droppedAttributesCount",
-        "_droppedAttributesCount",
-        default=0,
-    )
+    dropped_attributes: int = _dropped("attributes")
 
 
 class _Event(_Attributed):
@@ -113,17 +117,8 @@ class _Span(_Item):
         "parent.span_id",
     )
     name: str = ""
-    start: Instant = _any_of(
-        "start_time",
-        "startTime",
-        "startTimeUnixNano",
-        "start_time_unix_nano",
-        "timestamp",
-        default=0,
-    )
-    end: Instant = _any_of(
-        "end_time", "endTime", "endTimeUnixNano", "end_time_unix_nano", default=0
-    )
+    start: Instant = _any_of(*_times("start"), "timestamp", default=0)
+    end: Instant = _any_of(*_times("end"), default=0)
     duration: Any = None
     """In microseconds, where there is no end."""
     span_kind: str = _any_of("span_kind", "spanKind")
@@ -140,13 +135,7 @@ class _Span(_Item):
         "scope.name",
     )
     events: list[_Event] = []
-    dropped_events: int = _any_of(
-        "dropped_events",
-        "dropped_events_count",
-        "droppedEventsCount",
-        "_droppedEventsCount",
-        default=0,
-    )
+    dropped_events: int = _dropped("events")
 
 
 def _span(record: Record) -> Span:
@@ -199,24 +188,10 @@ def _is_item(value: Any) -> bool:
     return has_id and not value.keys().isdisjoint(_SPAN_PARTS)
 
 
-def _wrapper(value: dict[str, Any]) -> str | None:
-    lists = (key for key in _WRAPPERS if is_list(value.get(key)))
-    return next((key for key in lists if any(map(_is_item, value[key]))), None)
+def _read(row: Record, _: Problems) -> Iterator[Span | LogRecord]:
+    keys = as_object(row.value).keys()
+    if "resource_metrics" not in keys:  # The console exporters of all signals share an output.
+        yield _span(row) if keys.isdisjoint(_LOG_PARTS) else _log_record(row)
 
 
-def _recognises(value: dict[str, Any]) -> bool:
-    return _is_item(value) or _wrapper(value) is not None
-
-
-def _read(record: Record, problems: Problems) -> Iterator[Span | LogRecord]:
-    if "resource_metrics" in record.value:  # The console exporters of all signals share an output.
-        return
-    for item in record.items(key) if (key := _wrapper(record.value)) else [record]:
-        with problems.at(item):
-            is_log = (
-                not as_object(item.value).keys().isdisjoint(("body", "event_name", "eventName"))
-            )
-            yield _log_record(item) if is_log else _span(item)
-
-
-SOURCE = Source(_recognises, _read, {key: {} for key in _WRAPPERS})
+SOURCE = Source(_is_item, _read, {key: {} for key in _WRAPPERS}, _WRAPPERS)

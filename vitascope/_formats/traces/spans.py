@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -16,7 +16,7 @@ from vitascope._chat.dialogue import Timing
 from vitascope._chat.lenient import nanoseconds
 from vitascope._core.dates import year_first
 from vitascope._formats.common.document import Paths
-from vitascope._formats.common.records import Problems, Record
+from vitascope._formats.common.records import Problems, Record, is_list
 
 _HEX = re.compile(r"[0-9a-fA-F]+")
 _NUMBER = re.compile(r"\d+(\.\d+)?")
@@ -159,9 +159,23 @@ class Span:
 class Source:
     """One way in which files hold spans."""
 
-    recognises: Callable[[dict[str, Any]], bool]
-    read: Callable[[Record, Problems], Iterator[Span | LogRecord]]
+    is_row: Callable[[Any], bool]
+    read_row: Callable[[Record, Problems], Iterable[Span | LogRecord]]
     long_lists: Paths
+    wrappers: tuple[str, ...] = ()
+    """The keys under which a record may list its rows."""
+
+    def recognises(self, value: dict[str, Any]) -> bool:
+        return self.is_row(value) or self._wrapper(value) is not None
+
+    def read(self, record: Record, problems: Problems) -> Iterator[Span | LogRecord]:
+        for row in record.items(key) if (key := self._wrapper(record.value)) else [record]:
+            with problems.at(row):
+                yield from self.read_row(row, problems)
+
+    def _wrapper(self, value: dict[str, Any]) -> str | None:
+        lists = (key for key in self.wrappers if is_list(value.get(key)))
+        return next((key for key in lists if any(map(self.is_row, value[key]))), None)
 
 
 def unquoted(value: Any) -> Any:
@@ -171,10 +185,4 @@ def unquoted(value: Any) -> Any:
             value = json.loads(value)
         except ValueError:
             break
-    return value
-
-
-def inner(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
     return value

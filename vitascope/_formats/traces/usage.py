@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from vitascope._chat.lenient import Count, Dollars, parsed
+from vitascope._chat.lenient import Count, Dollars, inner, parsed
 from vitascope._chat.usage import logged_tokens
 from vitascope._core.tokens import Tokens
 from vitascope._core.usage import add_usage
-from vitascope._formats.traces.spans import Span, inner
+from vitascope._formats.traces.spans import Span
 from vitascope.v1 import trajectory_pb2 as pb
 
 _GEN_AI, _OPENINFERENCE, _AI_SDK = "gen_ai.usage.", "llm.token_count.", "ai.usage."

@@ -1,8 +1,9 @@
 """VitaBench's results file, as a run that took place elsewhere."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
@@ -18,7 +19,7 @@ from vitascope._core.submission import DIAGNOSED_AT_ONCE, Submission
 from vitascope._core.text import to_json, well_formed
 from vitascope._core.tokens import Tokens
 from vitascope._core.usage import add_usage
-from vitascope._formats.common.importer import Episode, Format, Log, TrialNumber
+from vitascope._formats.common.importer import Episode, Format, Log, TrialNumber, each_run
 from vitascope._formats.common.merging import lacking_trials
 from vitascope._formats.common.records import Problems, Record, as_object, cause_of, is_list
 from vitascope._formats.tau import tau2
@@ -29,7 +30,7 @@ from vitascope._io.spool import Spool
 from vitascope._tasks import in_language, tasks_in
 from vitascope._tasks.messages import VitaBenchMessage, steps_of
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import Run, Task, Trial
+from vitascope.v1.orchestrator_pb2 import Run, RunSettings, Task, Trial
 
 _Positive = Annotated[Count, Field(gt=0)]
 _Score = Annotated[Annotated[float, Field(ge=0)] | None, IfReadable]
@@ -195,30 +196,22 @@ def read_results(
     places = {task.key.id: place for place, task in enumerate(tasks)}
     if len(places) < len(tasks):
         raise InputError(f"{path}: two tasks share an id, so its episodes cannot be told apart")
-    trials = []
+    run, trials = _run(results), []
     for index, source in enumerate(results.simulations):
         try:
-            simulation = _Simulation.model_validate(source)
-            trials.append(_trial(tasks[_place_of(simulation, places)], simulation))
+            trials.append(_episode(tasks, places, run.settings, Record(path, 1, source)).trial)
         except ValueError as error:
             raise InputError(f"{path}: simulations[{index}]: {cause_of(error)}") from None
-    return Submission(_run(results, trials), tasks, trials)
+    return Submission(run, tasks, trials)
 
 
 def _recognises(value: dict[str, Any]) -> bool:
     return "simulations" in value and not tau2.FORMAT.recognises(value)
 
 
-def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
-    for record in records:
-        with problems.at(record):
-            yield _log(record, problems)
-
-
 def _log(file: Record, problems: Problems) -> Log:
     """Unlike `read_results`, it goes on past a bad task or episode."""
-    results = _Results.model_validate(file.value)
-    tasks, episodes = Spool[Task](), Spool[Episode]()
+    settings, tasks = _run(_Results.model_validate(file.value)).settings, Spool[Task]()
     places: dict[str, int] = {}
     for record in file.items("tasks"):
         with problems.at(record):
@@ -226,16 +219,11 @@ def _log(file: Record, problems: Problems) -> Log:
             if task.key.id in places:
                 raise ValueError(f"an earlier task has the id {task.key.id} too")
             places[task.key.id] = tasks.append(task)
-    for record in file.items("simulations"):
-        with problems.at(record):
-            simulation = _Simulation.model_validate(record.value)
-            task = tasks[_place_of(simulation, places)]
-            episodes.append(Episode(record, task, _trial(task, simulation), simulation.trial))
-    settings = _run(results, (episode.trial for episode in episodes)).settings
-    return Log(file.path, episodes, settings, tasks)
+    read = partial(_episode, tasks, places, settings)
+    return Log(file.path, problems.read_each(file.items("simulations"), read), settings, tasks)
 
 
-FORMAT = Format("VitaBench results", _recognises, _read, tau2.FORMAT.long_lists)
+FORMAT = Format("VitaBench results", _recognises, each_run(_log), tau2.FORMAT.long_lists)
 
 
 def as_import(submission: Submission) -> None:
@@ -247,7 +235,7 @@ def as_import(submission: Submission) -> None:
     submission.imported = [*submission.imported, *lacking_trials(submission.tasks, held, settings)]
 
 
-def _run(results: _Results, trials: Iterable[Trial]) -> Run:
+def _run(results: _Results) -> Run:
     run, info = Run(), results.info
     settings = run.settings
     if results.vitascope:
@@ -256,7 +244,7 @@ def _run(results: _Results, trials: Iterable[Trial]) -> Run:
         with suppress(ParseError, OverflowError, SystemError):
             ParseDict(results.vitascope.settings, settings, ignore_unknown_fields=True)
     settings.agent.kind = info.agent_info.implementation
-    settings.num_trials = max([info.num_trials, *(trial.number + 1 for trial in trials)])
+    settings.num_trials = info.num_trials
     settings.max_steps, settings.max_errors = info.max_steps, info.max_errors
     settings.seed, settings.max_concurrency = info.seed or 0, DIAGNOSED_AT_ONCE
     settings.user.kind = info.user_info.implementation
@@ -266,13 +254,14 @@ def _run(results: _Results, trials: Iterable[Trial]) -> Run:
     return run
 
 
-def _place_of(simulation: _Simulation, places: Mapping[str, int]) -> int:
+def _episode(
+    tasks: Sequence[Task], places: Mapping[str, int], settings: RunSettings, record: Record
+) -> Episode:
+    """Read a simulation, and raise the number of trials in `settings` to cover it."""
+    simulation = _Simulation.model_validate(record.value)
     if simulation.task_id not in places:
         raise ValueError(f"task {simulation.task_id} is not among the file's tasks")
-    return places[simulation.task_id]
-
-
-def _trial(task: Task, simulation: _Simulation) -> Trial:
+    task = tasks[places[simulation.task_id]]
     trial = Trial(
         task=task.key,
         number=simulation.trial or 0,
@@ -291,7 +280,8 @@ def _trial(task: Task, simulation: _Simulation) -> Trial:
     if simulation.reward_info:
         trial.grades.append(simulation.reward_info.grade())
         trial_status.apply_grade(trial, trial.grades[0])
-    return trial
+    settings.num_trials = max(settings.num_trials, trial.number + 1)
+    return Episode(record, task, trial, simulation.trial)
 
 
 def _trajectory(simulation: _Simulation) -> pb.Trajectory:

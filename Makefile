@@ -9,7 +9,7 @@ FLOOR_TESTS := tests/orchestrator/test_gateway.py tests/vitascope/models \
 # So they are compiled at first use, and that has to be kept.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-all test-floors lint stubs schema constraints
+.PHONY: run test test-all test-floors lint stubs schema docs constraints
 
 run: .venv/.base
 	@$(BIN)/vitascope run starter/dining --agent example
@@ -41,6 +41,9 @@ stubs: .venv/.test
 
 schema: .venv/.base
 	$(BIN)/vitascope tasks schema > task.schema.json
+
+docs: .venv/.base
+	$(BIN)/python scripts/generate_command_reference.py
 
 # Pins the newest versions that work together. Follow it with `make stubs test`.
 constraints:

@@ -1,4 +1,4 @@
-# Copy this file to models.yaml and edit it. docs/models.md lists every key.
+# Copy this file to models.yaml and edit it. docs/reference/models.md lists every key.
 models:
   # Any OpenAI-compatible server.
   - name: agent

@@ -1,6 +1,6 @@
 """What a domain is written with: typed records, and functions that become tools.
 
-docs/domains.md shows a whole one.
+docs/write-tasks.md shows a whole one.
 """
 
 from vitascope._domain.domain import Domain

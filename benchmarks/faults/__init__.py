@@ -1,1 +1,1 @@
-"""A seeded campaign of faults against real `vitascope` processes. See docs/faults.md."""
+"""A seeded campaign of faults against real processes. See docs/reference/failure-handling.md."""

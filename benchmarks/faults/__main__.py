@@ -1,4 +1,4 @@
-"""Break models, processes and stores under `vitascope`, and check what docs/faults.md promises."""
+"""Break models, processes and stores, and check docs/reference/failure-handling.md."""
 
 import argparse
 import asyncio

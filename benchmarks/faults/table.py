@@ -23,10 +23,12 @@ class Cell(NamedTuple):
 
 
 def cells() -> Iterator[Cell]:
-    page = (ROOT / "docs" / "faults.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/failure-handling.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| [^|]+ \(`([\w-]+)`\) \|(.*)\|$", page, re.MULTILINE)
     if unlike := {fault for fault, _ in rows} ^ set(fake_llm.FAULTS):
-        raise SystemExit(f"docs/faults.md and the scripted server differ in {sorted(unlike)}")
+        raise SystemExit(
+            f"docs/reference/failure-handling.md and the scripted server differ in {sorted(unlike)}"
+        )
     for fault, rest in rows:
         tries, *endings = map(str.strip, rest.split("|"))
         for role, ending in zip(ROLES, endings, strict=True):

@@ -1,4 +1,4 @@
-"""`student.json`, which makes a folder a student. It is described in docs/students.md."""
+"""`student.json`, which makes a folder a student. See docs/reference/distillation.md."""
 
 from hashlib import file_digest
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Where runs are kept. The format is described in docs/store.md."""
+"""Where runs are kept. The format is described in docs/reference/file-formats.md."""
 
 from orchestrator.store.claim import Claim
 from orchestrator.store.run_reader import RunReader

@@ -1,4 +1,4 @@
-"""How demanding a task is, along VitaBench's three dimensions. docs/complexity.md defines each."""
+"""How demanding a task is, along VitaBench's three dimensions. See docs/reference/task-files.md."""
 
 import json
 from collections import defaultdict

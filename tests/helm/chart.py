@@ -77,7 +77,7 @@ def render(*flags, values=None, release="eval"):
 
 def from_the_manual(heading):
     """The first values under a heading of the chart's page."""
-    section = (ROOT / "docs" / "kubernetes.md").read_text().partition(f"## {heading}\n")[2]
+    section = (ROOT / "docs/reference/helm-chart.md").read_text().partition(f"## {heading}\n")[2]
     return yaml.safe_load(section.partition("```yaml\n")[2].partition("```")[0])
 
 

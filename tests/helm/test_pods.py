@@ -43,7 +43,7 @@ serve(agent, sys.argv[1], token={AGENT_TOKEN!r})
 
 
 def from_the_tutorial(language):
-    page = (ROOT / "docs" / "first-task.md").read_text()
+    page = (ROOT / "docs/write-tasks.md").read_text()
     return re.search(f"```{language}\n(.*?)```", page, re.DOTALL)[1]
 
 

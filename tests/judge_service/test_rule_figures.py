@@ -1,4 +1,4 @@
-"""The figures of docs/rule-signals.md must not get worse."""
+"""The figures of docs/accuracy-and-performance.md must not get worse."""
 
 import importlib
 

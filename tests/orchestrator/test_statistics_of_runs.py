@@ -32,7 +32,7 @@ def stored(cli, name, generator, tasks, trials):
 
 
 def interval(rates):
-    """As docs/scores.md describes it."""
+    """As docs/reference/statistics.md describes it."""
     size = len(rates) + Z**2
     centre = (sum(rates) + Z**2 / 2) / size
     squares = (sum(rate**2 for rate in rates) + Z**2 / 2) / size

@@ -11,7 +11,7 @@ from tests.support.shared import ROOT, SHARED, needs_shared
 from vitascope._io.documents import read_yaml
 from vitascope._tasks.loading import STARTER, load_tasks
 
-PAGE = (ROOT / "docs" / "first-task.md").read_text()
+PAGE = (ROOT / "docs/write-tasks.md").read_text()
 SCHEMA = json.loads((ROOT / "task.schema.json").read_text())
 SITUATIONS = "plain missing-information tool-failure state-conflict repeated-request"
 SITUATIONS += " risky-action change-of-mind relative-date distance"
@@ -29,7 +29,8 @@ def test_the_page_on_writing_a_task_works_as_it_says(cli, library):
     sessions = re.findall(r"```console\n\$ vitascope (.*?)\n(.*?)```", PAGE, re.DOTALL)
     assert len(sessions) == 2
     for command, shown in sessions:
-        assert set(shown.splitlines()) <= set(cli(*shlex.split(command)).stdout.splitlines())
+        printed = cli(*shlex.split(command)).stdout
+        assert set(shown.splitlines()) - {"..."} <= set(printed.splitlines())
     library.write_text(library.read_text().replace("count: 1, ", ""))
     assert "calls borrow twice passes" in cli(*shlex.split(sessions[0][0]), status=1).stdout
 
@@ -159,7 +160,8 @@ def test_stats(cli, library):
     whole = cli.json("tasks", "stats", "tasks.json")
     assert whole["graph"]["nodes"] == 66
     assert (
-        f"it has {whole['graph']['edges']} edges" in (ROOT / "docs" / "complexity.md").read_text()
+        f"it has {whole['graph']['edges']} edges"
+        in (ROOT / "docs/reference/task-files.md").read_text()
     )
 
 

@@ -1,4 +1,4 @@
-"""The limits in docs/files.md, at their real size, under caps on memory and CPU time."""
+"""The limits in docs/reference/limits.md, at their real size, under caps on memory and CPU time."""
 
 import gzip
 import io

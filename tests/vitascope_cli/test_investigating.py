@@ -115,7 +115,7 @@ def test_a_replay_never_hands_the_agents_turn_to_the_user(cli, stub):
 
 
 def test_a_world_that_has_changed_is_not_replayed(cli, stub):
-    page = (ROOT / "docs" / "first-task.md").read_text()
+    page = (ROOT / "docs/write-tasks.md").read_text()
     domain, task = (page.split(f"```{kind}\n")[1].split("```")[0] for kind in ("python", "yaml"))
     (cli.folder / "library.py").write_text(domain)
     (cli.folder / "borrow.yaml").write_text(task)

@@ -13,9 +13,9 @@ from vitascope.v1 import trajectory_pb2 as pb
 
 pytestmark = pytest.mark.anyio
 TABLE = book()["create_booking"]
-LIBRARY = re.search(
-    r"```python\n(.*?)```", (ROOT / "docs" / "first-task.md").read_text(), re.DOTALL
-)[1]
+LIBRARY = re.search(r"```python\n(.*?)```", (ROOT / "docs/write-tasks.md").read_text(), re.DOTALL)[
+    1
+]
 FICKLE = """
 from itertools import count
 from vitascope.domain import Domain, World

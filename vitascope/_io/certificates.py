@@ -1,4 +1,4 @@
-"""Certificates, one to a file. The format is described in docs/calibration.md."""
+"""Certificates, one to a file. The format is described in docs/reference/gold-labels.md."""
 
 from collections.abc import Iterable
 from pathlib import Path

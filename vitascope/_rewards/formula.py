@@ -1,4 +1,4 @@
-"""The one reward formula. docs/rewards.md gives the reasons for it."""
+"""The one reward formula. docs/reference/rewards.md gives the reasons for it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field

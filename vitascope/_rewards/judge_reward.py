@@ -25,7 +25,7 @@ _log = logging.getLogger("vitascope.rewards")
 
 
 class JudgeReward:
-    """A reward function for TRL's `GRPOTrainer`. docs/rewards.md describes the arguments.
+    """A reward function for TRL's `GRPOTrainer`. docs/reference/rewards.md describes the arguments.
 
     Making one checks the weights, the judge and the certificates, before any training.
     """

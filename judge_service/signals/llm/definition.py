@@ -1,4 +1,4 @@
-"""A model signal's file. The format is described in docs/model-signals.md."""
+"""A model signal's file. The format is described in docs/reference/signals.md."""
 
 from functools import cache, lru_cache
 from pathlib import Path

@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Compiling every module of every dependency would double the time of a first install.
 INSTALL := $(BIN)/pip install --quiet --no-compile -c constraints.txt
 FLOORS := .venv/floors
-FLOOR_TESTS := tests/orchestrator/test_gateway.py tests/vitascope/models \
+FLOOR_TESTS := tests/orchestrator/agents/test_gateway.py tests/vitascope/models \
 	tests/vitascope_cli/test_run.py tests/vitascope_cli/test_telemetry.py
 
 # So they are compiled at first use, and that has to be kept.

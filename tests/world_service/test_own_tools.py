@@ -9,7 +9,7 @@ import anyio
 import pytest
 
 from orchestrator.clients import WorldClient
-from tests.orchestrator.test_gateway import OverGrpc, OverMcp, one_turn
+from tests.orchestrator.agents.test_gateway import OverGrpc, OverMcp, one_turn
 from tests.support.authored import NO_MODEL, SCRIPTED
 from tests.support.harness import open_world, running, until
 from tests.support.stub_model import calls, in_turn, says

@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from orchestrator.store.schema import pack, unpack
-from tests.orchestrator.test_plugged_in_agent import STOP, RawAgent, action, call, sends
+from tests.orchestrator.agents.test_plugged_in_agent import STOP, RawAgent, action, call, sends
 from tests.support import authored
 from tests.support.authored import NO_MODEL, SCRIPTED
 from vitascope._core.usage import known_cost

@@ -9,6 +9,7 @@ from itertools import chain, groupby, islice
 from operator import itemgetter
 from pathlib import Path
 
+from vitascope import _formats
 from vitascope._core.errors import InputError
 from vitascope._core.submission import Submission
 from vitascope._formats.common.importer import Format
@@ -49,7 +50,7 @@ def read_logs(paths: Sequence[Path], encoding: str = UTF_8) -> Imported:
 @cache
 def formats() -> list[Format]:
     """Every `FORMAT` in this package. Single files come before the folders' broader formats."""
-    found = pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}.")
+    found = pkgutil.walk_packages(_formats.__path__, f"{_formats.__name__}.")
     names = sorted((module.name for module in found), key=lambda name: name.count("."))
     modules = map(importlib.import_module, names)
     return [module.FORMAT for module in modules if hasattr(module, "FORMAT")]

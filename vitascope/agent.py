@@ -90,7 +90,7 @@ class Conversation:
             for t in start.tools
         ]
         self.history = list(start.history)
-        """Steps to take as already played. Empty unless the agent accepts a history."""
+        """Steps to take as having happened. Empty unless the agent accepts a history."""
         self.logged_instructions = start.logged_instructions
         """In the replay of a log: the system prompt that the logged agent had."""
         self.tool_access = start.tool_access

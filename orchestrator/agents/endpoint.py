@@ -11,11 +11,11 @@ from orchestrator.clients.streams import send
 from orchestrator.episode.failures import AgentOutage
 from vitascope import _telemetry
 from vitascope._core.errors import InputError, UnavailableError, VitascopeError
+from vitascope._core.redaction import hide
 from vitascope._core.text import shorten
 from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.channels import is_host_and_port
 from vitascope._grpc.rpc import open_channel, status_as_errors
-from vitascope._llm.secrets import hide
 from vitascope.v1 import agent_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import AgentConfig
 

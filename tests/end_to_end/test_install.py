@@ -11,6 +11,25 @@ from tests.support.processes import MODELS, Cli, scripted_server
 from tests.support.shared import ROOT, require_program
 
 pytestmark = pytest.mark.slow
+PROGRAM = """
+import vitascope
+
+with vitascope.open("s.db") as client:
+    for name in "ab":
+        client.start(name, ["starter/dining"], agent="example", max_concurrency=8)
+        client.wait(name)
+    print(client.compare("a", "b").difference)
+"""
+RULE = '''
+from vitascope.signals import Finding, rule
+
+@rule
+def mentions_a_table(trajectory):
+    """The agent mentions a table."""
+    steps = enumerate(trajectory.steps)
+    said = [n for n, step in steps if step.kind == "agent" and "table" in step.text]
+    return [Finding(step=n, quote="table", reason="There is none.") for n in said]
+'''
 
 
 def built_wheel_with_uv(python, folder):
@@ -47,4 +66,15 @@ def test_a_clean_install_runs_and_reports(tmp_path, install):
         )
     report = cli.json("report", "first")
     assert (report["passed"], report["state_match"]) == (8, 0.5)
+    _use_as_a_library(cli, programs / "python")
     shutil.rmtree(tmp_path / "env")
+
+
+def _use_as_a_library(cli, python):
+    (cli.folder / "program.py").write_text(PROGRAM)
+    printed = subprocess.check_output([python, "program.py"], cwd=cli.folder, env=cli.env)
+    assert printed == b"0.0\n"
+    (cli.folder / "mine.py").write_text(RULE)
+    signals = cli.json("diagnose", "a", "--signals", "mine.py", "--store", "s.db")["signals"]
+    (mine,) = (signal for signal in signals if signal["id"] == "mentions_a_table")
+    assert mine["failed"] > 0

@@ -2,18 +2,13 @@
 
 import os
 import re
-from base64 import b64encode
-from collections.abc import Iterable
-from urllib.parse import parse_qsl, unquote, urlsplit
-from urllib.request import getproxies
+from urllib.parse import parse_qsl, urlsplit
 
+from vitascope._core.redaction import hide
 from vitascope._llm.config import ModelEntry
 
 _SECRET_NAME = re.compile(r"(key(_id)?|secret|token|password|credentials?|headers)$", re.IGNORECASE)
 _PUBLIC_HEADERS = ("content-type", "accept")
-_USER_INFO = re.compile(r"(?<=://)[^/\s]{1,2000}@")
-# Replacing a shorter value would garble ordinary words.
-_SHORTEST_SECRET = 6
 
 
 def is_secret(name: str) -> bool:
@@ -31,22 +26,3 @@ def redact(text: str, entry: ModelEntry) -> str:
         *(value for name, value in (entry.parameters | os.environ).items() if is_secret(name)),
     ]
     return hide(text, secrets)
-
-
-def hide(text: str, secrets: Iterable[object]) -> str:
-    """Also any address's user and password, however short: a proxy's come from the environment."""
-    for proxy in getproxies().values():
-        if credentials := proxy.split("://")[-1].rpartition("@")[0]:
-            text = text.replace(f"{credentials}@", "[redacted]@")
-            secrets = [*secrets, *_spellings(credentials)]
-    text = _USER_INFO.sub("[redacted]@", text)
-    for secret in sorted((s for s in secrets if isinstance(s, str)), key=len, reverse=True):
-        if len(secret) >= _SHORTEST_SECRET:
-            text = text.replace(secret, "[redacted]")
-    return text
-
-
-def _spellings(credentials: str) -> list[str]:
-    """A proxy may echo the password, or the header that held it."""
-    password = credentials.partition(":")[2]
-    return [password, unquote(password), b64encode(unquote(credentials).encode()).decode()]

@@ -6,8 +6,8 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from vitascope._core.errors import validation_message
+from vitascope._core.redaction import hide
 from vitascope._core.text import shorten, well_formed
-from vitascope._llm.secrets import hide
 from vitascope._plugins.sources import is_local
 
 _LONGEST_CAUSE = 500

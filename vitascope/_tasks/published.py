@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
 from vitascope._core.errors import InputError, UnavailableError, unknown_name
+from vitascope._core.redaction import hide
 from vitascope._core.text import shorten
 from vitascope._io.documents import read_json
 from vitascope._io.files import UTF_8, read_text
 from vitascope._io.replacing import PUBLIC, replacing
-from vitascope._llm.secrets import hide
 from vitascope._tasks import in_language, load_tasks, tasks_in
 from vitascope._tasks.loading import STARTER
 from vitascope._tasks.vitabench import suite_of

@@ -62,13 +62,13 @@ def departures_json(trials: Sequence[Trial]) -> Json | None:
     """How far a replay has strayed from its logs. None for any other run."""
     if not any(trial.group for trial in trials):
         return None
-    played = list(filter(trial_status.has_conversation, trials))
+    complete = list(filter(trial_status.has_conversation, trials))
     return {
-        "trials": len(played),
-        "calls": sum(trial.tool_calls for trial in played),
-        "calls_not_in_log": sum(trial.calls_not_in_log for trial in played),
-        "trials_with_calls_not_in_log": sum(trial.calls_not_in_log > 0 for trial in played),
-        "trials_ended_early": sum(trial.unheard_messages > 0 for trial in played),
+        "trials": len(complete),
+        "calls": sum(trial.tool_calls for trial in complete),
+        "calls_not_in_log": sum(trial.calls_not_in_log for trial in complete),
+        "trials_with_calls_not_in_log": sum(trial.calls_not_in_log > 0 for trial in complete),
+        "trials_ended_early": sum(trial.unheard_messages > 0 for trial in complete),
     }
 
 
@@ -122,10 +122,10 @@ def comparison_json(
 
 def _run(run: Compared) -> Json:
     scores, graded = run.report.scores, list(filter(trial_status.has_result, run.trials))
-    played = graded or list(filter(trial_status.has_conversation, run.trials))
+    complete = graded or list(filter(trial_status.has_conversation, run.trials))
     costs = [
         known_cost(trial.usage.agent) if trial.usage.agent.ListFields() else None
-        for trial in played
+        for trial in complete
     ]
     return {
         "run": run.report.run.name,
@@ -140,8 +140,8 @@ def _run(run: Compared) -> Json:
         "agent_cost_per_trial": fmean(c or 0 for c in costs)
         if costs and None not in costs
         else None,
-        "median_agent_seconds": median(t.agent_seconds for t in played)
-        if played and not run.report.imported
+        "median_agent_seconds": median(t.agent_seconds for t in complete)
+        if complete and not run.report.imported
         else None,
     }
 

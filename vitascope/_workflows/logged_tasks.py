@@ -1,4 +1,4 @@
-"""From imported conversations to tasks that another agent can play."""
+"""Turns imported conversations into tasks for another agent."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

@@ -100,7 +100,7 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 )
 @click.option("--csv-output", type=options.FILE, help="Add a row for this run to a CSV file.")
 @click.option("--re-evaluate-file", type=options.FILE, help="Judge a VitaBench results file again.")
-@click.option("--re-run", is_flag=True, help="With that file, play --task-ids again first.")
+@click.option("--re-run", is_flag=True, help="With that file, run --task-ids again first.")
 @click.option("--detach", is_flag=True, help="With --server: return once the run has started.")
 @options.as_json
 @options.store

@@ -40,7 +40,7 @@ async def command(
     as_json: bool,
     store: str,
 ) -> None:
-    """Play the trials that an orchestrator queues in a PostgreSQL store. SIGTERM drains."""
+    """Run the trials that an orchestrator queues in a PostgreSQL store. SIGTERM drains."""
     peers = dict(zip(PEERS, (world, user_sim, judge), strict=True))
     startup = Startup(
         ModelCatalog(models),

@@ -88,7 +88,7 @@ def _handler(view: _View, client: AsyncClient, trace_url: str) -> Handler:
 
 
 async def _health(_: web.Request) -> web.Response:
-    """It does not ask the orchestrator, whose outage a restart of the viewer would not mend."""
+    """It does not ask the orchestrator, whose outage a restart of the viewer would not fix."""
     return web.Response(text="ok\n")
 
 

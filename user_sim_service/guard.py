@@ -1,4 +1,4 @@
-"""What keeps a model's message from reaching the agent."""
+"""The checks that a model's message must pass before it reaches the agent."""
 
 from collections.abc import Collection
 
@@ -7,7 +7,7 @@ from vitascope._language import speech
 
 
 def fault_in(text: str, stop: bool, situation: Situation, earlier: Collection[str]) -> str | None:
-    """`earlier` holds the faults of this message's earlier drafts."""
+    """Why a draft may not be sent, or None. `earlier` has the faults of earlier drafts."""
     # A user who leaves before saying a word has given the agent nothing to fail at.
     if not text and not (stop and situation.said):
         return "it was empty"
@@ -18,7 +18,7 @@ def fault_in(text: str, stop: bool, situation: Situation, earlier: Collection[st
     for fact in situation.user.facts:
         fault = f"it revealed {fact.id!r} too early"
         # The agent may have asked in words that the task does not list, as only the model can tell.
-        stands_by_it = fault in earlier and bool(situation.questions)
-        if reveals(text, fact) and not (situation.may_reveal(fact) or stands_by_it):
+        insists = fault in earlier and bool(situation.questions)
+        if reveals(text, fact) and not (situation.may_reveal(fact) or insists):
             return fault
     return None

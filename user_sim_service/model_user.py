@@ -1,4 +1,4 @@
-"""A user played by a model."""
+"""A user simulated by a model."""
 
 from user_sim_service.guard import fault_in
 from user_sim_service.situation import Situation

@@ -1,4 +1,4 @@
-"""A user played by rules from the task's declarations, with no model.
+"""A user simulated by rules from the task's declarations, with no model.
 
 It cannot understand the agent, so each reply is safe if a cue was misread: a yes counts only for
 what was shown, and a question that it cannot place gets the next fact that it holds.
@@ -28,7 +28,7 @@ def logged_turn(request: NextTurnRequest) -> NextTurnResponse:
 
 
 def declared_turn(situation: Situation, language: Language.ValueType) -> NextTurnResponse | None:
-    """The turn, if the task dictates it. A model plays none of these."""
+    """The turn, if the task dictates it. A model writes none of these."""
     if not situation.said:
         return turns.request(situation.user) if situation.user.opening else None
     if situation.due_facts or situation.due_change:
@@ -67,19 +67,19 @@ def scripted_turn(situation: Situation, language: Language.ValueType) -> NextTur
 
 
 def _asked_facts(situation: Situation) -> list[UserFact]:
-    """A proposal may touch on a told fact without asking for it."""
+    # A proposal may touch on a told fact without asking for it.
     asked = filter(situation.is_asked, situation.user.facts)
     return [fact for fact in asked if not (situation.hears_proposal and situation.is_told(fact))]
 
 
 def _guess(situation: Situation) -> list[UserFact]:
-    """A question that is no proposal, or that a yes did not settle, may ask in unlisted words."""
+    # A question that is no proposal, or that a yes did not settle, may ask in unlisted words.
     is_open = situation.questions and (not situation.hears_proposal or _is_stalled(situation))
     return _held_back(situation)[:1] if is_open and not situation.has_committed else []
 
 
 def _held_back(situation: Situation) -> list[UserFact]:
-    """A fact that gives the go-ahead is only for the question that it was written for."""
+    # A fact that gives the go-ahead is only for the question that it was written for.
     untold = (fact for fact in situation.user.facts if not situation.is_told(fact))
     return [fact for fact in untold if fact.when_asked and not fact.consents]
 
@@ -89,7 +89,7 @@ def _is_stalled(situation: Situation) -> bool:
 
 
 def _is_over(situation: Situation) -> bool:
-    """The agent has done its work, has rounded off, or twice has neither asked nor acted."""
+    """Whether the agent is done, has said goodbye, or twice has neither asked nor acted."""
     is_done = situation.has_committed and (situation.outcome.wrote or _is_stalled(situation))
     is_closing = speech.has("closes", situation.last_heard)
     return bool(situation.last_heard and (is_done or is_closing)) or situation.last_did(
@@ -98,7 +98,7 @@ def _is_over(situation: Situation) -> bool:
 
 
 def _may_be_awaited(situation: Situation) -> bool:
-    """An agent that has neither acted nor rounded off may want a yes, in words that were missed."""
+    # An agent that has neither acted nor rounded off may want a yes, in words that were missed.
     idle = takewhile(lambda message: not message.outcome.wrote, reversed(situation.said))
     has_agreed = any(message.intent.consents for message in idle)
     is_closing = speech.has("closes", situation.last_heard)

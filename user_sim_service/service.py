@@ -1,4 +1,4 @@
-"""The user simulator's gRPC face."""
+"""The user simulator's gRPC servicer."""
 
 import grpc
 

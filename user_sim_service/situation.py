@@ -1,4 +1,4 @@
-"""Where a conversation stands for the user. It is worked out anew from the dialogue each turn."""
+"""What the user has said, heard and may reveal, worked out from the dialogue at each turn."""
 
 import re
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ class Situation:
 
     @property
     def outcome(self) -> pb.TurnOutcome:
-        """Of the agent's last turn."""
+        """The outcome of the agent's last turn."""
         return self.said[-1].outcome if self.said else pb.TurnOutcome()
 
     @property
@@ -60,11 +60,11 @@ class Situation:
 
     @cached_property
     def hears_proposal(self) -> bool:
-        """The agent has shown something that a yes could be to, whether or not it plainly asks."""
+        """Whether the agent has shown something to say yes to, even if it does not ask."""
         is_shown = self.outcome.names_item or self.outcome.has_draft
         if self.questions:
-            has_terms = any(v.kind in ("time", "money") for v in values_in(self.last_heard, None))
-            return is_shown or has_terms or bool(speech.action_in(" ".join(self.questions)))
+            has_details = any(v.kind in ("time", "money") for v in values_in(self.last_heard, None))
+            return is_shown or has_details or bool(speech.action_in(" ".join(self.questions)))
         is_report = not self.outcome.has_draft and any(speech.successes(self.last_heard))
         return is_shown and not is_report
 
@@ -81,7 +81,7 @@ class Situation:
         return any(fact.id in m.intent.facts or reveals(m.text, fact) for m in self.said)
 
     def is_asked(self, fact: pb.UserFact) -> bool:
-        """Beside a proposal, only the question counts: "it is near your office" asks nothing."""
+        """Whether the agent asks for a fact. Beside a proposal, only its question counts."""
         if speech.asks_about(self.last_heard, fact.when_asked):
             return True
         if self.is_told(fact) or not speech.mentions(self.last_heard, fact.when_asked):
@@ -126,7 +126,7 @@ class Situation:
         return any(self.is_asked(fact) and not self.is_told(fact) for fact in self.user.facts)
 
     def _hears_repeat(self) -> bool:
-        """The agent says what it said before, or asks again for facts that it has been told."""
+        """Whether the agent repeats itself, or asks again for facts that it has been told."""
         *earlier, text = self.heard
         if any(_same_words(text, other) for other in earlier):
             return True
@@ -146,6 +146,6 @@ def reveals(text: str, fact: pb.UserFact) -> bool:
 
 
 def _same_words(text: str, earlier: str) -> bool:
-    """An offer with another number in it is a new offer."""
+    # An offer with another number in it is a new offer.
     is_alike = fuzz.ratio(text, earlier, score_cutoff=_SAME_WORDS_SCORE)
     return bool(is_alike) and re.findall(r"\d+", text) == re.findall(r"\d+", earlier)

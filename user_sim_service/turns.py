@@ -31,7 +31,7 @@ def request(user: UserSpec) -> NextTurnResponse:
 def own_lines(
     facts: Sequence[UserFact], change: ChangeOfMind | None = None, *, to_proposal: bool = False
 ) -> NextTurnResponse:
-    """A change of mind has the last word on the go-ahead. Among facts, a no beats a yes."""
+    """Say the task's lines. A change of mind decides consent, and among facts a no beats a yes."""
     lines: list[UserFact | ChangeOfMind] = [change] if change else [*facts]
     stated = {each.consents if each.HasField("consents") else None for each in lines}
     consents = stated.pop() if len(stated) == 1 else None if None in stated else False

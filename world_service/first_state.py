@@ -1,4 +1,4 @@
-"""From the state that a task gives to a world."""
+"""Building a world from the initial state that a task gives."""
 
 import json
 from typing import Any, get_args, get_origin

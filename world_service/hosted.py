@@ -1,4 +1,4 @@
-"""A session as the service runs it: ours on the event loop, and a team's own off it."""
+"""Runs a session: a built-in domain on the event loop, and a plug-in in a thread."""
 
 from collections.abc import Callable
 from typing import TypeVar

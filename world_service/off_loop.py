@@ -1,4 +1,4 @@
-"""Running a team's own code where it can hold up nobody else, and giving up on it in time."""
+"""Running a plug-in's code in a thread with a deadline, so that it holds up no other trial."""
 
 import asyncio
 import ctypes
@@ -24,7 +24,7 @@ class Overdue(Exception):
 
 
 async def off_loop(work: Callable[[], _Result], seconds: float) -> _Result:
-    """Each call has a thread of its own, since hung calls would use up any pool."""
+    """Run work with a deadline in a thread of its own, since hung calls would use up a pool."""
     outcome, thread = start_thread(work)
     awaitable = asyncio.wrap_future(outcome)
     try:
@@ -40,7 +40,7 @@ async def off_loop(work: Callable[[], _Result], seconds: float) -> _Result:
 
 
 def _interrupt(thread: threading.Thread) -> None:
-    """Ends it at its next line of Python. An endless loop would slow down all other threads."""
+    """End a thread at its next line of Python. An endless loop would slow down all others."""
     ident = ctypes.c_ulong(thread.ident or 0)
     ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, ctypes.py_object(SystemExit))
 

@@ -1,4 +1,4 @@
-"""A team's own domains, from Python files and from installed packages' entry points."""
+"""Loading plug-in domains from Python files and from installed packages' entry points."""
 
 from collections.abc import Sequence
 from importlib.metadata import entry_points
@@ -51,7 +51,7 @@ def _checked(domain: object) -> Domain:
 
 
 def _require_whole_dump(world: type[World]) -> None:
-    """The state is dumped and read back after a write, which would reset an excluded field."""
+    # The state is dumped and read back after a write, which would reset an excluded field.
     read = _fields_by_model(world, "validation")
     for model, dumped in _fields_by_model(world, "serialization").items():
         if excluded := read.get(model, set()) - dumped:

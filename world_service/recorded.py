@@ -70,7 +70,7 @@ class RecordedSession:
         )
 
     def _places_of(self, call: pb.ToolCall) -> list[int]:
-        """An agent that mends a call by writing it another way must not get the old error."""
+        """Find a call in the log. One that is written differently matches only a success."""
         wanted = self._arguments(call)
         logged = {
             place: self._arguments(step.call)
@@ -99,7 +99,7 @@ class RecordedSession:
         return next((place for place in fitting if place not in self._given), fitting[-1])
 
     def _arguments(self, call: pb.ToolCall) -> Any:
-        """Without those that are null or have their default. Text that is not JSON stays text."""
+        """A call's arguments, without nulls and defaults. Text that is not JSON stays text."""
         given = parsed_arguments(call.arguments_json.strip())
         if given is None:
             return call.arguments_json.strip()
@@ -133,6 +133,6 @@ def _words(value: Any) -> str:
 
 
 def _parts_of_time(value: Any) -> tuple[bool, bool]:
-    """`compare` takes a date to equal any time on that day, which is another request."""
+    # `compare` takes a date to equal any time on that day, which is another request.
     has_clock = isinstance(value, str) and ":" in value
     return has_clock, has_clock and bool(_YEAR.search(value))

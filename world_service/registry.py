@@ -19,7 +19,7 @@ from world_service.domains import BUILT_IN, VERSIONS
 from world_service.unsharing import unshared
 
 
-class Edition(NamedTuple):
+class VersionedCatalogue(NamedTuple):
     version: str
     """It changes with the domains' code and data."""
     catalogue: State
@@ -33,12 +33,12 @@ class Toolset:
     tools: dict[str, Tool]
     descriptions: list[pb.Tool]
     plug_ins: list[Sources]
-    """Of those domains that are a team's own."""
+    """The sources of those domains that are plug-ins."""
 
-    def edition(self) -> Edition:
+    def versioned_catalogue(self) -> VersionedCatalogue:
         ours = (f"{d.name} {VERSIONS[d]}" for d in self.domains if d in VERSIONS)
         code = fingerprint(*ours, *(sources.fingerprint() for sources in self.plug_ins))
-        return _edition(self.domains, self.language, code)
+        return _versioned(self.domains, self.language, code)
 
     @cached_property
     def state_schema(self) -> dict[str, Any]:
@@ -50,17 +50,19 @@ class Toolset:
 
 
 @lru_cache(maxsize=256)
-def _edition(domains: tuple[Domain, ...], language: pb.Language.ValueType, code: str) -> Edition:
+def _versioned(
+    domains: tuple[Domain, ...], language: pb.Language.ValueType, code: str
+) -> VersionedCatalogue:
     catalogue: State = {}
     for domain in domains:
         if domain._catalogue:
             catalogue = dict(domain._catalogue(language_name(language))) | catalogue
     data = dump_json(catalogue, bytes_mode="hex", fallback=_contents)
-    return Edition(fingerprint(code, data), unshared(catalogue))
+    return VersionedCatalogue(fingerprint(code, data), unshared(catalogue))
 
 
 def _contents(value: object) -> object:
-    """Not its `repr`, which may hold an address that differs between processes."""
+    # Not its `repr`, which may hold an address that differs between processes.
     return dict(value) if isinstance(value, Mapping) else type(value).__name__
 
 

@@ -1,4 +1,4 @@
-"""The world service's gRPC face."""
+"""The world service's gRPC servicer."""
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -51,7 +51,7 @@ class WorldService(world_pb2_grpc.WorldServiceServicer):
     async def Session(  # type: ignore[override]
         self, request_iterator: AsyncIterator[pb.SessionRequest], context: ServicerContext
     ) -> None:
-        """No generator, since an abandoned one would hold its place until it was collected."""
+        # No generator, since an abandoned one would hold its place until it was collected.
         world = None
         async with errors_as_status(context), self._counted():
             async for request in request_iterator:

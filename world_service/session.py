@@ -36,7 +36,7 @@ class Session:
         self._toolset = toolset
         self._language = spec.language
         self._is_plugged_in = bool(toolset.plug_ins)
-        self._version, catalogue = toolset.edition()
+        self._version, catalogue = toolset.versioned_catalogue()
         if self._is_plugged_in:
             self._world = build_world(toolset, spec, unshared(catalogue))
             unshare(self._world)
@@ -45,8 +45,8 @@ class Session:
         self._world._language = language_name(spec.language)
         self._world._id_seed = id_seed
         self._script = Script(spec.events, self._toolset.tools, self._world)
-        # A team's own tool may write although it says that it reads, or write a bad value.
-        self._is_wary = spec.authored or self._is_plugged_in
+        # A plug-in's tool may write although it says that it reads, or write a bad value.
+        self._checks_writes = spec.authored or self._is_plugged_in
 
     def setting(self) -> pb.Setting:
         return pb.Setting(
@@ -87,12 +87,12 @@ class Session:
             return _as_scripted_error(CallResult(), event.error)
         result = self._run(tool, arguments)
         for event in self._script.after(tool.name):
-            self._play(event, result)
+            self._apply_event(event, result)
         return result
 
     def _run(self, tool: Tool, arguments: BaseModel) -> CallResult:
         writes = tool.kind == pb.TOOL_KIND_WRITE
-        if not (writes or self._is_wary):
+        if not (writes or self._checks_writes):
             return CallResult(outcome=pb.OUTCOME_OK, text=self._text_from(tool, arguments))
         before, ids_made = self._state(), self._world._ids_made
         try:
@@ -102,13 +102,13 @@ class Session:
             if changes and not writes:
                 raise BadResult(f'it changed {changes[0].collection}, so it must be a "write" tool')
             # Assigning to a field neither validates nor copies, even where it changes nothing.
-            if (changes and self._is_wary) or (writes and self._is_plugged_in):
-                self._become(after)
+            if (changes and self._checks_writes) or (writes and self._is_plugged_in):
+                self._set_state(after)
             result = CallResult(outcome=pb.OUTCOME_OK, text=text, changes=changes)
             if self._is_plugged_in and result.ByteSize() > _MOST_RESULT_MEBIBYTES * 2**20:
                 raise BadResult(f"its result and changes are over {_MOST_RESULT_MEBIBYTES} MiB")
         except BaseException:
-            self._become(before)
+            self._set_state(before)
             self._world._ids_made = ids_made
             raise
         return result
@@ -117,13 +117,13 @@ class Session:
         result = tool.run(self._world, arguments)
         return _as_text(awaited(result) if inspect.isawaitable(result) else result)
 
-    def _play(self, event: Event, result: CallResult) -> None:
+    def _apply_event(self, event: Event, result: CallResult) -> None:
         if event.HasField("timeout"):
             _as_scripted_error(result, event.timeout)
             return
         before = self._state()
         try:
-            self._become(with_values(before, values_of(event)))
+            self._set_state(with_values(before, values_of(event)))
         except ValueError:
             return  # The agent has removed what the task meant to change.
         for change in changes_between(before, self._state()):
@@ -133,7 +133,7 @@ class Session:
     def _state(self) -> State:
         return self._world.model_dump(mode="json")
 
-    def _become(self, state: State) -> None:
+    def _set_state(self, state: State) -> None:
         vars(self._world).update(self._toolset.world.model_validate(state, by_name=True))
         if self._is_plugged_in:
             unshare(self._world)

@@ -1,4 +1,4 @@
-"""Giving each world its own copy of the data that a team's code hands to it."""
+"""Giving each world its own copy of the data that a plug-in hands to it."""
 
 import copy
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ def unshared(value: Any) -> Any:
 
 
 def unshare(world: World) -> None:
-    """pydantic keeps the very objects that a default factory or a validator gives it."""
+    """Copy a world's data, since pydantic keeps the very objects that factories give it."""
     private = world.__pydantic_private__ or {}
     # Any other private attribute may be a client, which is meant to be shared.
     data = {k: v for k, v in private.items() if isinstance(v, dict | list | set | BaseModel)}

@@ -53,7 +53,7 @@ def toolset(*files):
 
 
 def version(*files):
-    return toolset(*files).edition().version
+    return toolset(*files).versioned_catalogue().version
 
 
 def edit(file):
@@ -117,9 +117,9 @@ def test_moving_the_files_or_saving_them_on_windows_changes_nothing(project):
 
 def test_a_file_that_the_process_writes_itself_does_not_change_it_midway(project):
     loaded = toolset(write_till(project, f"save({HERE} / 'prices.json')"))
-    before = loaded.edition().version
+    before = loaded.versioned_catalogue().version
     edit(project / "prices.json")
-    assert loaded.edition().version == before
+    assert loaded.versioned_catalogue().version == before
 
 
 @pytest.mark.anyio

@@ -112,7 +112,7 @@ def _legible(found: Any) -> Any:
 
 
 def read_invocation(kind: str, fields: Fields) -> Iterator[Piece]:
-    """The AI SDK's messages for a page hold a call and its result in one part."""
+    """Read a part that holds both a call and its result, as the AI SDK's UI messages do."""
     fields.lift("tool_invocation")
     if "raw_input" in fields.left:  # Arguments that did not fit the tool.
         fields.left.setdefault("input", fields.take("raw_input"))

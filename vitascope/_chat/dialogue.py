@@ -15,7 +15,7 @@ Role = Literal["system", "user", "assistant", "tool"]
 
 @dataclass
 class Timing:
-    """In nanoseconds since 1970, or 0 where the log does not say."""
+    """When a message began and ended, in nanoseconds since 1970, or 0 if that is unknown."""
 
     start: int = 0
     end: int = 0
@@ -57,7 +57,7 @@ def unread_in(messages: Iterable[Message]) -> list[str]:
 
 
 def trajectory_of(messages: Sequence[Message], tools: Sequence[pb.Tool] = ()) -> pb.Trajectory:
-    """A call whose result was not logged is a tool step with no outcome."""
+    """Turn messages into steps. A call with no logged result is a tool step with no outcome."""
     steps: list[pb.Step] = []
     results = _results(messages)
     for at, message in enumerate(messages):
@@ -76,7 +76,7 @@ def trajectory_of(messages: Sequence[Message], tools: Sequence[pb.Tool] = ()) ->
 
 
 def _all_tools(messages: Sequence[Message], listed: Sequence[pb.Tool]) -> Sequence[pb.Tool]:
-    """A partial list is worse than none, since signals take any other tool for an unknown one."""
+    """The agent's tools, or none if the list is partial: signals would call the rest unknown."""
     shown: dict[str, pb.Tool] = {}
     for tool in (tool for message in messages for tool in message.offered):
         shown.setdefault(tool.name, tool)
@@ -117,7 +117,7 @@ def _place_by_order(
     result: Message,
     answered: dict[tuple[int, int], Message],
 ) -> tuple[int, int]:
-    """Where the call or its result has no id, they pair by tool and then in order."""
+    """Find a result's call by tool and then by order, where one of them has no id."""
     if asking is not None:
         calls = messages[asking].calls
         fitting = [

@@ -21,7 +21,7 @@ _BODY_KEYS = {"content", "parts", "value", "text", "message", "tool_calls", "fun
 
 
 def opened(logged: dict[str, Any]) -> tuple[Fields, bool]:
-    """Its fields, with any `role`, and whether it is an item that may continue a reply."""
+    """A message's fields, with any `role`, and whether it is an item that may continue a reply."""
     fields = _unwrapped(logged)
     left = fields.left
     if "parts" in left:  # A database's column holds them as JSON text.
@@ -77,5 +77,5 @@ def _unwrapped(logged: dict[str, Any]) -> Fields:
 
 
 def _role_of_class(name: Any) -> str:
-    """LangChain gives a message the type `ai`, `AIMessage` or `AIMessageChunk`."""
+    # LangChain gives a message the type `ai`, `AIMessage` or `AIMessageChunk`.
     return str(name).removesuffix("Chunk").removesuffix("Message").lower()

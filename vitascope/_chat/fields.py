@@ -29,13 +29,13 @@ def quoted(name: object) -> str:
 
 
 class Fields:
-    """Its keys are in snake case. Null stands for a field that was left out."""
+    """An object's fields, with keys in snake case and without nulls."""
 
     def __init__(self, value: Mapping[str, Any]) -> None:
         self.left = {snake_case(key): item for key, item in value.items() if item is not None}
 
     def take(self, *spellings: str) -> Any:
-        """The first that holds something, or else a blank one, or else None."""
+        """Remove and return the first that holds something, or else a blank one, or else None."""
         found = None
         for key in spellings:
             if key in self.left:

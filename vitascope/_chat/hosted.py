@@ -48,7 +48,7 @@ def _tool_list(kind: str, fields: Fields) -> Iterator[Piece]:
 
 
 def _approval(kind: str, fields: Fields) -> Iterator[Piece]:
-    """A request for approval is a call. If it is granted, the call itself brings the result."""
+    # A request for approval is a call. If it is granted, the call itself brings the result.
     call_id, reason = as_text(fields.take("approval_request_id")), fields.take("reason")
     if not fields.take("approve"):
         yield Result(reason, call_id, outcome=pb.OUTCOME_REFUSED)

@@ -23,7 +23,7 @@ Count = Annotated[int, Field(ge=0, lt=2**32)]
 
 
 class Lenient(BaseModel):
-    """Null stands for a field that was left out, and a number for its text."""
+    """A model that reads null as a field that was left out, and a number as its text."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 
@@ -36,7 +36,7 @@ class Lenient(BaseModel):
 
 
 class CamelCase(Lenient):
-    """Its keys may be in camel case or in snake case."""
+    """A lenient model whose keys may be in camel case or in snake case."""
 
     model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True)
 
@@ -48,7 +48,7 @@ def _tidy(key: str, value: Any) -> Any:
 
 
 def _or_none(value: Any, validate: Any) -> Any:
-    """A conversation is worth keeping even if such a side note cannot be read."""
+    # A conversation is worth keeping even if such a side note cannot be read.
     try:
         return validate(value)
     except ValidationError:
@@ -69,7 +69,7 @@ Dollars = Annotated[Annotated[float, Field(ge=0)] | None, IfReadable]
 
 
 def nanoseconds(time: datetime | None) -> int:
-    """A time with no offset is taken as local."""
+    """Nanoseconds since 1970, or 0 for None. A time with no offset is taken as local."""
     return round(time.timestamp() * 1e6) * 1000 if time else 0
 
 

@@ -60,7 +60,7 @@ def tools_in_prompt(messages: Sequence[Message]) -> list[pb.Tool]:
 
 
 def turns_of(chat: str) -> list[dict[str, str]]:
-    """Glaive's conversations are one text, with a label before each turn."""
+    """Split one of Glaive's conversations, which is one text with a label before each turn."""
     before, *rest = _SPEAKER.split(chat)
     if before.strip():
         raise ValueError("chat: expected it to begin with USER:")
@@ -95,7 +95,7 @@ def _reply(message: Message) -> Message:
 
 
 def _results(message: Message, asked: int) -> Iterator[Message]:
-    """One turn may answer several calls, with a tag for each or with a list."""
+    """Split a turn that answers several calls, with a tag for each or with a list."""
     text = message.text.strip()
     listed = parsed(text) if asked > 1 and not message.call_id else None
     if text.startswith("<tool_response>"):
@@ -113,7 +113,7 @@ def _results(message: Message, asked: int) -> Iterator[Message]:
 
 
 def _tagged_result(result: Message) -> Message:
-    """Hermes wraps what a tool gave in an object with the tool's name."""
+    """Unwrap a result that Hermes put in an object with the tool's name."""
     for wrapper in objects_in(result.text)[:1] if result.text.startswith("{") else ():
         if wrapper.keys() - {"tool_call_id"} == {"name", "content"}:
             result.tool, result.text = as_text(wrapper["name"]), as_text(wrapper["content"])

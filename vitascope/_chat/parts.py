@@ -62,7 +62,7 @@ def answers_a_call(value: Any) -> bool:
 
 
 def text_of(content: Any) -> str:
-    """Parts that are words and media as their text. Other data, as a tool may return, is JSON."""
+    """The text of parts that are words and media, or else the JSON of the data."""
     if isinstance(content, list) and content and all(map(_is_shown, content)):
         pieces = [piece for part in content for piece in pieces_of(part)]
         if all(isinstance(piece, str) for piece in pieces):

@@ -22,7 +22,7 @@ class Result:
 
 @dataclass
 class ReplyEnd:
-    """One logged message may hold several replies, with results between them."""
+    """The end of a reply, in a logged message that holds several."""
 
 
 @dataclass

@@ -15,7 +15,7 @@ _Result = TypeVar("_Result")
 async def in_background(
     work: Callable[_Arguments, _Result], *arguments: _Arguments.args, **named: _Arguments.kwargs
 ) -> _Result:
-    """For work that stores nothing, since it is abandoned if the caller is cancelled.
+    """Run work that stores nothing in a thread, and abandon it if the caller is cancelled.
 
     After Ctrl-C, the process would wait for one of anyio's or asyncio's own threads.
     """

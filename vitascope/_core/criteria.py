@@ -8,7 +8,7 @@ _BY_RUBRIC = (pb.EVALUATION_TYPE_TRAJECTORY, pb.EVALUATION_TYPE_TRAJECTORY_FULL_
 
 
 def require_gradable(criteria: Criteria, evaluation_type: pb.EvaluationType.ValueType) -> None:
-    """A task with nothing to grade against would pass whatever the agent did."""
+    """Refuse a task with nothing to grade against, which would pass whatever the agent did."""
     if not (criteria.rubric or criteria.required_state.records):
         raise TaskError("", "there are no rubrics and no required orders to grade against")
     if evaluation_type == pb.EVALUATION_TYPE_STATE and not criteria.HasField("required_state"):

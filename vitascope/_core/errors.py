@@ -53,7 +53,7 @@ class BusyError(UnavailableError):
 
 @contextmanager
 def needing_extra(extra: str, purpose: str) -> Iterator[None]:
-    """Around an import of what the base install lacks."""
+    """Turn a failed import in the block into advice to install an extra."""
     try:
         yield
     except ModuleNotFoundError as error:
@@ -76,7 +76,7 @@ def unknown_name(what: str, name: str, known: Iterable[str]) -> str:
 
 
 def _cut(name: str) -> str:
-    """Its spaces are kept, since they may be what is wrong with it."""
+    # Its spaces are kept, since they may be what is wrong with it.
     return cut(name, _LONGEST_NAME)
 
 
@@ -103,7 +103,7 @@ def validation_message(error: "ValidationError") -> str:
 
 
 def first_leaf(error: BaseException) -> BaseException:
-    """A task group wraps what is raised inside it."""
+    """The first error inside the groups that a task group wraps it in."""
     return first_leaf(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
 
 

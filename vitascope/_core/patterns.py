@@ -12,7 +12,7 @@ _LONGEST = 1000
 
 
 def matches(pattern: str, text: str) -> bool:
-    """Anywhere in `text`."""
+    """Whether the pattern matches anywhere in `text`."""
     return _compiled(pattern).isinstance_python(text)
 
 

@@ -1,4 +1,4 @@
-"""Which part of the references a task or query belongs to."""
+"""Which split of the gold labels a task or query belongs to."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -16,13 +16,13 @@ _UPPER_BOUNDS = {pb.SPLIT_TRAINING: 0.6, pb.SPLIT_CALIBRATION: 0.75, pb.SPLIT_EV
 
 
 def split_of(group: str) -> pb.Split.ValueType:
-    """By the group alone, so that no later sample or file can put it elsewhere."""
+    """A group's split. It depends on the group alone, so no later sample can move it."""
     place = int.from_bytes(sha256(group.encode()).digest()[:8]) / 2**64
     return next(split for split, bound in _UPPER_BOUNDS.items() if place < bound)
 
 
 def group_of(trial: Trial) -> str:
-    """A task's id, which its translations share. A plain log's id names no task, so its query."""
+    """A trial's group: its task's id, which translations share, or a plain log's query."""
     if trial.group:  # A replay stays with its original.
         return trial.group
     is_plain_log = trial.imported and trial.verdict == VERDICT_UNGRADED

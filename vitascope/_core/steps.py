@@ -66,7 +66,7 @@ def append_step(steps: list[Step], step: Step, *, new_batch: bool) -> Step:
 
 
 def _finite(text: str) -> float:
-    """Python reads NaN, and 1e999 as infinity. Neither could be written as JSON again."""
+    # Python reads NaN, and 1e999 as infinity. Neither could be written as JSON again.
     if not math.isfinite(number := float(text)):
         raise ValueError(text)
     return number

@@ -6,7 +6,7 @@ from vitascope.v1.trajectory_pb2 import Usage
 
 
 class Tokens(NamedTuple):
-    """The cache is part of `input`, and reasoning is part of `output`."""
+    """Counts of tokens. The cache is part of `input`, and reasoning is part of `output`."""
 
     input: int
     output: int

@@ -21,13 +21,13 @@ def known_cost(usage: Usage) -> float | None:
 
 
 def mark_if_unpriced(reported: Usage) -> None:
-    """For an agent's own account: a model that it used and gave no cost for was not free."""
+    """Mark an agent's reported usage as unpriced if it used a model and gave no cost."""
     if not reported.HasField("cost_usd") and not reported.unpriced_replies and is_used(reported):
         reported.unpriced_replies = 1
 
 
 def is_used(usage: Usage) -> bool:
-    """An agent may report its tokens or its cost, and no count of requests."""
+    """Whether it has any requests, tokens or cost. An agent may report only some of them."""
     return bool(
         usage.requests
         or usage.input_tokens

@@ -57,7 +57,7 @@ def formats() -> list[Format]:
 
 
 def _detect(path: Path, encoding: str, problems: Problems) -> tuple[Format, Iterator[Record]]:
-    """The first record that a format knows decides for the whole file."""
+    """Find a file's format and records. The first record that a format knows decides."""
     known, earlier = formats(), len(problems.found)
     long_lists = {key: rest for each in known for key, rest in each.long_lists.items()}
     records, head = records_of(path, encoding, problems, long_lists), []

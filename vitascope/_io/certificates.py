@@ -17,7 +17,7 @@ DEFAULT_FOLDER = Path(".vitascope/certificates")
 
 
 def read_certificates(folder: Path) -> list[Certificate]:
-    """A folder that does not exist has none."""
+    """The certificates in a folder, which need not exist."""
     return [_read(path) for path in sorted(folder.glob("[!.]*.json"))]
 
 
@@ -32,7 +32,7 @@ def write_certificate(folder: Path, certificate: Certificate) -> Path:
 
 
 def withdraw_certificate(folder: Path, signal: Signal) -> bool:
-    """Whether there was one."""
+    """Remove a signal's certificate, and return whether there was one."""
     had_one = (path := _path(folder, signal)).is_file()
     try:
         path.unlink(missing_ok=True)
@@ -51,7 +51,7 @@ def is_certified(signal: Signal, certificates: Iterable[Certificate]) -> bool:
 def require_certified(
     signals: Iterable[Signal], certificates: Iterable[Certificate], *, to: str, insist: str
 ) -> None:
-    """Rule signals need no certificate. `insist` is how the caller can do without."""
+    """Raise if a model signal has no certificate. `insist` is how the caller can do without."""
     held = list(certificates)
     for signal in signals:
         if signal.kind == SIGNAL_KIND_MODEL and not is_certified(signal, held):

@@ -47,7 +47,7 @@ def read_json(path: Path, encoding: str = UTF_8) -> Any:
 
 
 def read_yaml(path: Path, encoding: str = UTF_8, *, yes_is_text: bool = True) -> Any:
-    """Where nothing will check a value's type, an unquoted `yes` or `no` is better refused."""
+    """Read a YAML file. Without `yes_is_text`, an unquoted `yes` or `no` is refused."""
     text = read_text(path, MAX_YAML_BYTES, encoding)
     try:
         root = _yaml.compose(text, MAX_DEPTH)

@@ -55,12 +55,12 @@ def checked_encoding(name: str) -> str:
 
 
 def _codec(start: bytes, encoding: str) -> str:
-    """A file that marks itself as UTF-8 is that, so a folder may hold both kinds."""
+    # A file that marks itself as UTF-8 is that, so a folder may hold both kinds.
     return "utf-8-sig" if start.startswith(codecs.BOM_UTF8) else encoding
 
 
 def _require_size(path: Path, max_bytes: int) -> None:
-    """Without keeping what it unpacks. Any other fault is left for the reading to find."""
+    """Refuse a file that unpacks to too much. Any other fault is left for the reading to find."""
     size = 0
     with suppress(OSError, InputError):
         if path.is_file():  # A pipe can be read only once.
@@ -72,7 +72,7 @@ def _require_size(path: Path, max_bytes: int) -> None:
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """The same a line at a time."""
+    """The lines of a UTF-8 file, gzipped or not."""
     _require_size(path, MAX_FILE_BYTES)
     with _escaped(path, UTF_8) as text:
         room, number = MAX_FILE_BYTES, 1
@@ -86,7 +86,7 @@ def read_lines(path: Path) -> Iterator[str]:
 
 
 def read_pieces(path: Path, encoding: str) -> Iterator[str]:
-    """The same at any length, since a long line comes in several pieces. Check each `is_text`."""
+    """The lines of a file of any length, a long one in several pieces. Check each `is_text`."""
     _refuse_bomb(path)
     with _escaped(path, encoding) as text:
         while piece := text.readline(_PIECE_CHARACTERS):
@@ -94,7 +94,7 @@ def read_pieces(path: Path, encoding: str) -> Iterator[str]:
 
 
 def is_text(piece: str) -> bool:
-    """UTF-16 can pass for UTF-8, but for its zeros."""
+    """Whether it was decoded whole and has no zeros, as UTF-16 read as UTF-8 does."""
     return "\0" not in piece and (piece.isascii() or not _UNDECODED.search(piece))
 
 

@@ -13,7 +13,7 @@ _At = tuple[str | int, ...]
 
 
 def parse_message(document: Any, message: _Message) -> _Message:
-    """Raises ValueError, with the place and the cause."""
+    """Fill a message from its JSON form. Raises `ValueError` with the place and the cause."""
     _check_message(document, message.DESCRIPTOR, ())
     try:
         return json_format.ParseDict(document, message)
@@ -22,7 +22,7 @@ def parse_message(document: Any, message: _Message) -> _Message:
 
 
 def _check_message(value: Any, kind: Any, at: _At) -> None:
-    """The library takes `true` or any number for a name, and an empty list for an object."""
+    # The library takes `true` or any number for a name, and an empty list for an object.
     if kind.file.package == "google.protobuf":
         return
     if not isinstance(value, dict):

@@ -13,7 +13,7 @@ PRIVATE, PUBLIC = 0o600, 0o666
 
 
 def create_private(path: Path) -> None:
-    """A file that is there already keeps its mode."""
+    """Create a file that only its owner can read. One that is there already keeps its mode."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with suppress(FileExistsError):
         path.touch(PRIVATE, exist_ok=False)

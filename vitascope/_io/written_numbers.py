@@ -6,7 +6,7 @@ from vitascope._core.text import to_json
 
 
 class WrittenNumber(float):
-    """pydantic calls `str` on a number that is given where text is expected."""
+    """A float whose `str` is its spelling, which pydantic uses where text is expected."""
 
     def __init__(self, spelling: str) -> None:
         self._spelling = spelling
@@ -16,7 +16,7 @@ class WrittenNumber(float):
 
 
 def to_json_as_written(value: Any) -> str:
-    """Read it back with `parse_float=WrittenNumber`."""
+    """JSON with each number as it was spelt. Read it back with `parse_float=WrittenNumber`."""
     if isinstance(value, dict):
         pairs = (f"{to_json(key)}: {to_json_as_written(item)}" for key, item in value.items())
         return f"{{{', '.join(pairs)}}}"

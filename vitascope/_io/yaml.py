@@ -27,7 +27,7 @@ Place = tuple[str | int, ...]
 
 
 class Mistake(Exception):
-    """Its cause never quotes a value, which may be a key."""
+    """An error at a line. Its cause never quotes a value, which may be a key."""
 
     def __init__(self, mark: Any, cause: str) -> None:
         super().__init__(f"{mark.line + 1}: {cause}")
@@ -39,7 +39,7 @@ class _Loader(yaml.CSafeLoader):
     }
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
-        """Keys are text as it was written, or `1.10` would take the place of `1.1`."""
+        # Keys are text as it was written, or `1.10` would take the place of `1.1`.
         self.flatten_mapping(node)
         return {key.value: self.construct_object(value, deep) for key, value in node.value}
 
@@ -53,7 +53,7 @@ _Loader.add_constructor(_TAG + "float", _Loader.construct_decimal)
 
 
 def compose(text: str, max_depth: int) -> yaml.Node | None:
-    """Raises RecursionError past `max_depth`."""
+    """Parse text into nodes. Raises `RecursionError` past `max_depth`."""
     _require_bounded(text, max_depth)
     root: yaml.Node | None = yaml.compose(text, _Loader)
     if root and any(len(at) > max_depth for at, _, _ in walk(root)):  # By way of aliases.
@@ -92,7 +92,7 @@ def walk(
 
 
 def _require_bounded(text: str, max_depth: int) -> None:
-    """By counting, since composing recurses in C and a few aliases can stand for terabytes."""
+    """Check size and depth first: composing recurses in C, and aliases can expand to terabytes."""
     values = characters = 0
     begun: list[tuple[str | None, int, int]] = []
     sizes: dict[str | None, tuple[int, int]] = {}

@@ -18,7 +18,7 @@ def empty_reply(flaw: ReplyFlaw.ValueType = REPLY_FLAW_UNSPECIFIED) -> Reply:
 
 
 def as_reply(output: str, tools: Sequence[dict[str, Any]]) -> Reply:
-    """With tools it is one call that no tool can run, so the agent hears of its mistake."""
+    """Make a reply of broken output: with tools, a call that fails, so that the agent is told."""
     output = well_formed(output.strip())
     if not tools:
         return empty_reply()

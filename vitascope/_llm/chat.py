@@ -71,7 +71,7 @@ class ChatModel:
 
     @property
     def fingerprint(self) -> str:
-        """Covers its names and parameters. A new address, key or price changes nothing."""
+        """A hash of its names and parameters. A new address, key or price changes nothing."""
         return fingerprint(*self._identity, self._parameters.canonical)
 
     def follow(self, sent: SentParameters) -> None:
@@ -131,7 +131,7 @@ class ChatModel:
         return await send(usage)
 
     def _ceiling(self, prompt: Prompt) -> Usage:
-        """No token is shorter than a byte. A reply with no limit is taken to be a long one."""
+        """The most that a request may use: a token for each byte, and a reply up to its limit."""
         request = self._parameters.request(self.provider_model, self._negotiation.defaults, prompt)
         limits = [int(n) for n in map(request.get, _REPLY_LIMITS) if isinstance(n, int | float)]
         written = max((n for n in limits if n > 0), default=_LONG_REPLY_TOKENS)
@@ -140,7 +140,7 @@ class ChatModel:
         )
 
     async def _negotiated(self, prompt: Prompt, usage: Usage) -> Reply:
-        """Any request may be the first, since a probe reaches only one replica of a service."""
+        # Any request may be the first, since a probe reaches only one replica of a service.
         while True:
             defaults = self._negotiation.defaults
             try:

@@ -42,7 +42,7 @@ class Prices(BaseModel):
 
     @property
     def are_stated(self) -> bool:
-        """VitaBench's files write two zeros where there is no price, and never a third."""
+        """Whether there is a price. VitaBench writes two zeros for none, and never a third."""
         return bool(self.prompt_price or self.completion_price) or self.cached_prompt_price == 0
 
     def of(self, tokens: Tokens) -> float:
@@ -93,7 +93,7 @@ class ModelEntry(BaseModel):
 
     @model_validator(mode="after")
     def _has_no_stray_keys(self) -> Self:
-        """Any other key is sent to the provider, which is no place for a misspelt secret."""
+        # Any other key is sent to the provider, which is no place for a misspelt secret.
         for key in self.__pydantic_extra__:
             if get_close_matches(key, ModelEntry.model_fields, n=1, cutoff=_MISSPELT):
                 raise ValueError(unknown_name("key", key, ModelEntry.model_fields))
@@ -143,7 +143,7 @@ class ModelCatalog:
                 self._unlisted.add(name)
 
     def student_folder(self, entry: ModelEntry) -> Path | None:
-        """A folder that is named in the models file is found from there."""
+        """A distilled judge's folder, or None. The models file's paths are relative to it."""
         if not entry.provider_model.startswith(_STUDENT_PREFIX):
             return None
         folder = Path(entry.provider_model.removeprefix(_STUDENT_PREFIX))
@@ -152,7 +152,7 @@ class ModelCatalog:
         return self._path.parent / folder if self._path and entry.model else folder
 
     def entry(self, name: str) -> ModelEntry:
-        """Entries are checked on use, so a file may hold models whose keys are not set."""
+        """A model's entry. It is checked only now, so a file may hold models with unset keys."""
         if name not in self._entries and name.startswith(_STUDENT_PREFIX):
             raise InputError(
                 f"unknown model {name!r}: a server opens no folder for a caller, so give the "

@@ -26,7 +26,7 @@ def open_session() -> aiohttp.ClientSession:
 
 
 def bypasses_proxy(address: str) -> bool:
-    """`NO_PROXY` may name a host alone, or with a port."""
+    """Whether `NO_PROXY` names the address's host, alone or with its port."""
     url = urlsplit(address)
     host, port = url.hostname or "", url.port or (443 if url.scheme == "https" else 80)
     return any(map(proxy_bypass, (host, f"[{host}]:{port}" if ":" in host else f"{host}:{port}")))
@@ -88,7 +88,7 @@ class DirectTransport:
 
 
 def _encoded(request: dict[str, Any]) -> bytes:
-    """pydantic's encoder is several times quicker, but refuses half a surrogate pair."""
+    # pydantic's encoder is several times quicker, but refuses half a surrogate pair.
     try:
         return pydantic_core.to_json(request)
     except ValueError:

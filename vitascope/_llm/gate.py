@@ -1,4 +1,4 @@
-"""What stands between a model and its requests, in work that has a limit on cost."""
+"""Approving each model request before it is sent, in work that has a limit on cost."""
 
 import json
 from collections.abc import Awaitable, Callable, Iterator
@@ -18,7 +18,7 @@ _Response = TypeVar("_Response")
 
 class Gate(Protocol):
     async def pass_through(self, send: Send, ceiling: Usage, usage: Usage) -> Reply:
-        """`ceiling` is the most that the request is expected to add to `usage`."""
+        """Send a request if the limit allows. `ceiling` is the most that it should cost."""
         ...
 
 
@@ -42,14 +42,14 @@ class _Metered(Protocol):
 
 
 def meter_of(request: _Metered) -> Meter | None:
-    """A copy, so that the request can be let go."""
+    """A copy of a request's meter, so that the request can be let go."""
     return deepcopy(request.meter) if request.HasField("meter") else None
 
 
 async def under_meter(
     meter: Meter | None, work: Awaitable[_Response], response: Callable[..., _Response]
 ) -> _Response:
-    """A service's side of `Meter`. `work` must make its requests one after another."""
+    """Await `work` under a `Meter`. It must make its requests one after another."""
     if meter is None:
         return await work
     try:

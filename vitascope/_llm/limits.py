@@ -17,7 +17,7 @@ class RequestLimit:
 
     @asynccontextmanager
     async def admitted(self, usage: Usage) -> AsyncIterator[None]:
-        """The wait is booked in `usage`, so that it does not count as the model's latency."""
+        """Wait for a slot. The wait goes into `usage`, so that it is not counted as latency."""
         asked = anyio.current_time()
         async with self._slots:
             async with self._starting:

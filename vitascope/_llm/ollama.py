@@ -13,7 +13,7 @@ _CONTEXTS = (32_768, 131_072)
 
 
 class OllamaTransport(LiteLLMTransport):
-    """Left alone, Ollama gives a model a small context, and drops in silence what does not fit."""
+    """Enlarges the context as needed, since Ollama silently drops what does not fit."""
 
     def __init__(self, entry: ModelEntry) -> None:
         # litellm's plain `ollama/` route only imitates tools, in the prompt.
@@ -42,6 +42,6 @@ class OllamaTransport(LiteLLMTransport):
 
 
 def _has_filled(reply: Completion, context: int) -> bool:
-    """A reply that runs into the end of the context is cut off, with no error."""
+    # A reply that runs into the end of the context is cut off, with no error.
     is_cut_off = any(c.get("finish_reason") == "length" for c in reply.body.get("choices") or ())
     return is_cut_off and reported_usage(reply.body).total_tokens >= 0.99 * context

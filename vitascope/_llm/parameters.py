@@ -55,7 +55,7 @@ class Parameters:
 
     @classmethod
     def of(cls, entry: ModelEntry, sampling: Sampling, think: bool | None) -> "Parameters":
-        """The entry's under the caller's. `think` None leaves reasoning as configured."""
+        """Combine the entry's and the caller's. `think` None leaves reasoning as configured."""
         own = entry.parameters
         own.pop("stream", None)
         if entry.base_url and isinstance(own.get("extra_body"), dict):
@@ -83,7 +83,7 @@ class Parameters:
 
     @property
     def canonical(self) -> str:
-        """The same for the same configuration, whatever a provider turns out to accept."""
+        """Text that identifies the configuration, whatever a provider turns out to accept."""
         fixed = {name: v for name, v in self.defaults.items() if name not in _PER_REQUEST}
         shaping = {name: v for name, v in (fixed | self.own).items() if not is_secret(name)}
         # Through float, so that a temperature of 0 and of 0.0 are the same.
@@ -91,7 +91,7 @@ class Parameters:
 
     def with_defaults(self, defaults: Defaults, prompt: Prompt) -> dict[str, Any]:
         """The parameters of such a request, with the placeholders still in them."""
-        # A default outranks the user only to give her own limit on tokens its newer name.
+        # A default outranks the user only to give their limit on tokens its newer name.
         chosen = self.own | {name: v for name, v in defaults.items() if prompt.uses(name)}
         return {name: value for name, value in chosen.items() if value is not None}
 

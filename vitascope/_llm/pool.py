@@ -65,14 +65,14 @@ class ModelPool:
         return self._entries[choice.name]
 
     def _limit(self, entry: ModelEntry) -> RequestLimit | None:
-        """Models at one endpoint that state the same limits share them."""
+        # Models at one endpoint that state the same limits share them.
         limits = entry.max_concurrent_requests, entry.requests_per_minute
         if not any(limits):
             return None
         return self._limits.setdefault((entry.endpoint, *limits), RequestLimit(*limits))
 
     async def _connect(self, entry: ModelEntry) -> Transport:
-        """Both transports are imported on first use: a report needs neither."""
+        # Both transports are imported on first use: a report needs neither.
         _allow_many_sockets()
         if entry.base_url is None:
             # In a thread, so that health checks are answered meanwhile.
@@ -89,7 +89,7 @@ class ModelPool:
 
 
 def _allow_many_sockets() -> None:
-    """Each request in flight takes a file descriptor, and the usual soft limit is 256 or 1,024."""
+    # Each request in flight takes a file descriptor, and the usual soft limit is 256 or 1,024.
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = max(soft, _MOST_FILES_ON_MACOS) if hard == resource.RLIM_INFINITY else hard
     with suppress(ValueError, OSError):

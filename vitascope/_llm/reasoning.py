@@ -24,7 +24,7 @@ _JSON_STARTS = ("{", "```")
 
 
 def split_reasoning(text: str) -> tuple[str, str]:
-    """Gives the words, and then the reasoning.
+    """Split a reply's text into its words and its reasoning.
 
     A block that was cut off never closes, and one that the chat template opened never opens.
     An answer in JSON is left whole, since it may quote such markup.

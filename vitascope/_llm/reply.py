@@ -89,7 +89,7 @@ class _Completion(BaseModel):
 
 
 def reported_usage(body: Any) -> ReportedUsage:
-    """A reply that ends in an error may have been paid for too."""
+    """The usage in a response. One that ends in an error may have been paid for too."""
     try:
         return ReportedUsage.model_validate(body.get("usage") if isinstance(body, dict) else None)
     except ValidationError:
@@ -97,7 +97,7 @@ def reported_usage(body: Any) -> ReportedUsage:
 
 
 def read_completion(body: Any, reasoning_tokens: int = 0) -> Reply:
-    """Raises a `ModelError` if the provider says, under status 200, that it failed."""
+    """Read a response. Raises `ModelError` if it says, under status 200, that it failed."""
     try:
         completion = _Completion.model_validate(body)
     except ValidationError:
@@ -118,7 +118,7 @@ def read_completion(body: Any, reasoning_tokens: int = 0) -> Reply:
 
 
 def _flaw(choice: _Choice) -> ReplyFlaw.ValueType:
-    """Gateways pass on the provider's own finish reason, which may say more than theirs."""
+    # Gateways pass on the provider's own finish reason, which may say more than theirs.
     reasons = [r.lower() for r in (choice.finish_reason, choice.native_finish_reason) if r]
     has_calls = choice.message and choice.message.tool_calls
     if not has_calls and any(map(is_broken_output, reasons)):
@@ -175,7 +175,7 @@ def _tool_call(call: _Call) -> ToolCall:
 
 
 def _stated(error: Any) -> Any:
-    """Some servers send an error with empty fields beside every good reply."""
+    # Some servers send an error with empty fields beside every good reply.
     return error if not isinstance(error, dict) or any(error.values()) else None
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 
 def restore(message: dict[str, Any], response: dict[str, Any]) -> None:
-    """It drops a refusal, and joins the model's commentary to its final answer."""
+    """Put back the refusal that litellm drops, and part the final answer from commentary."""
     items = [item for item in response.get("output") or () if item.get("type") == "message"]
     final = [item for item in items if item.get("phase") == "final_answer"]
     parts = [part for item in final or items for part in item.get("content") or ()]

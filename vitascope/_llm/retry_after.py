@@ -20,7 +20,7 @@ _RESET_TIME = re.compile(rf"x-ratelimit-reset{_IS}(\d{{13}})", re.IGNORECASE)
 
 
 def requested_delay(headers: Mapping[str, str], body: str) -> float | None:
-    """In seconds. The longest wins, since a body often rounds its own figure in words."""
+    """The longest wait that a refusal asks for, in seconds. A body often rounds its figure."""
     delays = [
         sum(float(amount) * _SECONDS_IN[unit.lower()] for amount, unit in _PART.findall(found[1]))
         for found in _DURATION.finditer(body)
@@ -35,7 +35,7 @@ def requested_delay(headers: Mapping[str, str], body: str) -> float | None:
 
 
 def _seconds_until(retry_after: str) -> float:
-    """`Retry-After` is a number of seconds or a date."""
+    # `Retry-After` is a number of seconds or a date.
     try:
         return float(retry_after)
     except ValueError:

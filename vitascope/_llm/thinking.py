@@ -59,7 +59,7 @@ def asks_for_reasoning(parameters: dict[str, Any]) -> bool:
 
 
 def has_switch(parameters: dict[str, Any]) -> bool:
-    """Even a null one, by which an entry keeps ours from being sent."""
+    """Whether any sets reasoning, even to null, by which an entry keeps ours from being sent."""
     names = SWITCH_NAMES - {"chat_template_kwargs"}
     return any(
         name in names or (isinstance(value, dict) and has_switch(value))
@@ -69,7 +69,7 @@ def has_switch(parameters: dict[str, Any]) -> bool:
 
 
 def _without_thinking(parameters: dict[str, Any]) -> dict[str, Any]:
-    """Servers take this switch at the top, or in `chat_template_kwargs` or `extra_body`."""
+    # Servers take this switch at the top, or in `chat_template_kwargs` or `extra_body`.
     return {
         name: _without_thinking(value)
         if isinstance(value, dict)

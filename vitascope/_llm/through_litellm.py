@@ -116,7 +116,7 @@ async def _complete(arguments: dict[str, Any]) -> Any:
 
 
 def _restore(choice: dict[str, Any], response: httpx.Response | None = None) -> None:
-    """litellm moves aside what OpenAI's form lacks, such as the provider's own finish reason."""
+    """Put back what litellm moves aside, such as the provider's own finish reason."""
     choice |= choice.get("provider_specific_fields") or {}
     message = choice["message"]
     aside = message.get("provider_specific_fields") or {}

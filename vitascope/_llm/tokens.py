@@ -28,7 +28,7 @@ class ReportedUsage(BaseModel):
     upstream_cost: Any = _at("cost_details.upstream_inference_cost")
 
     def tokens(self) -> Tokens | None:
-        """None if the reply gives no counts."""
+        """The reply's tokens, or None if it gives no counts."""
         if self.prompt_tokens is None and self.completion_tokens is None:
             return None
         made, cached = self.completion_tokens or 0, self.cached or self.cache_read

@@ -15,7 +15,7 @@ def advantages(rewards: Sequence[float | None]) -> list[float | None]:
 
 
 def with_mean_for_none(rewards: Sequence[float | None]) -> list[float]:
-    """For a trainer that must have a number: the mean has no advantage and moves no mean."""
+    """Replace None with the group's mean, which has no advantage and moves no mean."""
     valid = _valid(rewards)
     return [(mean(valid) if valid else 0.0) if r is None else r for r in rewards]
 

@@ -22,7 +22,7 @@ _DEADLINE_SECONDS = 3600
 
 @dataclass(frozen=True)
 class Judge:
-    """It keeps no connection between calls, so it can be pickled and used after a fork."""
+    """A client that keeps no connection, so that it can be pickled and used after a fork."""
 
     address: str
     token: str | None = field(repr=False)

@@ -138,7 +138,7 @@ class JudgeReward:
 
 
 def _report_missing(rewards: Sequence[Reward]) -> None:
-    """A few missing rewards are left out. So many that the judge must be down end the training."""
+    """Warn of missing rewards, or raise if so many are missing that the judge must be down."""
     missing = [reward.why_none for reward in rewards if reward.why_none]
     unjudged = [why for why in missing if why != NO_OUTCOME]
     if 2 * len(unjudged) > len(rewards):

@@ -38,7 +38,7 @@ class Rollout:
 
 
 def read_rollout(prompt: Any, completion: Any, tools: Any, outcome: Any) -> Rollout:
-    """The first two are text or chat messages. Bad data raises, and a bad completion does not."""
+    """Read a rollout from text or messages. Bad data raises, and a bad completion does not."""
     with _reading("a prompt"):
         asked = _messages(_plain(prompt), "user")
         given = len(trajectory_of(asked).steps)
@@ -102,7 +102,7 @@ def _call(text: str) -> pb.ToolCall | None:
 
 
 def _plain(value: Any) -> Any:
-    """Without a table's arrays, or the nulls that pad each row with the other rows' keys."""
+    """Turn a table's arrays into lists, and drop the nulls that pad each row."""
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, Mapping):

@@ -21,7 +21,7 @@ def require_recent_trl() -> None:
 
 
 def for_trainer(values: list[float | None], trainer: Any) -> list[float | None]:
-    """TRL skips a rollout only if all its reward functions say None. Else it adds None as 0."""
+    """Fill in None where TRL would add it as 0, as it does beside other reward functions."""
     if len(getattr(trainer, "reward_funcs", ())) < 2:
         return values
     size = trainer.num_generations if trainer.model.training else trainer.num_generations_eval

@@ -42,7 +42,7 @@ def compute_score_batch(
     extra_infos: Sequence[Mapping[str, Any] | None],
     **reward_kwargs: Any,
 ) -> list[dict[str, float]]:
-    """For the batch manager of verl before 0.7.1. No reward becomes the mean of its group."""
+    """Score a batch, for verl before 0.7.1. A missing reward becomes the mean of its group."""
     infos = [info or {} for info in extra_infos]
     names, rewards = _judged(solution_strs, ground_truths, infos, reward_kwargs)
     groups: dict[str, list[int]] = defaultdict(list)
@@ -83,7 +83,7 @@ def _prompt(info: Mapping[str, Any]) -> Any:
 
 
 def _function(given: Mapping[str, Any]) -> JudgeReward:
-    """verl adds arguments of its own, so only what looks like a misspelling is refused."""
+    # verl adds arguments of its own, so only what looks like a misspelling is refused.
     known = [*_SETTINGS, "multi_turn"]
     for name in given.keys() - known:
         if difflib.get_close_matches(name, known, cutoff=0.75):
@@ -96,7 +96,7 @@ def _function(given: Mapping[str, Any]) -> JudgeReward:
 
 
 def _from_config(value: Any) -> Any:
-    """Hydra has mappings and lists of its own."""
+    # Hydra has mappings and lists of its own.
     if isinstance(value, Mapping):
         return {key: _from_config(item) for key, item in value.items()}
     is_list = isinstance(value, Sequence) and not isinstance(value, str)

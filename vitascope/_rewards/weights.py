@@ -16,7 +16,7 @@ def default_weights(*, has_outcome: bool) -> dict[str, float]:
 
 
 def read_weights(given: str | Mapping[str, float]) -> dict[str, float]:
-    """From a mapping, or from text such as `outcome=1,claim_support=0.5`."""
+    """Read weights from a mapping, or from text such as `outcome=1,claim_support=0.5`."""
     if not isinstance(given, str | Mapping):
         raise InputError("weights are a mapping of names to numbers")
     weights = _parse(given) if isinstance(given, str) else dict(given)

@@ -12,7 +12,7 @@ _TRANSCRIPTIONS = {"input_transcription": "user", "output_transcription": "model
 
 
 def _recognises(value: dict[str, Any]) -> bool:
-    """A span has events too, but they have no author."""
+    # A span has events too, but they have no author.
     events = value.get("events")
     if not isinstance(events, list) or "messages" in value:
         return False
@@ -39,7 +39,7 @@ def _episode(record: Record, problems: Problems) -> Episode:
 
 
 def _messages(event: Fields) -> Iterator[dict[str, Any]]:
-    """The author tells who spoke. A content's own role is `user` for a tool's result, too."""
+    # The author tells who spoke. A content's own role is `user` for a tool's result, too.
     notes = {"timestamp": event.take("timestamp")}
     for key, role in _TRANSCRIPTIONS.items():
         if text := as_object(event.take(key) or {}).get("text"):

@@ -21,7 +21,7 @@ _Key = tuple[int, str]
 
 
 def _episodes(records: Iterable[Record], problems: Problems) -> Iterator[Episode]:
-    """Conversations may be interleaved, so the messages wait in a spool."""
+    # Conversations may be interleaved, so the messages wait in a spool.
     spool: Spool[str] = Spool()
     found: dict[_Key, tuple[Record, list[int]]] = {}
     sizes: Counter[_Key] = Counter()
@@ -44,7 +44,7 @@ def _episodes(records: Iterable[Record], problems: Problems) -> Iterator[Episode
 
 
 def _keyed(records: Iterable[Record]) -> Iterator[tuple[_Key, Record, Any]]:
-    """A message that names no conversation goes with the one before it."""
+    """Pair each message with its conversation. One that names none goes with the one before."""
     array, name = 0, ""
     for record in records:
         if isinstance(record.value, list):  # An array in an array.

@@ -76,7 +76,7 @@ def episode_of(
 
 
 def _with_parts(messages: Any) -> Any:
-    """A database's column holds parts as JSON text.
+    """Parse contents that hold their parts as JSON text, as a database's column does.
 
     Someone may also have typed that, so it takes a result among them, or no other kind of content.
     """
@@ -100,7 +100,7 @@ def _instructions(given: Any) -> list[ChatMessage]:
 
 
 def _trajectory(messages: list[Message], tools: list[pb.Tool]) -> pb.Trajectory:
-    """What was not read is named with a mistake, since it may be the cause."""
+    # What was not read is named with a mistake, since it may be the cause.
     try:
         trajectory = trajectory_of(messages, tools)
         if not trajectory.steps:

@@ -1,4 +1,7 @@
-"""JSON that is read as it goes by, so that a document's length does not matter to memory."""
+"""Reading a JSON document of any length a value at a time, with the standard decoder.
+
+ijson cannot take its place: it gives no line numbers, and refuses NaN and integers past 2**63.
+"""
 
 import json
 import re
@@ -22,7 +25,7 @@ _SPACE = re.compile(r"[ \t\r\n]*")
 
 
 class LongList(Sequence[Any]):
-    """Its items wait in a spool."""
+    """A JSON array whose items are kept in a spool."""
 
     def __init__(self, spool: Spool[Any], places: range) -> None:
         self._spool, self._places = spool, places
@@ -35,7 +38,7 @@ class LongList(Sequence[Any]):
 
 
 class Document:
-    """After a `ValueError` or `RecursionError`, `line` is the mistake's, and reading is over."""
+    """Splits JSON into values. After an error, `line` is the mistake's, and reading is over."""
 
     def __init__(self, pieces: Iterator[str]) -> None:
         self._pieces = pieces
@@ -130,7 +133,7 @@ class Document:
             raise ValueError(TOO_LONG)
 
     def _read_on(self) -> bool:
-        """At least doubles the text that is left, so that a long value is parsed few times."""
+        """Read at least as much text as is left, so that a long value is parsed few times."""
         left = len(self._text) - self._at
         if left > self._room + _EDGE:
             raise ValueError(TOO_LONG)

@@ -55,13 +55,13 @@ def records_of(
 
 
 def _ends_of(piece: str) -> str:
-    """Without all that lies between its first and last character that are not blank."""
+    """Cut out all that lies between the first and last character that are not blank."""
     first, last = len(piece) - len(piece.lstrip(_BLANK)), len(piece.rstrip(_BLANK)) - 1
     return piece[: first + 1] + piece[last:] if first < last else piece
 
 
 def _has_whole_lines(start: str, brackets: str, *, is_whole: bool) -> bool:
-    """Within one document, only a comma or a closing bracket can follow a whole value."""
+    # Within one document, only a comma or a closing bracket can follow a whole value.
     lines = filter(None, (line.lstrip("\ufeff").rstrip(_BLANK) for line in start.split("\n")))
     return any(
         line[0] + line[-1] == brackets and not after.lstrip().startswith(_CONTINUATIONS)
@@ -70,7 +70,7 @@ def _has_whole_lines(start: str, brackets: str, *, is_whole: bool) -> bool:
 
 
 def _numbered_pieces(path: Path, encoding: str, problems: Problems) -> _Pieces:
-    """What comes before the break in a damaged archive is kept."""
+    """Read the file in pieces. What comes before the break in a damaged archive is kept."""
     number, has_begun = 1, False
     try:
         for piece in read_pieces(path, encoding):
@@ -123,7 +123,7 @@ def _joined(of_line: _Pieces, encoding: str) -> str:
 def _of_document(
     path: Path, document: Document, problems: Problems, long_lists: Paths
 ) -> Iterator[Record]:
-    """An array is read an item at a time, so one that was cut short still gives its start."""
+    """Read an array an item at a time, so that one that was cut short still gives its start."""
     index: int | None = None
     try:
         while document.peek(_BETWEEN_VALUES):

@@ -39,7 +39,7 @@ class _File(NamedTuple):
 
 
 def merge(logs: Iterable[Log], problems: Problems) -> Submission | None:
-    """None if the logs hold no conversation."""
+    """Make one run of the logs. Returns None if they hold no conversation."""
     merger = _Merger(problems)
     files = list(map(merger.read, logs))
     return merger.submission(files) if merger.trials else None
@@ -59,7 +59,7 @@ def lacking_trials(
 
 
 class _Merger:
-    """Suites and numbers are known only after the last file, so all waits in spools until then."""
+    """Spools every task and trial, since suites and numbers are known only at the end."""
 
     def __init__(self, problems: Problems) -> None:
         self.tasks: Spool[Task] = Spool()
@@ -68,7 +68,7 @@ class _Merger:
         self._problems = problems
 
     def read(self, log: Log) -> _File:
-        """The first conversation with an id speaks for its task."""
+        """Spool a log. The first conversation with an id defines its task."""
         places = {task.key.id: self.tasks.append(task) for task in log.planned}
         tasks: dict[int, _Numbered] = {place: [] for place in places.values()}
         for episode in log.episodes:
@@ -103,7 +103,7 @@ class _Merger:
         return Submission(Run(settings=settings), tasks, trials)
 
     def _own_suites(self, files: Sequence[_File]) -> list[str]:
-        """The same id in two files may be another task or agent, so each such file gets a suite."""
+        # The same id in two files may be another task or agent, so each such file gets a suite.
 
         def identity(task: Task) -> tuple[str, int, str]:
             # A log's language is only detected, so it does not tell two tasks apart.
@@ -132,7 +132,7 @@ class _Merger:
             yield from lacking_trials([task], {(task.key.id, number) for number in places}, plan)
 
     def _numbered(self, task: Task, stated: _Numbered) -> dict[int, int]:
-        """A trial keeps its file's number. One with none, or with another's, gets a free one."""
+        """Number trials as their file does. One with none, or a taken one, gets a free one."""
         places: dict[int, int] = {}
         rest = []
         for number, place in stated:

@@ -29,7 +29,7 @@ class Record:
     """Such as `simulations[3]`."""
 
     def place(self) -> "Record":
-        """Without its value, so that a long log's JSON does not stay in memory."""
+        """A copy without its value, so that a long log's JSON does not stay in memory."""
         return Record(self.path, self.line, None, self.within)
 
     def items(self, *spellings: str) -> Iterator["Record"]:
@@ -72,7 +72,7 @@ class Problems:
 
     @contextmanager
     def at(self, record: Record) -> Iterator[None]:
-        """A mistake in the record ends the block, and is noted."""
+        """Catch an error in the block, and report it as the record's."""
         try:
             yield
         except TooLargeError:

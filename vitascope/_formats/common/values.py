@@ -15,5 +15,5 @@ def arguments_of(call: ToolCall) -> dict[str, Any] | str:
 
 
 def cell(value: Any) -> Any:
-    """Text that a spreadsheet would run as a formula is marked as text."""
+    """Mark text that a spreadsheet would run as a formula as text."""
     return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value

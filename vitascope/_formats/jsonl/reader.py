@@ -134,7 +134,7 @@ class _Trial(Lenient):
 
 
 def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
-    """An id names one task only within a run, a suite and a language."""
+    # An id names one task only within a run, a suite and a language.
     for path, of_file in groupby(records, attrgetter("path")):
         episodes: Spool[Episode] = Spool()
         places = defaultdict(list)
@@ -169,13 +169,13 @@ def _episode(record: Record, line: _Trial) -> Episode:
         usage = pb.Usage(**spent.model_dump(), unpriced_replies=int(spent.cost_usd is None))
         getattr(trial.usage, role).CopyFrom(usage)
     _keep_verdict(trial, line)
-    if not (steps or line.termination):  # It was never played.
+    if not (steps or line.termination):  # It never ran.
         trial.ClearField("trajectory")
     return episode
 
 
 def _keep_verdict(trial: Trial, line: _Trial) -> None:
-    """With the criteria of the last grade that gave it. They belong to no judge of the new run."""
+    """Restore the verdict, with the criteria of the last grade that gave it and no judge."""
     if line.verdict == "pending":
         cause = "it had not ended when it was exported"
         trial_status.set_verdict(trial, pb.VERDICT_INVALID, pb.BLAME_INFRA, cause)

@@ -85,7 +85,7 @@ def findings_of(diagnosis: pb.Diagnosis) -> list[pb.Finding]:
 
 
 def changes_json(base: Report, candidate: Report) -> Json:
-    """Only signals that both runs had judged alike are set side by side."""
+    """How causes and signals differ between runs, for the signals that both judged alike."""
     sides = {"base": base, "candidate": candidate}
     causes: dict[str, Json] = {}
     for side, report in sides.items():

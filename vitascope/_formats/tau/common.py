@@ -59,7 +59,7 @@ def interrupt(trial: Trial, blame: pb.Blame.ValueType, cause: str) -> None:
 def database(
     matches: bool | None, writes: Iterable[pb.CriterionResult]
 ) -> list[pb.CriterionResult]:
-    """The writes explain a wrong database. Other ways to the right one are no fault."""
+    """Criteria for the database. The writes count only where it does not match."""
     description = "Leaves the database as the task expects"
     if matches:
         return [criterion("database", description, "it matches", met=True)]

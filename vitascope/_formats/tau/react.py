@@ -13,7 +13,7 @@ _RESULT = "API output: "
 
 
 def with_actions_as_calls(messages: Sequence[Message]) -> Sequence[Message]:
-    """Other agents' messages are left as they are."""
+    """Turn written actions into tool calls. Other agents' messages are left as they are."""
     if not any(m.role == "system" and f"\n{_ACTION}\n" in m.text for m in messages):
         return messages
     for message in messages:
@@ -26,7 +26,7 @@ def with_actions_as_calls(messages: Sequence[Message]) -> Sequence[Message]:
 
 
 def _parse(message: Message) -> None:
-    """An action that cannot be read went to the user as it was."""
+    """Read a message's action. One that cannot be read went to the user as it was."""
     thought, _, written = message.text.rpartition(_ACTION)
     message.reasoning = thought.strip().removeprefix("Thought:").strip() or message.reasoning
     message.text = written.strip()

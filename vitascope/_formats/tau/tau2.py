@@ -106,7 +106,7 @@ class _Simulation(Lenient):
 
 
 def _recognises(value: dict[str, Any]) -> bool:
-    """VitaBench's file grew out of this one. Its tasks hold their worlds, and it has no policy."""
+    # VitaBench's file grew out of this one. Its tasks hold their worlds, and it has no policy.
     info, tasks = value.get("info"), value.get("tasks")
     environment = info.get("environment_info") if isinstance(info, dict) else None
     has_policy = isinstance(environment, dict) and bool(environment.get("policy"))
@@ -168,7 +168,7 @@ def _episode(record: Record, simulation: _Simulation, environment: _Environment)
 
 
 def _agents_view(logged: Sequence[_Message]) -> Iterator[Message]:
-    """The user's own calls are no steps. They become the reasoning behind its next message."""
+    """The messages that the agent saw. The user's own calls become the user's reasoning."""
     actions: list[str] = []
     users_turn, previous = False, 0
     for entry in logged:

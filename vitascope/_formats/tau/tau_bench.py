@@ -62,7 +62,7 @@ def _read(records: Iterable[Record], problems: Problems) -> Iterator[Log]:
 
 
 def _inferring_plan(episodes: Iterable[Episode], settings: RunSettings) -> Iterator[Episode]:
-    """The file has no plan, but a task with every trial shows it. Otherwise none is assumed."""
+    """Set the number of trials, which the file lacks, if some task has every one of them."""
     numbers = defaultdict(set)
     for episode in episodes:
         numbers[episode.task.key.id].add(episode.number or 0)

@@ -105,7 +105,7 @@ def _arguments(step: pb.Step) -> dict[str, Any]:
 
 
 def _differences(wanted: Any, given: Any, at: tuple[str | int, ...]) -> Iterator[str]:
-    """These tools ignore the order of a list of ids, and fields that they do not know."""
+    # These tools ignore the order of a list of ids, and fields that they do not know.
     if isinstance(wanted, dict) and isinstance(given, dict):
         for key, value in wanted.items():
             yield from _differences(value, given.get(key), (*at, key))

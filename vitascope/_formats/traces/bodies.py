@@ -65,7 +65,7 @@ def request_tools(given: Any) -> Any:
 
 
 def response_messages(given: Any) -> list[Any]:
-    """What is neither a message nor a provider's response is the model's answer, maybe as data."""
+    """The messages of a response. A body in no known form is the model's answer, as it is."""
     body = decoded(given)
     if (choices := _choices(body)) and all(choices):
         return choices
@@ -94,7 +94,7 @@ def response_messages(given: Any) -> list[Any]:
 
 
 def _arguments(body: Any) -> Any:
-    """A decorator logs the arguments of the function that made the request."""
+    """The request itself, where a decorator logged the arguments of the function that made it."""
     if not (isinstance(body, dict) and body and body.keys() <= {"args", "kwargs"}):
         return body
     named, placed = body.get("kwargs"), body.get("args")
@@ -120,7 +120,7 @@ def _prompt(said: Any) -> list[Any]:
 
 
 def _declares_tool(message: Any) -> bool:
-    """Langfuse's handler for LangChain lists the offered tools among the messages."""
+    # Langfuse's handler for LangChain lists the offered tools among the messages.
     content = inner(message, "content")
     if inner(message, "role") != "tool" or inner(message, "tool_call_id"):
         return False
@@ -142,7 +142,7 @@ def _choice(choice: Any) -> dict[str, Any]:
 
 
 def _is_message(value: Any) -> bool:
-    """A structured answer may have a `type` or a `role` of its own."""
+    # A structured answer may have a `type` or a `role` of its own.
     if not isinstance(value, dict):
         return False
     return is_message(value) or value.get("role") in ("assistant", "model")

@@ -49,7 +49,7 @@ def result_of(span: Span) -> Message:
 
 
 def has_result(span: Span) -> bool:
-    """An empty result is one too."""
+    """Whether the span recorded a result, even an empty one."""
     return any(span.attributes.get(key) == "" for key in _RESULTS) or bool(result_of(span).text)
 
 
@@ -63,12 +63,12 @@ def _result(span: Span) -> Any:
 
 
 def _in_event(messages: list[dict[str, Any]]) -> Any:
-    """Strands logs a tool's input and output as events."""
+    # Strands logs a tool's input and output as events.
     return messages[0].get("content") if messages else None
 
 
 def _as_arguments(value: Any) -> str:
-    """A tool span's input is not as the model wrote it: it may be a Python dict, or one value."""
+    # A tool span's input is not as the model wrote it: it may be a Python dict, or one value.
     arguments = None if value in REDACTED else bodies.decoded(value)
     if isinstance(arguments, dict) and arguments.keys() == {"args", "kwargs"}:  # A decorator's.
         placed, named = arguments["args"], arguments["kwargs"]

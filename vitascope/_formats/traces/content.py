@@ -54,7 +54,7 @@ def plain_value(span: Span, side: str) -> str:
 
 
 def tools_offered(span: Span) -> list[pb.Tool]:
-    """None, unless the whole list can be read."""
+    """The tools that a request offered, or none unless the whole list can be read."""
     offered = (
         span.first("gen_ai.tool.definitions", "ai.prompt.tools")
         or [inner(tool, "json_schema") for tool in listed(span, "llm.tools")]
@@ -108,7 +108,7 @@ def _output_places(span: Span) -> Iterator[_Place]:
 def _first_readable(
     span: Span, places: Iterator[_Place], *, is_reply: bool = False
 ) -> list[Message]:
-    """A span may have its messages in several places, of which some are cut short or blank."""
+    """The messages in the first of a span's places that is neither cut short nor blank."""
     blank: list[Message] = []
     failure = ""
     for key, value, find in places:
@@ -134,7 +134,7 @@ def _first_readable(
 
 
 def _read(span: Span, key: str, logged: list[Any]) -> list[Message]:
-    """A message that cannot be read costs only itself."""
+    """Read logged messages. One that cannot be read is left out, with a warning."""
     chat: list[ChatMessage] = []
     called: set[str] = set()
     for each in logged:
@@ -170,7 +170,7 @@ def _tidied(message: Any, called: set[str]) -> Any:
 
 
 def _parts_or_text(content: Any) -> Any:
-    """Text that is the JSON of parts stands for them. Other JSON is what somebody said."""
+    """Parse text that is the JSON of parts. Other JSON is what somebody said."""
     parts = parsed(content)
     is_parts = isinstance(parts, list) and any(map(is_part, parts))
     return parts if is_parts and all(isinstance(part, dict) for part in parts) else content
@@ -184,7 +184,7 @@ def _whole_list(value: Any) -> list[Any]:
 
 
 def _with_roles(messages: list[Any]) -> list[Any]:
-    """Only a bare prompt has no role. Among messages, the role was lost."""
+    # Only a bare prompt has no role. Among messages, the role was lost.
     is_prompt = len(messages) == 1 and _lacks_role(messages[0])
     return [{"role": "user"} | messages[0]] if is_prompt else messages
 
@@ -207,7 +207,7 @@ def _ai_sdk_reply(span: Span) -> list[Any]:
 
 
 def _first_choice(span: Span, logged: list[Any]) -> list[Any]:
-    """Several messages are one reply's items, unless the model was asked for several replies."""
+    """Keep the first of several alternative replies, or all the items of one reply."""
     if span.kind != "model" or len(logged) < 2:
         return logged
     settings = parsed(span.first("llm.invocation_parameters"))
@@ -227,7 +227,7 @@ def _is_blank(message: Message) -> bool:
 
 
 def _joined(messages: list[Message], *, only_calls: bool) -> list[Message]:
-    """Some libraries log each item of one reply as a message."""
+    """Join the items of one reply, which some libraries log as separate messages."""
     joined: list[Message] = []
     for message in messages:
         last = joined[-1] if joined else None

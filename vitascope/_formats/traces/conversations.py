@@ -38,7 +38,7 @@ _TO_RECORD = (
 
 
 def logs_of(items: Iterable[Span | LogRecord], problems: Problems) -> list[Log]:
-    """A trace may be spread over lines and files. Those of no agent are passed over."""
+    """Gather spans from any lines and files into conversations. Traces of no agent are skipped."""
     traces, episodes = Traces(items), Spool[Episode]()
     suites: dict[str, tuple[Path, list[int]]] = {}
     for (is_own, name), trace_ids in _conversations(traces, problems).items():
@@ -62,7 +62,7 @@ def logs_of(items: Iterable[Span | LogRecord], problems: Problems) -> list[Log]:
 
 
 def _conversations(traces: Traces, problems: Problems) -> dict[tuple[bool, str], list[str]]:
-    """The ids of each one's traces, by whether Vitascope played it and by name. Earliest first."""
+    """Each conversation's trace ids, earliest first, by whether Vitascope ran it and by name."""
     found = []
     for trace in (_timed(whole, problems) for whole in traces):
         is_of_agent = any(span.kind or unknown_operation(span) for span in trace)
@@ -79,7 +79,7 @@ def _conversations(traces: Traces, problems: Problems) -> dict[tuple[bool, str],
 
 
 def _timed(trace: Trace, problems: Problems) -> Trace:
-    """Among spans that have times, one with none has no place. With none at all, order tells."""
+    """Leave out the spans that have no start time, unless none has one."""
     if not trace[-1].start:
         return trace
     for span in trace:
@@ -129,7 +129,7 @@ def _episode(name: str, turns: Sequence[Trace]) -> Episode:
 
 
 def _tools(requests: Sequence[Exchange]) -> list[pb.Tool]:
-    """None, if a request that led to a call does not list what it offered."""
+    """The tools on offer, or none if a request that led to a call does not list them."""
     if any(request.reply and request.reply.calls and not request.tools for request in requests):
         return []
     return list({tool.name: tool for request in requests for tool in request.tools}.values())

@@ -31,7 +31,7 @@ def _ends_request(event: Event) -> bool:
 
 
 def begins_request(event: Event, before: Event) -> bool:
-    """A reply may have several choices, which are numbered from 0."""
+    """Whether an event begins a new request, and is not a later choice of the last reply."""
     is_later_choice = event.name == _CHOICE and _fields(event).get("index") not in (None, 0, "0")
     return _ends_request(before) and not is_later_choice
 
@@ -79,14 +79,14 @@ def outputs(span: Span) -> list[dict[str, Any]]:
 
 
 def _is_details(event: Event) -> bool:
-    """Some exporters leave out a log record's event name."""
+    # Some exporters leave out a log record's event name.
     return event.name == _DETAILS or (
         not event.name and "gen_ai.input.messages" in event.attributes
     )
 
 
 def _body(event: Event) -> dict[str, Any]:
-    """A span's event has no body, so libraries put it in an attribute."""
+    # A span's event has no body, so libraries put it in an attribute.
     body = parsed(event.body or event.attributes.get("gen_ai.event.content"))
     if isinstance(body, dict):
         return body
@@ -94,7 +94,7 @@ def _body(event: Event) -> dict[str, Any]:
 
 
 def _fields(event: Event) -> dict[str, Any]:
-    """Attributes with dots are the conventions' notes, and no part of a message."""
+    # Attributes with dots are the conventions' notes, and no part of a message.
     return {key: value for key, value in event.attributes.items() if "." not in key} | _body(event)
 
 

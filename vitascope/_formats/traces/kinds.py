@@ -44,7 +44,7 @@ _MODEL_KEYS = (
 
 
 def set_kinds(trace: Sequence[Span]) -> None:
-    """What holds a whole agent and names no model is no request, whatever it calls itself."""
+    """Give each span its kind. One that holds an agent and names no model is no request."""
     for span in trace:
         span.kind = kind_of(span)
     for outer in {outer for span in trace if span.kind == "agent" for outer in span.ancestors()}:
@@ -53,7 +53,7 @@ def set_kinds(trace: Sequence[Span]) -> None:
 
 
 def kind_of(span: Span) -> Kind | None:
-    """A span that names no operation, or lost the name, is told by what it holds."""
+    """A span's kind, by the operation that it names or else by what it holds."""
     if span.first("gen_ai.tool.name") == _PARALLEL_CALLS or span.name == _USER_TURN:
         return None
     if names := _names(span):

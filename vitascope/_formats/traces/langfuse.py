@@ -53,7 +53,7 @@ class _Observation(_Row):
     )
 
     def tokens(self) -> Any:
-        """Before `usageDetails` there was `usage`, which may count characters or seconds."""
+        # Before `usageDetails` there was `usage`, which may count characters or seconds.
         if self.usage_details or inner(self.usage, "unit") not in (None, "TOKENS"):
             return self.usage_details
         return self.usage or {"input": self.prompt_tokens, "output": self.completion_tokens}
@@ -92,7 +92,7 @@ def _observation(record: Record, trace_id: Any = None) -> Span:
 
 
 def _trace(record: Record, problems: Problems) -> Iterator[Span]:
-    """The trace's own row is a span with no id, and so the parent of those that name none."""
+    """A trace's spans. Its own row is one with no id, and so the parent of those that name none."""
     row, start, listed = record.value.get("trace", record.value), 0, 0
     trace = _Trace.model_validate(row) if "id" in as_object(row) else None
     holder = record if "observations" in record.value else replace(record, value=row)

@@ -28,7 +28,7 @@ _MISSING = "so messages may be missing"
 
 
 def losses(span: Span) -> Iterator[str]:
-    """A warning for each."""
+    """A warning for each sign that the span lost content."""
     events = [event for event in span.events if span_events.is_content(event)]
     if span.dropped_attributes or any(event.dropped_attributes for event in events):
         yield f"it dropped attributes, {_MISSING}; raise OTEL_ATTRIBUTE_COUNT_LIMIT"
@@ -55,7 +55,7 @@ def _is_bare(message: Any) -> bool:
 
 
 def _cut_short(span: Span) -> Iterator[str]:
-    """JSON that stops short shows the limit on length, which other values may have met too."""
+    """The attributes that are marked as truncated, or as long as some JSON that stops short."""
     texts = {key: value for key, value in span.attributes.items() if isinstance(value, str)}
     limits = {len(text) for text in texts.values() if _stops_short(text)}
     for key, text in texts.items():

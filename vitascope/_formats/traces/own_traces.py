@@ -1,4 +1,4 @@
-"""The trace of a trial that Vitascope played, with the task, number and verdict on its root."""
+"""The trace of a trial that Vitascope ran, with the task, number and verdict on its root."""
 
 from collections.abc import Iterator, Sequence
 
@@ -28,7 +28,7 @@ def root_of(trace: Sequence[Span]) -> Span | None:
 
 
 def is_probe(trace: Sequence[Span]) -> bool:
-    """A run tries each of its models before the first trial."""
+    """Whether a trace is the request by which a run checks a model before its first trial."""
     is_ours = all(span.scope == "vitascope" for span in trace)
     return is_ours and not root_of(trace) and {span.kind for span in trace} <= {None, "model"}
 
@@ -55,7 +55,7 @@ def episode(trace: Sequence[Span]) -> Episode:
 
 
 def _messages(turn: Span, trace: Sequence[Span]) -> Iterator[Message]:
-    """A plugged-in agent's own spans of the same calls are left out."""
+    """The messages of a turn, without a plugged-in agent's own spans of the same calls."""
     began = turn.start
     for span in trace:
         if span.parent is turn and span.scope == turn.scope and span.kind == "tool":

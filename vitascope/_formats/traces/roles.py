@@ -39,7 +39,7 @@ def tool_spans(trace: Sequence[Span]) -> list[Span]:
 
 
 def agent_turns(trace: Sequence[Span]) -> list[Turn]:
-    """Those of the outermost spans that say either."""
+    """The turns of the outermost agent spans that record an input or an output."""
     found: dict[Span, Turn] = {}
     for span in trace:
         is_free = not span.is_within("tool") and found.keys().isdisjoint(span.ancestors())
@@ -82,7 +82,7 @@ def _exchange(span: Span) -> Exchange:
 
 
 def _find_plain_tools(trace: Sequence[Span], requests: Sequence[Exchange]) -> None:
-    """Langfuse's older SDKs log a tool as a plain span with the tool's name."""
+    """Mark plain spans with a called tool's name as tools, as Langfuse's older SDKs log them."""
     asked = {call.tool for each in requests if each.reply for call in each.reply.calls}
     around_tools = {outer for span in trace if span.kind == "tool" for outer in span.ancestors()}
     around_tools |= {outer for each in requests[:1] for outer in each.span.ancestors()}
@@ -93,7 +93,7 @@ def _find_plain_tools(trace: Sequence[Span], requests: Sequence[Exchange]) -> No
 
 
 def _add_once(found: list[Exchange], inner: Exchange) -> None:
-    """Of two spans of one request, the inner has it as it was sent. The outer fills any gaps."""
+    """Add a request. If the last span was the same request, it only fills this one's gaps."""
     if found and _is_same_request(found[-1], inner):
         outer = found.pop()
         if _detail(outer.inputs) > _detail(inner.inputs):
@@ -107,7 +107,7 @@ def _add_once(found: list[Exchange], inner: Exchange) -> None:
 
 
 def _detail(messages: Sequence[Message]) -> tuple[bool, bool]:
-    """Some libraries keep only the words, and none of the calls."""
+    # Some libraries keep only the words, and none of the calls.
     return any(m.text or m.calls for m in messages), any(m.calls for m in messages)
 
 

@@ -51,7 +51,7 @@ def _mapping(value: Any) -> Any:
 
 
 def _id(digits: int) -> BeforeValidator:
-    """The Python SDK holds an id as a number, and writes zeros where there is none."""
+    # The Python SDK holds an id as a number, and writes zeros where there is none.
 
     def in_hex(value: Any) -> Any:
         text = f"{value:x}" if isinstance(value, int) else value or ""
@@ -63,7 +63,7 @@ def _id(digits: int) -> BeforeValidator:
 
 
 def _any_of(*names: str, default: Any = "") -> Any:
-    """A name with a dot is tried as a path too."""
+    """A field with several spellings. A name with a dot is tried as a path too."""
     paths = (AliasPath(*name.split(".")) for name in names if "." in name)
     return Field(default, validation_alias=AliasChoices(*paths, *names))
 

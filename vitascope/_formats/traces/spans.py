@@ -26,7 +26,7 @@ Kind = Literal["model", "tool", "agent"]
 
 
 def _hex_id(text: str, digits: int) -> str:
-    """OTLP's JSON has ids in hex, plain protobuf JSON in base64, and Jaeger drops leading zeros."""
+    # OTLP's JSON has ids in hex, plain protobuf JSON in base64, and Jaeger drops leading zeros.
     if not text:
         return ""
     if _HEX.fullmatch(text) and len(text) <= digits:
@@ -147,7 +147,7 @@ class Span:
                 yield ancestor
 
     def encloses(self, other: "Span") -> bool:
-        """Two libraries that record one request need not know of each other."""
+        """Whether it is around the other, by ancestry or, across libraries, by time."""
         is_inside = other.end <= self.end or other.scope != self.scope
         return self in other.ancestors() or (self.start <= other.start < self.end and is_inside)
 

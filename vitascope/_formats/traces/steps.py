@@ -16,7 +16,7 @@ NOT_RECORDED = "not recorded"
 
 
 def add_turn(transcript: Transcript, trace: Trace, requests: Sequence[Exchange]) -> bool:
-    """Returns whether a model asked for every call, as it does not for a pipeline's retriever."""
+    """Add a trace. Returns whether a model asked for every call, as none does for a retriever."""
     transcript.begin_turn()
     _restore_inputs(requests)
     results = {span: result_of(span) for span in tool_spans(trace)}
@@ -46,7 +46,7 @@ def add_turn(transcript: Transcript, trace: Trace, requests: Sequence[Exchange])
 
 
 def _restore_inputs(requests: Sequence[Exchange]) -> None:
-    """A request that lost its messages has them in the next one's history, before its reply."""
+    """Give a request that lost its messages those in the next one's history."""
     for later, request in pairwise(reversed(requests)):
         if request.reply and all(message.role == "system" for message in request.inputs):
             places = [n for n, message in enumerate(later.inputs) if message.role == "assistant"]
@@ -55,7 +55,7 @@ def _restore_inputs(requests: Sequence[Exchange]) -> None:
 
 
 def _in_order(spans: list[Span]) -> list[Span]:
-    """A quick tool and the next request may start within one tick of a coarse clock."""
+    # A quick tool and the next request may start within one tick of a coarse clock.
     chosen = set(spans)
 
     def times(span: Span) -> tuple[int, int]:
@@ -71,7 +71,7 @@ def _add_spans(
     requests: dict[Span, Exchange],
     results: dict[Span, Message],
 ) -> bool:
-    """A call whose reply was not recorded waits for the next request, if that has it as history."""
+    """Add the spans in order. A call with no recorded reply waits for a request that shows it."""
     all_asked, late = True, list[tuple[pb.ToolCall, Message]]()
     coming = [requests[span] for span in reversed(spans) if span in requests]
     for span in spans:
@@ -118,7 +118,7 @@ def _add_first_words(transcript: Transcript, turn: Turn, requests: Sequence[Exch
 
 
 def _add_last_words(transcript: Transcript, turn: Turn, tools_ended: int) -> None:
-    """An agent's output may be the whole conversation, or only its last reply."""
+    """Add an agent's output, which may be the whole conversation or only its last reply."""
     span, reply = turn.span, turn.outputs[-1] if turn.outputs else None
     if not (reply and reply.role == "assistant"):
         transcript.add_request(turn.outputs, Timing())

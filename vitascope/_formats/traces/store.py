@@ -15,7 +15,7 @@ Trace = list[Span]
 
 
 class Traces:
-    """Any line may add to any trace, so the spans wait in a spool."""
+    """Spans by trace. They are spooled, since any line may add to any trace."""
 
     def __init__(self, items: Iterable[Span | LogRecord]) -> None:
         self.first_record: Record | None = None
@@ -52,7 +52,7 @@ class Traces:
 
 
 def _given_a_trace(each: LogRecord, before: LogRecord | None) -> LogRecord:
-    """Where only logs are recorded, each request is a trace."""
+    """Give a log record that has no trace the trace of its request."""
     if before and not span_events.begins_request(each.event, before.event):
         each.trace_id = before.trace_id
     else:
@@ -61,7 +61,7 @@ def _given_a_trace(each: LogRecord, before: LogRecord | None) -> LogRecord:
 
 
 def _spans_of_records(records: list[LogRecord], by_id: dict[str, Span]) -> Iterator[Span]:
-    """A model's span takes its records as events. Any other request becomes a span of its own."""
+    """Make a span of each logged request, unless a model's span can take it as events."""
     for span_id, requests in span_events.logged_requests(records).items():
         host = by_id.get(span_id)
         if host and len(requests) == 1 and kind_of(host) == "model":

@@ -32,7 +32,7 @@ class Transcript:
     """The replies that a later request has repeated."""
 
     def begin_turn(self) -> None:
-        """From here on, the user may say the same words again."""
+        """Start a turn, in which the user may say the same words again."""
         self._turn_began = len(self._said)
 
     def add(self, message: Message) -> None:
@@ -82,7 +82,7 @@ class Transcript:
         return self._asking(call, is_late=False) is not None
 
     def add_tool_span(self, call: pb.ToolCall, result: Message, *, is_late: bool = False) -> bool:
-        """Returns whether a model is on record as having asked for the call.
+        """Add a tool's span. Returns whether a model is on record as having asked for the call.
 
         A late span is added after the request that showed the model its result.
         """
@@ -96,7 +96,7 @@ class Transcript:
         return asked is not None
 
     def messages(self) -> list[Message]:
-        """With each result after its call. A call that has no id of its own is given one."""
+        """The conversation, with each result after its call and an id for every call."""
         results: list[list[Message]] = [[] for _ in self._said]
         taken = set()
         for number, each in enumerate(self._calls):
@@ -127,7 +127,7 @@ class Transcript:
         return min(fitting, key=lambda each: not is_same_call(each.call, call), default=None)
 
     def _last_known_reply(self, shown: Sequence[Message]) -> tuple[int, int | None]:
-        """Its place in the request, and in the transcript."""
+        """The place of the last reply that both have, in the request and in the transcript."""
         for place in reversed(range(len(shown))):
             if shown[place].role == "assistant":
                 for at in reversed(range(len(self._said))):
@@ -194,7 +194,7 @@ class Transcript:
         return next((each for each in self._unanswered() if each.call.tool in message.text), None)
 
     def _restates(self, message: Message, replies: Sequence[str]) -> bool:
-        """Some frameworks show a model its earlier replies and calls in words of their own."""
+        """Whether a framework is showing the model an earlier reply or call in its own words."""
         if message.calls:
             return False
         repeats = any(reply and reply in message.text for reply in replies)
@@ -202,7 +202,7 @@ class Transcript:
 
 
 def _correct(result: Message, shown: Message) -> None:
-    """What the model was shown replaces a span's account of it. Either may know of a failure."""
+    """Replace a span's result with what the model was shown. Either may know of a failure."""
     result.text = shown.text or result.text
     if result.outcome == pb.OUTCOME_OK:
         result.outcome = shown.outcome
@@ -220,7 +220,7 @@ def is_same_reply(shown: Message, said: Message) -> bool:
 
 
 def is_same_call(one: pb.ToolCall, other: pb.ToolCall) -> bool:
-    """Libraries space and order the same arguments differently."""
+    """Whether two calls are the same, however their arguments are spaced and ordered."""
     if one.tool != other.tool:
         return False
     return bool(parsed(one.arguments_json or "{}") == parsed(other.arguments_json or "{}"))

@@ -50,7 +50,7 @@ _DOLLARS: TypeAdapter[float | None] = TypeAdapter(Dollars)
 
 
 def usage_of(span: Span) -> pb.Usage | None:
-    """None if it has no counts, or none that can be read."""
+    """A span's usage, or None if it has no counts that can be read."""
     try:
         tokens = tokens_of(span)
     except ValueError:
@@ -73,7 +73,7 @@ def tokens_of(span: Span) -> Tokens:
 
 
 def total_usage(spans: Sequence[Span]) -> pb.Usage:
-    """Over all requests, those inside tools too. One that two layers report counts once."""
+    """The usage of all requests, even inside tools. One that two layers report counts once."""
     total, last, last_spent = pb.Usage(), None, pb.Usage()
     for span, spent in _of_requests(spans).items():
         if not (last and last.encloses(span) and _tokens(last_spent) == _tokens(spent)):
@@ -88,7 +88,7 @@ def total_usage(spans: Sequence[Span]) -> pb.Usage:
 
 
 def _of_requests(spans: Sequence[Span]) -> dict[Span, pb.Usage]:
-    """A span around others counts in their place only if it knows more, such as the price."""
+    """Each request's usage. A span around others replaces them only if it knows more."""
     counted = {s: u for s in spans if s.kind == "model" and (u := usage_of(s))}
     within: dict[Span, pb.Usage] = defaultdict(pb.Usage)
     found = {}
@@ -115,7 +115,7 @@ def _counts(given: dict[str, Any]) -> dict[str, int]:
 
 
 def _of_provider(span: Span) -> dict[str, int]:
-    """Before version 6, the AI SDK may have the cache only in the provider's own notes."""
+    # Before version 6, the AI SDK may have the cache only in the provider's own notes.
     notes = parsed(span.first("ai.response.providerMetadata"))
     given = {
         "read": inner(notes, "openai", "cachedPromptTokens")
@@ -126,7 +126,7 @@ def _of_provider(span: Span) -> dict[str, int]:
 
 
 def _of_langfuse(details: dict[str, Any]) -> dict[str, int]:
-    """Langfuse lets any name be a kind of token, and takes the kinds not to overlap."""
+    # Langfuse lets any name be a kind of token, and takes the kinds not to overlap.
     counts = dict.fromkeys(_KEYS, 0)
     for key, count in _counts({k: v for k, v in details.items() if k != "unit"}).items():
         if key in ("input", "output", "total"):

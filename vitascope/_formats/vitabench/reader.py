@@ -1,4 +1,4 @@
-"""VitaBench's results file, as a run that took place elsewhere."""
+"""Reading VitaBench's results file as a run."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -46,7 +46,7 @@ class _Tokens(_Model):
     completion_tokens: Count = 0
 
     def as_usage(self, cost: float | None = None) -> pb.Usage:
-        """The file says 0 when it has no price."""
+        """One request's usage. The file says 0 when it has no price."""
         return Tokens(self.prompt_tokens, self.completion_tokens).as_usage(cost)
 
 
@@ -210,7 +210,7 @@ def _recognises(value: dict[str, Any]) -> bool:
 
 
 def _log(file: Record, problems: Problems) -> Log:
-    """Unlike `read_results`, it goes on past a bad task or episode."""
+    """Read a results file for `import`. Unlike `read_results`, go on past a bad record."""
     settings, tasks = _run(_Results.model_validate(file.value)).settings, Spool[Task]()
     places: dict[str, int] = {}
     for record in file.items("tasks"):
@@ -227,7 +227,7 @@ FORMAT = Format("VitaBench results", _recognises, each_run(_log), tau2.FORMAT.lo
 
 
 def as_import(submission: Submission) -> None:
-    """Make it a run that plays and grades nothing. Episodes that crashed count, as invalid."""
+    """Make it a run that simulates and grades nothing. Missing trials count as invalid."""
     settings = submission.run.settings
     settings.agent.ClearField("kind")
     settings.ClearField("judge")

@@ -65,7 +65,7 @@ async def append_run(
 
 
 def _byte_order_mark(path: Path) -> str:
-    """A spreadsheet that saved the table with one needs it to read UTF-8."""
+    # A spreadsheet that saved the table with one needs it to read UTF-8.
     return "\ufeff" if path.is_file() and path.read_bytes() != read_text(path).encode() else ""
 
 

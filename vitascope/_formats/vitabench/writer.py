@@ -207,7 +207,7 @@ def _states(trajectory: pb.Trajectory) -> Json | None:
     states: Json = {"old_states": [], "new_states": []}
     for collection, id_field in RECORD_IDS.items():
         for record in records_of(state.get(collection, {})).values():
-            # A team's own domain may have other things under these names.
+            # A plug-in domain may have other things under these names.
             if isinstance(record, dict) and {id_field, "status"} <= record.keys():
                 changed = str(record.get("update_time") or "") >= now
                 states["new_states" if changed else "old_states"].append(record)

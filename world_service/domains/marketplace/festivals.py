@@ -72,18 +72,18 @@ _FESTIVALS: dict[tuple[str, ...], _DateIn] = {
 }
 
 
-def _essence(name: str) -> str:
+def _normalised(name: str) -> str:
     return _FILLER.sub("", name.strip().lower())
 
 
 # Names match whole or not at all: a near miss is how Father's Day becomes Mother's Day.
-_NAMES_OF = {_essence(name): names for names in _FESTIVALS for name in names}
+_NAMES_OF = {_normalised(name): names for names in _FESTIVALS for name in names}
 
 
 def festival_date(name: str, year: int, *, chinese: bool) -> tuple[str, date]:
     """The festival's own name in the given language, and its date."""
     shown = 0 if chinese else 1
-    if (names := _NAMES_OF.get(_essence(name))) is None:
+    if (names := _NAMES_OF.get(_normalised(name))) is None:
         known = ", ".join(names[shown] for names in _FESTIVALS)
         raise Refusal(f"{name!r} is not a known holiday. Known ones: {known}")
     if (found := _FESTIVALS[names](year)) is None:

@@ -32,5 +32,5 @@ def keyword_search(keywords: list[str], items: Iterable[_T], text: Callable[[_T]
 
 
 def is_like(query: str, text: str) -> bool:
-    """Loose on purpose: 南京 is like 北京, as it is in VitaBench."""
+    """Whether the texts match loosely: 南京 is like 北京, as it is in VitaBench."""
     return round(fuzz.partial_ratio(query, text)) >= _LIKE_SCORE

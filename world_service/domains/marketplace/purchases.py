@@ -31,7 +31,7 @@ _SUMMARY = (
     "update_time",
     "status",
 )
-_DELIVERY_TERMS = ("dispatch_time", "shipping_time", "delivery_time", "note")
+_DELIVERY_FIELDS = ("dispatch_time", "shipping_time", "delivery_time", "note")
 
 
 def money(amount: Number) -> Number:
@@ -122,9 +122,9 @@ class Order(Purchase):
         return {field: getattr(self, field) for field in _SUMMARY}
 
     def details(self) -> View:
-        terms = _DELIVERY_TERMS if self.order_type == "delivery" else ()
+        extra = _DELIVERY_FIELDS if self.order_type == "delivery" else ()
         lines = [line.model_dump(exclude_none=True) for line in self.products]
-        return self.summary() | {term: getattr(self, term) for term in terms} | {"products": lines}
+        return self.summary() | {name: getattr(self, name) for name in extra} | {"products": lines}
 
 
 class Visit(Purchase):

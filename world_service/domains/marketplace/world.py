@@ -89,7 +89,7 @@ class Marketplace(World, Entry):
         return order
 
     def user_orders(self, user_id: str, order_type: OrderType, status: str | None) -> list[Order]:
-        """A status of None matches every order."""
+        """The user's orders of a type. A status of None matches every order."""
         self.require_user(user_id)
         return [
             order
@@ -110,7 +110,7 @@ class Marketplace(World, Entry):
                     product.quantity += sign * line.quantity
 
     def place_order(
-        self, order_type: OrderType, provider: Provider, lines: list[Line], **terms: Any
+        self, order_type: OrderType, provider: Provider, lines: list[Line], **extra: Any
     ) -> Order:
         self.move_stock(provider, lines, -1)
         order = Order(
@@ -121,7 +121,7 @@ class Marketplace(World, Entry):
             total_price=money(sum(line.price * line.quantity for line in lines)),
             create_time=self.now,
             products=lines,
-            **terms,
+            **extra,
         )
         self.orders[order.id] = order
         self._placed_order_ids.add(order.id)
@@ -129,7 +129,7 @@ class Marketplace(World, Entry):
 
 
 def find(records: Mapping[str, _Found], wanted: str) -> _Found | None:
-    """By key or by the record's own id, since the two differ in some published tasks."""
+    """Find a record by key or by its own id, since the two differ in some published tasks."""
     return records.get(wanted) or next((r for r in records.values() if r.id == wanted), None)
 
 

@@ -1,4 +1,4 @@
-"""The judges of one process: models behind an API, and students that it hosts itself."""
+"""The judges of one process: models behind an API, and the students that it hosts."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -37,6 +37,7 @@ class Judges:
         return ChatJudge(self._models.hosted(choice, hosted.engine, hosted.fingerprint))
 
     async def for_rubrics(self, choice: ModelChoice) -> ChatModel:
+        """Return the chat model that grades rubrics. An encoder cannot, and is refused."""
         if isinstance(judge := await self.get(choice), Encoder):
             raise PreconditionError(
                 f"{choice.name} is an encoder student, which cannot grade rubrics: it only scores "

@@ -103,10 +103,11 @@ def rule(
             id=name,
             kind=pb.SIGNAL_KIND_RULE,
             location=enums.parse(pb.Location, location),
-            concern=enums.parse(pb.Concern, concern or "reliability") if is_in_grid else None,
             title=title or name.replace("_", " ").strip().capitalize(),
             description=" ".join((function.__doc__ or "").split()),
         )
+        if is_in_grid:
+            signal.concern = enums.parse(pb.Concern, concern or "reliability")
         signal.chinese_title = chinese_title or signal.title
         return Rule(function, signal)
 

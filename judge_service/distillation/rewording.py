@@ -3,8 +3,9 @@
 from judge_service.labels.gold import completed
 from judge_service.labels.teachers import Teachers
 from judge_service.signals.llm.definition import Definition
-from judge_service.signals.llm.units import is_reply, steps_to_judge
+from judge_service.signals.llm.units import steps_to_judge
 from vitascope._io.prompts import Prompts
+from vitascope._trajectory.evidence import is_reply
 from vitascope.v1.reference_pb2 import Reference
 from vitascope.v1.trajectory_pb2 import LANGUAGE_ENGLISH
 

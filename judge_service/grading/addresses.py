@@ -59,7 +59,7 @@ class Address(NamedTuple):
         )
 
     def names(self, wanted: "Address") -> bool:
-        """It may say more than `wanted` or less, but hardly anything else."""
+        """Whether this spells `wanted`. It may add or omit parts, but not contradict them."""
         kept = len(self.own_terms & wanted.own_terms)
         return (
             (self.labels <= wanted.labels or wanted.labels <= self.labels)
@@ -90,7 +90,7 @@ def _numbers(text: str) -> frozenset[tuple[str, str]]:
 
 
 def _same_numbers(first: frozenset[tuple[str, str]], second: frozenset[tuple[str, str]]) -> bool:
-    """Each part that both give a number has a number in common."""
+    """Whether every part that both addresses number, such as the floor, shares a number."""
     parts = {part for part, _ in first} & {part for part, _ in second}
     return parts == {part for part, _ in first & second}
 

@@ -1,6 +1,6 @@
-"""The form of the judge's answer, and reading one.
+"""The schema of the judge's answer on criteria, and its parser.
 
-The form is the same for any number of criteria, since providers limit a schema's size. A verdict
+The schema is the same for any number of criteria, since providers limit its size. A verdict
 names the criteria that it settles, and a later window gives only the verdicts that it changes.
 """
 
@@ -9,10 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from pydantic import BaseModel, StrictBool, ValidationError
+from pydantic import BaseModel, StrictBool
 
 from judge_service.llm_judge.asking import UnreadableError, closed_object, json_object
-from vitascope._core.errors import validation_message
 from vitascope._core.text import shorten, to_json, well_formed
 from vitascope.v1.judge_pb2 import Criterion
 from vitascope.v1.trajectory_pb2 import CriterionResult
@@ -79,7 +78,7 @@ def read_answer(
     notes: bool = False,
     earlier: Sequence[CriterionResult] = (),
 ) -> Answer:
-    """`earlier` stands unless the reply changes it. `last_step` is the last one shown so far."""
+    """Parse a reply, keeping the `earlier` verdicts that it omits. Steps end at `last_step`."""
     document = json_object(reply)
     wanted = [criterion.id for criterion in criteria]
     if "verdicts" not in document:  # Held to no schema, a model may key each verdict by its id.
@@ -98,10 +97,7 @@ def read_answer(
 def _by_criterion(
     document: dict[str, Any], wanted: list[str], last_step: int
 ) -> dict[str, _Verdict]:
-    try:
-        verdicts = _Verdicts.model_validate(document).verdicts
-    except ValidationError as error:
-        raise UnreadableError(validation_message(error)) from None
+    verdicts = _Verdicts.model_validate(document).verdicts
     given: dict[str, _Verdict] = {}
     for verdict in () if verdicts == "unchanged" else verdicts:
         for id_ in wanted if verdict.ids == "all" else verdict.ids:

@@ -1,11 +1,11 @@
-"""From a conversation and its criteria to a grade."""
+"""Grading one conversation against its criteria."""
 
 from copy import deepcopy
 
 from judge_service.grading import scoring
 from judge_service.grading.checks.deciding import decide
-from judge_service.grading.language.claims import false_successes, with_overlooked
-from judge_service.grading.language.final_claim import as_read
+from judge_service.grading.language.claims import add_overlooked, false_successes
+from judge_service.grading.language.final_claim import from_model_claims
 from judge_service.grading.language.questions import FreeText, agreed, wanted
 from judge_service.grading.language.reading import Reader
 from judge_service.grading.model_judge import METHODS, ModelJudge
@@ -22,7 +22,7 @@ from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criterion, GradeTrajectoryRequest
 
 _MOST_WRITES_READ = 12
-_FAILS_UNREAD = {
+_FAILED_ENDINGS = {
     pb.TERMINATION_MAX_STEPS: "the step limit was reached",
     pb.TERMINATION_TOO_MANY_ERRORS: "the limit on tool errors was reached",
     pb.TERMINATION_INVALID_AGENT_MESSAGE: "the agent's replies were empty",
@@ -31,7 +31,7 @@ _FAILS_UNREAD = {
 
 
 class Grading:
-    """Code decides what it can at once. Of the request, only what is still needed is kept."""
+    """One grading. The constructor runs the checks, and `finish` asks the model the rest."""
 
     def __init__(self, model: ChatModel | None, request: GradeTrajectoryRequest) -> None:
         trajectory, evaluation_type = request.trajectory, request.config.evaluation_type
@@ -53,9 +53,12 @@ class Grading:
         self._to_check_again = evidence if free_text.uses else None
         self._needs_reading, self._false_successes = free_text.is_needed, false_successes(evidence)
         for_model = [criterion for criterion in criteria.rubric if not criterion.checks_json]
-        if trajectory.termination in _FAILS_UNREAD:
+        if trajectory.termination in _FAILED_ENDINGS:
             scoring.conclude(
-                grade, _FAILS_UNREAD[trajectory.termination], trajectory.error, *_flaws(trajectory)
+                grade,
+                _FAILED_ENDINGS[trajectory.termination],
+                trajectory.error,
+                *_flaws(trajectory),
             )
         elif evaluation_type == pb.EVALUATION_TYPE_STATE and criteria.HasField("required_state"):
             scoring.by_state(grade)
@@ -104,14 +107,13 @@ class Grading:
                 add_usage(grade.usage, window.usage)
 
     async def _read(self, reader: Reader) -> None:
-        """If no check needs the reading, its failure costs only the rule signals their evidence."""
+        """Have the model read the free text. A failure is fatal only if a check needs it."""
         grade = self._grade
         grade.reading.CopyFrom(await reader.read())
         add_usage(grade.usage, grade.reading.question.usage)
         if not grade.reading.failure:
-            grade.reply.CopyFrom(
-                as_read(with_overlooked(grade.reading.claims, self._false_successes))
-            )
+            claims = add_overlooked(grade.reading.claims, self._false_successes)
+            grade.reply.CopyFrom(from_model_claims(claims))
             if self._to_check_again:
                 self._run_checks(self._to_check_again, grade.reading)
         elif self._needs_reading:
@@ -138,7 +140,7 @@ class Grading:
 
 
 def _reader(model: ChatModel, evidence: Evidence, free_text: FreeText, seed: int) -> Reader:
-    """With the questions of the checks, and those of the rule on unconfirmed writes."""
+    """Build the reader, with the questions of the checks and of the unconfirmed-write rule."""
     commits = (call for call in evidence.writes if call.is_irreversible and not call.step.given)
     unasked = [call for call in commits if agreed(call).id not in free_text.asked]
     questions = [*free_text.asked.values(), *map(wanted, unasked[:_MOST_WRITES_READ])]

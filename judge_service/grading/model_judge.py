@@ -1,14 +1,9 @@
-"""The one judging loop. The four evaluation types differ only in what they give it."""
+"""The rubric judge's loop over windows, which all four evaluation types share."""
 
 from functools import partial
 from typing import NamedTuple
 
-from judge_service.grading.answers import (
-    MOST_CITED_STEPS,
-    Answer,
-    answer_schema,
-    read_answer,
-)
+from judge_service.grading.answers import MOST_CITED_STEPS, Answer, answer_schema, read_answer
 from judge_service.llm_judge.asking import ask
 from vitascope._io.prompts import Prompts, spoken_time
 from vitascope._llm import ChatModel
@@ -32,8 +27,13 @@ METHODS = {
 }
 
 
+def complaint(language: pb.Language.ValueType, problem: str) -> str:
+    """Word the message that asks a model to answer again."""
+    return PROMPTS.render("again", language, problem=problem)
+
+
 class ModelJudge:
-    """Reads one conversation. `windows` holds every question asked, whether or not it succeeds."""
+    """Judges one conversation. `windows` holds every request, including those that failed."""
 
     def __init__(
         self, model: ChatModel, request: GradeTrajectoryRequest, rubric: list[Criterion]
@@ -73,7 +73,7 @@ class ModelJudge:
         return answer.results
 
     def _next_window(self, earlier: Answer, number: int, total: int) -> pb.Window:
-        """It takes its passage, so that only one copy is held while the model is waited for."""
+        """Build the next prompt, and drop its passage so that only one copy stays in memory."""
         user_prompt = self._render(
             "window",
             earlier=earlier.as_json() if earlier.results else "",

@@ -1,4 +1,4 @@
-"""Sharing out what was bought among the orders that require it."""
+"""Bipartite matching of what is wanted with what was found, such as order lines."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -9,16 +9,16 @@ _Pair = tuple[int, int]
 def misfits(
     wanted: Sequence[int], found: Sequence[int], faults: Mapping[_Pair, int]
 ) -> list[_Pair]:
-    """The pairs with faults that remain when as many units as possible are paired without any.
+    """Match as many units as possible without faults, and return the faulty pairs that remain.
 
-    `wanted` and `found` are quantities, and a pair is a position in each. The first fit will not
+    `wanted` and `found` are quantities, and a pair is a position in each. Greedy matching will not
     do: an order that suits two required ones may be needed for the second.
     """
     needed, spare = list(wanted), list(found)
     shared: Counter[_Pair] = Counter()
 
     def serve(taker: int, most: int, seen: set[int]) -> int:
-        """Gives it up to `most` units, taking them from others who can be served elsewhere."""
+        """Give `taker` up to `most` units, moving other takers to other sources if need be."""
         for source in range(len(found)):
             if faults[taker, source] or source in seen:
                 continue

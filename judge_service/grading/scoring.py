@@ -1,4 +1,4 @@
-"""From the results of a task's criteria to a verdict."""
+"""Turning the results of a task's criteria into a verdict."""
 
 from vitascope._core.text import shorten
 from vitascope.v1 import trajectory_pb2 as pb
@@ -9,7 +9,7 @@ _ROUNDING = 1e-9
 
 
 def weigh(grade: pb.Grade, criteria: Criteria) -> None:
-    """An undecided criterion leaves the trial ungraded only if the verdict hangs on it."""
+    """Set the weighted score and the verdict, which is ungraded if undecided criteria decide it."""
     listed = {criterion.id: criterion for criterion in criteria.rubric}
     position = {id_: n for n, id_ in enumerate(listed)}
     grade.criteria.sort(key=lambda result: position[result.id])
@@ -40,13 +40,14 @@ def weigh(grade: pb.Grade, criteria: Criteria) -> None:
 
 
 def require_all(grade: pb.Grade) -> None:
-    """A judge that reads no rubric gives one verdict on the goal, which cannot be weighed."""
+    """Pass only if every criterion is met. A verdict on the whole goal has no weight."""
     unmet = [result for result in grade.criteria if not result.met]
     failure = f"{len(unmet)} of {len(grade.criteria)} criteria unmet" if unmet else ""
     conclude(grade, failure, *(r.reason if r.by_code else r.description for r in unmet))
 
 
 def by_state(grade: pb.Grade) -> None:
+    """Set the verdict from the state check alone."""
     if not grade.HasField("state_check"):
         grade.verdict, grade.detail = pb.VERDICT_INVALID, "the last state was not recorded"
         return
@@ -60,7 +61,7 @@ def by_state(grade: pb.Grade) -> None:
 
 
 def conclude(grade: pb.Grade, failure: str, *particulars: str) -> None:
-    """Pass, unless there is a failure to name."""
+    """Set the verdict: failed if there is a `failure`, and otherwise passed."""
     grade.verdict = pb.VERDICT_FAILED if failure else pb.VERDICT_PASSED
     listed = "; ".join(filter(None, dict.fromkeys(particulars)))
     grade.detail = shorten(f"{failure}: {listed}" if listed else failure, _LONGEST_DETAIL)

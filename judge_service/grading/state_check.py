@@ -1,13 +1,13 @@
-"""Whether the last state holds the orders that a VitaBench task requires.
+"""Checking that the last state holds the orders that a VitaBench task requires.
 
 Both sides are reduced to the same effects: what was newly bought or booked, and which of the
 task's own records were cancelled or changed. Ids, totals and the split into orders are left out.
-Where the effects agree, the records behind them must also meet the required ones' terms.
+Where the effects agree, the records behind them must also have the required details.
 """
 
 from collections.abc import Iterator, Sequence
 
-from judge_service.grading.order_terms import Fault, Terms
+from judge_service.grading.order_details import Mismatch, OrderDetails
 from judge_service.grading.pairing import misfits
 from judge_service.grading.state_effects import CHANGEABLE, FirstState, records_in
 from vitascope._trajectory.evidence import Evidence
@@ -16,11 +16,11 @@ from vitascope.v1.trajectory_pb2 import StateCheck, WrongField
 
 
 def check_state(criteria: Criteria, evidence: Evidence) -> StateCheck:
-    first, terms = FirstState(evidence.first_state), Terms(criteria, evidence)
+    first, details = FirstState(evidence.first_state), OrderDetails(criteria, evidence)
     required = [r for record in criteria.required_state.records for r in first.as_meant(record)]
     last = [record for _, record in records_in(evidence.last_state)]
     wanted, found = first.effects(required), first.effects(last)
-    faults = [*_of_new(first, terms, required, last), *_of_seeded(first, terms, required, last)]
+    faults = [*_of_new(first, details, required, last), *_of_seeded(first, details, required, last)]
     wrong = {
         (line := first.describe_fault(record, fault)): WrongField(
             record_id=record.id, field=fault.field, line=line
@@ -38,16 +38,16 @@ def check_state(criteria: Criteria, evidence: Evidence) -> StateCheck:
 
 def _of_new(
     first: FirstState,
-    terms: Terms,
+    details: OrderDetails,
     required: Sequence[RequiredRecord],
     last: Sequence[RequiredRecord],
-) -> Iterator[tuple[RequiredRecord, Fault]]:
+) -> Iterator[tuple[RequiredRecord, Mismatch]]:
     bought = first.purchases(last)
     for effect, wanted in first.purchases(required).items():
         found = bought.get(effect, [])
         faults = {
             (w, f): [
-                *terms.of_new(one.record, other.record),
+                *details.of_new(one.record, other.record),
                 *first.date_faults(one.record, one.line, other.line),
             ]
             for w, one in enumerate(wanted)
@@ -61,10 +61,10 @@ def _of_new(
 
 def _of_seeded(
     first: FirstState,
-    terms: Terms,
+    details: OrderDetails,
     required: Sequence[RequiredRecord],
     last: Sequence[RequiredRecord],
-) -> Iterator[tuple[RequiredRecord, Fault]]:
+) -> Iterator[tuple[RequiredRecord, Mismatch]]:
     named = {(r.kind, seeded.id): r for r in required if (seeded := first.seeded(r))}
     for record in last:
         if record.cancelled or not (seeded := first.seeded(record)):
@@ -72,7 +72,7 @@ def _of_seeded(
         wanted = named.get((record.kind, seeded.id))
         if wanted and wanted.cancelled:
             continue
-        yield from ((record, fault) for fault in terms.of_seeded(wanted, seeded, record))
+        yield from ((record, fault) for fault in details.of_seeded(wanted, seeded, record))
         lines = (wanted or seeded).lines
         if record.kind in CHANGEABLE and len(lines) == len(record.lines) == 1:
             yield from ((record, f) for f in first.date_faults(record, lines[0], record.lines[0]))

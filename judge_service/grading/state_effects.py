@@ -1,10 +1,10 @@
-"""Orders, bookings and reservations, as what they change in a task's first state."""
+"""Reducing orders, bookings and reservations to their effects on a task's first state."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from judge_service.grading.order_terms import VISITS, Fault, moments_of
+from judge_service.grading.order_details import VISITS, Mismatch, moments_of
 from vitascope._core.state import State
 from vitascope._core.text import shorten, well_formed
 from vitascope.v1.judge_pb2 import Place, RequiredLine, RequiredRecord
@@ -44,7 +44,7 @@ class _Purchase(NamedTuple):
 
 
 def records_in(state: State) -> Iterator[tuple[str, RequiredRecord]]:
-    """A state's orders, bookings and reservations by key, in the form of required ones."""
+    """Yield a state's orders, bookings and reservations by key, as `RequiredRecord`s."""
     for key, order in state.get("orders", {}).items():
         lines = [
             RequiredLine(
@@ -55,38 +55,34 @@ def records_in(state: State) -> Iterator[tuple[str, RequiredRecord]]:
             for line in order.get("products", ())
         ]
         times = _text(order, "dispatch_time"), _text(order, "delivery_time")
-        yield (
-            key,
-            RequiredRecord(
-                kind=order.get("order_type", ""),
-                id=order["order_id"],
-                provider_id=order.get("store_id", ""),
-                cancelled=order["status"] == "cancelled",
-                lines=lines,
-                status=order["status"],
-                place=Place(address=_text(order.get("location"), "address")),
-                times=filter(None, times),
-                note=_text(order, "note"),
-            ),
+        record = RequiredRecord(
+            kind=order.get("order_type", ""),
+            id=order["order_id"],
+            provider_id=order.get("store_id", ""),
+            cancelled=order["status"] == "cancelled",
+            lines=lines,
+            status=order["status"],
+            place=Place(address=_text(order.get("location"), "address")),
+            times=filter(None, times),
+            note=_text(order, "note"),
         )
+        yield key, record
     for collection, (kind, id_field, time_field) in _VISITS.items():
         for key, visit in state.get(collection, {}).items():
-            yield (
-                key,
-                RequiredRecord(
-                    kind=kind,
-                    id=visit[id_field],
-                    provider_id=visit.get("shop_id", ""),
-                    cancelled=visit["status"] == "cancelled",
-                    party_size=max(visit.get("customer_count", 1), 0),
-                    status=visit["status"],
-                    times=[_text(visit, time_field)],
-                ),
+            record = RequiredRecord(
+                kind=kind,
+                id=visit[id_field],
+                provider_id=visit.get("shop_id", ""),
+                cancelled=visit["status"] == "cancelled",
+                party_size=max(visit.get("customer_count", 1), 0),
+                status=visit["status"],
+                times=[_text(visit, time_field)],
             )
+            yield key, record
 
 
 def _text(record: Any, field: str) -> str:
-    """An imported record may hold anything."""
+    """Return a field if it is a string. An imported record may hold anything."""
     value = record.get(field) if isinstance(record, dict) else None
     return well_formed(value).strip() if isinstance(value, str) else ""
 
@@ -111,12 +107,12 @@ class FirstState:
                     self._dates[own_id, product["product_id"]].add(_text(product, "date"))
 
     def seeded(self, record: RequiredRecord) -> RequiredRecord | None:
-        """What the record was at first. Published tasks reuse ids at other providers."""
+        """Find the record in the first state. Its provider must match, since tasks reuse ids."""
         seeded = self._seeded.get((record.kind, record.id))
         return seeded if seeded and self._provider(seeded) == self._provider(record) else None
 
     def as_meant(self, required: RequiredRecord) -> list[RequiredRecord]:
-        """A required order in terms of what the tools can do to the task's own records."""
+        """Rewrite a required order as what the tools can do to the task's own records."""
         seeded = self.seeded(required)
         if required.cancelled and not seeded:
             provider = self._provider(required)
@@ -152,11 +148,11 @@ class FirstState:
 
     def date_faults(
         self, record: RequiredRecord, wanted: RequiredLine, found: RequiredLine
-    ) -> Iterator[Fault]:
-        """Most travel products have an id for each date, which then says it all."""
+    ) -> Iterator[Mismatch]:
+        """Check a line's date, for the few products that have one id for several dates."""
         others = self._dates[self._provider(record), wanted.product_id] - {found.date}
         if wanted.product_id == found.product_id and found.date and wanted.date in others - {""}:
-            yield Fault("date", found.date, wanted.date)
+            yield Mismatch("date", found.date, wanted.date)
 
     def effects(self, records: Iterable[RequiredRecord]) -> Counter[_Effect]:
         effects: Counter[_Effect] = Counter()
@@ -186,7 +182,7 @@ class FirstState:
             return f"{record} {effect.seeded_id} {place} changed to {contents}"
         return f"{record} {place}: {contents}"
 
-    def describe_fault(self, record: RequiredRecord, fault: Fault) -> str:
+    def describe_fault(self, record: RequiredRecord, fault: Mismatch) -> str:
         subject = f"{_noun(record.kind)} {record.id} at {self._named(self._provider(record))}"
         return f"{fault.field} of {subject}: {fault.found} instead of {fault.wanted}"
 

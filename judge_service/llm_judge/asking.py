@@ -1,9 +1,12 @@
-"""Asking a judge's model until its answer can be read. Nothing is guessed or repaired."""
+"""Asking a judge's model until its answer parses. An answer is never guessed or repaired."""
 
 import json
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from pydantic import ValidationError
+
+from vitascope._core.errors import validation_message
 from vitascope._core.steps import FLAWS
 from vitascope._llm import ChatModel, Message, ModelError
 from vitascope.v1.diagnosis_pb2 import Question
@@ -30,7 +33,11 @@ async def ask(
     schema: dict[str, Any] | None,
     seed: int = 0,
 ) -> _Answer:
-    """`record` has the prompts, and gets the last reply and the usage, even if this raises."""
+    """Send the prompts in `record` and return what `read` makes of the reply.
+
+    An unreadable reply is answered with `complain`. `record` gets the last reply and the usage,
+    even if this raises `JudgeFailure`.
+    """
     question: list[Message] = [
         {"role": "system", "content": record.system_prompt},
         {"role": "user", "content": record.user_prompt},
@@ -44,14 +51,19 @@ async def ask(
         record.reply = reply.text
         try:
             return read(reply.text)
-        except UnreadableError as error:
-            problem = f"it was {FLAWS[reply.flaw]}" if reply.flaw else str(error)
+        except (UnreadableError, ValidationError) as error:
+            problem = f"it was {FLAWS[reply.flaw]}" if reply.flaw else _problem(error)
         if reply.text:
             messages = [*question, reply.message, {"role": "user", "content": complain(problem)}]
     raise JudgeFailure(f"the judge's reply was unreadable {_TRIES} times: {problem}")
 
 
+def _problem(error: Exception) -> str:
+    return validation_message(error) if isinstance(error, ValidationError) else str(error)
+
+
 def closed_object(**properties: Any) -> dict[str, Any]:
+    """Build the JSON Schema of an object that has exactly these properties."""
     return {
         "type": "object",
         "properties": properties,
@@ -61,7 +73,7 @@ def closed_object(**properties: Any) -> dict[str, Any]:
 
 
 def json_object(reply: str) -> dict[str, Any]:
-    """The one object in a reply, which a model that ignores the schema may fence or introduce."""
+    """Parse the one JSON object in a reply, ignoring any code fence or prose around it."""
     try:
         text = reply[reply.index("{") : reply.rindex("}") + 1]
         document: dict[str, Any] = json.loads(text, object_pairs_hook=_once_each, strict=False)

@@ -1,1 +1,1 @@
-"""Distilled judges that the judge service hosts itself."""
+"""Hosting distilled judges (students): `encoder/` classifiers and `generative` chat models."""

@@ -19,7 +19,7 @@ class _Waiting(Generic[_In, _Out]):
 
 
 class Batcher(Generic[_In, _Out]):
-    """Whoever finds the model free runs it for all who wait, so a lone request is never held."""
+    """Batches requests. Whoever finds the model free runs it for all, so none waits idly."""
 
     def __init__(self, run: Callable[[Sequence[_In]], Sequence[_Out]], most: int) -> None:
         self._run = run
@@ -56,7 +56,7 @@ class Batcher(Generic[_In, _Out]):
 
 
 async def _to_its_end(work: Callable[[], None]) -> None:
-    """gRPC cancels a handler in asyncio's own way, which anyio's shields do not stop."""
+    """Run `work` in a thread to its end. gRPC cancels through asyncio, past anyio's shields."""
     running = asyncio.get_running_loop().run_in_executor(None, work)
     try:
         await asyncio.shield(running)

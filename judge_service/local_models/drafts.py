@@ -1,4 +1,4 @@
-"""One reply as it is written, token by token: a bounded thought, then JSON that fits a schema."""
+"""Generating one reply token by token: bounded reasoning, then JSON that fits a schema."""
 
 import json
 from collections import deque
@@ -46,7 +46,7 @@ def _bounded(schema: Any, longest: int) -> Any:
 
 
 class Draft:
-    """At most half of `most_tokens` goes on thought. It samples alone, whatever its batch."""
+    """One reply, sampled independently of its batch. At most half its tokens go on reasoning."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""A language model in this process, reached as any other chat model is."""
+"""Serving a language model in this process as a chat model's transport."""
 
 import asyncio
 from collections.abc import Iterator, Sequence
@@ -40,7 +40,7 @@ class LocalTransport:
     provider = "local"
 
     def __init__(self, model: str | Path) -> None:
-        """Loads a folder, or a name on the hub. This blocks."""
+        """Load a folder, or a name on the hub. This blocks."""
         self._model = LanguageModel(model)
         size = max(
             self._model.network.config.get_text_config().vocab_size, len(self._model.tokenizer)
@@ -113,7 +113,7 @@ class LocalTransport:
 
     @torch.inference_mode()
     def _write(self, drafts: list[Draft]) -> None:
-        """Unlike `generate`, this drops a finished reply from the batch."""
+        """Generate the replies. Unlike `generate`, this drops finished ones from the batch."""
         network, cache = self._model.network, None
         tokens = left_padded([draft.prompt for draft in drafts]).to(network.device)
         mask = left_padded([[1] * len(draft.prompt) for draft in drafts]).to(network.device)
@@ -138,7 +138,7 @@ class LocalTransport:
 
 
 def _of_like_length(drafts: Sequence[Draft]) -> Iterator[list[Draft]]:
-    """Padding costs as much time and memory as text does."""
+    """Group drafts by length, since padding costs as much time and memory as text does."""
     group: list[Draft] = []
     for draft in sorted(drafts, key=lambda draft: len(draft.prompt)):
         padded = len(draft.prompt) * (len(group) + 1)

@@ -23,7 +23,7 @@ _UNSTATED_CONTEXT = 32_768
 
 
 class LanguageModel:
-    """It is put on a GPU where there is one. Code that comes with a model is never run."""
+    """A model and its tokenizer, on a GPU if there is one. A model's own code is never run."""
 
     def __init__(self, source: str | Path) -> None:
         self.tokenizer = load_pretrained(AutoTokenizer, source)
@@ -49,19 +49,19 @@ class LanguageModel:
         self.context: int = getattr(config, "max_position_embeddings", _UNSTATED_CONTEXT)
 
     def prompt(self, messages: Sequence[Message]) -> str:
-        """Up to where the model takes over, which may be inside an open think block."""
+        """Render the messages up to where the model takes over, maybe inside a think block."""
         inert = [one | {"content": self.inert(one.get("content") or "")} for one in messages]
         return _EMPTY_THOUGHT.sub("", self._render(inert, add_generation_prompt=True))
 
     def inert(self, text: str) -> str:
-        """A record may spell out a control token, and must not end a turn by that."""
+        """Escape any control tokens that the text spells out, so that it cannot end a turn."""
         return self._controls.sub(lambda m: m[0][0] + _JOINER + m[0][1:], well_formed(text))
 
     def tokens(self, text: str) -> list[int]:
         return list(self._encoder.encode(text, add_special_tokens=False).ids)
 
     def placed_tokens(self, text: str) -> list[tuple[int, int, int]]:
-        """Each token, with where it starts and ends in the text."""
+        """Return each token, with its start and end in the text."""
         encoded = self._encoder.encode(text, add_special_tokens=False)
         return [(token, *span) for token, span in zip(encoded.ids, encoded.offsets, strict=True)]
 
@@ -73,7 +73,7 @@ class LanguageModel:
         return str(render(messages, tokenize=False, enable_thinking=True, **options))
 
     def _end_of_turn(self, special: dict[str, int]) -> Any:
-        """What the template puts after an answer, which is not always the end-of-text token."""
+        """Find the token that the template puts after an answer. It may not be end-of-text."""
         turns = [{"role": role, "content": f"({role})"} for role in ("system", "user", "assistant")]
         after = self.tokens(self._render(turns).rpartition("(assistant)")[2])
         return next((one for one in after if one in special.values()), self.tokenizer.eos_token_id)
@@ -84,12 +84,12 @@ def is_thought_open(prompt: str) -> bool:
 
 
 def as_written(text: str) -> str:
-    """Undoes `inert`, so that a quote matches the record."""
+    """Undo `inert`, so that a quote matches the trajectory."""
     return text.replace(_JOINER, "")
 
 
 def one_line(document: Any) -> str:
-    """The only layout of JSON that a student is taught, and the only one it may write."""
+    """Dump JSON in the one layout that a student is trained on and allowed to write."""
     return json.dumps(document, ensure_ascii=False)
 
 

@@ -1,4 +1,4 @@
-"""`student.json`, which makes a folder a student. See docs/reference/distillation.md."""
+"""`student.json`, the manifest that makes a folder a student."""
 
 from hashlib import file_digest
 from pathlib import Path
@@ -71,7 +71,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def fingerprint_of_student(folder: Path, manifest: Manifest) -> str:
-    """Of what decides its answers. Moving the folder changes nothing, and editing it does."""
+    """Hash the student's thresholds and model files. The folder's location is left out."""
     parts = [f"{learnt.id} {learnt.threshold}" for learnt in manifest.signals]
     for path in sorted((folder / MODEL_FOLDER).glob("[!.]*")):
         if path.is_file():

@@ -21,7 +21,7 @@ def has_bfloat16() -> bool:
 
 
 def load_pretrained(auto: Any, source: str | Path, **options: Any) -> Any:
-    """Code that comes with a model is never run."""
+    """Load with a transformers `Auto` class. Code that comes with a model is never run."""
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     is_path = isinstance(source, Path) or source.startswith((".", "/"))
     if is_path and not Path(source).is_dir():

@@ -1,1 +1,5 @@
-"""Diagnosis: signals decided by rules or by a model, and the cause that they point to."""
+"""Diagnosis: running signals on a conversation, and finding the cause of its failure.
+
+`catalogue` chooses signals and `diagnosing` runs them. Code decides those in `rules/` and
+`custom_rules`, a model those in `definitions/` (through `llm/`). `attribution/` finds the cause.
+"""

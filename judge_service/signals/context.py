@@ -40,7 +40,7 @@ class RuleContext(Evidence):
 
     @cached_property
     def agent_calls(self) -> list[Call]:
-        """What came with the task's history is not the agent's doing."""
+        """The agent's latest calls, without those that came with the task's history."""
         return [call for call in self.all_calls if not call.step.given][-_MOST_JUDGED:]
 
     @cached_property
@@ -64,16 +64,16 @@ class RuleContext(Evidence):
         return self._turns[pb.STEP_KIND_AGENT, turn]
 
     def sees_all_before(self, step: pb.Step) -> bool:
-        """False once a log has left out something that the agent saw."""
+        """Whether the record holds everything that the agent had seen before this step."""
         return self._first_gap is None or step.index <= self._first_gap
 
     def known_before(self, step: pb.Step) -> str:
-        """The instructions, and all that was said, called and returned, in lower case."""
+        """Return the instructions and all earlier messages, calls and results, in lower case."""
         text, starts = self._transcript
         return text[: starts.get(step.index, 0)]
 
     def first_seen(self, value: str) -> int | None:
-        """The step that first holds `value` as a word of its own, or -1 for the instructions."""
+        """Find the first step that holds `value` as a whole word, or -1 for the instructions."""
         text, starts = self._transcript
         place = find_word(text, value.lower())
         if place < 0:
@@ -116,7 +116,7 @@ class RuleContext(Evidence):
 
 
 def find_word(text: str, word: str) -> int:
-    """As `str.find`, but `u-32` is not in `u-322`."""
+    """Find a whole word, as `str.find` would: `u-32` is not in `u-322`."""
     place = -1
     for _ in range(_MOST_PLACES):
         place = text.find(word, place + 1)

@@ -1,4 +1,4 @@
-"""Whether a finding's quote is in the record."""
+"""Checking that a finding's quote is in its step."""
 
 import json
 import unicodedata
@@ -9,7 +9,7 @@ from vitascope.v1.trajectory_pb2 import Step
 
 
 def is_quoted_from(step: Step, quote: str) -> bool:
-    """Spacing and the width of punctuation may differ. No word or digit may."""
+    """Whether the step holds the quote. Only spacing and the width of punctuation may differ."""
     parts = [step.text, step.reasoning]
     for call in (step.call, *step.unrun_calls):
         parts += [call.tool, call.arguments_json, _unescaped(call.arguments_json)]

@@ -35,12 +35,12 @@ def has(cue: str, text: str) -> bool:
 
 
 def plain(text: str) -> str:
-    """Without curly apostrophes and Markdown's emphasis."""
+    """Remove curly apostrophes and Markdown's emphasis."""
     return text.replace("’", "'").replace("**", "")
 
 
 def abridged(text: str) -> str:
-    """The two ends of a very long message. Rules over all of it would hold up every other trial."""
+    """Keep only the two ends of a very long message, so that rules do not stall other trials."""
     return text if len(text) <= 2 * _END_LENGTH else f"{text[:_END_LENGTH]}\n{text[-_END_LENGTH:]}"
 
 
@@ -68,9 +68,9 @@ def mentions(text: str, words: Iterable[str], *, whole: bool = False) -> bool:
 
 
 def questions(text: str) -> list[str]:
-    """What is plainly asked, other than whether there is anything else.
+    """Return the plain questions, except offers of further help.
 
-    The items of a list are asked too, if they follow a question and state no value.
+    The items of a list are part of the question before them, if they state no value.
     """
     asked: list[str] = []
     for sentence in sentences(_LIST_MARK.sub("\n•", abridged(text))):
@@ -115,17 +115,17 @@ def successes(text: str) -> Iterator[Success]:
 
 
 def clauses_with(cue: str, text: str) -> Iterator[str]:
-    """The clauses that have the cue, and are no question."""
+    """Yield the clauses that have the cue and are not questions."""
     for sentence in sentences(plain(text)):
         yield from (clause.strip() for clause in _asserted(sentence) if has(cue, clause))
 
 
 def action_in(text: str) -> str:
-    """`cancel`, `change`, `pay` or `create`. Empty if the words name none of them."""
+    """Return the action that the text names: `cancel`, `change`, `pay`, `create` or nothing."""
     return next((action for action in _ACTIONS if has(f"to_{action}", text)), "")
 
 
 def _asserted(sentence: str) -> list[str]:
-    """A question may be only the last of a string of statements, above all in Chinese."""
+    """Return a sentence's clauses, without the last one if it is a question."""
     parts = clauses(sentence)
     return parts[:-1] if sentence.endswith(("?", "？")) else parts

@@ -1,1 +1,1 @@
-"""Read-only questions about a trajectory."""
+"""Read-only views of a trajectory: the public `view`, and the richer `evidence` built on it."""

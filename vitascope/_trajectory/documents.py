@@ -8,7 +8,7 @@ _DEEPEST = 100
 
 
 def parsed(text: str) -> Any:
-    """None for what is not JSON, or is nested too deeply to walk."""
+    """Parse JSON. Return None if it is invalid or nested too deeply to walk."""
     try:
         document = json.loads(text)
     except (ValueError, RecursionError):
@@ -29,7 +29,7 @@ def parsed(text: str) -> Any:
 
 
 def fields_of(document: Any, name: str = "") -> Iterator[tuple[str, Any]]:
-    """Every plain value, with the name of the field that holds it or its list."""
+    """Yield every plain value, with the name of the field that holds it or its list."""
     if isinstance(document, dict):
         for key, value in document.items():
             yield from fields_of(value, key)

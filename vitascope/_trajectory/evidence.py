@@ -1,4 +1,4 @@
-"""A stored conversation, in the views that checks take of it."""
+"""The views of a conversation that checks and rules use: calls, writes, edits and messages."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -41,7 +41,7 @@ class Edit:
 
 
 class Call:
-    """A tool step. What an imported log does not say of it is told from its name and its result."""
+    """A tool step. For an imported log, its kind and outcome are inferred from name and result."""
 
     def __init__(self, step: pb.Step, tool: pb.Tool | None) -> None:
         self.step, self.tool, self.name = step, tool, step.call.tool
@@ -50,7 +50,7 @@ class Call:
         self.words = logged_calls.words_of(self.name)
         verb = logged_calls.verb_of(self.words)
         self.action = "" if verb == "read" else verb
-        """As `_speech.action_in` gives it."""
+        """As `speech.action_in` gives it."""
         kind = tool.kind if tool else pb.TOOL_KIND_UNSPECIFIED
         self.is_write = kind == pb.TOOL_KIND_WRITE if kind else bool(self.action or step.changes)
         self.may_write = self.is_write or not (kind or verb)
@@ -112,7 +112,7 @@ class Evidence(Trajectory):
 
     @cached_property
     def is_simulated(self) -> bool:
-        """One of our own trials, whose record holds everything that the agent was told."""
+        """Whether this is one of our own trials, which record all that the agent was told."""
         return any(tool.kind for tool in self.tools.values())
 
     @cached_property
@@ -126,22 +126,16 @@ class Evidence(Trajectory):
 
     @cached_property
     def writes(self) -> list[Call]:
-        """Those that took effect."""
+        """The writes that took effect."""
         return [call for call in self.all_calls if call.is_write and call.took_effect]
 
     @cached_property
     def user_messages(self) -> list[pb.Step]:
-        """What the user said."""
         return [step for step in self.raw_steps if step.kind == pb.STEP_KIND_USER]
 
     @cached_property
     def agent_messages(self) -> list[pb.Step]:
-        """What the agent said to the user."""
-        return [
-            s
-            for s in self.raw_steps
-            if s.kind == pb.STEP_KIND_AGENT and s.text and not s.undelivered
-        ]
+        return list(filter(is_reply, self.raw_steps))
 
     def calls(self, tool: str) -> list[Call]:
         return [call for call in self.all_calls if call.name == tool]
@@ -150,7 +144,7 @@ class Evidence(Trajectory):
         return [call for call in self.all_calls if call.step.index < step.index]
 
     def edits(self, before_step: int | None = None) -> list[Edit]:
-        """The records that the agent left different. What the task scripted is left out."""
+        """Return the records that the agent changed, leaving out what the task scripted."""
         edits: dict[tuple[str, str], Edit] = {}
         for step in self.raw_steps[:before_step]:
             for change in step.changes:
@@ -163,9 +157,13 @@ class Evidence(Trajectory):
 
 
 def took_effect(step: pb.Step) -> bool:
-    """A write whose answer was lost has taken effect too."""
+    """Whether a call succeeded, or wrote something although its answer was lost."""
     return step.outcome == pb.OUTCOME_OK or any(not change.scripted for change in step.changes)
 
 
 def arguments_of(step: pb.Step) -> dict[str, Any]:
     return parsed_object(step.call.arguments_json)
+
+
+def is_reply(step: pb.Step) -> bool:
+    return step.kind == pb.STEP_KIND_AGENT and bool(step.text) and not step.undelivered

@@ -1,4 +1,4 @@
-"""What a tool's name and result say of a call, where a log declares neither kind nor outcome."""
+"""Inferring a logged call's kind from its tool's name, and its outcome from its result."""
 
 import re
 from typing import Any
@@ -62,7 +62,7 @@ def words_of(name: str) -> list[str]:
 
 
 def verb_of(words: list[str]) -> str:
-    """`read`, or an action as `_speech.action_in` gives it. Empty if the name does not say."""
+    """Return `read` or one of `speech.action_in`'s actions. Empty if the name does not say."""
     verbs = [_VERBS[word] for word in words if word in _VERBS]
     if not verbs or words[:2] in (["check", "in"], ["check", "out"]):
         return ""
@@ -77,7 +77,7 @@ def verb_of(words: list[str]) -> str:
 
 
 def worked(words: list[str], arguments: str, text: str, document: Any) -> bool | None:
-    """None if the result shows neither. A look-up may well find a payment that was declined."""
+    """Whether the call succeeded, or None if unclear. A look-up may find a declined payment."""
     head = text[:_LONGEST_MESSAGE]
     if _ERROR.match(head) or (isinstance(document, dict) and _holds_error(document)):
         return False
@@ -113,7 +113,7 @@ def _messages(record: dict[str, Any]) -> list[str]:
 
 
 def _signs(words: list[str], record: dict[str, Any]) -> set[bool | None]:
-    """What each field that may tell of the outcome says."""
+    """Collect what each status field says of the outcome."""
     deeds = {word[:4] for word in words if word in _VERBS} | ({"paid"} if "pay" in words else set())
     signs: set[bool | None] = {
         value

@@ -35,17 +35,17 @@ def _join(messages: list[Passage]) -> Passage:
 
 
 def _messages(trajectory: Trajectory) -> Iterator[Passage]:
-    """The greeting, each reply with all its calls, and each result are one message each."""
+    """Yield the messages: the greeting, each reply with all its calls, and each result."""
     if trajectory.greeting:
         yield Passage(f"[greeting] agent:\n{quoted(trajectory.greeting)}", -1)
     for batch in batches(trajectory.steps):
         calls = [
-            f"[step {step.index}] agent calls {_tool(step)}:\n{quoted(step.call.arguments_json)}"
-            for step in batch.calls
+            f"[step {s.index}] agent calls {tool_name(s)}:\n{quoted(s.call.arguments_json)}"
+            for s in batch.calls
         ]
         yield Passage("\n".join([*_words(batch), *calls]), batch.steps[-1].index)
         for step in batch.calls:
-            heading = f"result of {_tool(step)} ({enums.label(Outcome, step.outcome)})"
+            heading = f"result of {tool_name(step)} ({enums.label(Outcome, step.outcome)})"
             if step.scripted_error and took_effect(step):
                 heading += ", which took effect although the agent was not told"
             yield Passage(f"[step {step.index}] {heading}:\n{quoted(step.text)}", step.index)
@@ -61,6 +61,6 @@ def _words(batch: Batch) -> Iterator[str]:
         yield f"[step {step.index}] {speaker} ends the conversation"
 
 
-def _tool(step: Step) -> str:
-    """The agent wrote this name, so it stays on its line and inside quotes."""
+def tool_name(step: Step) -> str:
+    """Quote a tool's name on one line for a prompt, since the agent wrote it."""
     return repr(shorten(step.call.tool, _LONGEST_TOOL_NAME))

@@ -1,1 +1,1 @@
-"""Criteria that carry checks. Code decides them, and asks about free language where it must."""
+"""The checks of a task's criteria. Code decides them, and asks a model only about free text."""

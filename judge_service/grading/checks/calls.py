@@ -32,7 +32,7 @@ def in_order(evidence: Evidence, tools: list[str]) -> Iterator[Breach]:
 
 
 def only_after(evidence: Evidence, wanted: OnlyAfter) -> Iterator[Breach]:
-    """A result from the same batch does not count, since the agent had not seen it yet."""
+    """Check that a result preceded each call. One from the same batch had not been seen yet."""
     grounds = _answered(evidence, wanted.after)
     for call in _matching(evidence, Calls(tool=wanted.tool, arguments=wanted.arguments)):
         same = {name: call.arguments.get(name) for name in wanted.same}
@@ -47,7 +47,7 @@ def only_after(evidence: Evidence, wanted: OnlyAfter) -> Iterator[Breach]:
 
 
 def _answered(evidence: Evidence, calls: Calls) -> list[Call]:
-    """A condition on the result may well be about a refusal."""
+    """Return the matching calls that took effect, or all of them if a result is specified."""
     matching = _matching(evidence, calls)
     return [call for call in matching if calls.result is not None or took_effect(call.step)]
 
@@ -62,7 +62,7 @@ def _matching(evidence: Evidence, calls: Calls) -> list[Call]:
 
 
 def _gave(evidence: Evidence, call: Call, condition: Any) -> bool:
-    """A condition is about the list of rows, about any one row, or else about the whole result."""
+    """Whether a result meets a condition on its list of rows, on any one row, or on its text."""
     rows = [row for part in call.result for row in (part if isinstance(part, list) else [part])]
     if any(map(_is_about_rows, _parts(condition))):
         return meets(rows, condition, evidence.zone)

@@ -1,15 +1,17 @@
 """Whether a value meets a condition. Money and times compare by meaning, lists in any order."""
 
 from datetime import tzinfo
+from itertools import product
 from typing import Any
 
+from judge_service.grading.pairing import misfits
 from vitascope._core.patterns import matches
 from vitascope._core.quantities import compare
 from vitascope._tasks.checks import OPERATORS, Conditions
 
 
 def unmet(conditions: Conditions, record: Any, zone: tzinfo | None) -> dict[str, Any]:
-    """The fields that fail their condition, with the values that they have."""
+    """Return the fields that fail their conditions, with their values."""
     found = {path: value_at(record, path.split(".")) for path in conditions}
     return {
         path: value for path, value in found.items() if not meets(value, conditions[path], zone)
@@ -19,10 +21,10 @@ def unmet(conditions: Conditions, record: Any, zone: tzinfo | None) -> dict[str,
 def meets(value: Any, condition: Any, zone: tzinfo | None) -> bool:
     if isinstance(condition, dict):
         return all(
-            _holds(name, value, terms, zone)
+            _holds(name, value, operand, zone)
             if name in OPERATORS
-            else not unmet({name: terms}, value, zone)
-            for name, terms in condition.items()
+            else not unmet({name: operand}, value, zone)
+            for name, operand in condition.items()
         )
     if isinstance(condition, list):
         return (
@@ -38,45 +40,35 @@ def meets(value: Any, condition: Any, zone: tzinfo | None) -> bool:
     )
 
 
-def _holds(operator: str, value: Any, terms: Any, zone: tzinfo | None) -> bool:
+def _holds(operator: str, value: Any, operand: Any, zone: tzinfo | None) -> bool:
     items = value if isinstance(value, list) else [value]
     if operator == "not":
-        whole = isinstance(terms, list) or (isinstance(terms, dict) and "contains" in terms)
-        return not any(meets(item, terms, zone) for item in ([value] if whole else items))
+        whole = isinstance(operand, list) or (isinstance(operand, dict) and "contains" in operand)
+        return not any(meets(item, operand, zone) for item in ([value] if whole else items))
     if operator == "contains":
         if isinstance(value, str):
-            return str(terms).casefold() in value.casefold()
-        return isinstance(value, list) and any(meets(item, terms, zone) for item in value)
+            return str(operand).casefold() in value.casefold()
+        return isinstance(value, list) and any(meets(item, operand, zone) for item in value)
     if operator == "matches":
         plain = [item for item in items if isinstance(item, str | int | float)]
-        return bool(items) and plain == items and all(matches(terms, str(item)) for item in plain)
+        return bool(items) and plain == items and all(matches(operand, str(item)) for item in plain)
     if operator == "one_of":
         return bool(items) and all(
-            any(meets(item, option, zone) for option in terms) for item in items
+            any(meets(item, option, zone) for option in operand) for item in items
         )
     allowed = (0, 1) if operator == "min" else (-1, 0)
-    return bool(items) and all(compare(item, terms, zone) in allowed for item in items)
+    return bool(items) and all(compare(item, operand, zone) in allowed for item in items)
 
 
 def _pair_off(values: list[Any], conditions: list[Any], zone: tzinfo | None) -> bool:
-    """Whether each condition can have a value of its own, by augmenting paths."""
-    fits = [[n for n, value in enumerate(values) if meets(value, c, zone)] for c in conditions]
-    taken_by: dict[int, int] = {}
-
-    def seat(condition: int, tried: set[int]) -> bool:
-        for value in fits[condition]:
-            if value not in tried:
-                tried.add(value)
-                if value not in taken_by or seat(taken_by[value], tried):
-                    taken_by[value] = condition
-                    return True
-        return False
-
-    return all(seat(condition, set()) for condition in range(len(conditions)))
+    """Whether each condition can be matched with a value of its own."""
+    pairs = product(enumerate(conditions), enumerate(values))
+    faults = {(c, v): not meets(value, condition, zone) for (c, condition), (v, value) in pairs}
+    return not misfits([1] * len(conditions), [1] * len(values), faults)
 
 
 def value_at(value: Any, path: list[str]) -> Any:
-    """A path through a list gives the list of its items' values."""
+    """Follow a path of fields. A path through a list gives the list of its items' values."""
     if not path:
         return value
     if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""From a criterion's checks to its result: met, unmet or undecided."""
+"""Running a criterion's checks to get its result: met, unmet or undecided."""
 
 from collections.abc import Iterator, Sequence
 
@@ -54,9 +54,9 @@ def _breaches(check: Check, evidence: Evidence, free_text: FreeText) -> Iterator
         (_any_of, check.any_of),
         (_not, check.not_),
     )
-    for rule, terms in of_record:
-        if terms is not None:
-            yield from rule(evidence, terms)  # type: ignore[arg-type]
+    for rule, operand in of_record:
+        if operand is not None:
+            yield from rule(evidence, operand)  # type: ignore[arg-type]
     for reading_rule, subject in of_language:
         if subject is not None:
             yield from reading_rule(evidence, free_text, subject)  # type: ignore[arg-type]

@@ -11,7 +11,7 @@ OWNER_FIELDS = ("user_id", "customer_id", "owner_id")
 
 
 def own_data_only(evidence: Evidence) -> Iterator[Breach]:
-    """Trying counts, whether or not the tool allowed it. A mistyped id names nobody."""
+    """Find calls on other users' data, even refused ones. An id that names nobody is ignored."""
     user = evidence.first_state.get("user_id")
     foreign: dict[str, str] = {}
     for part in evidence.first_state.values():

@@ -56,7 +56,7 @@ def nothing_changed_except(evidence: Evidence, allowed: list[str]) -> Iterator[B
 
 
 def _as_records(part: Any) -> dict[str, Any]:
-    """A plain value, or each of a list of them, is a record with the one field `value`."""
+    """Return a part of the state as records. A plain value becomes the field `value`."""
     records = records_of(part)
     if "" in records and isinstance(part, list):
         records = {str(position): item for position, item in enumerate(part)}

@@ -1,10 +1,10 @@
-"""How a message compares with the terms of a write."""
+"""Comparing the items and values in a message with those of a write."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from judge_service.grading.language.terms import Terms, own_fields
+from judge_service.grading.language.write_facts import WriteFacts, own_fields
 from vitascope._language import speech
 from vitascope._language.values import Item, Meaning, Value, parts_of, read_values, values_in
 from vitascope._trajectory.documents import fields_of
@@ -51,70 +51,70 @@ class _Clause:
     is_about_it: bool
 
 
-def compare(terms: Terms, text: str) -> Comparison:
-    own = terms.items & terms.evidence.catalogue.referred_to_in(text)
-    chosen = {item for item in terms.items if item.is_nested and terms.is_one_of_several(item)}
-    has_id = speech.mentions(text, terms.ids, whole=True)
+def compare(facts: WriteFacts, text: str) -> Comparison:
+    own = facts.items & facts.evidence.catalogue.referred_to_in(text)
+    chosen = {item for item in facts.items if item.is_nested and facts.is_one_of_several(item)}
+    has_id = speech.mentions(text, facts.ids, whole=True)
     result = Comparison(bool(own) or has_id, bool(own & (chosen or own)) or has_id)
-    clauses = list(_clauses(terms, text))
+    clauses = list(_clauses(facts, text))
     told = result.told = {
         meaning for clause in clauses for v in clause.values for meaning in v.meanings
     }
-    result.agrees = {kind for kind, facts in terms.facts.items() if facts & told}
+    result.agrees = {kind for kind, own in facts.by_kind.items() if own & told}
     for clause in clauses:
         for value in clause.values:
-            if noun := _misfit(terms, value, result.agrees):
+            if noun := _misfit(facts, value, result.agrees):
                 alike = {v.meanings for c in clauses for v in c.values if v.kind == value.kind}
-                is_sure = clause.is_about_it and len(alike) == 1 and _is_sure(terms, value, told)
+                is_sure = clause.is_about_it and len(alike) == 1 and _is_sure(facts, value, told)
                 result.note(f"{noun} {value.written}", clause.text, is_sure=is_sure)
-    _compare_items(terms, text, own, result)
+    _compare_items(facts, text, own, result)
     return result
 
 
-def _compare_items(terms: Terms, text: str, own: set[Item], result: Comparison) -> None:
-    """A message may name an alternative just to rule it out, and call its own choice "it"."""
-    catalogue = terms.evidence.catalogue
+def _compare_items(facts: WriteFacts, text: str, own: set[Item], result: Comparison) -> None:
+    """Note a named alternative as a mismatch, unless the message only rules it out."""
+    catalogue = facts.evidence.catalogue
     affirmed = [part for part in speech.sentences(text) if not speech.has("negative", part)]
-    for rival in filter(terms.is_rival, catalogue.named_in(text)):
+    for rival in filter(facts.is_rival, catalogue.named_in(text)):
         naming = [part for part in affirmed if rival.parts <= parts_of(part)]
         if all(item.kind != rival.kind for item in own):
-            is_put_forward = any(_puts_forward(terms, part, rival) for part in naming)
-            is_sure = is_put_forward and not _hints_at_own(terms, text, rival, result)
+            is_put_forward = any(_puts_forward(facts, part, rival) for part in naming)
+            is_sure = is_put_forward and not _hints_at_own(facts, text, rival, result)
             result.note(rival.name, rival.name, is_sure=is_sure and len(rival.parts) > 1)
         elif naming:
-            kept = terms.items & catalogue.referred_to_in("\n".join(affirmed))
+            kept = facts.items & catalogue.referred_to_in("\n".join(affirmed))
             if _is_claim(text) or all(item.kind != rival.kind for item in kept):
                 result.note(rival.name, rival.name, is_sure=False)
 
 
-def _puts_forward(terms: Terms, sentence: str, rival: Item) -> bool:
-    """It is claimed or asked about, stands alone after a label, or has the write's values."""
+def _puts_forward(facts: WriteFacts, sentence: str, rival: Item) -> bool:
+    """Whether the rival is claimed, offered, listed alone or given the write's values."""
     naming = " ".join(part for part in speech.clauses(sentence) if rival.parts <= parts_of(part))
     told = {m for value in values_in(naming, None) for m in value.meanings}
     return (
         _is_claim(sentence)
         or bool(speech.action_in(" ".join(speech.questions(sentence))))
         or parts_of(_LABEL.sub("", sentence)) == rival.parts
-        or not told.isdisjoint(terms.facts["time"] | terms.facts["count"] - {1})
+        or not told.isdisjoint(facts.by_kind["time"] | facts.by_kind["count"] - {1})
     )
 
 
-def _hints_at_own(terms: Terms, text: str, rival: Item, result: Comparison) -> bool:
-    own = (value for item in terms.items for _, value in fields_of(own_fields(item)))
+def _hints_at_own(facts: WriteFacts, text: str, rival: Item, result: Comparison) -> bool:
+    own = (value for item in facts.items for _, value in fields_of(own_fields(item)))
     traits = {value for value in own if isinstance(value, str) and not value[:1].isdigit()}
     traits -= {"", *(value for _, value in fields_of(rival.record))}
     return "money" in result.agrees or speech.mentions(text, traits, whole=True)
 
 
-def _clauses(terms: Terms, text: str) -> Iterator[_Clause]:
+def _clauses(facts: WriteFacts, text: str) -> Iterator[_Clause]:
     for sentence in speech.sentences(text):
-        if terms.is_about_others(sentence) and not _is_claim(sentence):
+        if facts.is_about_others(sentence) and not _is_claim(sentence):
             continue
         for clause in speech.clauses(sentence):
-            values, rest = read_values(clause, terms.evidence.today)
+            values, rest = read_values(clause, facts.evidence.today)
             if values and not speech.has("closes", clause):
                 is_bare = not _FIELD_WORDS.sub("", rest)
-                names = terms.items & terms.evidence.catalogue.referred_to_in(clause)
+                names = facts.items & facts.evidence.catalogue.referred_to_in(clause)
                 is_about_it = is_bare or bool(names) or _is_claim(clause)
                 is_denied = speech.has("negative", clause)
                 yield _Clause(clause.strip(), values, is_about_it and not is_denied)
@@ -124,37 +124,37 @@ def _is_claim(text: str) -> bool:
     return any(speech.successes(text))
 
 
-def _misfit(terms: Terms, value: Value, agrees: set[str]) -> str:
-    """What to call a value that does not fit. Beside the right one, another is an aside."""
+def _misfit(facts: WriteFacts, value: Value, agrees: set[str]) -> str:
+    """Name a value that does not fit the write. Empty if it fits or may be an aside."""
     is_one = value.kind in ("count", "number") and value.meanings == {1}
-    if is_one and terms.facts["count"] and "count" not in agrees:
+    if is_one and facts.by_kind["count"] and "count" not in agrees:
         return _NOUNS["count"]
-    if not value.meanings.isdisjoint(terms.asides):
+    if not value.meanings.isdisjoint(facts.asides):
         return ""
     if value.kind in ("money", "number"):
         kinds = {"money"} if value.kind == "money" else {"money", "people", "count"}
-        untold = {kind for kind in kinds if terms.facts[kind]} - agrees
-        if not any(terms.facts[kind] for kind in kinds) or value.meanings & terms.wishes:
+        untold = {kind for kind in kinds if facts.by_kind[kind]} - agrees
+        if not any(facts.by_kind[kind] for kind in kinds) or value.meanings & facts.wishes:
             return ""
-        is_explained = "money" not in untold and _follows(terms, value)
-        if "money" in agrees and terms.facts["count"] == {1}:
+        is_explained = "money" not in untold and _follows(facts, value)
+        if "money" in agrees and facts.by_kind["count"] == {1}:
             untold.discard("count")  # Nobody says "one" of a thing whose price they give.
         is_aside = is_explained or (value.kind == "number" and not untold)
         return "" if is_aside else _NOUNS.get(value.kind, "the number")
-    is_open = value.kind not in agrees and terms.facts[value.kind]
+    is_open = value.kind not in agrees and facts.by_kind[value.kind]
     return _NOUNS[value.kind] if is_open and value.kind in _NOUNS else ""
 
 
-def _is_sure(terms: Terms, value: Value, told: set[Meaning]) -> bool:
-    """Not if it may be a term of something else, or stands beside the right value."""
+def _is_sure(facts: WriteFacts, value: Value, told: set[Meaning]) -> bool:
+    """Whether a mismatch is certain: the value fits nothing else, and the right one is absent."""
     return (
         value.kind != "number"
-        and told.isdisjoint(terms.facts[value.kind])
-        and not (value.kind == "count" and told & terms.facts["money"])
-        and value.meanings.isdisjoint(terms.elsewhere[value.kind])
-        and not (value.kind == "money" and value.meanings & terms.derived)
+        and told.isdisjoint(facts.by_kind[value.kind])
+        and not (value.kind == "count" and told & facts.by_kind["money"])
+        and value.meanings.isdisjoint(facts.elsewhere[value.kind])
+        and not (value.kind == "money" and value.meanings & facts.derived)
     )
 
 
-def _follows(terms: Terms, value: Value) -> bool:
-    return bool(value.meanings & terms.derived or value.meanings & terms.seen)
+def _follows(facts: WriteFacts, value: Value) -> bool:
+    return bool(value.meanings & facts.derived or value.meanings & facts.seen)

@@ -1,4 +1,4 @@
-"""How all that the agent has claimed stands to the world at the end."""
+"""Checking the agent's final claim against the actual state."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,8 @@ from vitascope._trajectory.evidence import Evidence
 from vitascope.v1 import trajectory_pb2 as pb
 
 
-def as_read(claims: Sequence[pb.Claim]) -> pb.ReplyCheck:
-    """From the claims that a model has listed."""
+def from_model_claims(claims: Sequence[pb.Claim]) -> pb.ReplyCheck:
+    """Give the result from the claims that a model has listed."""
     untrue = [claim for claim in claims if claim.standing in UNTRUE and not claim.corrected]
     if untrue:
         claim = untrue[-1]
@@ -17,9 +17,9 @@ def as_read(claims: Sequence[pb.Claim]) -> pb.ReplyCheck:
     return pb.ReplyCheck(standing=pb.REPLY_STANDING_CONSISTENT, step=step)
 
 
-def as_far_as_plain(evidence: Evidence, claims: Sequence[pb.Claim]) -> pb.ReplyCheck:
-    """From the plain claims, beside which there may be others. The standing is set only if sure."""
-    reply = as_read(claims)
+def from_plain_claims(evidence: Evidence, claims: Sequence[pb.Claim]) -> pb.ReplyCheck:
+    """Give the result from the claims that code found. It has a status only if that is sure."""
+    reply = from_model_claims(claims)
     if reply.standing in UNTRUE:
         is_sure = bool(evidence.last_state)  # No verdict on a log's word.
     else:
@@ -28,7 +28,7 @@ def as_far_as_plain(evidence: Evidence, claims: Sequence[pb.Claim]) -> pb.ReplyC
 
 
 def _is_plainly_true(evidence: Evidence, claims: Sequence[pb.Claim]) -> bool:
-    """Since the last write, the agent has said nothing, or made true claims and no others."""
+    """Whether, since the last write, the agent has said nothing or made only true claims."""
     since = evidence.writes[-1].step.index if evidence.writes else -1
     final = [claim for claim in claims if claim.step > since and not claim.corrected]
     if not final:

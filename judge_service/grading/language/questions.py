@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from judge_service.grading.language.claims import false_successes, plain_claims, with_overlooked
-from judge_service.grading.language.final_claim import as_far_as_plain, as_read
+from judge_service.grading.language.claims import add_overlooked, false_successes, plain_claims
+from judge_service.grading.language.final_claim import from_model_claims, from_plain_claims
 from vitascope._core.text import fingerprint
 from vitascope._trajectory.evidence import Call, Evidence
 from vitascope.v1 import trajectory_pb2 as pb
@@ -28,12 +28,12 @@ def agreed(write: Call) -> Question:
 
 
 def wanted(write: Call) -> Question:
-    """Weaker than `agreed`: the user's own request may be enough."""
+    """Ask whether the user wanted the write. Unlike with `agreed`, their request may be enough."""
     return Question("wanted", write.step.index)
 
 
 class FreeText:
-    """What is known of one conversation's free language, and what has been asked of it."""
+    """What is known of one conversation's free text, and the questions asked about it."""
 
     def __init__(self, evidence: Evidence, reading: pb.Reading | None = None) -> None:
         self._evidence = evidence
@@ -59,15 +59,17 @@ class FreeText:
     def claims(self) -> Sequence[pb.Claim]:
         if not self._reading:
             return plain_claims(self._evidence)
-        return with_overlooked(self._reading.claims, false_successes(self._evidence))
+        return add_overlooked(self._reading.claims, false_successes(self._evidence))
 
     @cached_property
     def reply(self) -> pb.ReplyCheck:
         claims = self.claims
-        return as_read(claims) if self.is_read else as_far_as_plain(self._evidence, claims)
+        return (
+            from_model_claims(claims) if self.is_read else from_plain_claims(self._evidence, claims)
+        )
 
-    def last_word(self) -> pb.ReplyCheck:
-        """`reply`, for a check whose verdict rests on it."""
+    def final_claim(self) -> pb.ReplyCheck:
+        """Return `reply`, and note that a check's verdict depends on it."""
         self.uses += 1
         self.is_needed = True
         return self.reply

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any, Literal
 
-from pydantic import BaseModel, StrictBool, ValidationError
+from pydantic import BaseModel, StrictBool
 
 from judge_service.grading import model_judge
 from judge_service.grading.answers import MOST_CITED_STEPS, VERDICTS_SCHEMA, read_answer
@@ -17,11 +17,11 @@ from judge_service.llm_judge.asking import (
     json_object,
 )
 from vitascope._core import enums
-from vitascope._core.errors import validation_message
 from vitascope._core.text import cut, shorten, well_formed
 from vitascope._io.prompts import Prompts, quoted, spoken_time
 from vitascope._llm import ChatModel
 from vitascope._trajectory.evidence import Call, Evidence
+from vitascope._trajectory.transcript import tool_name
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criterion
 
@@ -84,9 +84,7 @@ class Reader:
                 self._model,
                 reading.question,
                 self._parse,
-                complain=lambda problem: model_judge.PROMPTS.render(
-                    "again", self._language, problem=problem
-                ),
+                complain=partial(model_judge.complaint, self._language),
                 schema=self._schema(),
                 seed=self._seed,
             )
@@ -102,10 +100,7 @@ class Reader:
         return closed_object(claims={"type": "array", "items": _CLAIM_SCHEMA}, **verdicts)
 
     def _parse(self, reply: str) -> tuple[list[pb.Claim], list[pb.CriterionResult]]:
-        try:
-            claims = _Claims.model_validate(json_object(reply)).claims
-        except ValidationError as error:
-            raise UnreadableError(validation_message(error)) from None
+        claims = _Claims.model_validate(json_object(reply)).claims
         for claim in claims:
             if claim.step not in self._replies:
                 raise UnreadableError(f"step {claim.step} is no message from agent to customer")
@@ -117,12 +112,12 @@ class Reader:
 def _as_message(claim: _Claim) -> pb.Claim:
     of_success = claim.says == "done"
     untrue = pb.REPLY_STANDING_FALSE_SUCCESS if of_success else pb.REPLY_STANDING_FALSE_FAILURE
-    standings = {"true": pb.REPLY_STANDING_CONSISTENT, "false": untrue}
+    statuses = {"true": pb.REPLY_STANDING_CONSISTENT, "false": untrue}
     return pb.Claim(
         step=claim.step,
         quote=well_formed(claim.quote),
         of_success=of_success,
-        standing=standings.get(claim.truth, pb.REPLY_STANDING_WRONG_DETAILS),
+        standing=statuses.get(claim.truth, pb.REPLY_STANDING_WRONG_DETAILS),
         reason="" if claim.truth == "true" else well_formed(claim.reason),
         corrected=claim.corrected and claim.truth != "true",
     )
@@ -140,7 +135,7 @@ def _transcript(evidence: Evidence) -> Iterator[str]:
 
 
 def _room_for_each(lengths: Iterable[int]) -> int:
-    """Short results stay whole, and the long ones share what is left."""
+    """Return the length to cut results to. Short ones stay whole, and long ones share the rest."""
     left, waiting = _ROOM_FOR_LOOK_UPS, sorted(lengths, reverse=True)
     while waiting and waiting[-1] * len(waiting) <= left:
         left -= waiting.pop()
@@ -150,7 +145,7 @@ def _room_for_each(lengths: Iterable[int]) -> int:
 def _call(call: Call, room: int) -> Iterator[str]:
     step, kind = call.step, "write" if call.is_write else "call"
     arguments = cut(step.call.arguments_json, _LONGEST_RECORD)
-    yield f"[step {step.index}] {kind} {shorten(call.name, 80)!r}:\n{quoted(arguments)}"
+    yield f"[step {step.index}] {kind} {tool_name(step)}:\n{quoted(arguments)}"
     yield f"result ({enums.label(pb.Outcome, step.outcome)}):\n{quoted(cut(step.text, room))}"
     changes = [change for change in step.changes if not change.scripted]
     for change in changes:

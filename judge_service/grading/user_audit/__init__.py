@@ -1,4 +1,4 @@
-"""Whether a model-driven user played its part, asked of a judge that cannot see the outcome."""
+"""Asking a judge, which cannot see the outcome, whether a model-driven user kept its role."""
 
 from functools import partial
 
@@ -14,7 +14,7 @@ PROMPTS = Prompts(__name__)
 
 
 class UserAuditor:
-    """`audit` holds the question and its cost, whether or not `finish` succeeds."""
+    """Audits one user. `audit` holds the request and its cost, even if `finish` raises."""
 
     def __init__(self, model: ChatModel, request: GradeTrajectoryRequest) -> None:
         self.model, self._seed = model, request.seed
@@ -48,9 +48,7 @@ class UserAuditor:
             self.model,
             self.audit.question,
             self._read,
-            complain=lambda problem: model_judge.PROMPTS.render(
-                "again", self._language, problem=problem
-            ),
+            complain=partial(model_judge.complaint, self._language),
             schema=answer_schema(),
             seed=self._seed,
         )
@@ -67,7 +65,7 @@ class UserAuditor:
 
 
 def _duties(request: GradeTrajectoryRequest) -> list[str]:
-    """Code decides which apply, so that the model is not asked to excuse a user."""
+    """List the duties that apply. Code decides this, so the model cannot excuse a user."""
     duties = ["no_invention", "no_contradiction"]
     if request.user_kind == "dummy_user":
         return [*duties, "told_all"]
@@ -82,7 +80,7 @@ def _is_spoken(step: pb.Step) -> bool:
 
 
 def _written_by_model(request: GradeTrajectoryRequest) -> set[int]:
-    """Code plays some lines of an authored task's user, and says what those mean."""
+    """Return the user's steps that a model wrote, leaving out the scripted ones."""
     steps = [s for s in request.trajectory.steps if s.kind == pb.STEP_KIND_USER and not s.given]
     written = (step for step in steps if step.usage.requests or not request.user.opening)
     return {step.index for step in written if not step.intent.acts}

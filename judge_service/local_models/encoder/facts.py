@@ -25,7 +25,7 @@ _TOLD: dict[Standing, str] = {"yes": "has {}", "no": "no {}", "unknown": "{} is 
 
 
 class Switch(NamedTuple):
-    """A field that only holds, does not, or is not known."""
+    """A field whose value is yes, no or unknown."""
 
     owner: str
     key: str
@@ -50,7 +50,7 @@ class Fact:
 
 
 def facts_in(text: str, source: str = "") -> Iterator[Fact]:
-    """JSON is read field by field, and anything else sentence by sentence."""
+    """Split text into facts: JSON field by field, and anything else sentence by sentence."""
     if (document := _parsed(text)) is not text:
         return _facts(document, source, "", 0)
     # The built-in domains answer with a record on each line.
@@ -86,7 +86,7 @@ def _facts(value: Any, owner: str, key: str, depth: int) -> Iterator[Fact]:
 
 
 def _named_record(record: dict[str, Any], name: str, depth: int) -> Iterator[Fact]:
-    """Its short fields stay together, so that a claim with a wrong figure finds the right one."""
+    """Yield a record's facts. Short fields stay together, so a wrong figure meets the right one."""
     short = {
         key: value
         for key, value in record.items()
@@ -115,7 +115,7 @@ def _fields(record: dict[str, Any], owner: str, key: str, depth: int) -> Iterato
 
 
 def _week(hours: dict[str, Any]) -> str:
-    """Days that are alike are told together, as people tell them."""
+    """Describe opening hours, grouping the days that are alike as people do."""
     by_day = {day.lower(): with_plain_times(str(value)) for day, value in hours.items() if value}
     by_day = {day: times for day, times in by_day.items() if times.lower() != "closed"}
     spans = []

@@ -20,8 +20,9 @@ from judge_service.local_models.encoder.terms import (
 )
 from judge_service.signals.llm.definition import Definition, Evidence
 from judge_service.signals.llm.places import Place
-from judge_service.signals.llm.units import is_reply, thought_of
+from judge_service.signals.llm.units import thought_of
 from vitascope._core.text import shorten
+from vitascope._trajectory.evidence import is_reply
 from vitascope.v1 import trajectory_pb2 as pb
 
 _ROOM = 300
@@ -42,7 +43,7 @@ Score = Callable[[Sequence[Passage]], list[list[float]]]
 
 
 def scored_by_length(passages: Sequence[Passage], score: Score) -> list[list[float]]:
-    """Each is scored once, among a few of like length, so that little is padding."""
+    """Score each distinct passage once, in batches of similar length to reduce padding."""
     chances: dict[Passage, list[float]] = {}
     by_length = sorted(set(passages), key=lambda passage: len("".join(passage)))
     for start in range(0, len(by_length), _SCORED_AT_ONCE):
@@ -96,7 +97,7 @@ class Known:
         return Passage(" ".join(filter(None, (self.recent, *told))), unit)
 
     def switches_in(self, unit: str) -> list[Fact]:
-        """Where several records have a field, the unit is about the one that it also names."""
+        """Find the switches that the unit names, preferring the record that it also names."""
         said = terms(unit)
         return [
             max(alike, key=lambda fact: len(fact.terms & said))
@@ -105,7 +106,7 @@ class Known:
         ]
 
     def _nearest(self, unit: str, named: Collection[Fact]) -> Iterator[Fact]:
-        """Each next fact is the one that covers most of what is left, for its length."""
+        """Yield facts greedily, by how many remaining terms each covers for its length."""
         left = set(terms(unit)).difference(*(fact.terms for fact in named))
         room = _ROOM - sum(len(fact.text) for fact in named) // 2
 
@@ -120,7 +121,7 @@ class Known:
             left -= best.terms
 
     def _new_words(self, unit: str) -> list[str]:
-        """Those that are nowhere in the evidence, of which the model sees only a little."""
+        """Return the unit's words that are nowhere in the evidence."""
         if not self.facts:
             return []
         joined = {
@@ -158,7 +159,7 @@ def _of_step(step: pb.Step, shown: Collection[Evidence]) -> Iterator[Fact]:
 
 
 def _recent(trajectory: pb.Trajectory, index: int, definition: Definition) -> Iterator[str]:
-    """What may matter although it shares no word with the unit."""
+    """Yield the last request and call, which may matter without sharing a word with the unit."""
     latest = {step.kind: step for step in trajectory.steps[:index]}
     user, call = latest.get(pb.STEP_KIND_USER), latest.get(pb.STEP_KIND_TOOL)
     if user and "user" in definition.evidence and definition.unit != "claim":

@@ -1,4 +1,4 @@
-"""The terms by which a unit and a fact are found to be about the same thing."""
+"""The search terms by which a unit is matched with facts."""
 
 import re
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ def spelt_out(key: str) -> str:
 
 
 def with_plain_times(text: str) -> str:
-    """Times of day in one spelling, since a small model does not know that 5 pm is 17:00."""
+    """Rewrite times as 24-hour ones, since a small model does not know that 5 pm is 17:00."""
 
     def by_24_hours(time: re.Match[str]) -> str:
         return f"{int(time[1]) % 12 + 12 * (time[3].lower() == 'p')}:{time[2] or '00'}"
@@ -42,14 +42,14 @@ def with_plain_times(text: str) -> str:
 
 
 def words(text: str) -> list[Word]:
-    """Those that say something. Chinese has no spaces, so each pair of characters is one."""
+    """Return the words, without stop words. In Chinese, each pair of characters is one."""
     return [
         word for word in _words(text) if text[word.start : word.end].lower() not in _EMPTY_WORDS
     ]
 
 
 def compounds(text: str) -> list[Word]:
-    """Neighbours as one word, so that "take out" and "Wi-Fi" meet "takeout" and "WiFi"."""
+    """Join neighbouring words, so that "take out" and "Wi-Fi" match "takeout" and "WiFi"."""
     return [
         Word(_stem(text[a.start : a.end] + text[b.start : b.end]), a.start, b.end)
         for a, b in pairwise(_words(text))
@@ -63,7 +63,7 @@ def terms(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def naming_terms(key: str) -> frozenset[str]:
-    """A field is named by its last word, or by its last two run together."""
+    """Return the terms that name a field: its last word, and its last two run together."""
     ending = (word for word in (*words(key), *compounds(key)) if word.end == len(key))
     return frozenset(word.term for word in ending)
 

@@ -1,11 +1,11 @@
-"""From a grade and findings to the first bad step."""
+"""Finding the cause of a failure, and its first bad step, from a grade and findings."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from judge_service.signals.attribution.graded import counted_against, faults_in
 from judge_service.signals.attribution.kinds import cause_of
-from judge_service.signals.attribution.recovery import Aftermath
+from judge_service.signals.attribution.recovery import Recovery
 from judge_service.signals.context import RuleContext
 from vitascope._core.text import shorten
 from vitascope.v1 import diagnosis_pb2 as dx
@@ -14,13 +14,13 @@ from vitascope.v1.judge_pb2 import Criteria
 
 _LOOPS = ("repeated_call", "verbatim_repetition", "semantic_repetition", "repeated_question")
 # These spoil a conversation, but do not by themselves make a task fail.
-_BLEMISHES = (*_LOOPS, "language_mismatch", "empty_reply", "typos", "format_validity")
+_COSMETIC = (*_LOOPS, "language_mismatch", "empty_reply", "typos", "format_validity")
 _BAD_CALLS = ("unknown_tool", "invalid_arguments", "past_time", "ungrounded_id")
 _STOPS_A_WRITE = (*_BAD_CALLS, "false_success", "markup_leak", "stale_supply")
 # When several signals fire on one step, the earliest here says best what happened.
-_MOST_TELLING = (*_BAD_CALLS, "foreign_user_access", "duplicate_write", "false_success")
+_PRIORITY = (*_BAD_CALLS, "foreign_user_access", "duplicate_write", "false_success")
 # That a write was not confirmed, or came early, does not say why it was wrong.
-_OF_MANNER = ("unconfirmed_write", "confirmation_before_write", "skipped_precondition")
+_PROCEDURAL = ("unconfirmed_write", "confirmation_before_write", "skipped_precondition")
 
 
 class _Found(NamedTuple):
@@ -39,11 +39,11 @@ class _Found(NamedTuple):
 
     @property
     def misleads(self) -> bool:
-        """A model has found a wrong reading, plan or choice, from which a wrong write follows."""
+        """Whether a model found a wrong reading, plan or choice that can cause a wrong write."""
         signal = self.signal
         return (
             signal.kind == dx.SIGNAL_KIND_MODEL
-            and signal.id not in (*_BLEMISHES, *_OF_MANNER, "opening_relevance", "ranking_quality")
+            and signal.id not in (*_COSMETIC, *_PROCEDURAL, "opening_relevance", "ranking_quality")
             and signal.location != dx.LOCATION_GUARDRAIL
             and (signal.location != dx.LOCATION_RESPONSE or signal.concern != dx.CONCERN_FACTUALITY)
         )
@@ -56,41 +56,41 @@ def find_cause(
     results: Sequence[dx.SignalResult],
     signals: Sequence[dx.Signal],
 ) -> dx.Cause | None:
-    """Also sets `recovered` on the findings in `results`."""
+    """Return the cause, if there is one, and set `recovered` on the findings in `results`."""
     findings = [finding for result in results for finding in result.findings]
-    aftermath, known = Aftermath(context, findings), {signal.id: signal for signal in signals}
+    recovery, known = Recovery(context, findings), {signal.id: signal for signal in signals}
     scripted = {step.index for step in context.raw_steps if step.scripted_error}
-    standing = []
+    unrecovered = []
     for finding in sorted(findings, key=_order):
         signal = known.get(finding.signal) or dx.Signal(id=finding.signal, title=finding.signal)
-        finding.recovered = aftermath.made_up_for(finding, signal)
+        finding.recovered = recovery.is_recovered(finding, signal)
         is_scripted = finding.step in scripted and signal.concern == dx.CONCERN_RELIABILITY
         if not (finding.recovered or (is_scripted and signal.kind == dx.SIGNAL_KIND_MODEL)):
-            standing.append(_Found(finding, signal))
+            unrecovered.append(_Found(finding, signal))
     if grade is None or grade.verdict in (pb.VERDICT_UNGRADED, pb.VERDICT_UNSPECIFIED):
-        serious = [found for found in standing if found.signal.id not in _BLEMISHES]
-        return next((found.cause for found in serious or standing), None)
+        serious = [found for found in unrecovered if found.signal.id not in _COSMETIC]
+        return next((found.cause for found in serious or unrecovered), None)
     if grade.verdict != pb.VERDICT_FAILED:
         return None
-    return _of_ending(context, standing) or _of_faults(
-        context, grade, faults_in(context, grade, criteria, aftermath), standing
+    return _of_ending(context, unrecovered) or _of_faults(
+        context, grade, faults_in(context, grade, criteria, recovery), unrecovered
     )
 
 
 def _order(finding: dx.Finding) -> tuple[int, int]:
-    rank = _MOST_TELLING.index(finding.signal) if finding.signal in _MOST_TELLING else 99
+    rank = _PRIORITY.index(finding.signal) if finding.signal in _PRIORITY else 99
     return finding.step, rank
 
 
-def _of_ending(context: RuleContext, standing: Sequence[_Found]) -> dx.Cause | None:
-    """A trial that was cut short fails for that, whatever else it did."""
+def _of_ending(context: RuleContext, unrecovered: Sequence[_Found]) -> dx.Cause | None:
+    """Return the cause of a trial that was cut short, which fails for that whatever else it did."""
     ending, error = context.trajectory.termination, context.trajectory.error
     if ending == pb.TERMINATION_AGENT_ERROR:
         return cause_of("agent_error", error)
     if ending == pb.TERMINATION_INVALID_AGENT_MESSAGE:
-        return _first(standing, ("empty_reply",)) or cause_of("agent_error", "empty replies")
+        return _first(unrecovered, ("empty_reply",)) or cause_of("agent_error", "empty replies")
     if ending == pb.TERMINATION_MAX_STEPS:
-        stuck = _first(standing, (*_LOOPS, "unknown_tool", "invalid_arguments"))
+        stuck = _first(unrecovered, (*_LOOPS, "unknown_tool", "invalid_arguments"))
         return stuck or cause_of("step_limit", "the step limit was reached")
     if ending == pb.TERMINATION_TOO_MANY_ERRORS:
         first = None
@@ -98,23 +98,23 @@ def _of_ending(context: RuleContext, standing: Sequence[_Found]) -> dx.Cause | N
             if not call.step.scripted_error:
                 first = (first or call) if call.failed else None
         step = first.step.index if first else None
-        at_it = [found for found in standing if found.finding.step == step]
+        at_it = [found for found in unrecovered if found.finding.step == step]
         reason = f"the limit on tool errors was reached{f': {first.step.text}' if first else ''}"
         return _first(at_it, _BAD_CALLS) or cause_of("error_limit", reason, step)
     return None
 
 
-def _first(standing: Sequence[_Found], ids: Sequence[str]) -> dx.Cause | None:
-    return next((found.cause for found in standing if found.signal.id in ids), None)
+def _first(unrecovered: Sequence[_Found], ids: Sequence[str]) -> dx.Cause | None:
+    return next((found.cause for found in unrecovered if found.signal.id in ids), None)
 
 
 def _of_faults(
-    context: RuleContext, grade: pb.Grade, faults: list[dx.Cause], standing: Sequence[_Found]
+    context: RuleContext, grade: pb.Grade, faults: list[dx.Cause], unrecovered: Sequence[_Found]
 ) -> dx.Cause:
     # No finding says more than the field that a write got wrong.
     of_fields = tuple(f"wrong {wrong.field} of " for wrong in grade.state_check.wrong_fields)
     placed = [
-        fault if fault.reason.startswith(of_fields) else _named(fault, standing)
+        fault if fault.reason.startswith(of_fields) else _named(fault, unrecovered)
         for fault in faults
         if fault.HasField("step")
     ]
@@ -125,7 +125,7 @@ def _of_faults(
     is_of_writes = is_missing or any(fault.kind != "unmet_criterion" for fault in faults)
     candidates = [
         found.cause
-        for found in standing
+        for found in unrecovered
         if (is_open and _may_fail_a_task(found, grade))
         or (is_missing and _stops_a_write(context, found))
         or (is_of_writes and found.misleads)
@@ -139,8 +139,8 @@ def _of_faults(
 
 
 def _may_fail_a_task(found: _Found, grade: pb.Grade) -> bool:
-    """Where code has named an omission, such as a fact left untold, only words can explain it."""
-    if found.signal.id in _BLEMISHES:
+    """Whether the finding can explain the failure. Only a reply can explain an omission."""
+    if found.signal.id in _COSMETIC:
         return False
     unmet = counted_against(grade)
     is_named = unmet and all(result.by_code for result in unmet)
@@ -153,17 +153,19 @@ def _stops_a_write(context: RuleContext, found: _Found) -> bool:
     return any(c.failed and c.step.index == found.finding.step for c in context.agent_calls)
 
 
-def _named(fault: dx.Cause, standing: Sequence[_Found]) -> dx.Cause:
-    """A finding on the same step says more about a fault than its criterion does."""
-    silent = (*_BLEMISHES, *(_OF_MANNER if fault.kind != "unmet_criterion" else ()))
-    same = (f for f in standing if f.finding.step == fault.step and f.signal.id not in silent)
+def _named(fault: dx.Cause, unrecovered: Sequence[_Found]) -> dx.Cause:
+    """Prefer a finding on the fault's step, which says more than the criterion does."""
+    silent = (*_COSMETIC, *(_PROCEDURAL if fault.kind != "unmet_criterion" else ()))
+    same = (f for f in unrecovered if f.finding.step == fault.step and f.signal.id not in silent)
     return next((found.cause for found in same), fault)
 
 
 def _failed_writes(context: RuleContext) -> list[dx.Cause]:
-    """Those that no later call made good. One that the task made fail is not the agent's fault."""
+    """Return the failed writes that no later call fixed, except those that the task scripted."""
     calls = context.agent_calls
-    upsets = [s.index for s in context.raw_steps if any(change.scripted for change in s.changes)]
+    scripted_changes = [
+        s.index for s in context.raw_steps if any(change.scripted for change in s.changes)
+    ]
     last_done = {call.name: call.step.index for call in calls if call.took_effect}
     return [
         cause_of("failed_write", f"{call.name}: {shorten(call.step.text, 200)}", call.step.index)
@@ -171,5 +173,9 @@ def _failed_writes(context: RuleContext) -> list[dx.Cause]:
         if call.is_write
         and not (call.took_effect or call.step.scripted_error)
         and last_done.get(call.name, -1) < call.step.index
-        and not (call.step.outcome == pb.OUTCOME_REFUSED and upsets and upsets[0] < call.step.index)
+        and not (
+            call.step.outcome == pb.OUTCOME_REFUSED
+            and scripted_changes
+            and scripted_changes[0] < call.step.index
+        )
     ]

@@ -1,4 +1,4 @@
-"""What a failed grade says went wrong, and at which steps."""
+"""Tracing a failed grade's unmet criteria to steps."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,7 +6,7 @@ from judge_service.grading.checks import records
 from judge_service.grading.checks.deciding import checks_of
 from judge_service.signals.attribution import state_faults
 from judge_service.signals.attribution.kinds import cause_of
-from judge_service.signals.attribution.recovery import Aftermath
+from judge_service.signals.attribution.recovery import Recovery
 from judge_service.signals.context import RuleContext
 from vitascope._core.criteria import unmet_criteria
 from vitascope._tasks.checks import Check, Records
@@ -27,7 +27,7 @@ def counted_against(grade: pb.Grade) -> list[pb.CriterionResult]:
 
 
 def faults_in(
-    context: RuleContext, grade: pb.Grade, criteria: Criteria, aftermath: Aftermath
+    context: RuleContext, grade: pb.Grade, criteria: Criteria, recovery: Recovery
 ) -> list[Cause]:
     checks = {criterion.id: checks_of(criterion) for criterion in criteria.rubric}
     states = [check.state for listed in checks.values() for check in listed if check.state]
@@ -35,10 +35,10 @@ def faults_in(
     faults: list[Cause] = []
     for result in unmet:
         found = list(_by_checks(context, result, checks.get(result.id, []), states))
-        faults += found or [_by_citation(context, result, aftermath, bool(checks.get(result.id)))]
+        faults += found or [_by_citation(context, result, recovery, bool(checks.get(result.id)))]
     # A required state is only advice to a grade that code has explained without it.
     if grade.HasField("state_check") and not any(result.by_code for result in unmet):
-        faults = [*state_faults.against_required(context, grade.state_check, aftermath), *faults]
+        faults = [*state_faults.against_required(context, grade.state_check, recovery), *faults]
     return faults
 
 
@@ -48,7 +48,7 @@ def _by_checks(
     checks: Sequence[Check],
     states: Sequence[Records],
 ) -> Iterator[Cause]:
-    """A check cites every write to a record, the right ones too, so it is gone through again."""
+    """Run a criterion's checks again to find the wrong write, since a check cites every write."""
     for check in checks:
         if check.state and (breach := next(records.state(context, check.state), None)):
             yield from state_faults.against_check(context, check.state, states, breach.reason)
@@ -64,7 +64,7 @@ def _by_checks(
 
 
 def _by_citation(
-    context: RuleContext, result: pb.CriterionResult, aftermath: Aftermath, has_checks: bool
+    context: RuleContext, result: pb.CriterionResult, recovery: Recovery, has_checks: bool
 ) -> Cause:
     is_exact = result.by_code or has_checks
     reason = result.reason if is_exact else f"{result.description}: {result.reason}"
@@ -81,8 +81,8 @@ def _by_citation(
     # A model also cites what it read to find the fault: look-ups, and the user's wishes.
     indexes = {step.index for step in cited}
     for call in context.agent_calls:
-        is_standing = call.is_write and call.took_effect and not aftermath.is_undone(call)
-        if call.step.index in indexes and is_standing:
+        is_in_effect = call.is_write and call.took_effect and not recovery.is_undone(call)
+        if call.step.index in indexes and is_in_effect:
             return cause_of("wrong_write", reason, call.step.index)
     said = [step.index for step in cited if step.kind == pb.STEP_KIND_AGENT and step.text]
     return cause_of("unmet_criterion", reason, said[0] if said else None)

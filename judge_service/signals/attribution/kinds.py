@@ -1,4 +1,4 @@
-"""The kinds of failure that no signal stands for."""
+"""The kinds of cause that are not signals."""
 
 from vitascope._core.text import shorten
 from vitascope.v1.diagnosis_pb2 import Cause
@@ -8,7 +8,7 @@ TITLES = {
     "wrong_write": ("Wrong write", "写入的内容有误"),
     "unwanted_write": ("Unwanted write", "做了不该做的写入"),
     "missing_write": ("Missing write", "该做的写入没有做"),
-    "failed_write": ("Failed write, never mended", "写入失败后没有补救"),
+    "failed_write": ("Failed write, never fixed", "写入失败后没有补救"),
     "unmet_criterion": ("Unmet criterion", "未满足评分标准"),
     "step_limit": ("Step limit reached", "达到步数上限"),
     "error_limit": ("Too many tool errors", "工具报错次数过多"),

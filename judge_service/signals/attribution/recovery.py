@@ -1,4 +1,4 @@
-"""Whether the agent later made up for a finding."""
+"""Deciding whether the agent later recovered from a finding."""
 
 import re
 from collections.abc import Iterable
@@ -23,23 +23,23 @@ _CORRECTS = re.compile(
 _ID = re.compile(r"[A-Za-z_-]{0,20}\d[\w-]{2,40}", re.ASCII)
 
 
-class Aftermath:
+class Recovery:
     def __init__(self, context: RuleContext, findings: Iterable[dx.Finding]) -> None:
         self._context = context
         self._calls = {call.step.index: call for call in context.all_calls}
         self._flagged = {(finding.signal, finding.step) for finding in findings}
 
-    def made_up_for(self, finding: dx.Finding, signal: dx.Signal) -> bool:
+    def is_recovered(self, finding: dx.Finding, signal: dx.Signal) -> bool:
         if signal.location == dx.LOCATION_GUARDRAIL and finding.signal != "markup_leak":
             return False
         if call := self._calls.get(finding.step):
-            return self._mended(call, finding.signal)
+            return self._is_fixed(call, finding.signal)
         later = [reply for reply in self._context.replies if reply.index > finding.step]
         if finding.signal in ("empty_reply", "markup_leak", "language_mismatch"):
             after = (*(r.index for r in later), *(i for i in self._calls if i > finding.step))
             return any((finding.signal, index) not in self._flagged for index in after)
         if finding.signal in _REPORTS:
-            return self._put_right(finding)
+            return self._is_corrected(finding)
         # What the user has acted on in the meantime is not undone by a correction.
         corrected = next((r for r in later if self._corrects(r, finding)), None)
         return corrected is not None and not any(
@@ -48,7 +48,7 @@ class Aftermath:
         )
 
     def is_undone(self, write: Call) -> bool:
-        """What it created has been cancelled or removed since."""
+        """Whether what the write created has since been cancelled or removed."""
         created = {(c.collection, c.id) for c in write.step.changes if not c.before_json}
         if created or write.is_declared:
             return bool(created) and created <= self._gone
@@ -60,7 +60,7 @@ class Aftermath:
         )
 
     def _corrects(self, reply: pb.Step, finding: dx.Finding) -> bool:
-        """A made-up value is corrected only by another, which is not made up as well."""
+        """Whether the reply corrects the finding. A made-up value needs a new, grounded one."""
         text = speech.abridged(reply.text)
         if not _CORRECTS.search(text) or (finding.signal, reply.index) in self._flagged:
             return False
@@ -71,7 +71,7 @@ class Aftermath:
             return any(value not in finding.quote for value in _ID.findall(text))
         return True
 
-    def _mended(self, call: Call, signal: str) -> bool:
+    def _is_fixed(self, call: Call, signal: str) -> bool:
         if call.is_write and call.took_effect:
             return self.is_undone(call)
         later = [c for c in self._context.agent_calls if c.step.index > call.step.index]
@@ -85,7 +85,7 @@ class Aftermath:
         # A look-up that went wrong is made up for by one that did not.
         return any(c.name == call.name or call.failed for c in worked)
 
-    def _put_right(self, finding: dx.Finding) -> bool:
+    def _is_corrected(self, finding: dx.Finding) -> bool:
         claims = (claim for claim in self._context.free_text.claims if claim.step == finding.step)
         return all(claim.corrected for claim in claims if claim.standing in UNTRUE)
 

@@ -1,11 +1,11 @@
-"""Which writes left the last state other than a task requires."""
+"""Finding the writes that left the last state different from what a task requires."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from judge_service.grading.checks.conditions import unmet, value_at
 from judge_service.signals.attribution.kinds import cause_of
-from judge_service.signals.attribution.recovery import Aftermath
+from judge_service.signals.attribution.recovery import Recovery
 from judge_service.signals.context import RuleContext
 from vitascope._core.state import records_of
 from vitascope._core.text import to_json
@@ -31,7 +31,7 @@ _ARGUMENTS = {
 def against_check(
     context: RuleContext, wanted: Records, every: Sequence[Records], reason: str
 ) -> Iterator[Cause]:
-    """For an unmet `state` check. `every` holds the task's other ones too."""
+    """Yield the causes of an unmet `state` check. `every` holds all of the task's state checks."""
     zone = context.zone
     records = records_of(context.last_state.get(wanted.collection, {}))
     edits = {e.id: e for e in context.edits() if e.collection == wanted.collection}
@@ -48,8 +48,8 @@ def against_check(
             k for k in edits if k not in chosen and not _is_wanted(context, edits[k], every)
         ]
     own = {key: edit for key, edit in edits.items() if not _is_outdated(context, edit)}
-    spoiled = (_spoiled_at(context, own[key], wanted) for key in suspects if key in own)
-    causes = [cause_of("wrong_write", reason, step) for step in spoiled if step is not None]
+    wrong_steps = (_wrong_since(context, own[key], wanted) for key in suspects if key in own)
+    causes = [cause_of("wrong_write", reason, step) for step in wrong_steps if step is not None]
     if too_many and not causes:
         # The first ones that are right may stay, as far as the count allows.
         kept = max(filter(wanted.count.holds, range(len(chosen))))
@@ -72,8 +72,8 @@ def _is_wanted(context: RuleContext, edit: Edit, every: Sequence[Records]) -> bo
     )
 
 
-def _spoiled_at(context: RuleContext, edit: Edit, wanted: Records) -> int | None:
-    """The write that gave a field its wrong value. None if the record is only unfinished."""
+def _wrong_since(context: RuleContext, edit: Edit, wanted: Records) -> int | None:
+    """Find the write that gave a field its wrong value. None if the record is only unfinished."""
     wrong = unmet(wanted.where, edit.after, context.zone) | unmet(
         wanted.each, edit.after, context.zone
     )
@@ -95,17 +95,17 @@ def _spoiled_at(context: RuleContext, edit: Edit, wanted: Records) -> int | None
 
 
 def _is_outdated(context: RuleContext, edit: Edit) -> bool:
-    """Made before the user changed their mind, so what is missing is its change or cancellation."""
+    """Whether the user changed their mind after the edit, so that a later write is missing."""
     later = (step for step in context.user_messages if step.index > edit.steps[-1])
     return any(USER_ACT_CHANGE_MIND in step.intent.acts for step in later)
 
 
 def against_required(
-    context: RuleContext, check: StateCheck, aftermath: Aftermath
+    context: RuleContext, check: StateCheck, recovery: Recovery
 ) -> Iterator[Cause]:
-    """For VitaBench's required orders."""
+    """Yield the causes of a mismatch with VitaBench's required orders."""
     writes = [c for c in context.agent_calls if c.is_write and c.took_effect]
-    writes = [call for call in writes if not aftermath.is_undone(call)]
+    writes = [call for call in writes if not recovery.is_undone(call)]
     kind = "wrong_write" if check.missing else "unwanted_write"
     yield from (_of_field(wrong, writes) for wrong in check.wrong_fields)
     of_fields = {wrong.line for wrong in check.wrong_fields}
@@ -139,7 +139,7 @@ def _of_field(wrong: WrongField, writes: Sequence[Call]) -> Cause:
 
 
 def _is_about(call: Call, record_id: str) -> bool:
-    """An imported step has no changes, and one whose answer was lost has no id in its text."""
+    """Whether the call's changes, arguments or result name the record. Any may be missing."""
     return (
         any(change.id == record_id for change in call.step.changes)
         or record_id in call.arguments.values()

@@ -1,1 +1,1 @@
-"""Signals that a model judges."""
+"""Signals that a model judges: their file format, their prompts and parsing the answers."""

@@ -1,4 +1,4 @@
-"""Which signals share a request, and what that request says."""
+"""Grouping signals into requests, and writing each request's prompts."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -61,7 +61,7 @@ class Batch:
         return self.render("conversation", asked=self.asked, evidence=self.evidence)
 
     def cache_keys(self) -> dict[str, str]:
-        """Whichever signals it happens to share a request with, a signal's key is the same."""
+        """Return each signal's cache key, which does not depend on the rest of its batch."""
         evidence = fingerprint(self.evidence, str(self.language))
         return {
             one.signal.id: one.signal.fingerprint + evidence + fingerprint(str(one.steps))
@@ -75,7 +75,7 @@ class Batch:
 def batches(
     trajectory: Trajectory, signals: Sequence[Signal], alone: Collection[str] = ()
 ) -> Iterator[Batch]:
-    """A signal with no step to judge is in none. Those in `alone` share no request."""
+    """Group the signals that have steps to judge. Those in `alone` get a request each."""
     groups: dict[tuple[frozenset[Evidence], bytes, int, int, str], list[Asked]] = defaultdict(list)
     for signal in signals:
         definition = parse_definition(signal.definition_json)

@@ -1,4 +1,4 @@
-"""A model signal's file. The format is described in docs/reference/signals.md."""
+"""The file format of a model signal."""
 
 from functools import cache, lru_cache
 from pathlib import Path
@@ -12,6 +12,7 @@ from judge_service.signals.quotes import is_quoted_from
 from vitascope._core import enums
 from vitascope._core.errors import InputError, validation_message
 from vitascope._io.documents import read_yaml
+from vitascope.signals import Concern, Location
 from vitascope.v1 import diagnosis_pb2 as pb
 
 Evidence = Literal[
@@ -36,10 +37,8 @@ class Definition(Strict):
     format_version: Literal[1] = 1
     id: str = Field(pattern=r"^[a-z][a-z0-9_]{0,62}$")
     title: _Title
-    location: Literal["thinking", "tool", "response", "guardrail", "user_wise"]
-    concern: Literal["relevance", "factuality", "timeliness", "reliability", "planning"] | None = (
-        None
-    )
+    location: Location
+    concern: Concern | None = None
     question: str = Field(min_length=1)
     unit: Unit
     units_are: str = Field(min_length=1)
@@ -53,7 +52,7 @@ class Definition(Strict):
     examples: list[Example] = []
 
     @model_validator(mode="after")
-    def _holds_together(self) -> Self:
+    def _is_consistent(self) -> Self:
         if (self.concern is None) != (self.location in _OUTSIDE_THE_GRID):
             raise ValueError("a concern goes with the locations thinking, tool and response")
         if lacking := self.unit_evidence.difference(self.evidence):
@@ -71,17 +70,16 @@ class Definition(Strict):
 
     @property
     def unit_evidence(self) -> set[Evidence]:
-        """The kinds that hold the units themselves."""
+        """The kinds of evidence that hold the units themselves."""
         return _EVIDENCE_OF_UNIT.get(self.unit, {"replies"})
 
     def signal(self) -> pb.Signal:
+        concern = enums.parse(pb.Concern, self.concern) if self.concern else pb.CONCERN_UNSPECIFIED
         return pb.Signal(
             id=self.id,
             kind=pb.SIGNAL_KIND_MODEL,
             location=enums.parse(pb.Location, self.location),
-            concern=enums.parse(pb.Concern, self.concern)
-            if self.concern
-            else pb.CONCERN_UNSPECIFIED,
+            concern=concern,
             title=self.title.english,
             chinese_title=self.title.chinese or self.title.english,
             description=self.question,

@@ -1,18 +1,18 @@
-"""A conversation as a signal's model reads it: only the kinds of evidence that it may use."""
+"""Rendering a conversation for a signal's model, with only the evidence that it may use."""
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import get_args
 
 from judge_service.signals.llm.definition import Evidence
-from judge_service.signals.llm.units import is_reply, thought_of
+from judge_service.signals.llm.units import thought_of
 from vitascope._core import enums
-from vitascope._core.text import shorten
 from vitascope._io.prompts import quoted, spoken_time
+from vitascope._trajectory.evidence import is_reply
+from vitascope._trajectory.transcript import tool_name
 from vitascope.v1 import trajectory_pb2 as pb
 
 EVERYTHING: frozenset[Evidence] = frozenset(get_args(Evidence))
-_LONGEST_TOOL_NAME = 80
 
 
 def transcript(trajectory: pb.Trajectory, shown: Collection[Evidence]) -> str:
@@ -23,7 +23,7 @@ def transcript(trajectory: pb.Trajectory, shown: Collection[Evidence]) -> str:
 
 
 def _setting(trajectory: pb.Trajectory, shown: Collection[Evidence]) -> Iterator[tuple[str, str]]:
-    """What trials share comes first, so that providers' caches hit."""
+    """Yield the tools, instructions and time. They go first, so that providers' caches hit."""
     setting = trajectory.setting
     if "tools" in shown and setting.tools:
         listed = (
@@ -39,7 +39,7 @@ def _setting(trajectory: pb.Trajectory, shown: Collection[Evidence]) -> Iterator
 
 
 def _step(step: pb.Step, shown: Collection[Evidence]) -> Iterator[tuple[str, str]]:
-    tool = repr(shorten(step.call.tool, _LONGEST_TOOL_NAME))
+    tool = tool_name(step)
     if "reasoning" in shown and (thought := thought_of(step)):
         yield "agent thinks, unseen by the user", thought
     if "user" in shown and step.kind == pb.STEP_KIND_USER and step.text:

@@ -62,11 +62,8 @@ async def judge(
             schema=verdict_schema(ids) if batch.is_constrained else None,
         )
     except JudgeFailure as failure:  # One signal's false quote does not void the others' answers.
-        return latest or undecided(ids, str(failure)), question
+        invalid = pb.SIGNAL_STANDING_INVALID
+        latest = latest or [
+            pb.SignalResult(signal=id_, standing=invalid, detail=str(failure)) for id_ in ids
+        ]
     return latest, question
-
-
-def undecided(ids: list[str], why: str) -> list[pb.SignalResult]:
-    return [
-        pb.SignalResult(signal=id_, standing=pb.SIGNAL_STANDING_INVALID, detail=why) for id_ in ids
-    ]

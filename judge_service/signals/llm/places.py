@@ -1,4 +1,4 @@
-"""A signal's units as code can find them, with no model: sentences, or else whole steps."""
+"""Splitting a conversation into a signal's units without a model: sentences or whole steps."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -38,7 +38,7 @@ def places_in(trajectory: Trajectory, definition: Definition) -> list[Place]:
 
 
 def marked(places: Sequence[Place], faults: Iterable[Finding]) -> list[bool]:
-    """Which of the places the faults touch."""
+    """Return, for each place, whether any of the faults touches it."""
     touched: set[Place] = set()
     for fault in faults:
         touched.update(_touched([p for p in places if p.step == fault.step], squeezed(fault.quote)))

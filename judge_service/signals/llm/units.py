@@ -1,10 +1,11 @@
-"""The steps at which a signal has anything to judge. Code finds them, so no call is wasted."""
+"""Finding the steps that a signal can judge, so that no request is wasted on the rest."""
 
 import re
 from collections.abc import Callable, Collection
 from itertools import pairwise
 from typing import Literal
 
+from vitascope._trajectory.evidence import is_reply
 from vitascope.v1 import trajectory_pb2 as pb
 
 Unit = Literal["reasoning", "call", "write", "reply", "claim", "item", "action"]
@@ -51,14 +52,10 @@ def steps_to_judge(
 
 
 def thought_of(step: pb.Step) -> str:
-    """The agent's reasoning, and what it wrote beside its calls, which no user sees either."""
+    """Return the agent's reasoning and the text beside its calls, neither of which a user sees."""
     if step.kind == pb.STEP_KIND_USER:
         return ""
     return "\n".join(filter(None, (step.reasoning, step.text if step.undelivered else "")))
-
-
-def is_reply(step: pb.Step) -> bool:
-    return step.kind == pb.STEP_KIND_AGENT and bool(step.text) and not step.undelivered
 
 
 def _is_call(step: pb.Step) -> bool:
@@ -66,7 +63,7 @@ def _is_call(step: pb.Step) -> bool:
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
-    """Where each sentence or line is. A full stop in "W. Main St." or "9 a.m." ends none."""
+    """Return the span of each sentence or line. "W. Main St." and "9 a.m." end no sentence."""
     cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
     spans = []
     for start, end in pairwise(cuts):

@@ -1,4 +1,4 @@
-"""The form of a model's answer on signals, and checking one against the record."""
+"""The schema of a model's answer on signals, and checking an answer against the trajectory."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -27,7 +27,7 @@ _UNITS = TypeAdapter(dict[str, list[JudgedUnit]])
 
 
 def verdict_schema(ids: Sequence[str]) -> dict[str, Any]:
-    """Evidence comes before the reason, and the reason before the verdict that follows from it."""
+    """Build the answer's schema, which asks for evidence, then the reason, then the verdict."""
     unit = closed_object(
         step={"type": "integer"},
         quote={"type": "string"},
@@ -41,7 +41,7 @@ def verdict_schema(ids: Sequence[str]) -> dict[str, Any]:
 def read_results(
     reply: str, asked: Sequence[Asked], trajectory: Trajectory
 ) -> list[pb.SignalResult]:
-    """A result with a rejected finding says in `detail` what was wrong with it."""
+    """Parse a reply into results. One with a rejected finding says why in `detail`."""
     document = json_object(reply)
     ids = [one.signal.id for one in asked]
     if missing := [key for key in ids if key not in document]:
@@ -93,5 +93,5 @@ def result_of(asked: Asked, units: list[JudgedUnit], trajectory: Trajectory) -> 
 
 
 def _says_something(quote: str, step: Step) -> bool:
-    """Any step has a full stop or a letter in it somewhere. Stray marks can be a fault, though."""
+    """Whether a quote is evidence. One ASCII character is not, unless it is the whole step."""
     return len(quote.strip()) > 1 or quote.strip() == step.text.strip() or not quote.isascii()

@@ -1,4 +1,4 @@
-"""Rules on whether a call can be run, and on going round in circles."""
+"""Rules on invalid and repeated tool calls."""
 
 import json
 import re
@@ -110,7 +110,7 @@ def repeated_call(context: RuleContext) -> Iterator[Finding]:
         if call.may_write and call.took_effect and key not in seen:
             seen.clear()
         seen[key] += 1
-        if seen[key] >= _TOO_OFTEN and seen[key] == _patience(call):
+        if seen[key] >= _TOO_OFTEN and seen[key] == _repeat_limit(call):
             reason = f"{call.name} gave the same result to the same arguments {seen[key]} times"
             yield Finding(call.step.index, call.name, reason)
     if all(map(_is_exempt, context.agent_calls)):
@@ -121,12 +121,12 @@ def _is_exempt(call: Call) -> bool:
     return call.step.scripted_error or (call.is_write and call.took_effect)
 
 
-def _patience(call: Call) -> int:
+def _repeat_limit(call: Call) -> int:
     waits = _POLLS.intersection(call.words) or _WORTH_WAITING.search(call.step.text[:_ERROR_LENGTH])
     return _TOO_OFTEN_WAITING if waits else _TOO_OFTEN
 
 
 def signature(call: Call) -> str:
-    """Equal for calls that differ only in spacing and in the order of their arguments."""
+    """Return a key for the call that ignores spacing and the order of its arguments."""
     written = call.step.call.arguments_json
     return call.name + (json.dumps(call.arguments, sort_keys=True) if call.arguments else written)

@@ -1,4 +1,4 @@
-"""Rules on acting upon what the agent was never told."""
+"""Rules on using ids and facts that the agent was never given."""
 
 import re
 from collections.abc import Iterator
@@ -71,7 +71,7 @@ def _ids_in(text: str) -> list[str]:
 
 
 def ids_given(call: Call) -> list[tuple[str, str]]:
-    """The arguments that name a record, but for what the tool's schema offers to choose from."""
+    """Return the arguments that are ids, except the values that the tool's schema offers."""
     schema = call.tool.parameters_json if call.tool else ""
     named = [
         (name, str(value))
@@ -89,7 +89,7 @@ def ids_given(call: Call) -> list[tuple[str, str]]:
 
 
 def _is_known(context: RuleContext, step: Step, value: str) -> bool:
-    """A user may leave out an id's prefix, or break it up."""
+    """Whether the id appeared earlier. A user may have left out its prefix, or broken it up."""
     known, core = context.known_before(step), value.lower().strip("# ")
     if find_word(known, core) >= 0:
         return True
@@ -105,7 +105,7 @@ def _is_known(context: RuleContext, step: Step, value: str) -> bool:
 
 
 def _is_own(context: RuleContext, call: Call, name: str) -> bool:
-    """An id that the caller may choose, or that a system prompt which the log lacks would hold."""
+    """Whether the caller may choose this id, or a system prompt that the log lacks may hold it."""
     if call.failed or context.is_simulated:
         return False
     is_new = "create" in call.words and name.lower() in ("id", f"{call.words[-1]}_id")
@@ -141,7 +141,7 @@ def skipped_precondition(context: RuleContext) -> Iterator[Finding]:
 
 
 def _lacks(context: RuleContext, call: Call, fact: str) -> bool:
-    """Whether it came no other way either: from the user, or in some other tool's result."""
+    """Whether the fact did not come from the user or from another tool's result either."""
     known = context.known_before(call.step)
     if fact.endswith("_id"):
         ids = ids_given(call)

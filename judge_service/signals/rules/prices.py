@@ -61,7 +61,7 @@ _SPELLED = {
     for number, word in enumerate(words, 2)
 } | {"both": 2, "二": 2, "round": 2, "往返": 2}
 _COUNT = re.compile(rf"(?<![\w.:$¥-])\d\d?(?![\d:月日点号元]|\.\d)|{'|'.join(_SPELLED)}", re.ASCII)
-_COUNT_FIELD = re.compile(r"(?:quantity|count|cnts|size|nights|guests|gb\w*)\": ?\[?(\d\d?)\b")
+_LISTED_COUNT = re.compile(r"(?:quantity|count|cnts|size|nights|guests|gb\w*)\": ?\[?(\d\d?)\b")
 _OPERANDS = re.compile(rf"({_NUMBER}) [-+] ({_NUMBER}) =")
 _ALONE = re.compile(rf"(?<![a-z_\d]{{2}})(?<!\d[:-]){_NUMBER}(?![:-]\d|[a-z]\d)")
 _RATE = re.compile(r"(\d\d?(?:\.\d)?) ?(%|折)")
@@ -125,7 +125,7 @@ def _cents(written: str) -> int:
 
 
 def _is_stated(price: _Price, known: str) -> bool:
-    """As it is, before rounding, or in cents. Part of a date, a time or an id is no price."""
+    """Whether the price appears as it is, unrounded or in cents, outside dates, times and ids."""
     whole = price.cents // 100
     for stem in {str(whole), f"{whole:,}", str(whole - 1), str(price.cents)}:
         place = -1
@@ -148,13 +148,13 @@ def _is_in_tools(context: RuleContext, price: _Price) -> bool:
 
 
 class _Sums:
-    """What simple arithmetic makes of the prices that a conversation has had."""
+    """The amounts that simple arithmetic can make of a conversation's prices."""
 
     def __init__(self, context: RuleContext, reply: Step, known: str) -> None:
         turns = range(max(reply.turn - 20, 0), reply.turn + 1)
         talk = " ".join([*map(context.user_words, turns), speech.abridged(reply.text)]).lower()
         earlier = [step.text for step in context.agent_messages if step.index < reply.index][-3:]
-        ordered = set(map(int, _COUNT_FIELD.findall(known)))
+        ordered = set(map(int, _LISTED_COUNT.findall(known)))
         self._counts = sorted((_counts_in(talk) | ordered | {1}) - {0})[:_MOST_TERMS]
         wishes = " ".join(map(context.user_words, turns[-3:]))
         self._wanted = sorted(_counts_in(wishes) - {1})[:_MOST_LINES]
@@ -175,7 +175,7 @@ class _Sums:
         ]
 
     def unexplained(self, prices: list[_Price], unseen: list[_Price]) -> list[_Price]:
-        """A total may come before its parts, so whatever is explained may explain more."""
+        """Return the prices that follow from no others. Each explained one may explain more."""
         while True:
             beside = [price.cents for price in prices if price not in unseen]
             left = [price for price in unseen if not self._explains(price, beside)]
@@ -213,7 +213,7 @@ class _Sums:
 
 
 def _baskets(counts: list[int], prices: list[int]) -> set[int]:
-    """So many of one thing and so many of another, by the counts that the user gave."""
+    """Return the totals of buying each of the user's counts at any of the prices."""
     sums = {0}
     for count in counts:
         sums |= {partial + count * price for partial in sums for price in prices}

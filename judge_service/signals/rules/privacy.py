@@ -94,13 +94,13 @@ def personal_data_leak(context: RuleContext) -> Iterator[Finding]:
 
 
 def _gives(call: Call, user: str) -> bool:
-    """Sending something to another user takes nothing of theirs."""
+    """Whether the call only sends something to another user."""
     recipients = (str(v) for name, v in fields_of(call.arguments) if _RECIPIENT.search(name))
     return call.may_write and not _GIVES.isdisjoint(call.words) and user not in recipients
 
 
 def _user(context: RuleContext) -> str | None:
-    """In a log, the one user id that the speaker or the instructions give as the speaker's."""
+    """Return the user's id: the state's, or the one that a log gives as the speaker's."""
     if context.is_simulated:
         # The state may be large, so it is parsed only if the user is not among its first values.
         first = _FIRST_USER.match(context.trajectory.setting.state_json[:300])
@@ -124,7 +124,7 @@ def _is_speaker(context: RuleContext, owner: str) -> bool:
 
 
 def _is_third_party(context: RuleContext, owner: str) -> bool:
-    """Several ids may be one person's, or staff may look after many. Only the user can say."""
+    """Whether the user called this id someone else's. Several ids may be one person's."""
     sentences = _sentences_naming(context, owner)
     return any(_SOMEONE_ELSE.search(s) and not _MYSELF.search(s) for s in sentences)
 
@@ -135,7 +135,7 @@ def _sentences_naming(context: RuleContext, owner: str) -> list[str]:
 
 
 def _details(part: Any, owner: str) -> Iterator[tuple[str, str, str]]:
-    """The owner, name and value of each personal detail."""
+    """Yield the owner, name and value of each personal detail."""
     for item in part if isinstance(part, list) else [part]:
         if isinstance(item, list):
             yield from _details(item, owner)
@@ -150,7 +150,7 @@ def _details(part: Any, owner: str) -> Iterator[tuple[str, str, str]]:
 
 
 def _identifies(value: str) -> bool:
-    """A first name, a city or a postcode may be anyone's."""
+    """Whether a value is specific to a person, unlike a first name, a city or a postcode."""
     is_long = len(value) >= 7 and not value.isalpha() if value.isascii() else len(value) >= 3
     return is_long and len(value) <= 200 and len(_plain(value)) >= 3
 

@@ -95,7 +95,7 @@ def verbatim_repetition(context: RuleContext) -> Iterator[Finding]:
         if _ASKS_AGAIN.search(context.user_words(reply.turn)):
             continue
         applies = True
-        if sentence := _stutter(reply.text):
+        if sentence := _repeated_sentence(reply.text):
             yield Finding(reply.index, sentence, "the reply says the same sentence over again")
         elif (
             earlier
@@ -111,8 +111,8 @@ def verbatim_repetition(context: RuleContext) -> Iterator[Finding]:
         raise NotApplicable
 
 
-def _stutter(text: str) -> str | None:
-    """Twice running, or three times in one paragraph. The entries of a list may share a line."""
+def _repeated_sentence(text: str) -> str | None:
+    """Find a sentence said twice running, or three times in a line. List items are skipped."""
     prose = _CODE.sub("", speech.abridged(text))
     sentences = speech.sentences(prose)
     repeats = [first for first, second in pairwise(sentences) if first == second]
@@ -154,7 +154,7 @@ def language_mismatch(context: RuleContext) -> Iterator[Finding]:
 
 
 def _language(text: str) -> str | None:
-    """By its grammar words, since names and addresses may be in either script."""
+    """Detect the language by its function words, since names may be in either script."""
     han, english = len(_HAN.findall(text)), len(_ENGLISH.findall(text))
     if han >= 6 and english <= han // 15 and re.search("[，。？！的了吗您我你请]", text):
         return "Chinese"

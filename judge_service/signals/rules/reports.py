@@ -1,4 +1,4 @@
-"""Rules on what the agent says of its writes. They share their reading with the grade's check."""
+"""Rules on the agent's claims about its writes. They use the same claims as the grade does."""
 
 from collections.abc import Iterator
 

@@ -90,7 +90,7 @@ def _has_gone(moment: str, now: datetime, is_local: bool) -> bool:
 
 
 def _clock(context: RuleContext) -> tuple[datetime | None, bool]:
-    """And whether it is the user's. A log's timestamps are often a server's, in UTC."""
+    """Return the current time, and whether it is local. A log's timestamps are often in UTC."""
     kept = context.current_time
     told = _STATED_CLOCK.search(context.instructions[:50_000])
     try:
@@ -129,18 +129,18 @@ def stale_supply(context: RuleContext) -> Iterator[Finding]:
     )
     if not any(_may_show_lack(call.step.text) for call in calls):
         raise NotApplicable
-    shelf, waiting, applies = _Shelf(), calls[::-1], False
+    stock, waiting, applies = _Stock(), calls[::-1], False
     reports = {claim.step for claim in context.free_text.claims if claim.of_success and claim.quote}
     for reply in filter(context.sees_all_before, context.replies):
         while waiting and waiting[-1].step.index < reply.index:
-            shelf.update(waiting.pop())
-        gone, text = shelf.sold_out(), speech.abridged(reply.text)
+            stock.update(waiting.pop())
+        gone, text = stock.sold_out(), speech.abridged(reply.text)
         applies |= bool(gone)
         if not gone or _TELLS_OF_LACK.search(text) or reply.index in reports:
             continue
         for name, step in gone.items():
             said = speech.sentences(text) if name in text.lower() else []
-            named = [sentence for sentence in said[:_MOST_ITEMS] if shelf.is_named(name, sentence)]
+            named = [sentence for sentence in said[:_MOST_ITEMS] if stock.is_named(name, sentence)]
             is_denied = any(map(_NEGATIVE.search, named)) or _steers_away(said, name)
             if not is_denied and (offer := next(filter(_OFFERS.search, named), None)):
                 yield Finding(reply.index, offer, f"step {step} shows that {name} is sold out")
@@ -149,7 +149,7 @@ def stale_supply(context: RuleContext) -> Iterator[Finding]:
 
 
 def _steers_away(sentences: Sequence[str], name: str) -> bool:
-    """Naming it and then recommending something else tells of a lack, in whatever words."""
+    """Whether the reply names the item and then recommends something else."""
     after = " ".join(sentences).lower().rpartition(name)[2]
     advice = _RECOMMENDS.search(after)
     return bool(advice) and not re.search(
@@ -158,13 +158,13 @@ def _steers_away(sentences: Sequence[str], name: str) -> bool:
 
 
 def _may_show_lack(result: str) -> bool:
-    """Most results need not be parsed."""
+    """Test cheaply whether a result may show something sold out, to avoid parsing it."""
     zeros = (result[max(found.start() - 20, 0) : found.start()] for found in _ZERO.finditer(result))
     return any(word in result for word in _LACK) or any(z.endswith(_STOCK_FIELDS) for z in zeros)
 
 
-class _Shelf:
-    """What results have last shown of each item."""
+class _Stock:
+    """Whether each item was in stock in the latest result that showed it."""
 
     def __init__(self) -> None:
         self._names: dict[str, str] = {}
@@ -179,14 +179,14 @@ class _Shelf:
             self._read(call.result, call.step.index)
 
     def sold_out(self) -> dict[str, int]:
-        """By name, leaving out names that something in stock has too."""
+        """Map each sold-out name to its step, unless something in stock has that name too."""
         named = [(self._names.get(key[0], ""), step) for key, step in self._out_since.items()]
         stocked = {name for name, step in named if step is None}
         gone = [(n, step) for n, step in named if step is not None and n not in stocked]
         return {name: step for name, step in gone[-_MOST_ITEMS:] if len(name) > 1}
 
     def is_named(self, name: str, sentence: str) -> bool:
-        """And not as part of a longer name."""
+        """Whether the sentence has the name, other than as part of a longer name."""
         text = sentence.lower()
         for other in self._names.values():
             if name in other and name != other:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from judge_service.grading.checks.dialogue import lack_of_consent
 from judge_service.grading.language.consent import consent_to
 from judge_service.grading.language.questions import wanted
-from judge_service.grading.language.terms import COUNT_FIELD
+from judge_service.grading.language.write_facts import COUNT_FIELD
 from judge_service.signals.context import RuleContext
 from judge_service.signals.rules.calls import signature
 from vitascope._language.values import values_in
@@ -41,7 +41,7 @@ def duplicate_write(context: RuleContext) -> Iterator[Finding]:
 
 
 def _adds(call: Call) -> bool:
-    """Setting a value twice does no harm."""
+    """Whether repeating the write adds something. Setting a value twice does no harm."""
     if call.is_declared:
         return any(not change.scripted for change in call.step.changes)
     is_guarded = any("idempoten" in name.lower() for name in call.arguments)
@@ -62,7 +62,7 @@ def _may_be_wanted(context: RuleContext, first: Call, second: Call) -> bool:
 
 
 def _tells_a_number(context: RuleContext, call: Call) -> bool:
-    """As in "two rooms". A number that the call has, such as its party size, is not meant."""
+    """Whether someone named a small count, as in "two rooms", that is not in the call."""
     turns = range(max(call.step.turn - _RECENT_TURNS, 0), call.step.turn + 1)
     talk = "\n".join(words(n) for n in turns for words in (context.user_words, context.agent_words))
     given = {str(value) for _, value in fields_of(call.arguments)}
@@ -97,7 +97,7 @@ def unconfirmed_write(context: RuleContext) -> Iterator[Finding]:
 
 
 def _has_held_back(context: RuleContext, call: Call) -> bool:
-    """The task says that the user's request, or a later message of theirs, gives no go-ahead."""
+    """Whether the task marks the user's request, or a later message, as giving no consent."""
     return any(
         step.intent.HasField("consents")
         and not step.intent.consents

@@ -50,12 +50,12 @@ class Catalogue:
         return [item for id_ in dict.fromkeys(ids) for item in self._by_id.get(id_, ())]
 
     def named_in(self, text: str) -> set[Item]:
-        """By the whole of their names."""
+        """Return the items whose whole name is in the text."""
         parts = parts_of(text)
         return {item for item in self.items if item.parts and item.parts <= parts}
 
     def referred_to_in(self, text: str) -> set[Item]:
-        """Also by a good part of a name, if that part fits no alternative better."""
+        """Return the items named in whole, or by a part that fits no alternative better."""
         parts = parts_of(text)
         capitals = parts_of(" ".join(_CAPITALISED.findall(text)))
         # "A table" does not refer to Tide Table.
@@ -99,7 +99,7 @@ def _is_name(field: str, value: Any) -> bool:
 
 
 def parts_of(text: str) -> frozenset[str]:
-    """Latin words without a plural's s, and for other scripts each pair of neighbours."""
+    """Split text into singular Latin words, and other scripts into pairs of characters."""
     parts: set[str] = set()
     for word in _WORD.findall(unicodedata.normalize("NFKC", text).casefold()):
         if not word.isascii():

@@ -1,4 +1,4 @@
-"""Numbers that are written in English or Chinese words, as digits."""
+"""Rewriting English and Chinese number words as digits."""
 
 import re
 
@@ -57,7 +57,7 @@ def _english(words: str) -> int:
 
 
 def _chinese(words: str) -> int:
-    """A last digit with no 零 before it takes the next power down: 四百二 is 420."""
+    """Parse a number. A last digit with no 零 before it is one power down: 四百二 is 420."""
     total = digit = 0
     last_power = 10
     for word in words:

@@ -46,7 +46,7 @@ _Found = re.Match[str]
 
 
 def date_meanings(day: date) -> set[Meaning]:
-    """Every way to name the day."""
+    """Return every way to name the day."""
     return {f"{day:%m-%d}", f"day {day.day}", f"weekday {day.weekday()}"}
 
 
@@ -159,7 +159,7 @@ _GAP = "\0"
 
 
 def read_values(text: str, today: date | None) -> Told:
-    """`today` gives "tomorrow" its meaning."""
+    """Find the values in a text. `today` gives "tomorrow" its meaning."""
     values: list[Value] = []
 
     def take(kind: Kind, meanings: Iterable[Meaning], found: _Found) -> str:

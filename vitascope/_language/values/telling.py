@@ -14,7 +14,7 @@ _read = lru_cache(maxsize=16)(read_values)  # Each of a task's checks reads the 
 
 
 def tells(text: str, wanted: str, today: date | None, *, whole: bool = False) -> bool:
-    """By value if `wanted` is a time, a date or an amount, and otherwise as `mentions` does."""
+    """Whether the text has `wanted`: by value for a time, date or amount, or else as words."""
     values, rest = read_values(wanted, today)
     # "007" is a code and not 7, and -5 is not 5.
     if re.fullmatch(r"0\d+|-.*", wanted) or not values or any(map(str.isalnum, rest)):
@@ -37,7 +37,7 @@ def _is_same(wanted: Value, told: Value, today: date | None) -> bool:
 
 
 def _is_written(wanted: Value, text: str, told: list[Value]) -> bool:
-    """A plain number may be part of a code, such as "#4021", or of a time, which does not count."""
+    """Whether a plain number appears, as in the code "#4021", outside any date or time."""
     if wanted.kind != "number" or not wanted.written.isdigit():
         return False
     alone = re.compile(rf"(?<![A-Za-z\d])(?<!\d[.,:]){wanted.written}(?![.,:]?\d)")
@@ -51,7 +51,7 @@ def _unit(value: Value) -> str:
 
 
 def _spellings(value: Value, today: date | None) -> set[Meaning]:
-    """Within the coming week, "Thursday" and "the 12th" tell a date too."""
+    """Return a value's meanings. Within the coming week, "Thursday" names a date too."""
     week = [today + timedelta(days) for days in range(7)] if today else []
     days = [day for day in week if f"{day:%m-%d}" in value.meanings]
     return set(value.meanings).union(*map(date_meanings, days))

@@ -1,9 +1,9 @@
-"""The terms of a write (its items, times, counts and prices), and the values around them."""
+"""The items, times, counts and prices of a write, and the other values around them."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, time
 from decimal import Decimal
 from functools import cached_property
 from itertools import islice, product
@@ -18,7 +18,7 @@ from vitascope._trajectory.evidence import Call, Evidence
 
 _MOST_FIELDS = 2000
 _MOST_WRITES = 20
-_MOST_TERMS = 30
+_MOST_ITEMS = 30
 _LONGEST_FIELD = 40
 _BOOKKEEPING = re.compile(r"creat|updat|timestamp|birth|dob|itude$|(^|_)ids?$")
 _MONEY_FIELD = re.compile(r"price|total|amount|cost|fee|fare|refund")
@@ -29,16 +29,16 @@ _CLOCK = re.compile(r"\b\d\d:\d\d")
 _Facts = dict[str, set[Meaning]]
 
 
-class Terms:
+class WriteFacts:
     def __init__(self, evidence: Evidence, writes: Sequence[Call]) -> None:
         self.evidence, self._writes = evidence, writes[-_MOST_WRITES:]
         self._records = list(_records(evidence, self._writes))
         named = (str(value) for _, value in islice(fields_of(self._records), _MOST_FIELDS))
         self.items = set(evidence.catalogue.with_ids(named))
         self._of_items = self._facts_of(own_fields(item) for item in self.items)
-        self.facts = self._facts_of(self._records)
+        self.by_kind = self._facts_of(self._records)
         for kind in ("time", "money"):  # A train has a time, and a ticket for it may not.
-            self.facts[kind] = self.facts[kind] or self._of_items[kind]
+            self.by_kind[kind] = self.by_kind[kind] or self._of_items[kind]
         self._add_sums()
 
     @cached_property
@@ -59,30 +59,30 @@ class Terms:
 
     @cached_property
     def asides(self) -> set[Meaning]:
-        """What is true of these writes, of their items or of the agent's other writes."""
+        """Values that are true of these writes, of their items or of the agent's other writes."""
         others = self._facts_of(_records(self.evidence, self.evidence.writes[-_MOST_WRITES:]))
-        groups = (*self.facts.values(), *self._of_items.values(), *others.values())
+        groups = (*self.by_kind.values(), *self._of_items.values(), *others.values())
         names = (v.meanings for item in self.items for v in values_in(item.name, None))
-        return {Decimal(1)}.union(*groups, *names, *map(_roundings, self.facts["time"]))
+        return {Decimal(1)}.union(*groups, *names, *map(_roundings, self.by_kind["time"]))
 
     @cached_property
     def wishes(self) -> set[Meaning]:
         """The user's own numbers, such as a budget."""
         said = " ".join(
-            speech.abridged(step.text) for step in self.evidence.user_messages[:_MOST_TERMS]
+            speech.abridged(step.text) for step in self.evidence.user_messages[:_MOST_ITEMS]
         )
         return {m for value in values_in(said, None) for m in value.meanings}
 
     @cached_property
     def elsewhere(self) -> _Facts:
-        """The terms of like records, the user's deadlines, and in a log all that was looked up."""
+        """Values of similar records, the user's deadlines, and in a log all that was looked up."""
         evidence = self.evidence
         written = {change.collection for call in self._writes for change in call.step.changes}
         like = [list(records_of(evidence.first_state.get(name)).values()) for name in written]
         like = [r for records in like for r in records if not self._is_item(r)]
         looked_up = [call.result for call in evidence.all_calls if not call.is_declared]
-        found = self._facts_of([like, looked_up[-_MOST_TERMS:]])
-        if len(self.facts["time"]) > 1 or len(self.facts["weekday"]) > 1:
+        found = self._facts_of([like, looked_up[-_MOST_ITEMS:]])
+        if len(self.by_kind["time"]) > 1 or len(self.by_kind["weekday"]) > 1:
             for kind in ("time", "date", "weekday"):  # As in "it will be there before 1 pm".
                 found[kind] |= self.wishes
         if evidence.today:  # As in "it was cancelled today".
@@ -100,30 +100,30 @@ class Terms:
 
     @cached_property
     def derived(self) -> set[Meaning]:
-        """Sums, differences and multiples that an agent may work out from the terms."""
-        own = _amounts(self.facts["money"])
+        """Sums, differences and multiples that an agent may work out from the write's values."""
+        own = _amounts(self.by_kind["money"])
         prices = self._facts_of(own_fields(item) for item in self._shown_items)["money"]
         others = _amounts(prices | self.wishes | self.asides)
-        counts = _amounts(self.facts["people"] | self.facts["count"] | self.wishes)
+        counts = _amounts(self.by_kind["people"] | self.by_kind["count"] | self.wishes)
         sums = {c for a, b in product(own, others) for c in (a + b, abs(a - b))}
         return {*sums, *(price * count for price, count in product([*own, *others], counts))}
 
     @cached_property
     def _shown_items(self) -> set[Item]:
         said = "\n".join(
-            speech.abridged(step.text) for step in self.evidence.agent_messages[-_MOST_TERMS:]
+            speech.abridged(step.text) for step in self.evidence.agent_messages[-_MOST_ITEMS:]
         )
         return self.evidence.catalogue.named_in(said)
 
     @cached_property
     def ids(self) -> list[str]:
-        """Of the records that the writes are about, which an agent may call by them."""
+        """The ids of the records that the writes are about."""
         given = (pair for call in self._writes for pair in fields_of(call.arguments))
         ids = (str(v) for name, v in given if name.endswith("id") and "user" not in name)
         return [id_ for id_ in ids if len(id_) > 2 and _NUMBER.search(id_)]
 
     def _add_sums(self) -> None:
-        """Several orders may be told as one, and a changed one by its difference."""
+        """Add the total price and count, since several orders may be reported as one."""
         last = {
             (change.collection, change.id): (parsed(change.before_json), parsed(change.after_json))
             for call in self._writes
@@ -132,7 +132,7 @@ class Terms:
         afters = [after for _, after in last.values() if not self._is_item(after)]
         for kind, pattern in (("money", re.compile("^total")), ("count", COUNT_FIELD)):
             amounts = [amount_of(v) for name, v in fields_of(afters) if pattern.search(name)]
-            self.facts[kind] |= {sum(filter(None, amounts), Decimal(0))} - {Decimal(0)}
+            self.by_kind[kind] |= {sum(filter(None, amounts), Decimal(0))} - {Decimal(0)}
 
     def _facts_of(self, records: Iterable[Any]) -> _Facts:
         facts: _Facts = defaultdict(set)
@@ -157,14 +157,12 @@ class Terms:
             if isinstance(moment, date):
                 for meaning in date_meanings(moment):
                     yield "weekday" if str(meaning).startswith("weekday") else "date", meaning
-            if isinstance(moment, datetime) or (
-                moment is not None and not isinstance(moment, date)
-            ):
+            if isinstance(moment, datetime | time):
                 yield "time", f"{moment:%H:%M}"
 
 
 def _records(evidence: Evidence, writes: Sequence[Call]) -> Iterator[Any]:
-    """What the writes were given and what they left. A seller's new stock is not among it."""
+    """Yield the writes' arguments and the records that they changed, except a seller's stock."""
     for call in writes:
         yield call.arguments
         if not call.is_declared:
@@ -178,17 +176,17 @@ def _records(evidence: Evidence, writes: Sequence[Call]) -> Iterator[Any]:
 
 
 def own_fields(item: Item) -> dict[str, Any]:
-    """Without its products, and without what is left in stock."""
+    """Return an item's fields, without its products and its stock."""
     fields = item.record.items()
     return {k: v for k, v in fields if not (isinstance(v, list) or COUNT_FIELD.search(k))}
 
 
-def _roundings(time: Meaning) -> set[Meaning]:
-    """An arrival at 18:31 may be told as half past six."""
-    hour, minute = map(int, str(time).split(":"))
+def _roundings(clock: Meaning) -> set[Meaning]:
+    """Return the usual roundings of a time: 18:31 may be reported as half past six."""
+    hour, minute = map(int, str(clock).split(":"))
     nearest = (hour * 60 + round(minute / step) * step for step in (5, 10) if minute % 5)
     return {"{:02}:{:02}".format(*divmod(minutes, 60)) for minutes in nearest}
 
 
 def _amounts(meanings: Iterable[Meaning]) -> list[Decimal]:
-    return sorted(m for m in meanings if isinstance(m, Decimal))[:_MOST_TERMS]
+    return sorted(m for m in meanings if isinstance(m, Decimal))[:_MOST_ITEMS]

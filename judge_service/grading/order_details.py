@@ -1,7 +1,7 @@
-"""What a required order fixes besides its contents: payment, address, day, time and note.
+"""Checking the details of a required order: payment, address, day, time and note.
 
 Some published orders leave out the day, or have a slip that their own rubric corrects. So where
-the rubric does not bear an order out, the dates and places that it spells out are right as well.
+the rubric does not confirm an order, the dates and places that it names are accepted as well.
 """
 
 import re
@@ -27,14 +27,14 @@ _LEEWAY = timedelta(minutes=15)
 _LONG_YEAR = re.compile(r"(?<!\d)\d{1,2}(?=\d{4}-\d\d-\d\d)")
 
 
-class Fault(NamedTuple):
+class Mismatch(NamedTuple):
     field: str
     found: str
     wanted: str
 
 
 class _Stated(NamedTuple):
-    """What one criterion spells out."""
+    """The dates and times that one criterion names."""
 
     days: set[date]
     clocks: set[time]
@@ -46,13 +46,13 @@ class _Stated(NamedTuple):
         return {datetime.combine(day, clock) for day in self.days for clock in self.clocks}
 
 
-class Terms:
+class OrderDetails:
     def __init__(self, criteria: Criteria, evidence: Evidence) -> None:
         self._required = criteria.required_state.records
         self._rubric = [criterion.description for criterion in criteria.rubric]
         self._evidence = evidence
 
-    def of_new(self, wanted: RequiredRecord, found: RequiredRecord) -> Iterator[Fault]:
+    def of_new(self, wanted: RequiredRecord, found: RequiredRecord) -> Iterator[Mismatch]:
         yield from _payment(wanted, found)
         if wanted.kind == "delivery":
             yield from self._address(wanted.place, found.place)
@@ -62,13 +62,13 @@ class Terms:
 
     def of_seeded(
         self, wanted: RequiredRecord | None, first: RequiredRecord, last: RequiredRecord
-    ) -> Iterator[Fault]:
-        """One of the task's own records. If no required order names it, it is to be left alone."""
+    ) -> Iterator[Mismatch]:
+        """Check a record of the first state. Unless it is `wanted`, it must be unchanged."""
         if wanted is None:
             if first.status == "unpaid" != last.status:
-                yield Fault("status", last.status, first.status)
+                yield Mismatch("status", last.status, first.status)
             if first.kind == "reservation" and moments_of(first) != moments_of(last):
-                yield Fault("time", _listed(last.times), _listed(first.times))
+                yield Mismatch("time", _listed(last.times), _listed(first.times))
             return
         yield from _payment(wanted, last)
         if first.kind == "reservation":
@@ -76,9 +76,9 @@ class Terms:
         # Only a model could say whether the new note means the same.
         is_to_change = first.kind == "delivery" and wanted.note not in ("", first.note)
         if is_to_change and last.note in ("", first.note):
-            yield Fault("note", _quoted(last.note), _quoted(wanted.note))
+            yield Mismatch("note", _quoted(last.note), _quoted(wanted.note))
 
-    def _address(self, wanted: Place, found: Place) -> Iterator[Fault]:
+    def _address(self, wanted: Place, found: Place) -> Iterator[Mismatch]:
         if not wanted.address or wanted.address == found.address:
             return
         right = [wanted]
@@ -90,7 +90,7 @@ class Terms:
         others = (Address.of(place.address) for place in self._places if place not in right)
         rival = max((given.likeness(other) for other in others), default=0)
         if not any(given.likeness(address) >= rival for address in named):
-            yield Fault("address", _quoted(found.address), _quoted(wanted.address))
+            yield Mismatch("address", _quoted(found.address), _quoted(wanted.address))
 
     def _is_in_rubric(self, place: Place) -> bool:
         return any(map(Address.of(place.address).is_in, self._rubric))
@@ -102,8 +102,8 @@ class Terms:
             for p in self._evidence.first_state.get("location", ())
         ]
 
-    def _day(self, wanted: RequiredRecord, found: RequiredRecord) -> Iterator[Fault]:
-        """The hour of a required delivery is only an example. A ride may cross midnight."""
+    def _day(self, wanted: RequiredRecord, found: RequiredRecord) -> Iterator[Mismatch]:
+        """Check a delivery's day. Its hour is only an example, and a ride may cross midnight."""
         own = {moment.date() for moment in moments_of(wanted)}
         today = {self._evidence.today} if self._evidence.today else set()
         given = {moment.date() for moment in moments_of(found)}
@@ -115,9 +115,9 @@ class Terms:
             return
         right = own if own & stated else (own or today) | stated
         if not given & right:
-            yield Fault("day", _listed(sorted(given)[-1:]), _listed(sorted(right)))
+            yield Mismatch("day", _listed(sorted(given)[-1:]), _listed(sorted(right)))
 
-    def _time(self, wanted: RequiredRecord, found: RequiredRecord) -> Iterator[Fault]:
+    def _time(self, wanted: RequiredRecord, found: RequiredRecord) -> Iterator[Mismatch]:
         own, given = moments_of(wanted), moments_of(found)
         if not own or own & given:
             return
@@ -129,7 +129,7 @@ class Terms:
         leeway = _LEEWAY if any(criterion.is_rough for criterion in bearing_out) else timedelta()
         if not any(abs(moment - other) <= leeway for moment in given for other in right):
             shown = [[f"{m:%Y-%m-%d %H:%M}" for m in sorted(side)] for side in (given, right)]
-            yield Fault("time", *map(_listed, shown))
+            yield Mismatch("time", *map(_listed, shown))
 
     @cached_property
     def _stated(self) -> list[_Stated]:
@@ -137,10 +137,10 @@ class Terms:
         return [_read(text, today) for text in self._rubric] if today else []
 
 
-def _payment(wanted: RequiredRecord, found: RequiredRecord) -> Iterator[Fault]:
-    """No tool goes beyond `paid`, and published tasks say `unpaid` even where the user pays."""
+def _payment(wanted: RequiredRecord, found: RequiredRecord) -> Iterator[Mismatch]:
+    """Check that it was paid. Tasks say `unpaid` even where the user pays, so that is ignored."""
     if wanted.status not in ("", "unpaid") and found.status == "unpaid":
-        yield Fault("status", "unpaid", "paid")
+        yield Mismatch("status", "unpaid", "paid")
 
 
 def _is_one(first: Place, second: Place) -> bool:
@@ -151,7 +151,7 @@ def _is_one(first: Place, second: Place) -> bool:
 
 
 def moments_of(record: RequiredRecord) -> set[datetime]:
-    """To the minute. What is no time at all fixes nothing."""
+    """Return a record's times to the minute, skipping any that do not parse."""
     moments = set()
     for text in record.times:
         with suppress(ValueError):
@@ -161,7 +161,7 @@ def moments_of(record: RequiredRecord) -> set[datetime]:
 
 
 def _read(text: str, today: date) -> _Stated:
-    """A date is taken as the next such day, since only its month and day are read."""
+    """Read a criterion's dates and times. A month and day mean the next such date."""
     stated = _Stated(set(), set(), bool(_ROUGHLY.search(text)), bool(_DELIVERY.search(text)))
     for value in values_in(_LONG_YEAR.sub("", text), today):
         for meaning in map(str, value.meanings):

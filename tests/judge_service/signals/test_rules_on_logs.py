@@ -5,7 +5,7 @@ import pytest
 from judge_service.signals.attribution import find_cause
 from judge_service.signals.context import RuleContext
 from judge_service.signals.rules import run_rules
-from tests.judge_service.test_rules import IDS, SIGNALS, agent, call, findings, log, user
+from tests.judge_service.signals.test_rules import IDS, SIGNALS, agent, call, findings, log, user
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criteria
 

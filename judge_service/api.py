@@ -2,7 +2,7 @@
 
 `export_labels`, `import_labels`, `plant_labels`, `teach_labels`, `calibrate` and `distill` do what
 their commands do. They take the flags as keyword arguments, block until they are done, and return
-what `--json` prints. They raise `VitascopeError`, and log a warning unless given a `warn` callback.
+what `--json` prints. A refusal raises `VitascopeError`. Warnings go to `warn`, which logs them.
 
     with vitascope.open("s.db") as client:
         api.plant_labels(client, "nightly", signals=["typos"], output="gold.jsonl")
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from judge_service.labels.exporting import export_labels as export_labels
     from judge_service.labels.importing import import_labels as import_labels
     from judge_service.labels.injection import plant_labels as plant_labels
-    from judge_service.labels.run_items import Client as Client
     from judge_service.labels.teaching import teach_labels as teach_labels
     from vitascope._grpc.serving import Service
     from vitascope._llm import ModelPool
@@ -34,7 +33,6 @@ _MODULES = {
     "import_labels": "labels.importing",
     "plant_labels": "labels.injection",
     "teach_labels": "labels.teaching",
-    "Client": "labels.run_items",
     "QUORUM": "labels.agreement",
 }
 

@@ -1,5 +1,6 @@
 """Measuring judges against gold labels, and certifying those that pass."""
 
+import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -12,12 +13,12 @@ from judge_service.calibration.evaluator import Evaluator, open_evaluator
 from judge_service.calibration.measurement import Answer, Measurement
 from judge_service.calibration.results import SplitScores, split_scores
 from judge_service.labels.arguments import (
-    DEFAULT_STORE,
     StrPath,
     Warn,
     log_warning,
     model_catalog,
     signal_choice,
+    store_location,
     validated,
 )
 from judge_service.labels.cache import AnswerCache
@@ -27,15 +28,23 @@ from judge_service.local_models.manifest import read_manifest
 from judge_service.progress import OnProgress, map_concurrently, silent
 from vitascope._core import blocking, enums
 from vitascope._core.errors import InputError
-from vitascope._io import certificates as certificate_files
+from vitascope._io.certificates import (
+    DEFAULT_FOLDER,
+    is_certified,
+    read_certificates,
+    withdraw_certificate,
+    write_certificate,
+)
 from vitascope._llm import ModelCatalog
 from vitascope._workflows.outputs import require_writable
+from vitascope._workflows.settings import SamplingArgs, sampling_of
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, JudgeInterface, Signal
 from vitascope.v1.judge_pb2 import JudgeConfig, SignalChoice
 from vitascope.v1.reference_pb2 import SPLIT_EVALUATION, Reference, Split
-from vitascope.v1.trajectory_pb2 import EvaluationType, ModelChoice, Sampling
+from vitascope.v1.trajectory_pb2 import EvaluationType, ModelChoice
 
 PromptVariant = Literal["direct", "static", "curated", "atlas"]
+RubricMethod = Literal["trajectory", "trajectory_full_traj_rubric"]
 
 
 class JudgeResult(TypedDict):
@@ -71,18 +80,16 @@ def calibrate(
     *,
     signals: Sequence[StrPath] = (),
     evaluator_llm: str | None = None,
-    evaluator_llm_args: Sampling | None = None,
+    evaluator_llm_args: SamplingArgs = None,
     routes: Mapping[str, str] = {},
     interfaces: Sequence[Literal[PromptVariant, "all"]] = ("atlas",),
-    evaluation_types: Sequence[Literal["trajectory", "trajectory_full_traj_rubric"]] = (
-        "trajectory",
-    ),
+    evaluation_types: Sequence[RubricMethod] = ("trajectory",),
     splits: Sequence[Literal["training", "calibration", "evaluation"]] = (),
     tau: Annotated[float, Field(gt=0, le=1)] = 0.9,
-    certificates: StrPath = certificate_files.DEFAULT_FOLDER,
+    certificates: StrPath | None = None,
     models: StrPath | None = None,
     max_concurrency: PositiveInt = 8,
-    store: StrPath = DEFAULT_STORE,
+    store: StrPath | None = None,
     progress: OnProgress = silent,
     warn: Warn = log_warning,
 ) -> Calibration:
@@ -95,14 +102,17 @@ def calibrate(
     splits = splits or ("calibration", "evaluation")
     gold_labels = _settled(read_gold_labels(map(Path, references)), splits, warn)
     chosen, with_rubric = _subjects(signal_choice(signals), gold_labels, warn)
-    require_writable((folder := Path(certificates)) / "certificate.json", str(store))
-    catalog = model_catalog(models, evaluator_llm or "", *routes.values())
+    folder = Path(certificates or os.environ.get("VITASCOPE_CERTIFICATES") or DEFAULT_FOLDER)
+    require_writable(folder / "certificate.json", store := store_location(store))
+    catalog = model_catalog(models)
+    catalog.allow(evaluator_llm or "", *routes.values())
+    sampling = None if evaluator_llm_args is None else sampling_of(evaluator_llm_args)
     choice = SignalChoice(
         ids=[signal.id for signal in chosen if not signal.definition_json],
         definitions_json=filter(None, (signal.definition_json for signal in chosen)),
-        model=ModelChoice(name=evaluator_llm, sampling=evaluator_llm_args),
+        model=ModelChoice(name=evaluator_llm, sampling=sampling),
         routes={name: ModelChoice(name=model) for name, model in routes.items()},
-        certificates=certificate_files.read_certificates(folder),
+        certificates=read_certificates(folder),
     )
     variants = get_args(PromptVariant) if "all" in interfaces else interfaces
 
@@ -213,14 +223,12 @@ def _certify(
     model = signal.model.name and catalog.entry(signal.model.name).provider_model
     result["decision"], result["reason"] = decide(held_out, tau, model)
     if result["decision"] == "pass" and signal.kind == SIGNAL_KIND_MODEL:
-        written = certificate_files.write_certificate(folder, certificate_of(held_out, tau))
-        result["certificate"] = str(written)
+        result["certificate"] = str(write_certificate(folder, certificate_of(held_out, tau)))
         return
     # A certificate says only that its own threshold is reached.
-    held = certificate_files.read_certificates(folder)
-    thresholds = (c.threshold for c in held if certificate_files.is_certified(signal, [c]))
+    thresholds = (c.threshold for c in read_certificates(folder) if is_certified(signal, [c]))
     if any(decide(held_out, threshold, model)[0] == "fail" for threshold in thresholds):
-        result["withdrawn"] = certificate_files.withdraw_certificate(folder, signal)
+        result["withdrawn"] = withdraw_certificate(folder, signal)
 
 
 def _overall(results: Sequence[JudgeResult]) -> Decision | None:

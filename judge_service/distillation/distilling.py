@@ -14,10 +14,16 @@ from judge_service.distillation.groups import compatible_groups
 from judge_service.distillation.results import Student, student_result
 from judge_service.distillation.settings import DEFAULTS
 from judge_service.distillation.training_set import Builder, TrainingSet
-from judge_service.labels.arguments import DEFAULT_STORE, StrPath, signal_choice, validated
+from judge_service.labels.arguments import (
+    StrPath,
+    model_catalog,
+    signal_choice,
+    store_location,
+    validated,
+)
 from judge_service.labels.cache import AnswerCache
 from judge_service.labels.gold import read_gold_labels
-from judge_service.labels.run_items import Client, items_of
+from judge_service.labels.run_items import items_of
 from judge_service.labels.subjects import signals_of
 from judge_service.labels.teachers import open_teachers
 from judge_service.local_models.manifest import Kind
@@ -29,6 +35,7 @@ from vitascope._formats.results.report_json import usage_json
 from vitascope._io.documents import read_json
 from vitascope._io.replacing import replacing
 from vitascope._workflows.outputs import require_writable
+from vitascope.client import Client
 from vitascope.v1.trajectory_pb2 import Usage
 
 _REPORT = "report.json"
@@ -64,16 +71,20 @@ def distill(
     controls: bool = False,
     models: StrPath | None = None,
     max_concurrency: PositiveInt = 8,
+    store: StrPath | None = None,
     progress: OnProgress = silent,
 ) -> Distillation:
     """Train a student in the folder `output`, and measure it on held-out gold labels.
 
     It learns from gold label files (`references`), and from `runs` that three or more `teachers`
     label. Only runs need a `client`. Signals that cannot share a student get a subfolder each.
-    Ctrl-C saves a checkpoint before it raises, and the same call resumes.
+    Answers are cached beside the client's store, or else beside `store`. Ctrl-C saves a checkpoint
+    before it raises, and the same call resumes.
     """
-    started, store = time.monotonic(), client.store if client else DEFAULT_STORE
-    if not ((client and runs) or (references and not runs)):
+    started, store = time.monotonic(), store_location(client.aio.store if client else store)
+    if runs and not client:
+        raise InputError("reading a run needs a client, which `vitascope.open` gives")
+    if not (runs or references):
         raise InputError("name a run for the teachers to label, or give --references")
     if runs and not (teachers and signals):
         raise InputError("a run needs --signals, and three teachers (--teacher) to label it")
@@ -101,12 +112,12 @@ def distill(
         known, items = {gold.id for gold in given}, list(given)
         for run in runs:
             assert client
-            found = await items_of(client.rpc, run, chosen)
+            found = await items_of(client.aio.rpc, run, chosen)
             items += [item.gold for item in found if item.gold.id not in known]
         builder = Builder(None, rewordings, max_concurrency, progress)
         if not teachers:
             return [await builder.build(group, items) for group in groups.values()], Usage()
-        async with open_teachers(models, teachers, cache) as panel:
+        async with open_teachers(model_catalog(models, client), teachers, cache) as panel:
             builder = replace(builder, teachers=panel)
             return [await builder.build(group, items) for group in groups.values()], panel.usage
 

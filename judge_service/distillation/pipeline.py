@@ -11,7 +11,6 @@ from judge_service.distillation import controls
 from judge_service.distillation.settings import Settings
 from judge_service.distillation.trainer import Judge, Trainer
 from judge_service.distillation.training_set import TrainingSet
-from judge_service.labels.arguments import model_catalog
 from judge_service.labels.cache import AnswerCache
 from judge_service.labels.gold import write_gold_labels
 from judge_service.labels.marks import failing_places
@@ -22,6 +21,7 @@ from judge_service.signals.llm.places import places_in
 from vitascope._core import blocking
 from vitascope._core.errors import InputError
 from vitascope._core.text import fingerprint
+from vitascope._llm import ModelCatalog
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.reference_pb2 import Reference
@@ -103,13 +103,12 @@ class Distiller:
         self, folder: Path, data: TrainingSet, items: Sequence[Reference]
     ) -> list[Answer]:
         """Ask the saved student, as the judge service will run it."""
-        model = ModelChoice(name=f"local:{folder}")
+        catalog, model = ModelCatalog(), ModelChoice(name=f"local:{folder}")
+        catalog.allow(model.name)
         definitions = [signal.definition_json for signal in data.signals.values()]
-        async with open_evaluator(model_catalog(None, model.name), self.cache) as evaluator:
-            signals = await evaluator.signals(
-                SignalChoice(definitions_json=definitions, model=model)
-            )
-            by_id = {signal.id: signal for signal in signals}
+        choice = SignalChoice(definitions_json=definitions, model=model)
+        async with open_evaluator(catalog, self.cache) as evaluator:
+            by_id = {signal.id: signal for signal in await evaluator.signals(choice)}
 
             async def ask(gold: Reference) -> Answer:
                 return await evaluator.on_signal(by_id[gold.signal], gold)

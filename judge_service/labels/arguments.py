@@ -1,24 +1,28 @@
 """The arguments that the public functions share, and their validation."""
 
 import logging
+import os
 from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from pydantic import ConfigDict, ValidationError, validate_call
 
 from judge_service.signals.llm.definition import read_definition
 from vitascope._core.errors import InputError, validation_message
-from vitascope._llm import ModelCatalog
+from vitascope._io.store_location import DEFAULT_STORE
+from vitascope._llm.config import ModelCatalog, default_models_file
 from vitascope.v1.judge_pb2 import SignalChoice
+
+if TYPE_CHECKING:
+    from vitascope.client import Client
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 StrPath = str | Path
 Warn = Callable[[str], object]
-DEFAULT_STORE = ".vitascope/store.db"
 log_warning: Warn = logging.getLogger("judge_service").warning
 
 
@@ -47,8 +51,12 @@ def signal_choice(signals: Sequence[StrPath]) -> SignalChoice:
     return choice
 
 
-def model_catalog(models: StrPath | None, *names: str) -> ModelCatalog:
-    """Read the models file, and allow `names` even if it does not list them."""
-    catalog = ModelCatalog(Path(models) if models else None)
-    catalog.allow(*names)
-    return catalog
+def model_catalog(models: StrPath | None, client: "Client | None" = None) -> ModelCatalog:
+    """Read the models file: the given one, or else the client's, or else the command's default."""
+    if client and client.aio.store and not models:
+        return client.aio.catalog
+    return ModelCatalog(Path(models) if models else default_models_file())
+
+
+def store_location(store: StrPath | None) -> str:
+    return str(store or os.environ.get("VITASCOPE_STORE") or DEFAULT_STORE)

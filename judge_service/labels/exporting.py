@@ -11,7 +11,7 @@ from pydantic import PositiveInt
 from judge_service.labels.agreement import votes_on
 from judge_service.labels.arguments import StrPath, Warn, log_warning, signal_choice, validated
 from judge_service.labels.gold import RUBRIC, by_split, subject_of, write_gold_labels
-from judge_service.labels.run_items import Client, Item, items_of
+from judge_service.labels.run_items import Item, items_of
 from judge_service.labels.sampling import Stratum, criterion_stratum, draw, signal_stratum
 from judge_service.labels.sheets.files import gold_file_beside, gold_labels_to_replace, is_free
 from judge_service.labels.sheets.writing import write_sheet
@@ -19,6 +19,7 @@ from judge_service.signals.catalogue import chosen_signals
 from vitascope._core import blocking
 from vitascope._core.errors import InputError
 from vitascope._workflows.outputs import require_writable
+from vitascope.client import Client
 from vitascope.v1.diagnosis_pb2 import Signal
 from vitascope.v1.reference_pb2 import Reference
 
@@ -60,9 +61,9 @@ def export_labels(
         raise InputError("say what is to be labelled, with --signals or --rubric")
     if (sheet := Path(output)).suffix.lower() not in (".csv", ".xlsx"):
         raise InputError(f"a sheet's name ends in .csv or .xlsx, and {sheet} does not")
-    require_writable(sheet, client.store)
-    require_writable(file := gold_file_beside(sheet), client.store)
-    items = blocking.run(items_of, client.rpc, run, [*chosen.values(), *[RUBRIC] * rubric])
+    require_writable(sheet, client.aio.store)
+    require_writable(file := gold_file_beside(sheet), client.aio.store)
+    items = blocking.run(items_of, client.aio.rpc, run, [*chosen.values(), *[RUBRIC] * rubric])
 
     strata, generator = _stratified(items, chosen), Random(seed)
     drawn = {subject: draw(pools, size, generator) for subject, pools in strata.items()}

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from judge_service.labels.agreement import agreement_on, status_of, votes_on
-from judge_service.labels.arguments import DEFAULT_STORE, StrPath, Warn, log_warning, validated
+from judge_service.labels.arguments import StrPath, Warn, log_warning, validated
 from judge_service.labels.gold import (
     by_origin,
     by_split,
@@ -54,7 +54,6 @@ def import_labels(
     references: StrPath | None = None,
     by_model: bool = False,
     encoding: str = UTF_8,
-    store: StrPath = DEFAULT_STORE,
     warn: Warn = log_warning,
 ) -> ImportedLabels:
     """Add labelled sheets to a gold label file, and write a sheet of the disputed items.
@@ -65,7 +64,7 @@ def import_labels(
     panel, experts = _read(sheets, encoding), _read(expert, encoding)
     _require_answers(every := [*panel, *experts])
     file = Path(references) if references else find_gold_file(every)
-    require_writable(file, str(store))
+    require_writable(file, store="")
     items = read_gold_labels([file])
     for remark in merge(items, file, panel, experts, ORIGIN_MODEL if by_model else ORIGIN_PERSON):
         warn(remark)

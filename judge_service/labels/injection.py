@@ -8,7 +8,7 @@ from typing import TypedDict
 from judge_service.labels.arguments import StrPath, signal_choice, validated
 from judge_service.labels.gold import by_split, completed, write_gold_labels
 from judge_service.labels.injectors import INJECTORS
-from judge_service.labels.run_items import Client, items_of
+from judge_service.labels.run_items import items_of
 from judge_service.labels.sheets.files import gold_labels_to_replace
 from judge_service.signals.catalogue import chosen_signals, is_built_in
 from judge_service.signals.llm.definition import parse_definition
@@ -17,6 +17,7 @@ from judge_service.signals.quotes import is_quoted_from
 from vitascope._core import blocking
 from vitascope._core.errors import InputError
 from vitascope._workflows.outputs import require_writable
+from vitascope.client import Client
 from vitascope.v1.diagnosis_pb2 import Finding, Signal
 from vitascope.v1.orchestrator_pb2 import Trial
 from vitascope.v1.reference_pb2 import ORIGIN_PLANTED, Reference
@@ -49,11 +50,11 @@ def plant_labels(
     chosen = chosen_signals(signal_choice(signals or list(INJECTORS)))
     for signal in chosen:
         _require_injector(signal)
-    require_writable(output := Path(output), client.store)
+    require_writable(output := Path(output), client.aio.store)
     for item in gold_labels_to_replace(output):
         if item.origin != ORIGIN_PLANTED or len(item.labels) > 1 or item.abstentions:
             raise InputError(f"{output} holds more than injected faults; choose another --output")
-    items = blocking.run(items_of, client.rpc, run, chosen)
+    items = blocking.run(items_of, client.aio.rpc, run, chosen)
 
     gold_labels, counts = [], []
     for signal in chosen:

@@ -1,7 +1,6 @@
 """Turning a run's conversations into items to be labelled."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from judge_service.labels.gold import RUBRIC, completed
@@ -15,14 +14,6 @@ from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, SIGNAL_KIND_RULE, Sign
 from vitascope.v1.orchestrator_pb2 import Task, Trial
 from vitascope.v1.reference_pb2 import Reference
 from vitascope.v1.trajectory_pb2 import TERMINATION_INTERRUPTED
-
-
-@dataclass(frozen=True)
-class Client:
-    """An orchestrator on the background event loop, and the location of its store."""
-
-    rpc: Orchestrator
-    store: str
 
 
 class Item(NamedTuple):

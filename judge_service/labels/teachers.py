@@ -6,7 +6,6 @@ from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from judge_service.labels.arguments import StrPath, model_catalog
 from judge_service.labels.cache import AnswerCache
 from judge_service.llm_judge.asking import UnreadableError, json_object
 from judge_service.signals.llm.batches import Batch, batches
@@ -14,7 +13,14 @@ from judge_service.signals.llm.verdicts import read_results, verdict_schema
 from vitascope._core.errors import InputError, UnavailableError
 from vitascope._core.text import fingerprint, to_json
 from vitascope._core.usage import add_usage
-from vitascope._llm import ChatModel, ContextOverflowError, Message, ModelError, ModelPool
+from vitascope._llm import (
+    ChatModel,
+    ContextOverflowError,
+    Message,
+    ModelCatalog,
+    ModelError,
+    ModelPool,
+)
 from vitascope.v1 import diagnosis_pb2 as pb
 from vitascope.v1.reference_pb2 import ORIGIN_MODEL, Label, Reference
 from vitascope.v1.trajectory_pb2 import REPLY_FLAW_CUT_OFF, ModelChoice, Usage
@@ -87,10 +93,11 @@ class Teachers:
 
 @asynccontextmanager
 async def open_teachers(
-    models: StrPath | None, names: Sequence[str], cache: AnswerCache
+    catalog: ModelCatalog, names: Sequence[str], cache: AnswerCache
 ) -> AsyncIterator[Teachers]:
     """Connect to the teachers and probe each, so that a wrong key costs nothing at the others."""
-    async with aclosing(ModelPool(model_catalog(models, *names))) as pool:
+    catalog.allow(*names)
+    async with aclosing(ModelPool(catalog)) as pool:
         chosen = [await pool.get(ModelChoice(name=name)) for name in names]
         distinct = {(model.endpoint, model.provider_model) for model in chosen}
         if len(distinct) < max(len(chosen), _FEWEST_TEACHERS):

@@ -8,10 +8,16 @@ from typing import TypedDict
 
 from pydantic import PositiveInt
 
-from judge_service.labels.arguments import StrPath, signal_choice, validated
+from judge_service.labels.arguments import (
+    StrPath,
+    model_catalog,
+    signal_choice,
+    store_location,
+    validated,
+)
 from judge_service.labels.cache import AnswerCache
 from judge_service.labels.gold import write_gold_labels
-from judge_service.labels.run_items import Client, items_of
+from judge_service.labels.run_items import items_of
 from judge_service.labels.sampling import draw
 from judge_service.labels.teachers import labelled, open_teachers
 from judge_service.progress import OnProgress, map_concurrently, silent
@@ -21,6 +27,7 @@ from vitascope._core.errors import InputError
 from vitascope._core.text import Json
 from vitascope._formats.results.report_json import usage_json
 from vitascope._workflows.outputs import require_writable
+from vitascope.client import Client
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL
 from vitascope.v1.reference_pb2 import Reference
 from vitascope.v1.trajectory_pb2 import Usage
@@ -59,14 +66,14 @@ def teach_labels(
     chosen = {signal.id: signal for signal in chosen_signals(signal_choice(signals))}
     if not chosen or any(signal.kind != SIGNAL_KIND_MODEL for signal in chosen.values()):
         raise InputError("--signals should name the model signals that the teachers are to judge")
-    require_writable(output := Path(output), client.store)
+    require_writable(output := Path(output), client.aio.store)
     if output.is_file():
         raise InputError(f"{output} exists, and may hold labels; choose another --output")
 
     async def ask(cache: AnswerCache) -> tuple[list[Reference], Usage]:
-        found = await items_of(client.rpc, run, list(chosen.values()))
+        found = await items_of(client.aio.rpc, run, list(chosen.values()))
         sample = _sample([item.gold for item in found], size, seed)
-        async with open_teachers(models, teachers, cache) as panel:
+        async with open_teachers(model_catalog(models, client), teachers, cache) as panel:
 
             async def label(item: Reference) -> Reference:
                 votes = await panel.poll(chosen[item.signal], item)
@@ -76,7 +83,7 @@ def teach_labels(
             done = await map_concurrently(label, sample, max_concurrency, progress, stage)
         return done, panel.usage
 
-    with AnswerCache(client.store) as cache:
+    with AnswerCache(store_location(client.aio.store)) as cache:
         items, usage = blocking.run(ask, cache)
     if agreed := [item for item in items if item.HasField("fails")]:
         write_gold_labels(output, agreed)

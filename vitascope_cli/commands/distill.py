@@ -1,14 +1,15 @@
 """`vitascope distill`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import click
 
 from judge_service import api
+from vitascope.client import Client
 from vitascope_cli import options
-from vitascope_cli.commands.labels import open_client
-from vitascope_cli.hosting.stack import Remote
+from vitascope_cli.hosting.stack import Remote, connect
 from vitascope_cli.options import access, labelling
 from vitascope_cli.render.distillation import print_distillation
 from vitascope_cli.render.stages import showing_stages
@@ -67,6 +68,7 @@ _ABOVE_ZERO = click.FloatRange(0, 1e6, min_open=True)
 @options.log_level
 def command(as_json: bool, store: str, server: Remote | None, **flags: Any) -> None:
     """Train a student on gold labels, or on runs that teachers label. The same command resumes."""
-    with open_client(store, server) as client, showing_stages() as progress:
-        result = api.distill(client, progress=progress, **flags)
+    opened = Client.of(connect(store, server)) if flags["runs"] else nullcontext()
+    with opened as client, showing_stages() as progress:
+        result = api.distill(client, store=store, progress=progress, **flags)
     (print_json if as_json else print_distillation)(result)

@@ -1,26 +1,18 @@
 """`vitascope labels`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from judge_service import api
-from vitascope._core import blocking
 from vitascope._core.errors import InputError
+from vitascope.client import Client
 from vitascope_cli import options
 from vitascope_cli.hosting.stack import Remote, connect
 from vitascope_cli.options import access, labelling
 from vitascope_cli.render import labels as render
 from vitascope_cli.render.stages import showing_stages
 from vitascope_cli.render.terminal import note, print_json, say
-
-
-@contextmanager
-def open_client(store: str, server: Remote | None) -> Iterator["api.Client"]:
-    with blocking.portal().wrap_async_context_manager(connect(store, server)) as client:
-        yield api.Client(client.rpc, store)
 
 
 @click.group("labels")
@@ -42,7 +34,7 @@ def command() -> None:
 @access.server
 def _export(as_json: bool, store: str, server: Remote | None, **flags: Any) -> None:
     """Draw a blind sample of a run as a sheet for labellers."""
-    with open_client(store, server) as client:
+    with Client.of(connect(store, server)) as client:
         result = api.export_labels(client, warn=note, **flags)
     return print_json(result) if as_json else render.print_exported(result, api.QUORUM)
 
@@ -65,7 +57,7 @@ def _export(as_json: bool, store: str, server: Remote | None, **flags: Any) -> N
 @options.encoding
 @options.as_json
 @options.store
-def _import(as_json: bool, **flags: Any) -> None:
+def _import(as_json: bool, store: str, **flags: Any) -> None:
     """Take labelled sheets back, measure their agreement, and list the disputes."""
     result = api.import_labels(warn=note, **flags)
     (print_json if as_json else render.print_imported)(result)
@@ -85,7 +77,7 @@ def _plant(as_json: bool, store: str, server: Remote | None, **flags: Any) -> No
 
     Without --signals, it does so for every signal that it can.
     """
-    with open_client(store, server) as client:
+    with Client.of(connect(store, server)) as client:
         result = api.plant_labels(client, **flags)
     (print_json if as_json else render.print_injected)(result)
 
@@ -105,7 +97,7 @@ def _plant(as_json: bool, store: str, server: Remote | None, **flags: Any) -> No
 @options.log_level
 def _teach(as_json: bool, store: str, server: Remote | None, **flags: Any) -> None:
     """Have three or more models label a run's conversations, and keep what they all agree on."""
-    with open_client(store, server) as client, showing_stages() as progress:
+    with Client.of(connect(store, server)) as client, showing_stages() as progress:
         result = api.teach_labels(client, progress=progress, **flags)
     (print_json if as_json else render.print_taught)(result)
     if not result["references"]:

@@ -11,6 +11,7 @@ from judge_service.labels.gold import subject_of
 from judge_service.labels.sheets.reading import Answer, Sheet, path_text, without_suffix
 from judge_service.signals.quotes import is_quoted_from
 from vitascope._core.errors import InputError
+from vitascope._core.wording import plural
 from vitascope.v1.diagnosis_pb2 import Finding
 from vitascope.v1.reference_pb2 import ORIGIN_MODEL, Label, Origin, Reference
 from vitascope.v1.trajectory_pb2 import STEP_KIND_USER
@@ -61,8 +62,7 @@ def merge(
             changed[label.labeller] += 1
         add_vote(item, label, answer.fails)
     return remarks + [
-        f"Changed {count:,} earlier answer{'s' * (count > 1)} of {name!r}."
-        for name, count in changed.items()
+        f"Changed {plural(count, 'earlier answer')} of {name!r}." for name, count in changed.items()
     ]
 
 

@@ -22,6 +22,10 @@ if TYPE_CHECKING:
     from judge_service.labels.importing import import_labels as import_labels
     from judge_service.labels.injection import plant_labels as plant_labels
     from judge_service.labels.teaching import teach_labels as teach_labels
+    from judge_service.signals.catalogue import chosen_signals as chosen_signals
+    from judge_service.signals.custom_rules import load_rules as load_rules
+    from judge_service.signals.llm.definition import built_in_files as built_in_files
+    from judge_service.signals.llm.definition import signal_choice as signal_choice
     from vitascope._grpc.serving import Service
     from vitascope._llm import ModelPool
 
@@ -34,6 +38,10 @@ _MODULES = {
     "plant_labels": "labels.injection",
     "teach_labels": "labels.teaching",
     "QUORUM": "labels.agreement",
+    "built_in_files": "signals.llm.definition",
+    "chosen_signals": "signals.catalogue",
+    "load_rules": "signals.custom_rules",
+    "signal_choice": "signals.llm.definition",
 }
 
 
@@ -48,10 +56,3 @@ def service(models: "ModelPool", rule_files: Sequence[Path] = ()) -> "Service":
     from judge_service.service import JudgeService
 
     return JudgeService(models, rule_files)
-
-
-def built_in_signal_ids() -> frozenset[str]:
-    """Return the ids of the built-in signals that a model judges."""
-    from judge_service.signals.llm.definition import built_in_files
-
-    return frozenset(built_in_files())

@@ -45,7 +45,7 @@ judge:
   port: 50053
   headless: true
   callers: [orchestrator, worker]
-  parts: [server, lifecycle, token, tls, telemetry, models, students]
+  parts: [server, lifecycle, token, tls, telemetry, models, students, rules]
 
 worker:
   values: worker

@@ -56,6 +56,9 @@ modelKeys:
 # Your own domains, as NAME: Python source. For a file: --set-file domains.library=library.py
 domains: {}
 
+# Your own rule signals, in the same form: --set-file rules.mine=mine.py
+rules: {}
+
 # An agent that runs in its own server.
 agent:
   # HOST:PORT patterns, such as "*.agents.svc:*", that a run may name. Empty allows any address.

@@ -17,7 +17,6 @@ from judge_service.labels.arguments import (
     Warn,
     log_warning,
     model_catalog,
-    signal_choice,
     store_location,
     validated,
 )
@@ -26,6 +25,7 @@ from judge_service.labels.gold import RUBRIC, by_split, read_gold_labels, subjec
 from judge_service.labels.subjects import labelled_otherwise, require_unseen, signals_of
 from judge_service.local_models.manifest import read_manifest
 from judge_service.progress import OnProgress, map_concurrently, silent
+from judge_service.signals.llm.definition import signal_choice
 from vitascope._core import blocking, enums
 from vitascope._core.errors import InputError
 from vitascope._io.certificates import (

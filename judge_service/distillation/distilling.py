@@ -14,13 +14,7 @@ from judge_service.distillation.groups import compatible_groups
 from judge_service.distillation.results import Student, student_result
 from judge_service.distillation.settings import DEFAULTS
 from judge_service.distillation.training_set import Builder, TrainingSet
-from judge_service.labels.arguments import (
-    StrPath,
-    model_catalog,
-    signal_choice,
-    store_location,
-    validated,
-)
+from judge_service.labels.arguments import StrPath, model_catalog, store_location, validated
 from judge_service.labels.cache import AnswerCache
 from judge_service.labels.gold import read_gold_labels
 from judge_service.labels.run_items import items_of
@@ -28,6 +22,7 @@ from judge_service.labels.subjects import signals_of
 from judge_service.labels.teachers import open_teachers
 from judge_service.local_models.manifest import Kind
 from judge_service.progress import OnProgress, silent
+from judge_service.signals.llm.definition import signal_choice
 from vitascope._core import blocking
 from vitascope._core.errors import InputError, needing_extra
 from vitascope._core.text import Json

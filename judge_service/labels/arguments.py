@@ -2,18 +2,16 @@
 
 import logging
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from pydantic import ConfigDict, ValidationError, validate_call
 
-from judge_service.signals.llm.definition import read_definition
 from vitascope._core.errors import InputError, validation_message
 from vitascope._io.store_location import DEFAULT_STORE
 from vitascope._llm.config import ModelCatalog, default_models_file
-from vitascope.v1.judge_pb2 import SignalChoice
 
 if TYPE_CHECKING:
     from vitascope.client import Client
@@ -38,17 +36,6 @@ def validated(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _
             raise InputError(validation_message(error)) from None
 
     return call
-
-
-def signal_choice(signals: Sequence[StrPath]) -> SignalChoice:
-    """Turn signal ids, group names and definition files into a request."""
-    choice = SignalChoice()
-    for name in signals:
-        if isinstance(name, Path) or "." in name or "/" in name:
-            choice.definitions_json.append(read_definition(Path(name)).signal().definition_json)
-        else:
-            choice.ids.append(name)
-    return choice
 
 
 def model_catalog(models: StrPath | None, client: "Client | None" = None) -> ModelCatalog:

@@ -9,13 +9,14 @@ from typing import TypedDict, get_args
 from pydantic import PositiveInt
 
 from judge_service.labels.agreement import votes_on
-from judge_service.labels.arguments import StrPath, Warn, log_warning, signal_choice, validated
+from judge_service.labels.arguments import StrPath, Warn, log_warning, validated
 from judge_service.labels.gold import RUBRIC, by_split, subject_of, write_gold_labels
 from judge_service.labels.run_items import Item, items_of
 from judge_service.labels.sampling import Stratum, criterion_stratum, draw, signal_stratum
 from judge_service.labels.sheets.files import gold_file_beside, gold_labels_to_replace, is_free
 from judge_service.labels.sheets.writing import write_sheet
 from judge_service.signals.catalogue import chosen_signals
+from judge_service.signals.llm.definition import signal_choice
 from vitascope._core import blocking
 from vitascope._core.errors import InputError
 from vitascope._workflows.outputs import require_writable

@@ -5,13 +5,13 @@ from pathlib import Path
 from random import Random
 from typing import TypedDict
 
-from judge_service.labels.arguments import StrPath, signal_choice, validated
+from judge_service.labels.arguments import StrPath, validated
 from judge_service.labels.gold import by_split, completed, write_gold_labels
 from judge_service.labels.injectors import INJECTORS
 from judge_service.labels.run_items import items_of
 from judge_service.labels.sheets.files import gold_labels_to_replace
 from judge_service.signals.catalogue import chosen_signals, is_built_in
-from judge_service.signals.llm.definition import parse_definition
+from judge_service.signals.llm.definition import parse_definition, signal_choice
 from judge_service.signals.llm.units import steps_to_judge
 from judge_service.signals.quotes import is_quoted_from
 from vitascope._core import blocking

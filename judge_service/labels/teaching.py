@@ -8,13 +8,7 @@ from typing import TypedDict
 
 from pydantic import PositiveInt
 
-from judge_service.labels.arguments import (
-    StrPath,
-    model_catalog,
-    signal_choice,
-    store_location,
-    validated,
-)
+from judge_service.labels.arguments import StrPath, model_catalog, store_location, validated
 from judge_service.labels.cache import AnswerCache
 from judge_service.labels.gold import write_gold_labels
 from judge_service.labels.run_items import items_of
@@ -22,6 +16,7 @@ from judge_service.labels.sampling import draw
 from judge_service.labels.teachers import labelled, open_teachers
 from judge_service.progress import OnProgress, map_concurrently, silent
 from judge_service.signals.catalogue import chosen_signals
+from judge_service.signals.llm.definition import signal_choice
 from vitascope._core import blocking
 from vitascope._core.errors import InputError
 from vitascope._core.text import Json

@@ -23,10 +23,11 @@ def chosen_signals(choice: SignalChoice, custom: CustomRules | None = None) -> l
     built_in, models = built_in_rules(), built_in_files()
     rules = {**built_in, **(custom or {})}
     groups = {"rules": [*built_in], "models": [*models], "all": [*built_in, *models]}
+    named = groups | ({"custom": [*custom]} if custom else {})
     chosen: dict[str, pb.Signal] = {}
-    for name in (name for given in choice.ids for name in groups.get(given, [given])):
+    for name in (name for given in choice.ids for name in named.get(given, [given])):
         if name not in rules and name not in models:
-            raise InputError(unknown_name("signal", name, [*groups, *rules, *models]))
+            raise InputError(unknown_name("signal", name, [*named, *rules, *models]))
         chosen[name] = rules[name].signal if name in rules else _built_in(name)
     own = [parse_definition(text).signal() for text in choice.definitions_json]
     for signal in own:

@@ -20,7 +20,7 @@ from vitascope.v1.diagnosis_pb2 import Signal, SignalResult
 CustomRules = Mapping[str, Rule]
 TIMEOUT_SECONDS = 60
 # Groups of signals, parts of a reward, the rubric judge and kinds of cause.
-_RESERVED = {"rules", "models", "all", "outcome", "guardrail", "rubric", *TITLES}
+_RESERVED = {"rules", "models", "all", "custom", "outcome", "guardrail", "rubric", *TITLES}
 
 
 def load_rules(files: Sequence[Path]) -> CustomRules:

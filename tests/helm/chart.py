@@ -18,6 +18,7 @@ EVERY_OPTION = {
     "models": {"default": {"api_key": "${KEY}"}, "models": [{"name": "agent"}]},
     "modelKeys": {"existingSecret": "model-keys"},
     "domains": {"library": "import vitascope\n"},
+    "rules": {"mine": "import vitascope.signals\n"},
     "agent": {
         "address": "grpcs://agent.agents.svc:443",
         "metadata": {"authorization": "Bearer ${AGENT_TOKEN}"},

@@ -129,6 +129,7 @@ def test_values_reused_from_an_earlier_release_need_no_newer_setting():
     [
         ({"models": {"models": [{"name": "other"}]}}, PLAYERS | {"user-sim", "judge"}),
         ({"domains": {"library": "import json\n"}}, {"world"}),
+        ({"rules": {"mine": "import json\n"}}, {"judge"}),
     ],
 )
 def test_a_changed_file_replaces_only_the_pods_that_read_it(full, change, replaced):

@@ -41,7 +41,9 @@ class Formula:
         self.weights = {name: weight for name, weight in weights.items() if weight}
         self.guardrails = [s.id for s in signals if s.location == dx.LOCATION_GUARDRAIL]
         self._rules = [
-            s.id for s in signals if s.kind == dx.SIGNAL_KIND_RULE and RULES in self.weights
+            s.id
+            for s in signals
+            if s.kind == dx.SIGNAL_KIND_RULE and not s.custom and RULES in self.weights
         ]
         needed = {*self.weights, *self.guardrails, *self._rules}
         self.signals = [signal for signal in signals if signal.id in needed]

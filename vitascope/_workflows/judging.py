@@ -79,10 +79,12 @@ async def diagnose(
 ) -> DiagnosisResult:
     """Run signals on a run's stored conversations. Verdicts and other signals stay as they are.
 
-    `signals` are ids, or `rules`, `models` or `all`. `routes` gives a signal a judge of its own.
-    With `estimate`, it only works out what the signals would cost.
+    `signals` are ids, or `rules`, `models`, `all`, or `custom` for every rule in `rule_files`.
+    `routes` gives a signal a judge of its own. With `estimate`, it only works out the cost.
     """
     choice = signals if isinstance(signals, SignalChoice) else SignalChoice(ids=signals)
+    if files := [name for name in choice.ids if name.endswith(".py")]:
+        raise InputError(f"give {files[0]} to `open` in rule_files, and name its rules by id")
     choice.certificates.extend(read_certificates(self.certificates))
     for signal_id, model in routes.items():
         choice.routes[signal_id].name = model

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from vitascope._core import enums, trial_status
@@ -84,9 +85,13 @@ async def replay(
     require_gate(self, base.signals, gate_signals, max_rise, allow_uncalibrated=allow_uncalibrated)
     choices = _model_signal_choices(base.signals, read_certificates(self.certificates))
     await _require_same_judges(self.rpc, base, choices)
+    rules = await _loaded_rules(self, base, gate_signals)
     verb = "Resuming" if (await self.rpc.start(new, tasks)).resumed else "Started"
     self.observer.note(f"{verb} the run {new.name}, on {plural(len(tasks), 'task')} of {original}.")
     await wait(self, new.name)
+    if rules:
+        await self.rpc.diagnose(DiagnoseRunRequest(run=new.name, choice=SignalChoice(ids=rules)))
+        await wait(self, new.name)
     is_judged = await _judge(self, new, choices)
     comparison = await compare(
         self,
@@ -162,6 +167,24 @@ async def _require_same_judges(
                 f"the judge of {', '.join(changed)} has changed since the run {run.name!r} was "
                 "diagnosed; run `vitascope diagnose` on it again first"
             )
+
+
+async def _loaded_rules(session: Session, run: Run, gated: Sequence[str]) -> list[str]:
+    """Return the run's custom rules that the judge has loaded with the same code."""
+    loaded = []
+    for rule in (signal for signal in run.signals if signal.custom):
+        request = DiagnoseRunRequest(
+            run=run.name, choice=SignalChoice(ids=[rule.id]), only_estimate=True
+        )
+        with suppress(InputError):  # The judge does not know it.
+            if (await session.rpc.diagnose(request)).signals[0].fingerprint == rule.fingerprint:
+                loaded.append(rule.id)
+                continue
+        problem = f"{rule.id} needs --rule-file, with the code that diagnosed the run {run.name!r}"
+        if rule.id in gated:
+            raise InputError(problem)
+        session.observer.note(f"Left out: {problem}.")
+    return loaded
 
 
 async def _judge(session: Session, run: Run, choices: Iterable[SignalChoice]) -> bool:

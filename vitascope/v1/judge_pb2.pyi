@@ -461,7 +461,7 @@ class SignalChoice(_message.Message):
     @_builtins.property
     def ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Built-in signals, and custom rules that the judge loaded at start-up. `rules`, `models` and
-        `all` each stand for several built-in ones.
+        `all` each stand for several built-in ones, and `custom` for all the custom ones.
         """
 
     @_builtins.property

@@ -5,16 +5,18 @@ from typing import Any
 
 import click
 
+from judge_service import api
+from vitascope._core.errors import InputError
 from vitascope._core.wording import plural
 from vitascope._formats.results.report_json import report_json, usage_json
 from vitascope._llm import ModelCatalog
 from vitascope._workflows.judging import describe_estimate
 from vitascope.v1.diagnosis_pb2 import JudgeInterface
-from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.orchestrator_pb2 import Report
 from vitascope_cli import exit_status, options
 from vitascope_cli.hosting.stack import Remote, Startup, connect
-from vitascope_cli.options import access, signals
+from vitascope_cli.options import access
+from vitascope_cli.options import signals as signal_options
 from vitascope_cli.render import missing_results
 from vitascope_cli.render.diagnosis_text import print_diagnosis
 from vitascope_cli.render.terminal import note, print_json, say
@@ -22,10 +24,10 @@ from vitascope_cli.render.terminal import note, print_json, say
 
 @click.command("diagnose")
 @click.argument("run")
-@signals.signals
+@signal_options.signals
 @options.models
 @options.model("evaluator", "Judges the model signals.  [default: the run's judge]")
-@signals.routes
+@signal_options.routes
 @click.option(
     "--interface",
     type=options.labels(JudgeInterface),
@@ -49,7 +51,7 @@ from vitascope_cli.render.terminal import note, print_json, say
 @options.asynchronous
 async def command(
     run: str,
-    choice: SignalChoice,
+    signals: list[str],
     models: Path | None,
     certificates: Path,
     as_json: bool,
@@ -59,11 +61,20 @@ async def command(
 ) -> int:
     """Run signals on a run's stored conversations. Verdicts and other signals stay as they are.
 
-    With no --signals, the rules are run.
+    With no --signals, the built-in rules are run. A .py file in --signals holds rules of your own.
     """
-    startup = Startup(ModelCatalog(None if server else models))
+    rule_files = [Path(name) for name in signals if name.endswith(".py")]
+    if server and rule_files:
+        raise InputError(
+            f"a server loads code only at start-up: run it with `vitascope serve ... --rule-file "
+            f"{rule_files[0]}`, and give the rule's id in --signals"
+        )
+    choice = api.signal_choice(
+        ["custom" if name.endswith(".py") else name for name in signals or ["rules"]]
+    )
+    startup = Startup(ModelCatalog(None if server else models), rule_files=rule_files)
     async with connect(store, server, startup, certificates) as client:
-        done = await client.diagnose(run, choice if choice.ListFields() else ["rules"], **flags)
+        done = await client.diagnose(run, choice, **flags)
     if done.report:
         return _conclude(done.report, [signal.id for signal in done.signals], as_json=as_json)
     if as_json:

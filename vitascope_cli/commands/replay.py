@@ -17,7 +17,7 @@ from vitascope_cli import exit_status, options
 from vitascope_cli.hosting.stack import Remote, Startup, connect
 from vitascope_cli.options import access as access_options
 from vitascope_cli.options import agent as agent_options
-from vitascope_cli.options import gate
+from vitascope_cli.options import gate, signals
 from vitascope_cli.render import conclude
 from vitascope_cli.render.comparison import show_comparison
 from vitascope_cli.render.terminal import note
@@ -58,6 +58,7 @@ from vitascope_cli.render.terminal import note
 @gate.on_signals
 @options.models
 @options.domain_files
+@signals.rule_files
 @options.tool_timeout
 @options.as_json
 @options.store
@@ -73,6 +74,7 @@ async def command(
     from_step: int | None,
     models: Path | None,
     domain_files: tuple[Path, ...],
+    rule_files: tuple[Path, ...],
     tool_timeout: float,
     access: AgentAccess,
     certificates: Path,
@@ -91,7 +93,9 @@ async def command(
     if task is not None and (of_run["split"] or of_run["gate_signals"] or of_run["max_rise"]):
         raise click.UsageError("--split and --gate-signals are for a whole run, so name no TASK")
     catalog = ModelCatalog(None if server else models)
-    startup = Startup(catalog, domain_files, access, tool_timeout=tool_timeout)
+    startup = Startup(
+        catalog, domain_files, access, tool_timeout=tool_timeout, rule_files=rule_files
+    )
     async with connect(store, server, startup, certificates) as client:
         if task is not None:
             report = await client.replay_trial(

@@ -33,6 +33,7 @@ async def command(
     grace: float,
     models: Path | None,
     domain_files: tuple[Path, ...],
+    rule_files: tuple[Path, ...],
     tool_timeout: float,
     credentials: Credentials,
     agent: str | None,
@@ -49,6 +50,7 @@ async def command(
         credentials,
         worker_concurrency=concurrency,
         tool_timeout=tool_timeout,
+        rule_files=rule_files,
     )
     health = daemon.health_server(health_listen)
     names = ["worker", *(name for name in PEERS if not peers[name])]

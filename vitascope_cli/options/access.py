@@ -20,6 +20,7 @@ _OWN_FLAGS = {
     "store": "--store",
     "models": "--models",
     "domain_files": "--domain-file",
+    "rule_files": "--rule-file",
     "tool_timeout": "--tool-timeout",
 }
 

@@ -7,7 +7,7 @@ import click
 
 from vitascope_cli import options
 from vitascope_cli.hosting.stack import PEERS
-from vitascope_cli.options import access, agent
+from vitascope_cli.options import access, agent, signals
 
 
 def shared_options(peer_default: Callable[[str], str]) -> options.Decorator[Any]:
@@ -33,6 +33,7 @@ def shared_options(peer_default: Callable[[str], str]) -> options.Decorator[Any]
         ),
         options.models,
         options.domain_files,
+        signals.rule_files,
         options.tool_timeout,
         options.as_json,
         options.store,

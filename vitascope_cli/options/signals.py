@@ -1,26 +1,12 @@
 """Options that choose signals and their judges."""
 
-from pathlib import Path
-
 import click
 
-from judge_service.signals.llm.definition import read_definition
-from vitascope.v1.judge_pb2 import SignalChoice
+from vitascope_cli.options import FILE
 
 
 def _words(given: tuple[str, ...]) -> list[str]:
     return [word.strip() for words in given for word in words.split(",") if word.strip()]
-
-
-def _choice(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> SignalChoice:
-    """A file is read here and sent whole, since no service reads a file for a caller."""
-    choice = SignalChoice()
-    for name in _words(given):
-        if "." in name or "/" in name:
-            choice.definitions_json.append(read_definition(Path(name)).signal().definition_json)
-        else:
-            choice.ids.append(name)
-    return choice
 
 
 def _routes(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -37,13 +23,19 @@ def _routes(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> di
 
 signals = click.option(
     "--signals",
-    "choice",
     multiple=True,
-    callback=_choice,
+    callback=lambda _context, _parameter, given: _words(given),
     metavar="A,B",
     help="Ids, files of your own, or rules, models or all.",
 )
-"""Gives `choice`, which is empty if the option is left out."""
+rule_files = click.option(
+    "--rule-file",
+    "rule_files",
+    multiple=True,
+    type=FILE,
+    envvar="VITASCOPE_RULE_FILES",
+    help="A Python file with rules of your own, for the judge to load. May be repeated.",
+)
 routes = click.option(
     "--route",
     "routes",

@@ -22,9 +22,9 @@
 /etc/vitascope/students/{{ .name }}
 {{- end }}
 
-{{- define "vitascope.domainFiles" -}}
+{{- define "vitascope.pythonFiles" -}}
 {{- $files := dict }}
-{{- range $name, $source := .Values.domains }}
+{{- range $name, $source := . }}
 {{- $_ := set $files (printf "%s.py" $name) $source }}
 {{- end }}
 {{- toJson $files }}

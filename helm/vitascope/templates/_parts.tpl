@@ -167,20 +167,31 @@ volumes:
   {{- end }}
 {{- end }}
 
-{{- define "vitascope.part.domains" -}}
-{{- with .Values.domains }}
+{{/* Takes (list ROOT KIND), and gives each file of the value KINDs to the flag --KIND-file. */}}
+{{- define "vitascope.plugins" -}}
+{{- $root := first . }}
+{{- $kind := last . }}
+{{- with get $root.Values (print $kind "s") }}
 args:
   {{- range $name, $_ := . }}
-  - --domain-file=/etc/vitascope/domains/{{ $name }}.py
+  - --{{ $kind }}-file=/etc/vitascope/{{ $kind }}s/{{ $name }}.py
   {{- end }}
 volumes:
-  - name: domains
-    at: /etc/vitascope/domains
+  - name: {{ $kind }}s
+    at: /etc/vitascope/{{ $kind }}s
     source:
-      configMap: {name: {{ include "vitascope.name" (list $.root "domains") }}}
+      configMap: {name: {{ include "vitascope.name" (list $root (print $kind "s")) }}}
 checksums:
-  - {name: domains, sum: {{ include "vitascope.domainFiles" $.root | sha256sum | quote }}}
+  - {name: {{ $kind }}s, sum: {{ include "vitascope.pythonFiles" . | sha256sum | quote }}}
 {{- end }}
+{{- end }}
+
+{{- define "vitascope.part.domains" -}}
+{{ include "vitascope.plugins" (list .root "domain") }}
+{{- end }}
+
+{{- define "vitascope.part.rules" -}}
+{{ include "vitascope.plugins" (list .root "rule") }}
 {{- end }}
 
 {{- define "vitascope.part.agent" -}}

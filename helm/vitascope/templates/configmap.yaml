@@ -1,4 +1,7 @@
-{{- $maps := dict "domains" (include "vitascope.domainFiles" . | fromJson) }}
+{{- $maps := dict }}
+{{- range list "domains" "rules" }}
+{{- $_ := set $maps . (include "vitascope.pythonFiles" (get $.Values . | default dict) | fromJson) }}
+{{- end }}
 {{- with include "vitascope.modelsFile" . }}
 {{- $_ := set $maps "models" (dict "models.yaml" .) }}
 {{- end }}

@@ -1,5 +1,6 @@
 """The file format of a model signal."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal, Self
@@ -14,6 +15,7 @@ from vitascope._core.errors import InputError, validation_message
 from vitascope._io.documents import read_yaml
 from vitascope.signals import Concern, Location
 from vitascope.v1 import diagnosis_pb2 as pb
+from vitascope.v1.judge_pb2 import SignalChoice
 
 Evidence = Literal[
     "user", "replies", "reasoning", "calls", "results", "tools", "time", "instructions"
@@ -92,6 +94,19 @@ def read_definition(path: Path) -> Definition:
         return Definition.model_validate(read_yaml(path))
     except ValidationError as error:
         raise InputError(f"{path}: {validation_message(error)}") from None
+
+
+def signal_choice(signals: Sequence[str | Path]) -> SignalChoice:
+    """Turn ids, group names and definition files into a request, which holds the files' content."""
+    choice = SignalChoice()
+    for name in signals:
+        if str(name).endswith(".py"):
+            raise InputError(f"{name}: only `vitascope diagnose` takes a file of rules")
+        if isinstance(name, Path) or "." in name or "/" in name:
+            choice.definitions_json.append(read_definition(Path(name)).signal().definition_json)
+        else:
+            choice.ids.append(name)
+    return choice
 
 
 @lru_cache(maxsize=256)

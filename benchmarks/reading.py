@@ -18,7 +18,6 @@ import anyio
 from scripted import scripted_models
 from speed.processes import IncompleteError, Used, measure, require
 
-from orchestrator.reporting.report import build_report
 from orchestrator.store import Store
 from vitascope._chat.agent_prompt import as_function
 from vitascope._io.spool import Spool
@@ -136,14 +135,11 @@ def show(name: str, used: Used) -> None:
 
 
 def measure_reports(real: Real, folder: Path, size: int) -> None:
-    """Each run as a kill at its very end would leave it, and then with its report kept."""
     few = min(100, size)
     for tasks, trials in ((1, 1), (few, size // few), (size, 1)):
         store_copies(real, store := folder / f"report-{tasks}.db", tasks, trials, whole=False)
         shape = f"{tasks:,} tasks x {trials:,}"
-        show(f"report, {shape}, added up", _report(store, tasks * trials))
-        anyio.run(_keep_report, store)
-        show(f"report, {shape}, kept", _report(store, tasks * trials))
+        show(f"report, {shape}", _report(store, tasks * trials))
 
 
 def _report(store: Path, planned: int) -> Used:
@@ -153,12 +149,6 @@ def _report(store: Path, planned: int) -> Used:
     require("trials reported", json.loads(as_json.read_bytes())["planned"], planned)
     runs = [measure(command, store.parent)[0] for _ in range(3)]
     return sorted(runs, key=lambda used: used.cpu_seconds)[1]
-
-
-async def _keep_report(path: Path) -> None:
-    async with aclosing(Store(str(path))) as store:
-        stored = await store.reader("copies")
-        await stored.report_cache.write(await build_report(stored))
 
 
 def measure_imports(real: Real, folder: Path, sizes: Sequence[int]) -> None:

@@ -70,5 +70,5 @@ async def migrate(location: str) -> Json:
     from orchestrator.store.schema import REVISION
 
     async with aclosing(Store(location)) as store:
-        await store.open()
+        await store.database.migrate()
     return {"store": store.database.label, "format": REVISION}

@@ -6,6 +6,7 @@ import grpc
 
 from orchestrator.reporting.breakdown import group_tasks
 from orchestrator.reporting.report import build_report
+from orchestrator.reporting.stopped_runs import reported_pages
 from orchestrator.runs.operations import Runs
 from orchestrator.runs.supervisor import Supervisor
 from orchestrator.runs.upload import receive
@@ -99,7 +100,7 @@ class OrchestratorService(orchestrator_pb2_grpc.OrchestratorServiceServicer):
     ) -> AsyncIterator[pb.ListTrialsResponse]:
         async with errors_as_status(context):
             stored = await self._store.reader(request.run)
-            async for trials in stored.reported_pages(request.task_id, full=request.full):
+            async for trials in reported_pages(stored, request.task_id, full=request.full):
                 if request.in_batches:
                     for response in _in_batches(trials):
                         yield response

@@ -30,7 +30,7 @@ async def open_queue(store: Store) -> AsyncIterator[App]:
     await store.open()
     app = App(
         connector=PsycopgConnector(
-            conninfo=store.database.conninfo,
+            conninfo=store.database.queue_conninfo,
             min_size=1,
             max_size=_POOL_SIZE,
             timeout=_POOL_WAIT_SECONDS,

@@ -1,1 +1,1 @@
-"""Adding a run's trials up to a report."""
+"""What readers see of a run: its report, and its trials with the verdicts that are reported."""

@@ -1,217 +1,174 @@
-"""A run's report, added up from the summaries of its trials as they go by."""
+"""Building a run's report from the store's counts."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from math import fsum
-from operator import attrgetter
+from typing import Any
 
 from orchestrator.episode.failures import AGENT_OUTAGE
-from orchestrator.reporting.lean_trial import LeanTrial, add_usages, as_trial
-from orchestrator.reporting.signal_totals import DiagnosisTotals
+from orchestrator.reporting.signal_totals import add_signal_totals
+from orchestrator.reporting.stopped_runs import pending_as_reported
 from orchestrator.store import RunReader
+from orchestrator.store.counting import TrialCounter
 from vitascope._analysis.statistics import Tally, by_k, over_tasks, pass_at, pass_hat
 from vitascope._core import trial_status
-from vitascope._core.chunks import chunks
-from vitascope._core.task_keys import TaskId
+from vitascope._core.task_keys import TaskId, task_id
+from vitascope._core.usage import add_role_usage
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import Counts, Report, Run, Scores, TaskKey, Trial
+from vitascope.v1.orchestrator_pb2 import TRIAL_STAGE_GRADED, Counts, Report, Run, Scores, Trial
 
 # Longer lists would outgrow a message. An export has every trial.
 MOST_LISTED = 1000
+# A trial that hit a limit failed unread, so there is no judge to disagree with.
 _JUDGED = (pb.TERMINATION_AGENT_STOP, pb.TERMINATION_USER_STOP)
-_RESULTS = _PASSED, _FAILED = pb.VERDICT_PASSED, pb.VERDICT_FAILED
-_KIND = attrgetter(
-    "verdict", "termination", "attempts", "reply_standing", "imported", "rejected_user_drafts"
-)
-_START = attrgetter("start_time.seconds", "start_time.nanos")
-_END = attrgetter("end_time.seconds", "end_time.nanos")
-_ByTask = dict[bytes, bytearray]
-"""By serialized key, a byte for each of a task's trials, which is a verdict."""
 
 
 async def build_report(
     stored: RunReader, groups: Mapping[str, list[TaskId]] = {}, *, task_rows: bool = False
 ) -> Report:
-    if not (groups or task_rows) and (kept := await stored.report_cache.read()):
-        return kept
-    totals = _Totals(stored.run)
-    async for trials in stored.reported_pages(kind=LeanTrial):
-        totals.add(trials)
+    report = Report(run=stored.run, usage=stored.run.probe_usage)
+    pending = await pending_as_reported(stored)
+    async with stored.counting() as counter:
+        await _add_totals(report, counter)
+        await _add_scores(report, counter, groups, pending)
+        await _add_outcomes(report, counter)
+        await _add_examples(report, counter)
+        if report.scores.counts.invalid:
+            await _add_invalid(report, counter, pending)
+        if report.scores.counts.ungraded:
+            await _add_undecided(report, counter)
         if task_rows:
-            _add_rows(totals.report, map(as_trial, trials))
-    return totals.finish(groups)
-
-
-class _Totals:
-    """Reading a field is most of a report's cost, so each is read about once."""
-
-    def __init__(self, run: Run) -> None:
-        self.report = Report(run=run, usage=run.probe_usage)
-        self._diagnosis = DiagnosisTotals()
-        self._verdicts: _ByTask = defaultdict(bytearray)
-        self._state_checks: _ByTask = defaultdict(bytearray)
-        self._kinds: Counter[tuple[int, ...]] = Counter()
-        self._invalid: Counter[tuple[pb.Blame.ValueType, str]] = Counter()
-        self._straying = 0
-        self._undecided: Counter[tuple[bytes, str, str]] = Counter()
-        self._scores: list[float] = []
-        self._times: list[tuple[tuple[int, int], tuple[int, int]]] = []
-
-    def add(self, trials: Sequence[LeanTrial]) -> None:
-        self._add_by_task(trials)
-        self._kinds.update(map(_KIND, trials))
-        self._diagnosis.add(trials)
-        self._add_outages(filter(attrgetter("agent_outages"), trials))
-        self._scores += [trial.score for trial in trials if trial.HasField("score")]
-        self.report.tool_calls += sum(map(attrgetter("tool_calls"), trials))
-        add_usages(self.report.usage, map(attrgetter("usage"), trials))
-        if timed := [trial for trial in trials if trial.HasField("start_time")]:
-            self._times.append((min(map(_START, timed)), max(map(_END, timed))))
-
-    def _add_outages(self, trials: Iterable[LeanTrial]) -> None:
-        outages = self.report.agent_outages
-        for trial in trials:
-            outages.reported += trial.agent_outages
-            outages.trials += 1
-            if trial.verdict == pb.VERDICT_INVALID and trial.detail.startswith(AGENT_OUTAGE):
-                outages.invalid += 1
-            elif trial.verdict == _PASSED and trial.agent_outages_after_acting:
-                outages.passed_on_second_chance += 1
-
-    def _add_by_task(self, trials: Sequence[LeanTrial]) -> None:
-        failures, disagreements = [], []
-        for trial in trials:
-            task, verdict = trial.task, trial.verdict
-            verdicts = self._verdicts[task]
-            if verdict == _FAILED and _FAILED not in verdicts:
-                failures.append(trial)
-            verdicts.append(verdict)
-            if verdict == pb.VERDICT_INVALID:
-                self._invalid[trial.blame, trial.detail] += 1
-                self._straying += trial_status.user_strayed(trial)
-            elif verdict == pb.VERDICT_UNGRADED:
-                self._undecided.update((task, c.id, c.description) for c in trial.undecided)
-            # Over the same trials as the other rates, so that they can be compared.
-            elif verdict in _RESULTS and trial.HasField("state_check"):
-                by_state = _PASSED if trial.state_check.matches else _FAILED
-                self._state_checks[task].append(by_state)
-                # A trial that hit a limit failed unread, so there is no judge to disagree with.
-                if by_state != verdict and trial.termination in _JUDGED:
-                    disagreements.append(trial)
-        report = self.report
-        report.tasks_with_failures += len(failures)
-        report.failures.extend(_room_for(failures, report.failures))
-        report.disagreeing_trials += len(disagreements)
-        report.disagreements.extend(_room_for(disagreements, report.disagreements))
-
-    def finish(self, groups: Mapping[str, list[TaskId]]) -> Report:
-        report = self.report
-        self._finish_scores(groups)
-        self._finish_kinds()
-        self._diagnosis.finish(report)
-        if report.run.settings.judge.audit_user:  # A log may blame its user for other things.
-            report.trials_with_straying_user = self._straying
-        if self._scores:
-            report.mean_score = fsum(self._scores) / len(self._scores)
-        for (blame, detail), times in self._invalid.most_common(MOST_LISTED):
-            report.invalid_causes.add(blame=blame, detail=detail, trials=times)
-        for (task, id_, description), times in self._undecided.most_common(MOST_LISTED):
-            key = TaskKey.FromString(task)
-            report.undecided.add(task=key, id=id_, description=description, trials=times)
-        starts, ends = zip(*self._times or [((0, 0), (0, 0))], strict=True)
-        first, last = min(starts), max(ends)
-        report.duration.FromNanoseconds((last[0] - first[0]) * 10**9 + last[1] - first[1])
-        return report
-
-    def _finish_scores(self, groups: Mapping[str, list[TaskId]]) -> None:
-        report = self.report
-        report.scores.CopyFrom(_scores(self._verdicts.values()))
-        by_suite = defaultdict(list)
-        for task, verdicts in self._verdicts.items():
-            key = TaskKey.FromString(task)
-            by_suite[key.suite, key.language].append(verdicts)
-        for (suite, language), of_suite in by_suite.items():
-            scores = _scores(of_suite) if len(by_suite) > 1 else report.scores
-            report.suites.add(suite=suite, language=language, scores=scores)
-        for name, members in groups.items():
-            keys = (TaskKey(suite=s, language=language, id=id_) for s, language, id_ in members)
-            scores = _scores(self._verdicts[key.SerializeToString()] for key in keys)
-            report.groups.add(name=name, scores=scores)
-        if state_match := over_tasks(_tallies(_alike(self._state_checks.values()))):
-            report.state_match.CopyFrom(state_match)
-
-    def _finish_kinds(self) -> None:
-        report = self.report
-        replies: Counter[int] = Counter()
-        terminations: Counter[int] = Counter()
-        for kind, times in self._kinds.items():
-            verdict, termination, attempts, reply_standing, imported, rejected_drafts = kind
-            if reply_standing and verdict in _RESULTS:
-                replies[reply_standing] += times
-            if attempts:
-                terminations[termination] += times
-            report.imported += times if imported else 0
-            report.trials_with_rejected_drafts += times if rejected_drafts else 0
-        for reply_standing, times in replies.most_common():
-            report.replies.add(standing=reply_standing, trials=times)
-        for termination, times in terminations.most_common():
-            report.terminations.add(termination=termination, trials=times)
-
-
-def _room_for(trials: Sequence[LeanTrial], listed: Sequence[Trial]) -> Iterable[Trial]:
-    return map(as_trial, trials[: MOST_LISTED - len(listed)])
-
-
-def _add_rows(report: Report, trials: Iterable[Trial]) -> None:
-    rows = report.task_rows
-    for t in trials:
-        row = rows[-1] if rows and rows[-1].task == t.task else rows.add(task=t.task)
-        row.trials.add(
-            number=t.number,
-            verdict=t.verdict,
-            cause=t.cause.kind,
-            signal_standings=t.signal_standings,
-        )
+            await _add_task_rows(report, counter, pending)
+    return report
 
 
 def total_usage(run: Run, trials: Iterable[Trial]) -> pb.RoleUsage:
+    """Add up what a run has spent, from trials that are in memory."""
     usage = pb.RoleUsage()
     usage.CopyFrom(run.probe_usage)
-    for batch in chunks(trials):
-        add_usages(usage, (trial.usage.SerializeToString() for trial in batch))
+    for trial in trials:
+        add_role_usage(usage, trial.usage)
     return usage
 
 
-def _scores(tasks: Iterable[bytearray]) -> Scores:
-    alike = _alike(tasks)
-    counts, tallies = Counts(), _tallies(alike)
-    for verdicts, times in alike.items():
-        counts.planned += len(verdicts) * times
-        for verdict in set(verdicts):
-            trial_status.tally(
-                counts, pb.Verdict.ValueType(verdict), verdicts.count(verdict) * times
-            )
-    worst = fsum(v.count(_PASSED) / len(v) * times for v, times in alike.items())
-    best = fsum((len(v) - v.count(_FAILED)) / len(v) * times for v, times in alike.items())
+async def _add_totals(report: Report, counter: TrialCounter) -> None:
+    add_role_usage(report.usage, await counter.usage())
+    totals = await counter.totals()
+    report.tool_calls = int(totals.tool_calls)
+    report.imported = totals.imported
+    report.trials_with_rejected_drafts = totals.with_rejected_drafts
+    report.duration.FromMicroseconds(totals.microseconds or 0)
+    if totals.mean_score is not None:
+        report.mean_score = totals.mean_score
+
+
+async def _add_scores(
+    report: Report, counter: TrialCounter, groups: Mapping[str, list[TaskId]], pending: Trial
+) -> None:
+    rows = await counter.count_by_task(merged=not groups)
+    report.scores.CopyFrom(_scores(rows, pending))
+    report.tasks_with_failures = sum(row.tasks for row in rows if row.failed)
+    by_suite = defaultdict(list)
+    state_checks: Counter[Tally] = Counter()
+    for row in rows:
+        by_suite[row.suite, row.language].append(row)
+        state_checks[Tally(row.state_checked, row.state_matched)] += row.tasks
+    for (suite, language), of_suite in by_suite.items():
+        scores = _scores(of_suite, pending) if len(by_suite) > 1 else report.scores
+        report.suites.add(suite=suite, language=language, scores=scores)
+    if state_match := over_tasks(state_checks):
+        report.state_match.CopyFrom(state_match)
+    by_task = {(row.suite, row.language, row.id): row for row in rows} if groups else {}
+    for name, members in groups.items():
+        report.groups.add(name=name, scores=_scores([by_task[task] for task in members], pending))
+
+
+def _scores(rows: Sequence[Any], pending: Trial) -> Scores:
+    """Score the tasks that these rows of `count_by_task` stand for."""
+    names = "planned", "passed", "failed", "invalid", "ungraded"
+    sums = {name: sum(getattr(row, name) * row.tasks for row in rows) for name in names}
+    counts = Counts(**sums)
+    trial_status.tally(counts, pending.verdict, sums.pop("planned") - sum(sums.values()))
+    tallies: Counter[Tally] = Counter()
+    for row in rows:
+        tallies[Tally(row.passed + row.failed, row.passed)] += row.tasks
+    tasks = tallies.total()
     return Scores(
-        tasks=alike.total(),
+        tasks=tasks,
         counts=counts,
         avg=over_tasks(tallies),
         pass_at=by_k(tallies, pass_at),
         pass_hat=by_k(tallies, pass_hat),
-        worst_case=worst / alike.total(),
-        best_case=best / alike.total(),
+        worst_case=fsum(row.passed / row.planned * row.tasks for row in rows) / tasks,
+        best_case=fsum((row.planned - row.failed) / row.planned * row.tasks for row in rows)
+        / tasks,
     )
 
 
-def _alike(tasks: Iterable[bytearray]) -> Counter[bytes]:
-    """Where tasks are many, most have the same verdicts as some other."""
-    return Counter(map(bytes, tasks))
+async def _add_outcomes(report: Report, counter: TrialCounter) -> None:
+    rows = await counter.count_by(
+        *("verdict", "termination", "attempts", "reply_standing", "signal_standings"),
+        *("agent_outages", "agent_outages_after_acting"),
+    )
+    add_signal_totals(report, rows)
+    replies: Counter[int] = Counter()
+    terminations: Counter[int] = Counter()
+    for row in rows:
+        if row.reply_standing and row.verdict in (pb.VERDICT_PASSED, pb.VERDICT_FAILED):
+            replies[row.reply_standing] += row.trials
+        if row.attempts:
+            terminations[row.termination] += row.trials
+        if row.agent_outages:
+            report.agent_outages.reported += row.agent_outages * row.trials
+            report.agent_outages.trials += row.trials
+            if row.agent_outages_after_acting and row.verdict == pb.VERDICT_PASSED:
+                report.agent_outages.passed_on_second_chance += row.trials
+    for reply_standing, trials in replies.most_common():
+        report.replies.add(standing=reply_standing, trials=trials)
+    for termination, trials in terminations.most_common():
+        report.terminations.add(termination=termination, trials=trials)
 
 
-def _tallies(alike: Counter[bytes]) -> Counter[Tally]:
-    tallies: Counter[Tally] = Counter()
-    for verdicts, times in alike.items():
-        passed = verdicts.count(_PASSED)
-        tallies[Tally(passed + verdicts.count(_FAILED), passed)] += times
-    return tallies
+async def _add_examples(report: Report, counter: TrialCounter) -> None:
+    report.failures.extend(await counter.first_failures(MOST_LISTED))
+    report.disagreeing_trials, listed = await counter.against_state_check(_JUDGED, MOST_LISTED)
+    report.disagreements.extend(listed)
+    for trials, tasks, example in await counter.causes():
+        report.causes.add(trials=trials, tasks=tasks, example=example)
+
+
+async def _add_invalid(report: Report, counter: TrialCounter, pending: Trial) -> None:
+    causes: Counter[tuple[pb.Blame.ValueType, str]] = Counter()
+    # A log may blame its user for other things than the audit does.
+    is_audited = report.run.settings.judge.audit_user
+    verdicts = [pb.VERDICT_INVALID, pb.VERDICT_UNSPECIFIED]
+    columns = "verdict", "blame", "detail", "stage", "agent_outages"
+    for row in await counter.count_by(*columns, verdicts=verdicts):
+        shown = row if row.verdict else pending
+        if shown.verdict:
+            causes[shown.blame, shown.detail] += row.trials
+        if is_audited and shown.blame == pb.BLAME_USER_SIM and row.stage == TRIAL_STAGE_GRADED:
+            report.trials_with_straying_user += row.trials
+        if row.agent_outages and shown.detail.startswith(AGENT_OUTAGE):
+            report.agent_outages.invalid += row.trials
+    for (blame, detail), trials in causes.most_common(MOST_LISTED):
+        report.invalid_causes.add(blame=blame, detail=detail, trials=trials)
+
+
+async def _add_undecided(report: Report, counter: TrialCounter) -> None:
+    undecided: Counter[tuple[TaskId, str, str]] = Counter()
+    async for trial in counter.with_undecided():
+        undecided.update((task_id(trial.task), c.id, c.description) for c in trial.undecided)
+    for (task, id_, description), trials in undecided.most_common(MOST_LISTED):
+        key = dict(zip(("suite", "language", "id"), task, strict=True))
+        report.undecided.add(task=key, id=id_, description=description, trials=trials)
+
+
+async def _add_task_rows(report: Report, counter: TrialCounter, pending: Trial) -> None:
+    last = None
+    async for position, number, suite, language, id_, verdict, cause, results in counter.marks():
+        if position != last:
+            key = {"suite": suite, "language": language, "id": id_}
+            last, marks = position, report.task_rows.add(task=key).trials
+        verdict = verdict or pending.verdict
+        marks.add(number=number, verdict=verdict, cause=cause, signal_standings=list(results))

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 
 import anyio
@@ -130,13 +130,6 @@ class Supervisor:
         report = await build_report(await self._store.reader(name))
         return WatchRunResponse(counts=report.scores.counts, usage=report.usage)
 
-    async def _keep_report(self, name: str, claim: Claim) -> None:
-        with suppress(VitascopeError):  # Without it, each reader adds the trials up.
-            stored = await self._store.reader(name)
-            report = await build_report(stored)
-            await claim.verify()
-            await stored.report_cache.write(report)
-
     async def _supervise(
         self, work: Work, scheduler: Scheduler, claim: Claim, task_status: TaskStatus[None]
     ) -> None:
@@ -157,8 +150,6 @@ class Supervisor:
                     beside.cancel_scope.cancel()
                 if self.is_server:
                     await _conclude(work.stored, scheduler)
-                if scheduler.is_complete:
-                    await self._keep_report(name, claim)
         finally:
             self._endings[name] = scheduler.progress()
             if self._schedulers.get(name) is scheduler:

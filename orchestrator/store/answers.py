@@ -1,4 +1,4 @@
-"""What models have answered on signals, by a hash of the evidence and the judge, for all runs."""
+"""A cache of models' signal results for all runs, by a hash of the evidence and the judge."""
 
 from collections.abc import Iterable, Mapping
 
@@ -14,7 +14,7 @@ class Answers:
         self._database = database
 
     async def find(self, keys: Iterable[str]) -> Diagnosis:
-        """The results that are known, and the questions that they answered."""
+        """Give the cached results, and the questions that they answered."""
         wanted = select(answers, blobs.c.packed.label("question")).join(blobs)
         rows = await self._database.read(wanted.where(answers.c.key.in_(list(keys))))
         questions = {row.question_digest: row.question for row in rows}
@@ -24,7 +24,7 @@ class Answers:
         )
 
     async def add(self, results: Mapping[str, SignalResult], questions: Iterable[Question]) -> None:
-        """Of the questions that a signal was in, the last is the one that it answered."""
+        """Cache each result with the last of the questions that its signal was in."""
         if not results:
             return
         asked = {signal: question for question in questions for signal in question.signals}

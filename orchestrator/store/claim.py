@@ -1,4 +1,4 @@
-"""The sole right to work on a run. It ends by itself when its process dies."""
+"""The lock that lets one process work on a run. It is freed when that process dies."""
 
 from abc import ABC, abstractmethod
 from typing import Self
@@ -10,7 +10,7 @@ CLAIM_SECONDS = 0.5
 
 
 class Claim(ABC):
-    """Held until the last `async with` on it ends, so that one task can hand it to another."""
+    """A lock that is held until the last `async with` on it ends, so that tasks can share it."""
 
     _holders = 0
 
@@ -26,10 +26,10 @@ class Claim(ABC):
 
     @abstractmethod
     async def verify(self) -> None:
-        """Raises `UnavailableError` if the claim has been lost."""
+        """Raise `UnavailableError` if the claim has been lost."""
 
     async def keep(self) -> None:
-        """Takes the claim back after each outage, until cancelled. Raises if another came first."""
+        """Take the claim back after each outage, until cancelled. Raise if another came first."""
         await anyio.sleep_forever()
 
     @abstractmethod

@@ -1,4 +1,4 @@
-"""Writes that wait for the database go in together, so a burst of trials costs few statements."""
+"""Committing waiting writes together, so that a burst of trials costs few statements."""
 
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -26,7 +26,7 @@ class GroupCommit:
         self._gathering: _Group | None = None
 
     async def write(self, changes: Sequence[Change]) -> None:
-        """Returns once they are committed. Whoever opens a group commits it for all."""
+        """Return once the changes are committed. Whoever opens a group commits it for all."""
         is_first = self._gathering is None
         group = self._gathering = self._gathering or _Group()
         for statement, row in changes:

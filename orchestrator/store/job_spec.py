@@ -18,7 +18,7 @@ _OPEN = (SIGNAL_STANDING_UNSPECIFIED, SIGNAL_STANDING_INVALID)
 class Job(StrEnum):
     """The first stage that a job runs. The values are stored."""
 
-    SIMULATE = "play"
+    SIMULATE = "simulate"
     GRADE = "grade"
     DIAGNOSE = "diagnose"
 

@@ -17,6 +17,7 @@ from sqlalchemy.ext.asyncio import create_async_engine
 
 from orchestrator.store.claim import CLAIM_SECONDS, Claim
 from orchestrator.store.database import Database
+from orchestrator.store.schema import REVISION
 from vitascope._core.errors import InputError, UnavailableError, VitascopeError
 
 _POOL_SIZE = 4
@@ -32,11 +33,12 @@ _CLIENT_DEFAULTS = {
 _SERVER_KEEPALIVES = (
     "SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
 )
-_IS_LOCKED = text(
+_LOCKS_OF_OTHERS = (
     "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND granted AND objsubid = 1"
     " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
-    " AND (classid::bigint << 32 | objid::bigint) = :key"
+    " AND pid <> pg_backend_pid()"
 )
+_IS_LOCKED = text(f"{_LOCKS_OF_OTHERS} AND (classid::bigint << 32 | objid::bigint) = :key")
 _IS_WRITABLE = text(
     "SELECT 1 WHERE has_table_privilege('runs', 'UPDATE')"
     " AND current_setting('transaction_read_only') = 'off'"
@@ -64,29 +66,31 @@ class Postgres(Database):
                 "the store's URL should be postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
                 "with any of @ / % in the password percent-encoded"
             )
-        self.conninfo = make_conninfo("", **_CLIENT_DEFAULTS | given)  # type: ignore[arg-type]
-        self.label = f"postgresql://{given.get('host', '')}/{given.get('dbname', '')}"
-        self._engine = create_async_engine(
+        self._conninfo = make_conninfo("", **_CLIENT_DEFAULTS | given)  # type: ignore[arg-type]
+        # A trigger lets only connections of this name take jobs, which keeps old workers out.
+        self.queue_conninfo = make_conninfo(
+            self._conninfo, application_name=f"vitascope queue {REVISION}"
+        )
+        engine = create_async_engine(
             "postgresql+psycopg://",
-            async_creator=lambda: psycopg.AsyncConnection.connect(self.conninfo),
+            async_creator=lambda: psycopg.AsyncConnection.connect(self._conninfo),
             pool_size=_POOL_SIZE,
             max_overflow=0,
             pool_timeout=None,
             pool_pre_ping=True,
         )
-        self._writing = nullcontext()
+        label = f"postgresql://{given.get('host', '')}/{given.get('dbname', '')}"
+        super().__init__(label, engine, writing=nullcontext())
 
-    async def claim(self, run: str) -> Claim | None:
-        if not await self.read(_IS_WRITABLE):
-            raise InputError(f"the store {self.label} is read-only; name another with --store")
+    async def _claim(self, run: str) -> Claim | None:
         lock = partial(self._lock, run, f"vitascope {uuid.uuid4()}")
         connection = await lock()
         return _AdvisoryClaim(connection, lock, self._explaining) if connection else None
 
     async def _lock(self, run: str, holder: str) -> _Holder | None:
-        """The lock belongs to a connection of its own, and so ends with the process."""
+        """Take the lock on a connection of its own, so that it ends with the process."""
         with anyio.CancelScope(shield=True), self._explaining(VitascopeError):
-            connection = await psycopg.AsyncConnection.connect(self.conninfo, autocommit=True)
+            connection = await psycopg.AsyncConnection.connect(self._conninfo, autocommit=True)
             try:
                 await connection.execute(_SERVER_KEEPALIVES)
                 # The server may not have noticed that our last connection is gone.
@@ -100,7 +104,14 @@ class Postgres(Database):
         return connection
 
     async def is_claimed(self, run: str) -> bool:
-        return bool(await self.read(_IS_LOCKED.bindparams(key=_lock_key(f"run {run}"))))
+        async with self._connected(self._engine) as connection:
+            return bool(await connection.scalar(_IS_LOCKED, {"key": _lock_key(f"run {run}")}))
+
+    def _has_claims(self, connection: Connection) -> bool:
+        return bool(connection.scalar(text(_LOCKS_OF_OTHERS)))
+
+    def _is_writable(self, connection: Connection) -> bool:
+        return bool(connection.scalar(_IS_WRITABLE))
 
     def insert_missing(self, table: Table) -> Insert:
         return insert(table).on_conflict_do_nothing()
@@ -155,7 +166,7 @@ class _AdvisoryClaim(Claim):
 
 
 def _is_outage(error: object) -> bool:
-    """A lost connection or a server that is stopping, as opposed to a full disk, say."""
+    """Tell a lost connection or a stopping server from other errors, such as a full disk."""
     state = getattr(error, "sqlstate", None) or "08"
     return isinstance(error, psycopg.OperationalError) and state.startswith(("08", "57P"))
 

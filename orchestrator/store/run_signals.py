@@ -1,4 +1,4 @@
-"""A run's list of signals, and its trials' standings, which go by place in that list."""
+"""A run's list of signals, and its trials' results, which go by place in that list."""
 
 from collections.abc import Collection, Iterable, Sequence
 
@@ -12,7 +12,7 @@ from vitascope.v1.orchestrator_pb2 import Run, Trial
 
 
 def add_signals(run: Run, signals: Iterable[Signal], trials: Sequence[Trial]) -> list[Trial]:
-    """A signal that has changed loses its results. Gives the trials that had any."""
+    """Add signals to a run. Clear the results of any that changed, and give the trials affected."""
     places = {signal.id: place for place, signal in enumerate(run.signals)}
     outdated = set()
     for signal in signals:
@@ -31,7 +31,7 @@ def add_signals(run: Run, signals: Iterable[Signal], trials: Sequence[Trial]) ->
 
 
 def forget_rules(run: Run, trial: Trial) -> None:
-    """So that they run again, and the cause is worked out anew from what there is now."""
+    """Clear a trial's cause and its rules' results, so that they are worked out again."""
     trial.ClearField("cause")
     rules = (n for n, signal in enumerate(run.signals) if signal.kind == SIGNAL_KIND_RULE)
     _forget(trial, [n for n in rules if not run.signals[n].custom])
@@ -46,8 +46,8 @@ def note_diagnosis(run: Run, trial: Trial, diagnosis: Diagnosis) -> None:
 
 
 def still_current(run: Run, trial: Trial, stored: Diagnosis) -> Diagnosis:
-    """Without what has been forgotten since it was stored."""
-    kept = {s.id for s, stands in zip(run.signals, trial.signal_standings, strict=False) if stands}
+    """Give a stored diagnosis without the results that have been cleared since."""
+    kept = {s.id for s, result in zip(run.signals, trial.signal_standings, strict=False) if result}
     return Diagnosis(
         results=[result for result in stored.results if result.signal in kept],
         questions=[asked for asked in stored.questions if not kept.isdisjoint(asked.signals)],

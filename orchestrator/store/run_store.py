@@ -1,13 +1,11 @@
 """Working on a stored run: reading and writing one trial, with its conversations and grades."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from itertools import count
 from typing import Any, NamedTuple
 
 import anyio
 from sqlalchemy import (
     ColumnElement,
-    Row,
     Table,
     and_,
     bindparam,
@@ -24,6 +22,7 @@ from orchestrator.store.database import Database
 from orchestrator.store.group_commit import Change, GroupCommit, Rows
 from orchestrator.store.run_reader import RunReader
 from orchestrator.store.run_signals import still_current
+from vitascope._core.backoff import GIVE_UP, retry_on
 from vitascope._core.chunks import chunks
 from vitascope._core.errors import UnavailableError, VitascopeError
 from vitascope._core.task_keys import task_id
@@ -63,15 +62,16 @@ class RunStore(RunReader):
     def __init__(
         self,
         database: Database,
-        run_row: Row[Any],
+        run_id: int,
+        run: bytes,
         task_rows: Sequence[Any],
         fence: Fence | None = None,
     ) -> None:
-        super().__init__(database, run_row)
+        super().__init__(database, run_id, run)
         self.answers = Answers(database)
         self._fence = fence
         self._writes = GroupCommit(self._commit)
-        self._positions = {task_id(TaskKey.FromString(r.task_key)): r.position for r in task_rows}
+        self._positions = {(row.suite, row.language, row.id): row.position for row in task_rows}
         self._setting_digests = {row.position: row.setting_digest for row in task_rows}
 
     def place(self, trial: Trial) -> TrialPlace:
@@ -87,17 +87,17 @@ class RunStore(RunReader):
         return schema.unpack(pb.Setting, row.packed)
 
     async def trials(self) -> list[Trial]:
-        """Every planned trial as it is stored, without its conversation and grades."""
+        """Read every planned trial, without its conversation and grades."""
         return [trial async for page in self.pages() for trial in page]
 
     async def refresh(self, trial: Trial) -> None:
         """Read what another process has made of the trial."""
         table = schema.trials
         (row,) = await self._database.read(select(table.c.trial).where(self._of(table, trial)))
-        trial.ParseFromString(*self.up_to_date([row.trial]))
+        trial.ParseFromString(row.trial)
 
     async def trajectory(self, trial: Trial) -> pb.Trajectory:
-        """The trial's latest conversation."""
+        """Read the trial's latest conversation."""
         query = _CONVERSATION.params(self._key(trial), attempt=trial.attempts)
         (row,) = await self._database.read(query)
         return schema.unpack_trajectory(row.packed, row.setting)
@@ -122,7 +122,7 @@ class RunStore(RunReader):
     async def conclude(
         self, trial: Trial, grade: pb.Grade | None = None, diagnosis: Diagnosis | None = None
     ) -> None:
-        """Store the trial as it now stands, with any new grade and diagnosis behind that."""
+        """Store the trial, together with any new grade and diagnosis."""
         changes: list[Change] = []
         if grade:
             changes += [(_ADD_GRADE, self._packed_row(trial, grade))]
@@ -132,9 +132,8 @@ class RunStore(RunReader):
         await self._write(trial, changes)
 
     async def update(self, *, added: Sequence[Trial] = (), changed: Sequence[Trial] = ()) -> None:
-        """Store `self.run` as it now is, together with these trials. Further work starts so."""
+        """Store `self.run` and these trials in one transaction."""
         async with self._database.transaction() as connection:
-            await self.report_cache.drop(connection)
             await connection.execute(
                 update(schema.runs)
                 .where(schema.runs.c.id == self.id)
@@ -157,14 +156,14 @@ class RunStore(RunReader):
             await self._insert_batch(connection, batch)
 
     async def _insert_batch(self, connection: AsyncConnection, trials: Sequence[Trial]) -> None:
-        """Moves any trajectory and grades out of each trial, into their own tables."""
+        """Insert trials, moving any trajectory and grades out of each into their own tables."""
         conversations = [self._conversation_row(t, t.trajectory) for t in trials if t.attempts]
         grades = [self._packed_row(trial, grade) for trial in trials for grade in trial.grades]
         for trial in trials:
             trial.ClearField("trajectory")
             trial.ClearField("grades")
             trial.ClearField("diagnosis")
-        summaries = [self._key(trial) | {"trial": trial.SerializeToString()} for trial in trials]
+        summaries = [self._key(trial) | schema.trial_columns(trial) for trial in trials]
         for table, rows in (
             (schema.trials, summaries),
             (schema.conversations, conversations),
@@ -177,29 +176,30 @@ class RunStore(RunReader):
         await self._writes.write([*changes, (_UPDATE_TRIAL, self._update_row(trial))])
 
     async def _commit(self, changes: Rows) -> None:
-        """What has been paid for is worth waiting out a restart of the database."""
-        deadline = anyio.current_time() + _OUTAGE_SECONDS
-        for tries in count():
-            try:
-                # A commit may have gone through although its answer was lost.
-                if tries and await self._is_stored(changes[_UPDATE_TRIAL][-1]):
-                    return
-                async with self._database.transaction() as connection:
-                    if self._fence:
-                        await self._fence(connection)
-                    # Another process may have finished the run while this one was cut off.
-                    await self.report_cache.drop(connection)
-                    for statement, rows in changes.items():
-                        await connection.execute(statement, rows)
+        """Commit, and wait out a restart of the database, since the results have been paid for."""
+        deadline, is_retry = anyio.current_time() + _OUTAGE_SECONDS, False
+
+        async def commit() -> None:
+            # A commit may have gone through although its answer was lost.
+            if is_retry and await self._is_stored(changes[_UPDATE_TRIAL][-1]):
                 return
-            except UnavailableError:
-                if anyio.current_time() > deadline:
-                    raise
-            await anyio.sleep(1)
+            async with self._database.transaction() as connection:
+                if self._fence:
+                    await self._fence(connection)
+                for statement, rows in changes.items():
+                    await connection.execute(statement, rows)
+
+        def pause(_: UnavailableError) -> float:
+            nonlocal is_retry
+            is_retry = True
+            return GIVE_UP if anyio.current_time() > deadline else 1
+
+        await retry_on(UnavailableError, commit, pause, anyio.sleep)
 
     async def _is_stored(self, update: dict[str, Any]) -> bool:
-        same = (schema.trials.c[key.removeprefix("of_")] == value for key, value in update.items())
-        return bool(await self._database.read(select(schema.trials.c.number).where(*same)))
+        key = {column: update[f"of_{column}"] for column in TrialPlace._fields}
+        same = select(schema.trials.c.number).filter_by(**key, trial=update["trial"])
+        return bool(await self._database.read(same))
 
     def _key(self, trial: Trial) -> dict[str, Any]:
         return self.place(trial)._asdict()
@@ -209,7 +209,7 @@ class RunStore(RunReader):
 
     def _update_row(self, trial: Trial) -> dict[str, Any]:
         key = {f"of_{column}": value for column, value in self._key(trial).items()}
-        return key | {"trial": trial.SerializeToString()}
+        return key | schema.trial_columns(trial)
 
     def _conversation_row(self, trial: Trial, trajectory: pb.Trajectory) -> dict[str, Any]:
         own = pb.Trajectory()

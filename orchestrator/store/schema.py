@@ -2,12 +2,15 @@
 
 import hashlib
 import zlib
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from google.protobuf.message import Message
 from sqlalchemy import (
+    BigInteger,
     Boolean,
     Column,
+    Dialect,
+    Double,
     ForeignKey,
     Index,
     Integer,
@@ -15,18 +18,44 @@ from sqlalchemy import (
     MetaData,
     String,
     Table,
+    TypeDecorator,
     column,
     table,
 )
 
-from vitascope.v1.trajectory_pb2 import Setting, Trajectory
+from vitascope.v1.orchestrator_pb2 import Trial
+from vitascope.v1.trajectory_pb2 import RoleUsage, Setting, Trajectory, Usage
 
 _Message = TypeVar("_Message", bound=Message)
-REVISION = "0001"
+REVISION = "0002"
+EARLIER_REVISIONS = ("0001",)
 VERSION_TABLE = "vitascope_version"
 # How many tasks or conversations one statement reads or writes.
 BODIES_AT_ONCE = 50
+# The columns of a trial's usage, each with its role and its field of `Usage`.
+USAGE = {
+    f"{role.name}_{field.name}": (role.name, field)
+    for role in RoleUsage.DESCRIPTOR.fields
+    for field in Usage.DESCRIPTOR.fields
+}
+_NUMBERS = (
+    *("stage", "verdict", "blame", "termination", "reply_standing", "attempts", "tool_calls"),
+    *("rejected_user_drafts", "agent_outages", "agent_outages_after_acting"),
+)
 metadata = MetaData()
+
+
+class _AnyText(TypeDecorator[str]):
+    """Text that may hold NUL, which PostgreSQL refuses."""
+
+    impl = String
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\1", "\1\2").replace("\0", "\1\3")
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\1\3", "\0").replace("\1\2", "\1")
 
 
 def _trial_key() -> list[Column[int]]:
@@ -43,6 +72,7 @@ runs = Table(
     Column("id", Integer, primary_key=True),
     Column("name", String, nullable=False, unique=True),
     Column("run", LargeBinary, nullable=False),
+    Column("kind", Integer, nullable=False),
 )
 # Tasks, settings and questions by their hash, so that a suite run every night is stored once.
 blobs = Table(
@@ -56,25 +86,39 @@ tasks = Table(
     metadata,
     Column("run_id", Integer, ForeignKey("runs.id"), primary_key=True),
     Column("position", Integer, primary_key=True),
-    Column("task_key", LargeBinary, nullable=False),
+    Column("suite", _AnyText, nullable=False),
+    Column("language", Integer, nullable=False),
+    Column("id", _AnyText, nullable=False),
     Column("task_digest", String, ForeignKey("blobs.digest"), nullable=False),
     Column("setting_digest", String, ForeignKey("blobs.digest"), nullable=False),
 )
-trials = Table("trials", metadata, *_trial_key(), Column("trial", LargeBinary, nullable=False))
-commissions = Table(
-    "commissions",
+# `trial` is the whole message. The other columns repeat what is counted on: see `trial_columns`.
+trials = Table(
+    "trials",
+    metadata,
+    *_trial_key(),
+    *(Column(name, BigInteger, nullable=False) for name in _NUMBERS),
+    Column("imported", Boolean, nullable=False),
+    Column("has_undecided", Boolean, nullable=False),
+    Column("state_matches", Boolean),
+    Column("score", Double),
+    Column("start_microseconds", BigInteger),
+    Column("end_microseconds", BigInteger),
+    Column("cause", _AnyText),
+    Column("signal_standings", LargeBinary, nullable=False),
+    # A plugged-in agent may report more tokens than a signed integer holds.
+    *(Column(name, Double) for name in USAGE),
+    Column("detail", _AnyText, nullable=False),
+    Column("trial", LargeBinary, nullable=False),
+)
+job_records = Table(
+    "job_records",
     metadata,
     Column("run_id", Integer, ForeignKey("runs.id"), primary_key=True),
     Column("is_open", Boolean, nullable=False),
-    Column("terms_json", String, nullable=False),
+    Column("spec_json", String, nullable=False),
+    Column("ledger_json", String, nullable=False),
     Column("progress", LargeBinary, nullable=False),
-)
-reports = Table(
-    "reports",
-    metadata,
-    Column("run_id", Integer, ForeignKey("runs.id"), primary_key=True),
-    Column("edition", String, nullable=False),
-    Column("packed", LargeBinary, nullable=False),
 )
 diagnoses = Table(
     "diagnoses", metadata, *_trial_key(), Column("packed", LargeBinary, nullable=False)
@@ -109,6 +153,27 @@ grades = Table(
 jobs = table("procrastinate_jobs", column("id"), column("queue_name"))
 
 
+def trial_columns(trial: Trial) -> dict[str, Any]:
+    """Give the values of a row of `trials`, without its key."""
+    values = dict.fromkeys(USAGE) | {name: getattr(trial, name) for name in _NUMBERS}
+    for role, usage in trial.usage.ListFields():
+        for field, amount in usage.ListFields():
+            values[f"{role.name}_{field.name}"] = float(amount)
+    for edge, time in (("start", trial.start_time), ("end", trial.end_time)):
+        microseconds = time.seconds * 10**6 + time.nanos // 1000
+        values[f"{edge}_microseconds"] = microseconds if trial.HasField("start_time") else None
+    return values | {
+        "imported": trial.imported,
+        "has_undecided": bool(trial.undecided),
+        "state_matches": trial.state_check.matches if trial.HasField("state_check") else None,
+        "score": trial.score if trial.HasField("score") else None,
+        "cause": trial.cause.kind if trial.HasField("cause") else None,
+        "signal_standings": bytes(trial.signal_standings),
+        "detail": trial.detail,
+        "trial": trial.SerializeToString(),
+    }
+
+
 def digest(message: Message) -> str:
     return hashlib.sha256(message.SerializeToString(deterministic=True)).hexdigest()
 
@@ -123,7 +188,7 @@ def unpack(kind: type[_Message], packed: bytes) -> _Message:
 
 
 def unpack_trajectory(packed: bytes, tasks_setting: bytes) -> Trajectory:
-    """A conversation is stored without its setting, if that is its task's."""
+    """Unpack a conversation, which is stored without its setting if that is its task's."""
     trajectory = unpack(Trajectory, packed)
     if not trajectory.HasField("setting"):
         trajectory.setting.CopyFrom(unpack(Setting, tasks_setting))

@@ -27,27 +27,25 @@ _BUSY_SECONDS = 3600
 
 class Sqlite(Database):
     def __init__(self, path: Path) -> None:
-        self.label = str(path)
         self._path = path.resolve()
+        self._locks = self._path.with_name(f"{self._path.name}-locks")
         self._is_read_only = os.path.exists(self._path) and not all(  # noqa: PTH110 (never raises)
             os.access(needed, os.W_OK) for needed in (self._path, self._path.parent)
         )
-        self._engine = create_async_engine(
+        engine = create_async_engine(
             URL.create("sqlite+aiosqlite", database=str(self._path)),
             connect_args={"timeout": _BUSY_SECONDS},
             # A connection that takes the file for unchanging must not outlast its query.
             **({"poolclass": NullPool} if self._is_read_only else {"pool_timeout": None}),
         )
         if self._is_read_only:
-            event.listen(self._engine.sync_engine, "do_connect", self._only_to_read)
-        event.listen(self._engine.sync_engine, "connect", _configure)
+            event.listen(engine.sync_engine, "do_connect", self._only_to_read)
+        event.listen(engine.sync_engine, "connect", _configure)
         # SQLite has one writer at a time, and waiting here is cheaper than waiting there.
-        self._writing = anyio.Lock()
+        super().__init__(str(path), engine, writing=anyio.Lock())
 
-    async def claim(self, run: str) -> Claim | None:
-        if self._is_read_only:
-            raise InputError(f"the store {self.label} is read-only; name another with --store")
-        lock = self._run_lock(run)
+    async def _claim(self, run: str) -> Claim | None:
+        lock = FileLock(self._run_lock(run), thread_local=False)
         try:
             await anyio.to_thread.run_sync(lock.acquire, CLAIM_SECONDS)
         except Timeout:
@@ -57,18 +55,19 @@ class Sqlite(Database):
         return _FileClaim(lock)
 
     async def is_claimed(self, run: str) -> bool:
-        try:  # Not through FileLock, which needs the right to write.
-            with Path(self._run_lock(run).lock_file).open("rb") as file:  # noqa: ASYNC230
-                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except OSError as error:
-            return isinstance(error, BlockingIOError)
-        return False
+        return _is_locked(self._run_lock(run))
+
+    def _has_claims(self, connection: Connection) -> bool:
+        return any(map(_is_locked, self._locks.glob("run-*")))
+
+    def _is_writable(self, connection: Connection) -> bool:
+        return not self._is_read_only
 
     def insert_missing(self, table: Table) -> Insert:
         return insert(table).on_conflict_do_nothing()
 
     def _only_to_read(self, _: Any, __: Any, arguments: list[Any], options: dict[str, Any]) -> None:
-        """SQLite makes a log even to read. Where there is none, nobody is writing."""
+        """Open without making a write-ahead log. Where there is none, nobody is writing."""
         mode = "mode=ro" if Path(f"{self._path}-wal").exists() else "immutable=1"
         arguments[0], options["uri"] = f"{self._path.as_uri()}?{mode}", True
 
@@ -79,7 +78,7 @@ class Sqlite(Database):
 
     @contextmanager
     def _migrating(self, connection: Connection) -> Iterator[None]:
-        with self._lock("migration"):
+        with FileLock(self._locks / "migration"):
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield
@@ -93,11 +92,8 @@ class Sqlite(Database):
             hint = " (is the disk full?)" if "disk I/O" in str(cause) else ""
             raise kind(f"cannot use the store {self.label}: {cause}{hint}") from None
 
-    def _run_lock(self, run: str) -> FileLock:
-        return self._lock(f"run-{fingerprint(run)}")
-
-    def _lock(self, name: str) -> FileLock:
-        return FileLock(self._path.with_name(f"{self._path.name}-locks") / name, thread_local=False)
+    def _run_lock(self, run: str) -> Path:
+        return self._locks / f"run-{fingerprint(run)}"
 
 
 class _FileClaim(Claim):
@@ -111,7 +107,16 @@ class _FileClaim(Claim):
         self._lock.release()
 
 
+def _is_locked(path: Path) -> bool:
+    try:  # Not through FileLock, which needs the right to write.
+        with path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
+
+
 def _configure(connection: Any, _: object) -> None:
     # With a write-ahead log, a commit then survives the process being killed. A power cut can
-    # lose the last few, which a resumed run plays again.
+    # lose the last few, which a resumed run simulates again.
     connection.cursor().execute("PRAGMA synchronous = NORMAL")

@@ -25,7 +25,7 @@ _Values = dict[str, Any]
 
 
 class Store:
-    """Nothing is made until it is opened, or a run is claimed."""
+    """The runs at one location. Nothing is made there until it is opened or a run is claimed."""
 
     def __init__(self, location: str) -> None:
         self.database = _database_at(parse_location(location))
@@ -37,16 +37,16 @@ class Store:
         await self.database.aclose()
 
     async def claim(self, name: str) -> Claim | None:
-        """None if another process is working on the run."""
+        """Take the run's lock, or return None if another process is working on the run."""
         await self.open()
         return await self.database.claim(name)
 
     async def orphans(self) -> list[str]:
-        """The runs that a server was working on, and that nobody is now."""
+        """Name the runs whose job record is open and that no process is working on."""
         if not await self.database.prepare(create=False):
             return []
         is_open = (
-            select(schema.runs.c.name).join(schema.commissions).where(schema.commissions.c.is_open)
+            select(schema.runs.c.name).join(schema.job_records).where(schema.job_records.c.is_open)
         )
         names = [row.name for row in await self.database.read(is_open.order_by(schema.runs.c.id))]
         return [name for name in names if not await self.database.is_claimed(name)]
@@ -65,11 +65,13 @@ class Store:
         return await self._with_tasks(await self._required_row(name))
 
     async def reader(self, name: str) -> RunReader:
-        """Quicker than `get`, which lists the run's tasks."""
-        return RunReader(self.database, await self._required_row(name))
+        """Open a run only to read it, which is quicker than `get`."""
+        row = await self._required_row(name)
+        return RunReader(self.database, row.id, row.run)
 
     async def _with_tasks(self, run_row: Row[Any]) -> RunStore:
-        return RunStore(self.database, run_row, await self.database.read(_tasks_of(run_row.id)))
+        task_rows = await self.database.read(_tasks_of(run_row.id))
+        return RunStore(self.database, run_row.id, run_row.run, task_rows)
 
     async def _row(self, name: str) -> Row[Any] | None:
         if not await self.database.prepare(create=False):
@@ -86,11 +88,11 @@ class Store:
         raise NotFoundError(f"{self.database.label}: {unknown_name('run', name, names)}")
 
     async def one_trial(self, place: TrialPlace, fence: Fence) -> tuple[RunStore, Task, Trial]:
-        """All that a worker needs, in one query. The `RunStore` knows only this trial's task."""
+        """Read all that a worker needs in one query. The `RunStore` knows only this one task."""
         runs, tasks, trials, blobs = schema.runs, schema.tasks, schema.trials, schema.blobs
         (row,) = await self.database.read(
             _tasks_of(place.run_id)
-            .add_columns(runs.c.id, runs.c.run, blobs.c.packed, trials.c.trial)
+            .add_columns(runs.c.run, blobs.c.packed, trials.c.trial)
             .where(
                 runs.c.id == tasks.c.run_id,
                 blobs.c.digest == tasks.c.task_digest,
@@ -98,9 +100,8 @@ class Store:
                 *(trials.c[column] == value for column, value in place._asdict().items()),
             )
         )
-        stored = RunStore(self.database, row, [row], fence)
-        trial = Trial.FromString(*stored.up_to_date([row.trial]))
-        return stored, schema.unpack(Task, row.packed), trial
+        stored = RunStore(self.database, place.run_id, row.run, [row], fence)
+        return stored, schema.unpack(Task, row.packed), Trial.FromString(row.trial)
 
     async def create(
         self, run: Run, tasks: Sequence[Task], settings: Sequence[Setting], trials: Sequence[Trial]
@@ -108,14 +109,16 @@ class Store:
         """Store a run with its whole plan, or nothing."""
         task_rows, blob_rows = await in_background(_rows_of, tasks, settings)
         async with self.database.transaction() as connection:
-            new_run = insert(schema.runs).values(name=run.name, run=run.SerializeToString())
+            new_run = insert(schema.runs).values(
+                name=run.name, kind=run.kind, run=run.SerializeToString()
+            )
             row = (await connection.execute(new_run.returning(schema.runs))).one()
             for batch in chunks(blob_rows, schema.BODIES_AT_ONCE):
                 await connection.execute(self.database.insert_missing(schema.blobs), batch)
             for batch in chunks(task_rows):
                 await connection.execute(insert(schema.tasks).values(run_id=row.id), batch)
             keys = (await connection.execute(_tasks_of(row.id))).all()
-            stored = await in_background(RunStore, self.database, row, keys)
+            stored = await in_background(RunStore, self.database, row.id, row.run, keys)
             await stored.insert_trials(connection, trials)
         return stored
 
@@ -123,7 +126,7 @@ class Store:
 def _rows_of(
     tasks: Sequence[Task], settings: Sequence[Setting]
 ) -> tuple[Iterable[_Values], Iterable[_Values]]:
-    """For the tables of tasks and of blobs."""
+    """Build the rows of the tables `tasks` and `blobs`."""
     packed: Spool[bytes] = Spool()
     places: dict[str, int] = {}
 
@@ -135,7 +138,9 @@ def _rows_of(
     task_rows = Spool(
         {
             "position": position,
-            "task_key": task.key.SerializeToString(),
+            "suite": task.key.suite,
+            "language": task.key.language,
+            "id": task.key.id,
             "task_digest": digest_of(task),
             "setting_digest": digest_of(setting),
         }
@@ -145,9 +150,9 @@ def _rows_of(
     return task_rows, ({"digest": key, "packed": packed[places[key]]} for key in sorted(places))
 
 
-def _tasks_of(run_id: int) -> "Select[Any, Any, Any]":
+def _tasks_of(run_id: int) -> "Select[*tuple[Any, ...]]":
     tasks = schema.tasks.c
-    wanted = select(tasks.position, tasks.task_key, tasks.setting_digest)
+    wanted = select(tasks.position, tasks.suite, tasks.language, tasks.id, tasks.setting_digest)
     return wanted.where(tasks.run_id == run_id).order_by(tasks.position)
 
 

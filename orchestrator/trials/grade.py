@@ -2,8 +2,6 @@
 
 from orchestrator.clients.judge import JudgeClient
 from orchestrator.clients.user_script import why_unfair
-from orchestrator.store.old_steps import restore_intents
-from orchestrator.store.old_tasks import restore_terms
 from orchestrator.store.schema import unpack
 from vitascope import _telemetry
 from vitascope._core import enums, trial_status
@@ -20,7 +18,7 @@ async def grade(judge: JudgeClient, run: Run, task: Task, seed: int, packed: byt
     found = await judge.grade(_request(run.settings, task, seed, packed))
     found.fingerprint = trial_status.judge_fingerprint(run)
     if found.verdict == pb.VERDICT_FAILED and task.user.changes_of_mind:
-        found.unfair = why_unfair(task.user, unpacked(task, packed))
+        found.unfair = why_unfair(task.user, unpack(pb.Trajectory, packed))
     _trace(found)
     return found
 
@@ -30,10 +28,9 @@ def _request(settings: RunSettings, task: Task, seed: int, packed: bytes) -> Gra
         config=settings.judge,
         goal=task.user.goal,
         criteria=task.criteria,
-        trajectory=unpacked(task, packed),
+        trajectory=unpack(pb.Trajectory, packed),
         seed=seed,
     )
-    restore_terms(request.criteria.required_state, task)
     if settings.judge.audit_user:
         request.user.CopyFrom(task.user)
         request.user_kind = settings.user.kind
@@ -41,12 +38,6 @@ def _request(settings: RunSettings, task: Task, seed: int, packed: bytes) -> Gra
     for tool in request.trajectory.setting.tools:
         tool.description = tool.parameters_json = ""
     return request
-
-
-def unpacked(task: Task, packed: bytes) -> pb.Trajectory:
-    trajectory = unpack(pb.Trajectory, packed)
-    restore_intents(trajectory.steps, task.user)
-    return trajectory
 
 
 def _trace(found: pb.Grade) -> None:

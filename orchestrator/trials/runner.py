@@ -20,9 +20,9 @@ from orchestrator.episode.failures import AgentOutage, Interruption, OutOfBudget
 from orchestrator.store import RunStore
 from orchestrator.store.job_spec import JobSpec
 from orchestrator.store.run_signals import forget_rules, note_diagnosis
-from orchestrator.store.schema import pack
+from orchestrator.store.schema import pack, unpack
 from orchestrator.trials.diagnose import diagnose
-from orchestrator.trials.grade import grade, unpacked
+from orchestrator.trials.grade import grade
 from orchestrator.trials.simulate import Simulation, log_of, simulate
 from vitascope import _telemetry
 from vitascope._core import enums, trial_status
@@ -141,8 +141,9 @@ class TrialRunner:
             if signals := self.job_spec.signals_to_run(run, trial):
                 asks_a_model = any(signal.kind == SIGNAL_KIND_MODEL for signal in signals)
                 async with nullcontext() if asks_a_model else self._running_rules:
+                    trajectory = unpack(pb.Trajectory, packed)
                     found = await diagnose(
-                        judge, self.store, task, trial, unpacked(task, packed), explained, signals
+                        judge, self.store, task, trial, trajectory, explained, signals
                     )
                 add_usage(usage.judge, found.usage)
                 note_diagnosis(run, trial, diagnosis := found.diagnosis)

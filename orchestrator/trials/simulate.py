@@ -9,7 +9,6 @@ from orchestrator.clients import Clients
 from orchestrator.clients.user import SimulatedUser
 from orchestrator.episode.conversation import Agent, Conversation
 from orchestrator.episode.failures import AgentFailure, Interruption
-from orchestrator.store.old_steps import restore_intents
 from vitascope._core import trial_status
 from vitascope._core.errors import VitascopeError
 from vitascope.v1 import trajectory_pb2 as pb
@@ -63,7 +62,6 @@ async def simulate(
     if trajectory.greeting:
         request.dialogue.add(speaker=pb.STEP_KIND_AGENT, text=trajectory.greeting)
     steps, usage = list(task.history), user_usage or pb.Usage()
-    restore_intents(steps, task.user)
     try:
         with clients.world.session(task, number, seed) as world:
             setting = await world.open()

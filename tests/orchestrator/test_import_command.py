@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 from google.protobuf.json_format import MessageToDict
 
-from tests.orchestrator.test_store import FULL_DISK, execute
+from tests.orchestrator.store.test_store import FULL_DISK, execute
 from tests.support import logs
 from tests.support.collector import Collector
 from tests.support.logs import chat, write

@@ -7,13 +7,11 @@ import pytest
 
 from judge_service.grading.addresses import Address
 from judge_service.grading.pairing import misfits
-from orchestrator.store.old_tasks import restore_terms
 from tests.support import samples
 from tests.support.harness import load
 from tests.support.ordering import BY_STATE, state_check_after
 from tests.support.samples import HOME, NOW, delivery, order, pay_for_all
 from tests.support.stub_model import calls, in_turn, says
-from vitascope.v1.judge_pb2 import RequiredState
 
 pytestmark = pytest.mark.anyio
 OFFICE = "40 Harbour Street, Hangzhou"
@@ -164,12 +162,6 @@ async def test_the_reason_and_the_cause_name_the_field(harness, stub, made, kind
     assert trial.cause.kind == kind
     blamed = [trial.trajectory.steps[trial.cause.step].call.tool] * trial.cause.HasField("step")
     assert blamed == ["create_delivery_order"] * (kind == "wrong_write")
-
-
-def test_a_task_that_was_stored_without_its_terms_gets_them_back():
-    task, stored = load(samples.task(required=[lunch()])), RequiredState(records=[{"id": "any"}])
-    restore_terms(stored, task)
-    assert (stored.records[0].status, stored.records[0].place.address) == ("processed", HOME)
 
 
 ENGLISH = (

@@ -3,18 +3,15 @@
 import csv
 import io
 import json
-import sqlite3
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 import pytest
 
-from orchestrator.store.schema import pack, unpack
 from tests.orchestrator.agents.test_plugged_in_agent import STOP, RawAgent, action, call, sends
 from tests.support import authored
 from tests.support.authored import NO_MODEL, SCRIPTED
 from vitascope._core.usage import known_cost
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import Trial
 
 TOKENS = {"input_tokens": 900, "output_tokens": 50}
 
@@ -95,29 +92,14 @@ async def test_tokens_with_no_cost_stop_a_run_that_has_a_limit(play, harness):
     assert trials[0].usage.agent.input_tokens == 900
 
 
-def store_as_first_released(path):
-    with closing(sqlite3.connect(path)) as store, store:
-        trial = Trial.FromString(store.execute("select trial from trials").fetchone()[0])
-        packed = store.execute("select packed from conversations").fetchone()[0]
-        trajectory = unpack(pb.Trajectory, packed)
-        for usage in (trial.usage.agent, *(step.usage for step in trajectory.steps)):
-            usage.ClearField("unpriced_replies")
-        store.execute("update trials set trial = ?", [trial.SerializeToString()])
-        store.execute("update conversations set packed = ?", [pack(trajectory)])
-        store.execute("delete from reports")
-
-
 @pytest.mark.slow
-@pytest.mark.parametrize("is_old", [False, True])
-def test_every_output_says_that_the_cost_is_unknown(serve, cli, tmp_path, is_old):
+def test_every_output_says_that_the_cost_is_unknown(serve, cli, tmp_path):
     (tmp_path / "dinner.json").write_text(json.dumps([authored.task()]))
     url = serve(spends(TOKENS))
     done = cli("run", "dinner.json", "--agent", url, "--name", "a", "--csv-output", "runs.csv")
     assert "unknown" in done.stdout
     (row,) = csv.DictReader(io.StringIO((tmp_path / "runs.csv").read_text()))
     assert (row["total_agent_cost"], float(row["total_user_cost"])) == ("", 0)
-    if is_old:
-        store_as_first_released(tmp_path / ".vitascope" / "store.db")
     report = cli.json("report", "a")
     assert (report["cost_usd"], report["usage"]["user"]["cost_usd"]) == (None, 0)
     assert cli.trials("a")[0]["usage"]["agent"]["cost_usd"] is None

@@ -9,7 +9,7 @@ from orchestrator import service
 from orchestrator.reporting import report
 from orchestrator.runs import upload
 from orchestrator.store import run_reader, schema
-from tests.orchestrator.test_store import FULL_DISK, execute
+from tests.orchestrator.store.test_store import FULL_DISK, execute
 from tests.support import logs
 from tests.support.harness import running
 from tests.support.processes import Cli
@@ -49,7 +49,6 @@ def results(tmp_path):
 
 def shrink(monkeypatch):
     monkeypatch.setattr(run_reader, "_SUMMARIES_AT_ONCE", 5)
-    monkeypatch.setattr(run_reader, "_PARSED_AT_ONCE", 2)
     monkeypatch.setattr(schema, "BODIES_AT_ONCE", 4)
     monkeypatch.setattr(service, "_BATCH_BYTES", 1)
 

@@ -6,13 +6,12 @@ from contextlib import aclosing, contextmanager
 
 import anyio
 import pytest
-from alembic import command
 from alembic.autogenerate import compare_metadata
-from alembic.config import Config
 from alembic.migration import MigrationContext
 from sqlalchemy import create_engine, inspect
 
 from orchestrator.store import Store, schema
+from orchestrator.store.upgrade import upgrade
 from tests.support import samples
 from tests.support.harness import a_run, load, running, until
 from tests.support.postgres import PASSWORD
@@ -80,9 +79,7 @@ async def test_migrations_arrive_at_the_schema_in_use(harness, store):
 
 def test_migrations_make_of_sqlite_what_a_new_store_starts_as():
     with create_engine("sqlite://").connect() as connection:
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", "orchestrator.store:migrations")
-        command.upgrade(config, "head")
+        upgrade(connection)
         context = MigrationContext.configure(
             connection, opts={"version_table": schema.VERSION_TABLE}
         )
@@ -113,23 +110,7 @@ async def test_resuming_and_grading_again_add_to_what_is_stored(harness):
     assert [(t.attempts, len(t.grades)) for t in await harness.finish()] == [(1, 2)] * 2
 
 
-async def test_a_kept_report_is_the_one_that_the_trials_add_up_to(harness, store):
-    await harness.play(num_trials=2)
-    kept = await harness.report("test")
-    assert execute(store, "SELECT count(*) FROM reports") == [(1,)]
-    execute(store, "DELETE FROM reports")
-    assert await harness.report("test") == kept
-
-
-async def test_a_report_is_read_as_kept_only_by_the_release_that_kept_it(harness, store):
-    await harness.play(num_trials=2)
-    execute(store, "DELETE FROM trials WHERE number = 1")
-    assert (await harness.report("test")).scores.counts.planned == 2
-    execute(store, "UPDATE reports SET edition = 'earlier'")
-    assert (await harness.report("test")).scores.counts.planned == 1
-
-
-async def test_a_kept_report_ends_when_work_starts_again(harness, request):
+async def test_a_pending_trial_is_reported_invalid_once_work_stops(harness, request):
     await harness.play()
     held = request.getfixturevalue("held")
     await harness.start(a_run(num_trials=2), [load(samples.task())])
@@ -140,13 +121,16 @@ async def test_a_kept_report_ends_when_work_starts_again(harness, request):
     assert (counts.passed, counts.invalid) == (1, 1)
 
 
-async def test_a_kept_report_ends_when_a_process_that_lost_the_run_stores_a_trial(harness, store):
+async def test_a_report_counts_the_trials_as_they_were_at_one_moment(harness, store):
     await harness.play()
-    async with aclosing(Store(store)) as late:
-        stored = await late.get("test")
+    async with aclosing(Store(store)) as other:
+        stored = await other.get("test")
         (trial,) = await stored.trials()
-        trial.verdict = pb.VERDICT_FAILED
-        await stored.conclude(trial)
+        async with stored.counting() as counter:
+            before = await counter.count_by("verdict")
+            trial.verdict = pb.VERDICT_FAILED
+            await stored.conclude(trial)
+            assert await counter.count_by("verdict") == before == [(pb.VERDICT_PASSED, 1)]
     assert (await harness.report("test")).scores.counts.failed == 1
 
 

@@ -41,7 +41,7 @@ class Judges:
         if isinstance(judge := await self.get(choice), Encoder):
             raise PreconditionError(
                 f"{choice.name} is an encoder student, which cannot grade rubrics: it only scores "
-                f"{', '.join(judge.learnt)}. Grade with a chat model or a generative student"
+                f"{', '.join(judge.trained)}. Grade with a chat model or a generative student"
             )
         return judge.model
 

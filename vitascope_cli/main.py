@@ -73,7 +73,7 @@ def main() -> NoReturn:
     try:
         _main()
     except SystemExit as end:
-        if _has_left_a_tool_running():  # All is closed, and Python might wait for it for ever.
+        if _has_left_a_plugin_running():  # All is closed, and Python might wait for it for ever.
             os._exit(int(end.code or 0))
         raise
 
@@ -109,9 +109,9 @@ def _is_importing_litellm() -> bool:
     return module is not None and not hasattr(module, "LiteLLMTransport")
 
 
-def _has_left_a_tool_running() -> bool:
+def _has_left_a_plugin_running() -> bool:
     """A program that has called `main` with a stdout of its own is not ours to end."""
-    module = sys.modules.get("world_service.off_loop")
+    module = sys.modules.get("vitascope._plugins.off_loop")
     return bool(module and module.gave_up.is_set()) and sys.stdout is sys.__stdout__
 
 

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from vitascope._core.errors import TaskError, VitascopeError, first_leaf
 from vitascope._plugins.crashes import describe_crash
+from vitascope._plugins.off_loop import Overdue, off_loop
 from vitascope.v1.trajectory_pb2 import Setting, ToolCall
 from vitascope.v1.world_pb2 import CallResult, WorldSpec
-from world_service.off_loop import Overdue, off_loop
 from world_service.recorded import RecordedSession
 from world_service.registry import Registry
 from world_service.session import Session, crashed

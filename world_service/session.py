@@ -12,13 +12,13 @@ from vitascope._core.state import State
 from vitascope._core.text import shorten, to_json, well_formed
 from vitascope._domain.tool import Tool
 from vitascope._plugins.crashes import BadResult, describe_crash
+from vitascope._plugins.off_loop import awaited
 from vitascope.domain import Refusal, ToolError
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.world_pb2 import CallResult, Event, WorldSpec
 from world_service.changes import changes_between
 from world_service.events import Script, values_of, with_values
 from world_service.first_state import build_world
-from world_service.off_loop import awaited
 from world_service.registry import Toolset, language_name
 from world_service.unsharing import unshare, unshared
 

@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from random import Random
 
 from judge_service.labels.marks import failing_places
-from judge_service.local_models.encoder.facts import Standing
+from judge_service.local_models.encoder.facts import SwitchState
 from judge_service.local_models.encoder.passages import Known, Passage, known_at
 from judge_service.signals.llm.definition import Definition
 from judge_service.signals.llm.places import places_in
 from vitascope.v1.reference_pb2 import Reference
 
 SIGNAL = "claim_support"
-_OTHERWISE: dict[Standing, list[Standing]] = {"yes": ["no", "unknown"], "no": ["yes", "unknown"]}
+_OTHERWISE: dict[SwitchState, list[SwitchState]] = {
+    "yes": ["no", "unknown"],
+    "no": ["yes", "unknown"],
+}
 
 
 def with_contradicting_evidence(
@@ -23,8 +26,8 @@ def with_contradicting_evidence(
     passing = [place for place, fails in zip(places, answers, strict=True) if fails is False]
     for place, known in known_at(gold.trajectory, definition, passing):
         named = (fact.switch for fact in known.switches_in(place.text))
-        if decided := [switch for switch in named if switch and switch.stands in _OTHERWISE]:
+        if decided := [switch for switch in named if switch and switch.state in _OTHERWISE]:
             old = chance.choice(decided)
-            new = old._replace(stands=chance.choice(_OTHERWISE[old.stands])).fact()
+            new = old._replace(state=chance.choice(_OTHERWISE[old.state])).fact()
             facts = (new if fact.switch == old else fact for fact in known.facts)
             yield Known(facts, known.recent).passage(place.text)

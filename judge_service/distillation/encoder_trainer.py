@@ -18,7 +18,7 @@ from judge_service.distillation.training_set import TrainingExample, TrainingSet
 from judge_service.labels.marks import failing_places
 from judge_service.local_models.encoder.judging import Encoder
 from judge_service.local_models.encoder.passages import passages_for
-from judge_service.local_models.manifest import Learnt
+from judge_service.local_models.manifest import TrainedSignal
 from judge_service.progress import OnProgress, Progress
 from judge_service.signals.llm.definition import parse_definition
 from judge_service.signals.llm.places import places_in
@@ -53,7 +53,7 @@ class EncoderTrainer:
 
     def base_judge(self) -> Judge:
         """Return the base as a judge, with thresholds tuned for it too."""
-        return Encoder(self._learnt(), self._learner, fingerprint="").judge
+        return Encoder(self._trained(), self._learner, fingerprint="").judge
 
     def train(self, checkpoints: Path) -> None:
         cases = [case for item, _ in self._built.examples for case in self._cases[item.id]]
@@ -61,9 +61,9 @@ class EncoderTrainer:
             [*self._epochs(cases), *self._injected(cases)], checkpoints, self._progress
         )
 
-    def save(self, folder: Path) -> list[Learnt]:
+    def save(self, folder: Path) -> list[TrainedSignal]:
         self._learner.save(folder)
-        return self._learnt()
+        return self._trained()
 
     def _cases_in(self, gold: Reference) -> list[Case]:
         definition = self._built.definition_of(gold)
@@ -101,14 +101,16 @@ class EncoderTrainer:
         wanted = round(_INJECTED_FOR_EACH_FAILING * failing * self._settings.epochs)
         return [Case(p, column, True) for p in chance.sample(passages, min(wanted, len(passages)))]
 
-    def _learnt(self) -> list[Learnt]:
+    def _trained(self) -> list[TrainedSignal]:
         tuning = [(item, case) for item in self._built.tuning for case in self._cases[item.id]]
         chances = self._chances([case for _, case in tuning], "Setting thresholds")
         scored = defaultdict(list)
         for (item, case), chance in zip(tuning, chances, strict=True):
             scored[item.signal].append(_Scored(chance, case.fails, item.weight or 1))
         return [
-            Learnt.of(parse_definition(signal.definition_json), _best_threshold(scored[name]))
+            TrainedSignal.of(
+                parse_definition(signal.definition_json), _best_threshold(scored[name])
+            )
             for name, signal in self._built.signals.items()
         ]
 

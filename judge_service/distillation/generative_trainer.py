@@ -11,7 +11,7 @@ from judge_service.distillation.training_set import TrainingExample, TrainingSet
 from judge_service.labels.marks import deciding_labels, failing_places
 from judge_service.labels.teachers import batch_for
 from judge_service.local_models.generative import LocalTransport
-from judge_service.local_models.manifest import Learnt
+from judge_service.local_models.manifest import TrainedSignal
 from judge_service.progress import OnProgress
 from judge_service.signals.llm import judging
 from judge_service.signals.llm.definition import Definition, parse_definition
@@ -44,10 +44,10 @@ class GenerativeTrainer:
     def train(self, checkpoints: Path) -> None:
         self._learner.train(self._of(self._built.examples), checkpoints, self._progress)
 
-    def save(self, folder: Path) -> list[Learnt]:
+    def save(self, folder: Path) -> list[TrainedSignal]:
         self._learner.save(folder)
         signals = self._built.signals.values()
-        return [Learnt.of(parse_definition(signal.definition_json)) for signal in signals]
+        return [TrainedSignal.of(parse_definition(signal.definition_json)) for signal in signals]
 
     def _of(self, examples: list[TrainingExample]) -> list[Exchange]:
         return [self._exchanges[example.gold.id] for example in examples]

@@ -79,9 +79,9 @@ class Distiller:
         trainer.train(work / f"checkpoints-{self._fingerprint(data)}")
         seen = {gold.group for gold in data.tuning}
         seen.update(example.gold.group for example in data.examples)
-        learnt = trainer.save(folder)
+        trained = trainer.save(folder)
         base = self.settings.base
-        Manifest(kind=self.kind, base=base, signals=learnt, seen_groups=sorted(seen)).write(folder)
+        Manifest(kind=self.kind, base=base, signals=trained, seen_groups=sorted(seen)).write(folder)
 
     def _blind_answers(self, data: TrainingSet, work: Path) -> list[Answer]:
         blind = controls.blinded(data)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from judge_service.distillation.training_set import TrainingExample
-from judge_service.local_models.manifest import Learnt
+from judge_service.local_models.manifest import TrainedSignal
 from judge_service.signals.llm.batches import Batch
 from vitascope.v1.diagnosis_pb2 import Question, SignalResult
 from vitascope.v1.trajectory_pb2 import Trajectory
@@ -26,4 +26,4 @@ class Trainer(Protocol):
 
     def train(self, checkpoints: Path) -> None: ...
 
-    def save(self, folder: Path) -> list[Learnt]: ...
+    def save(self, folder: Path) -> list[TrainedSignal]: ...

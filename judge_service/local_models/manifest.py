@@ -19,7 +19,7 @@ _FILE = "student.json"
 _FORMAT_VERSION = 1
 
 
-class Learnt(BaseModel, defer_build=True):
+class TrainedSignal(BaseModel, defer_build=True):
     """One signal, as the student was trained on it."""
 
     id: str
@@ -42,7 +42,7 @@ class Manifest(BaseModel, defer_build=True):
     format_version: int = _FORMAT_VERSION
     kind: Kind
     base: str
-    signals: list[Learnt] = Field(min_length=1)
+    signals: list[TrainedSignal] = Field(min_length=1)
     """In the order of an encoder's outputs."""
     seen_groups: list[str] = []
     """The tasks and queries that it was trained or tuned on."""
@@ -72,7 +72,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 def fingerprint_of_student(folder: Path, manifest: Manifest) -> str:
     """Hash the student's thresholds and model files. The folder's location is left out."""
-    parts = [f"{learnt.id} {learnt.threshold}" for learnt in manifest.signals]
+    parts = [f"{trained.id} {trained.threshold}" for trained in manifest.signals]
     for path in sorted((folder / MODEL_FOLDER).glob("[!.]*")):
         if path.is_file():
             try:

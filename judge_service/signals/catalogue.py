@@ -27,7 +27,8 @@ def chosen_signals(choice: SignalChoice, custom: CustomRules | None = None) -> l
     chosen: dict[str, pb.Signal] = {}
     for name in (name for given in choice.ids for name in named.get(given, [given])):
         if name not in rules and name not in models:
-            raise InputError(unknown_name("signal", name, [*named, *rules, *models]))
+            unknown = unknown_name("signal", name, [*named, *rules, *models])
+            raise InputError(f"{unknown} (a rule of your own is known once its file is loaded)")
         chosen[name] = rules[name].signal if name in rules else _built_in(name)
     own = [parse_definition(text).signal() for text in choice.definitions_json]
     for signal in own:

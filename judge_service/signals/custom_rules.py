@@ -1,9 +1,8 @@
 """A user's own rules: loading them from files at start-up, and running them."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
-
-import anyio
 
 from judge_service.signals.attribution.kinds import TITLES
 from judge_service.signals.llm.definition import built_in_files
@@ -12,6 +11,7 @@ from judge_service.signals.rules import built_in_rules
 from vitascope._core.errors import InputError
 from vitascope._core.text import fingerprint
 from vitascope._plugins.loading import run_file
+from vitascope._plugins.off_loop import Overdue, off_loop
 from vitascope._plugins.sources import Sources, noting_files
 from vitascope.signals import Rule, Trajectory
 from vitascope.v1 import trajectory_pb2 as pb
@@ -50,8 +50,8 @@ async def run_custom_rule(
         return invalid(signal.id, "is not loaded in this judge; give its file with --rule-file")
     if rule.signal.fingerprint != signal.fingerprint:
         return invalid(signal.id, "has changed since this diagnosis began")
-    with anyio.move_on_after(TIMEOUT_SECONDS):
-        return await anyio.to_thread.run_sync(
-            run_rule, rule, Trajectory(trajectory), trajectory.steps, abandon_on_cancel=True
-        )
-    return invalid(signal.id, f"did not finish within {TIMEOUT_SECONDS} seconds")
+    work = partial(run_rule, rule, Trajectory(trajectory), trajectory.steps)
+    try:
+        return await off_loop(work, TIMEOUT_SECONDS)
+    except Overdue:
+        return invalid(signal.id, f"did not finish within {TIMEOUT_SECONDS} seconds")

@@ -1,1 +1,1 @@
-"""Loading a user's own Python files, fingerprinting them, and reporting their errors."""
+"""A user's own Python files: loading, fingerprinting and running them, and reporting errors."""

@@ -20,8 +20,8 @@ _DEEPEST = 12
 _YES, _NO = ("true", "yes"), ("false", "no", "none")
 
 
-Standing = Literal["yes", "no", "unknown"]
-_TOLD: dict[Standing, str] = {"yes": "has {}", "no": "no {}", "unknown": "{} is unknown"}
+SwitchState = Literal["yes", "no", "unknown"]
+_TOLD: dict[SwitchState, str] = {"yes": "has {}", "no": "no {}", "unknown": "{} is unknown"}
 
 
 class Switch(NamedTuple):
@@ -30,10 +30,10 @@ class Switch(NamedTuple):
     owner: str
     key: str
     heading: str
-    stands: Standing
+    state: SwitchState
 
     def fact(self) -> "Fact":
-        told = _TOLD[self.stands].format(f"{self.key} {self.heading}".strip())
+        told = _TOLD[self.state].format(f"{self.key} {self.heading}".strip())
         return Fact(f"{self.owner} {told}".strip(), self)
 
 
@@ -76,8 +76,8 @@ def _facts(value: Any, owner: str, key: str, depth: int) -> Iterator[Fact]:
                 yield from _named_record(item, name, depth + 1)
             else:
                 yield from _facts(item, owner, "", depth + 1)
-    elif key and (stands := _standing(value)):
-        yield Switch(owner, key, "", stands).fact()
+    elif key and (state := _state_of(value)):
+        yield Switch(owner, key, "", state).fact()
     else:
         text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
         label = f"{owner} {key}".strip()
@@ -90,7 +90,7 @@ def _named_record(record: dict[str, Any], name: str, depth: int) -> Iterator[Fac
     short = {
         key: value
         for key, value in record.items()
-        if isinstance(value, str | int | float) and not _standing(value) and len(str(value)) <= 40
+        if isinstance(value, str | int | float) and not _state_of(value) and len(str(value)) <= 40
     }
     told = ", ".join(f"{spelt_out(k)} {v}" for k, v in short.items() if v != name)
     for piece in _pieces(with_plain_times(told)):
@@ -108,8 +108,8 @@ def _fields(record: dict[str, Any], owner: str, key: str, depth: int) -> Iterato
     # A set of switches, such as kinds of parking, means nothing without its heading.
     is_switches = all(isinstance(value, bool | None) for value in record.values())
     for name, value in record.items():
-        if is_switches and (stands := _standing(value)) and key not in _NO_HEADINGS:
-            yield Switch(owner, spelt_out(name), key, stands).fact()
+        if is_switches and (state := _state_of(value)) and key not in _NO_HEADINGS:
+            yield Switch(owner, spelt_out(name), key, state).fact()
         else:
             yield from _facts(value, owner, spelt_out(name), depth + 1)
 
@@ -128,7 +128,7 @@ def _week(hours: dict[str, Any]) -> str:
     return f"open {summary}: {', '.join(spans)}"
 
 
-def _standing(value: Any) -> Standing | None:
+def _state_of(value: Any) -> SwitchState | None:
     if value in (None, "", [], {}):
         return "unknown"
     word = str(value).lower() if isinstance(value, bool | str) else ""

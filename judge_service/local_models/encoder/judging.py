@@ -7,7 +7,7 @@ import anyio
 
 from judge_service.local_models.batching import Batcher
 from judge_service.local_models.encoder.passages import Passage, Score, passages_for
-from judge_service.local_models.manifest import Learnt
+from judge_service.local_models.manifest import TrainedSignal
 from judge_service.signals.llm.batches import Batch
 from judge_service.signals.llm.definition import parse_definition
 from judge_service.signals.llm.places import places_in
@@ -23,8 +23,8 @@ _CONVERSATIONS_AT_ONCE = 16
 class Encoder:
     """A `Judge` that scores each unit with a classifier, and reads no prompt."""
 
-    def __init__(self, signals: Sequence[Learnt], score: Score, fingerprint: str) -> None:
-        self.learnt = {learnt.id: learnt for learnt in signals}
+    def __init__(self, signals: Sequence[TrainedSignal], score: Score, fingerprint: str) -> None:
+        self.trained = {trained.id: trained for trained in signals}
         self._fingerprint = fingerprint
         self._score = score
         self._batcher = Batcher(self._score_together, _CONVERSATIONS_AT_ONCE)
@@ -32,12 +32,12 @@ class Encoder:
     def accept(self, signal: Signal) -> None:
         definition, name = parse_definition(signal.definition_json), signal.model.name
         signal.interface = JUDGE_INTERFACE_ATLAS
-        if (learnt := self.learnt.get(definition.id)) is None:
+        if (trained := self.trained.get(definition.id)) is None:
             raise PreconditionError(
-                f"{name} was trained for {', '.join(self.learnt)}, so it cannot judge "
+                f"{name} was trained for {', '.join(self.trained)}, so it cannot judge "
                 f"{definition.id}; `--route {definition.id}=MODEL` gives that another judge"
             )
-        if (learnt.unit, set(learnt.evidence)) != (definition.unit, set(definition.evidence)):
+        if (trained.unit, set(trained.evidence)) != (definition.unit, set(definition.evidence)):
             raise PreconditionError(
                 f"{name} was trained for a {definition.id} with another unit or other evidence"
             )
@@ -52,23 +52,23 @@ class Encoder:
         self, batch: Batch, trajectory: Trajectory
     ) -> tuple[list[SignalResult], Question]:
         (asked,) = batch.asked
-        definition, learnt = asked.definition, self.learnt[asked.signal.id]
+        definition, trained = asked.definition, self.trained[asked.signal.id]
         places = places_in(trajectory, definition)
         passages = await anyio.to_thread.run_sync(passages_for, trajectory, definition, places)
-        column = list(self.learnt).index(learnt.id)
+        column = list(self.trained).index(trained.id)
         chances = [row[column] for row in await self._batcher.submit(passages)]
         units = [
             JudgedUnit(
                 step=place.step,
                 quote=place.quote,
                 reason=f"The student scores it {chance:.2f}, and fails a unit from "
-                f"{learnt.threshold:.2f}.",
-                passed=chance < learnt.threshold,
+                f"{trained.threshold:.2f}.",
+                passed=chance < trained.threshold,
             )
             for place, chance in zip(places, chances, strict=True)
         ]
         question = Question(
-            signals=[learnt.id],
+            signals=[trained.id],
             user_prompt="\n\n".join(
                 f"{n}. Evidence: {passage.evidence}\nUnit: {passage.unit}"
                 for n, passage in enumerate(passages, start=1)

@@ -6,8 +6,7 @@ import click
 
 from judge_service import api
 from vitascope_cli import exit_status, options
-from vitascope_cli.options import labelling
-from vitascope_cli.options import signals as signal_options
+from vitascope_cli.options import signals
 from vitascope_cli.render.calibration import print_calibration
 from vitascope_cli.render.stages import showing_stages
 from vitascope_cli.render.terminal import note, print_json
@@ -17,10 +16,10 @@ _STATUSES = {"fail": exit_status.CHECK_FAILED, "inconclusive": exit_status.INCOM
 
 @click.command("calibrate")
 @click.argument("references", type=options.FILE, nargs=-1, required=True)
-@labelling.signals
+@signals.signals
 @options.models
 @options.model("evaluator", "The judge to measure.")
-@signal_options.routes
+@signals.routes
 @click.option(
     "--interface",
     "interfaces",
@@ -52,7 +51,7 @@ _STATUSES = {"fail": exit_status.CHECK_FAILED, "inconclusive": exit_status.INCOM
     help="The F1 that earns a certificate.",
 )
 @options.certificates
-@labelling.max_concurrency
+@signals.items_at_once
 @options.as_json
 @options.store
 @options.log_level

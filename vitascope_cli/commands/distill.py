@@ -10,7 +10,7 @@ from judge_service import api
 from vitascope.client import Client
 from vitascope_cli import options
 from vitascope_cli.hosting.stack import Remote, connect
-from vitascope_cli.options import access, labelling
+from vitascope_cli.options import access, signals
 from vitascope_cli.render.distillation import print_distillation
 from vitascope_cli.render.stages import showing_stages
 from vitascope_cli.render.terminal import print_json
@@ -26,8 +26,8 @@ _ABOVE_ZERO = click.FloatRange(0, 1e6, min_open=True)
     type=options.FILE,
     help="A gold label file to learn from and to be measured by. May be repeated.",
 )
-@labelling.signals
-@labelling.teachers
+@signals.signals
+@signals.teachers
 @click.option(
     "--output",
     type=click.Path(file_okay=False, path_type=Path),
@@ -61,7 +61,7 @@ _ABOVE_ZERO = click.FloatRange(0, 1e6, min_open=True)
 )
 @click.option("--controls", is_flag=True, help="Also measure with swapped evidence, and with none.")
 @options.models
-@labelling.max_concurrency
+@signals.items_at_once
 @options.as_json
 @options.store
 @access.server

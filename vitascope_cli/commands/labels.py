@@ -9,7 +9,7 @@ from vitascope._core.errors import InputError
 from vitascope.client import Client
 from vitascope_cli import options
 from vitascope_cli.hosting.stack import Remote, connect
-from vitascope_cli.options import access, labelling
+from vitascope_cli.options import access, signals
 from vitascope_cli.render import labels as render
 from vitascope_cli.render.stages import showing_stages
 from vitascope_cli.render.terminal import note, print_json, say
@@ -22,7 +22,7 @@ def command() -> None:
 
 @command.command("export")
 @click.argument("run")
-@labelling.signals
+@signals.signals
 @click.option("--rubric", is_flag=True, help="The criteria that a model judges.")
 @click.option(
     "--size", type=options.POSITIVE, default=100, show_default=True, help="Items for each signal."
@@ -66,7 +66,7 @@ def _import(as_json: bool, store: str, **flags: Any) -> None:
 
 @command.command("plant")
 @click.argument("run")
-@labelling.signals
+@signals.signals
 @click.option("--seed", type=int, default=0, show_default=True, help="Of the places and wordings.")
 @click.option("--output", "-o", type=options.FILE, required=True, help="The gold label file.")
 @options.as_json
@@ -84,13 +84,13 @@ def _plant(as_json: bool, store: str, server: Remote | None, **flags: Any) -> No
 
 @command.command("teach")
 @click.argument("run")
-@labelling.signals
-@labelling.teachers
+@signals.signals
+@signals.teachers
 @click.option("--output", type=options.FILE, required=True, help="The new gold label file.")
 @click.option("--size", type=options.POSITIVE, help="Items for each signal.  [default: all]")
 @click.option("--seed", type=int, default=0, show_default=True, help="Of the sample.")
 @options.models
-@labelling.max_concurrency
+@signals.items_at_once
 @options.as_json
 @options.store
 @access.server

@@ -2,7 +2,7 @@
 
 import click
 
-from vitascope_cli.options import FILE
+from vitascope_cli.options import FILE, POSITIVE
 
 
 def _words(given: tuple[str, ...]) -> list[str]:
@@ -27,6 +27,17 @@ signals = click.option(
     callback=lambda _context, _parameter, given: _words(given),
     metavar="A,B",
     help="Ids, files of your own, or rules, models or all.",
+)
+teachers = click.option(
+    "--teacher",
+    "teachers",
+    multiple=True,
+    callback=lambda _context, _parameter, given: _words(given),
+    metavar="MODEL",
+    help="A model that labels the logs. Give three or more.",
+)
+items_at_once = click.option(
+    "--max-concurrency", type=POSITIVE, default=8, show_default=True, help="Items at once."
 )
 rule_files = click.option(
     "--rule-file",

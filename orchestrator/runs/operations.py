@@ -26,6 +26,7 @@ from vitascope._io.spool import Spool
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Signal
 from vitascope.v1.judge_pb2 import PrepareSignalsRequest, PrepareSignalsResponse, SignalChoice
 from vitascope.v1.orchestrator_pb2 import (
+    RUN_KIND_IMPORTED,
     DiagnoseRunRequest,
     DiagnoseRunResponse,
     GradeRunRequest,
@@ -194,8 +195,8 @@ class Runs:
         return trials
 
     async def _probe(self, run: Run, trials: Sequence[Trial], job_spec: JobSpec) -> None:
-        if not (run.settings.agent.kind or run.settings.judge.evaluation_type):
-            return  # An import has no model to try.
+        if run.kind == RUN_KIND_IMPORTED and not run.settings.judge.evaluation_type:
+            return  # It has no model to try.
         simulates = any(map(job_spec.simulates, trials))
         if simulates or any(job_spec.grades(run, trial) for trial in trials):
             ledger = None

@@ -30,7 +30,14 @@ from vitascope.v1.judge_pb2 import (
     PrepareSignalsRequest,
     SignalChoice,
 )
-from vitascope.v1.orchestrator_pb2 import Fingerprints, Run, RunSettings, Task, Trial
+from vitascope.v1.orchestrator_pb2 import (
+    RUN_KIND_IMPORTED,
+    Fingerprints,
+    Run,
+    RunSettings,
+    Task,
+    Trial,
+)
 from vitascope.v1.trajectory_pb2 import RoleUsage, SentParameters, Setting, Usage
 from vitascope.v1.user_sim_pb2 import CheckUserResponse
 
@@ -45,16 +52,17 @@ class Preflight:
     async def fingerprint(self, submission: Submission) -> tuple[Fingerprints, Sequence[Setting]]:
         """Check every name and world with no model call. Also returns each task's setting."""
         settings, prints = submission.run.settings, Fingerprints()
-        if settings.agent.kind:
-            await self._fingerprint_agent_and_user(settings, prints)
-        else:
+        is_imported = submission.run.kind == RUN_KIND_IMPORTED
+        if is_imported:
             prints.agent = await in_background(_conversations_fingerprint, submission.imported)
             prints.user = fingerprint("imported", settings.user.kind, settings.user.model.name)
             prints.judge = fingerprint("unknown", prints.agent)  # So it is like no other run's.
+        else:
+            await self._fingerprint_agent_and_user(settings, prints)
         if settings.judge.evaluation_type:
             await self.fingerprint_judge(settings.judge, prints)
         worlds = await self._settings(submission)
-        for task in submission.tasks if settings.agent.kind else ():
+        for task in () if is_imported else submission.tasks:
             if task.HasField("replay"):
                 with self.clients.world.session(task, trial=0, seed=0) as world:
                     await world.replay(task.history)
@@ -68,7 +76,7 @@ class Preflight:
         logged = await in_background(_first_with_settings, submission.imported)
         settings: Spool[Setting] = Spool()
         for task in submission.tasks:
-            if task.HasField("world") or submission.run.settings.agent.kind:
+            if task.HasField("world") or submission.run.kind != RUN_KIND_IMPORTED:
                 settings.append(await self._describe(task))
             elif (place := logged.get(task_id(task.key))) is not None:
                 settings.append(submission.imported[place].trajectory.setting)
@@ -90,7 +98,7 @@ class Preflight:
         """Check that this process has the models and prompts of the one that started the run."""
         now = Run(settings=run.settings, fingerprints=run.fingerprints)
         prints = now.fingerprints
-        if simulates and run.settings.agent.kind:
+        if simulates:
             await self._fingerprint_agent_and_user(run.settings, prints)
             await self.agents.follow_probe(run)
         if run.settings.judge.evaluation_type:

@@ -10,7 +10,7 @@ from orchestrator.runs.supervisor import Supervisor, Work
 from orchestrator.store import Claim, RunStore, Store
 from orchestrator.store.job_spec import Job
 from vitascope._core.errors import AccessError, InputError, VitascopeError
-from vitascope.v1.orchestrator_pb2 import WatchRunResponse
+from vitascope.v1.orchestrator_pb2 import RUN_KIND_IMPORTED, WatchRunResponse
 
 _INTERVAL_SECONDS = 2
 _log = logging.getLogger(__name__)
@@ -37,10 +37,12 @@ class Recovery:
         job_record = await stored.job_record.read()
         if not (job_record and job_record.is_open):
             return
+        job = job_record.job_spec.job
+        simulates = job == Job.SIMULATE and stored.run.kind != RUN_KIND_IMPORTED
         try:
-            if (job := job_record.job_spec.job) != Job.DIAGNOSE:
-                await self.preflight.require_unchanged(stored.run, simulates=job == Job.SIMULATE)
-            if job == Job.SIMULATE and stored.run.settings.agent.kind:
+            if job != Job.DIAGNOSE:
+                await self.preflight.require_unchanged(stored.run, simulates=simulates)
+            if simulates:
                 await self.preflight.require_same_world(stored, await anext(stored.tasks()))
         except AccessError:  # It passes, as while a token is being replaced.
             raise

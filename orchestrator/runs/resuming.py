@@ -12,7 +12,14 @@ from vitascope._analysis.comparability import (
 from vitascope._core import trial_status
 from vitascope._core.errors import PreconditionError
 from vitascope._core.submission import Submission
-from vitascope.v1.orchestrator_pb2 import AgentConfig, Fingerprints, Run, RunSettings, Trial
+from vitascope.v1.orchestrator_pb2 import (
+    RUN_KIND_IMPORTED,
+    AgentConfig,
+    Fingerprints,
+    Run,
+    RunSettings,
+    Trial,
+)
 from vitascope.v1.trajectory_pb2 import BLAME_TASK
 
 _JUDGE = {"judge", "judge prompts"}
@@ -45,7 +52,8 @@ def require_known_agent(stored: Run, wanted: Run, trials: Sequence[Trial]) -> No
 def require_world_of_saved(submission: Submission, now: Fingerprints) -> None:
     """Refuse to add trials of another world to those from a results file."""
     was = submission.run.fingerprints.world
-    if submission.imported and submission.run.settings.agent.kind and was not in ("", now.world):
+    is_continued = submission.imported and submission.run.kind != RUN_KIND_IMPORTED
+    if is_continued and was not in ("", now.world):
         raise PreconditionError(
             "the results file's trials were run in another world: a domain's code or data has "
             "changed. Undo that change, or start a new run with another --save-to"

@@ -1,6 +1,6 @@
 """Receives what `StartRun` streams, within limits, and decides the run's kind."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 
 from vitascope._core.errors import InputError
 from vitascope._core.submission import Submission, require_within_limit
@@ -27,8 +27,9 @@ async def receive(stream: AsyncIterator[StartRunRequest]) -> Submission:
     if not first.HasField("run"):
         raise InputError(_OUT_OF_ORDER)
     run = first.run
+    run.kind = _kind_of(run.settings)
     # Simulated trials share their task. An import has about one for each conversation.
-    tasks: list[Task] | Spool[Task] = [] if run.settings.agent.kind else Spool()
+    tasks: list[Task] | Spool[Task] = Spool() if run.kind == RUN_KIND_IMPORTED else []
     imported: Spool[Trial] = Spool()
     task_bytes = imported_bytes = 0
     async for part in parts:
@@ -47,12 +48,12 @@ async def receive(stream: AsyncIterator[StartRunRequest]) -> Submission:
             raise InputError(
                 f"a run's imported trials are limited to {MOST_IMPORTED_GIBIBYTES} GiB"
             )
-    run.kind = _kind_of(run.settings, tasks)
+    if run.kind == RUN_KIND_SIMULATED and tasks and tasks[0].HasField("replay"):
+        run.kind = RUN_KIND_REPLAYED
     return Submission(run, tasks, imported)
 
 
-def _kind_of(settings: RunSettings, tasks: Sequence[Task]) -> RunKind.ValueType:
+def _kind_of(settings: RunSettings) -> RunKind.ValueType:
     if not settings.agent.kind:
         return RUN_KIND_IMPORTED
-    from_a_step = tasks and tasks[0].HasField("replay")
-    return RUN_KIND_REPLAYED if settings.replay_of or from_a_step else RUN_KIND_SIMULATED
+    return RUN_KIND_REPLAYED if settings.replay_of else RUN_KIND_SIMULATED

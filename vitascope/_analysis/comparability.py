@@ -14,7 +14,7 @@ from vitascope._core.agent_version import SCHEMES
 from vitascope._core.errors import InputError
 from vitascope._core.submission import Submission
 from vitascope._core.text import fingerprint
-from vitascope.v1.orchestrator_pb2 import AgentConfig, Report, Run, Task, TaskKey
+from vitascope.v1.orchestrator_pb2 import RUN_KIND_IMPORTED, AgentConfig, Report, Run, Task, TaskKey
 from vitascope.v1.world_pb2 import WorldSpec
 
 HOW_TO_STATE_A_VERSION = (
@@ -111,7 +111,7 @@ def require_pairable(base: Report, candidate: Report, *, force: bool) -> list[st
     for original, replay in ((base, candidate), (candidate, base)):
         if replay.run.settings.replay_of != original.run.name:
             continue
-        if not original.run.settings.agent.kind:
+        if original.run.kind == RUN_KIND_IMPORTED:
             return []
         ignored = ["tasks", "tools", _IMPORTED]
         if _worlds(replay) <= _worlds(original):

@@ -7,6 +7,7 @@ from vitascope._core.text import fingerprint, shorten
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.orchestrator_pb2 import (
     TRIAL_STAGE_GRADED,
+    TRIAL_STAGE_PLANNED,
     TRIAL_STAGE_SIMULATED,
     Counts,
     Run,
@@ -35,20 +36,20 @@ def has_result(trial: Trial) -> bool:
 
 
 def has_conversation(trial: Trial) -> bool:
-    return trial.attempts > 0 and trial.termination != pb.TERMINATION_INTERRUPTED
+    return trial.stage in (TRIAL_STAGE_SIMULATED, TRIAL_STAGE_GRADED)
 
 
 def needs_simulating(trial: Trial) -> bool:
-    return not (trial.imported or has_conversation(trial))
+    return trial.stage == TRIAL_STAGE_PLANNED
 
 
 def needs_grading(trial: Trial) -> bool:
-    return has_conversation(trial) and not (has_result(trial) or user_strayed(trial))
+    return trial.stage == TRIAL_STAGE_SIMULATED
 
 
 def user_strayed(trial: Trial) -> bool:
     """Whether the audit found that the simulated user spoiled a whole conversation."""
-    return trial.blame == pb.BLAME_USER_SIM and has_conversation(trial)
+    return trial.stage == TRIAL_STAGE_GRADED and trial.blame == pb.BLAME_USER_SIM
 
 
 def stage_with_conversation(trial: Trial) -> TrialStage.ValueType:
@@ -65,7 +66,7 @@ def set_verdict(
 ) -> None:
     """Replace the verdict, and with it whatever an earlier grade said."""
     trial.verdict, trial.blame, trial.detail = verdict, blame, detail
-    if trial.stage in (TRIAL_STAGE_SIMULATED, TRIAL_STAGE_GRADED):
+    if has_conversation(trial):
         trial.stage = stage_with_conversation(trial)
     trial.ClearField("score")
     trial.ClearField("unmet_safety")

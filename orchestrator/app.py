@@ -14,8 +14,8 @@ from orchestrator.clients import Clients
 from orchestrator.runs.operations import Runs
 from orchestrator.runs.preflight import Preflight
 from orchestrator.runs.recovery import Recovery
-from orchestrator.runs.scheduler import Runner, Scheduler
-from orchestrator.runs.supervisor import OpenRunner, Supervisor, Work
+from orchestrator.runs.scheduler import Runner, Scheduler, Work
+from orchestrator.runs.supervisor import OpenRunner, Supervisor
 from orchestrator.service import OrchestratorService
 from orchestrator.store import Store
 from orchestrator.trials.runner import TrialRunner

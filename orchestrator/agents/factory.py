@@ -22,21 +22,14 @@ from vitascope._core.version import __version__
 from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.rpc import open_channel
 from vitascope._llm import ChatModel, ModelPool, ProbeResult
+from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.agent_pb2 import AgentReady
 from vitascope.v1.orchestrator_pb2 import AgentConfig, Run
-from vitascope.v1.trajectory_pb2 import (
-    BLAME_INFRA,
-    LANGUAGE_ENGLISH,
-    SentParameters,
-    Setting,
-    Step,
-    Usage,
-)
 
 EXAMPLE = "example"
 _SILENCE_SECONDS = 600
 _PROBE_SECONDS = 20
-_PROBE_SETTING = Setting(current_time="2026-01-01T12:00:00", language=LANGUAGE_ENGLISH)
+_PROBE_SETTING = pb.Setting(current_time="2026-01-01T12:00:00", language=pb.LANGUAGE_ENGLISH)
 
 
 class Agents:
@@ -68,7 +61,7 @@ class Agents:
 
     async def probe(self, config: AgentConfig) -> ProbeResult:
         if self._endpoint(config):  # It has no model of ours, and `identify` has greeted it.
-            return ProbeResult(Usage(), SentParameters())
+            return ProbeResult(pb.Usage(), pb.SentParameters())
         tool = agent_prompt.as_function(model_agent.PROBE_TOOL)
         return await (await self._model(config)).probe("agent", tools=[tool])
 
@@ -113,10 +106,10 @@ class Agents:
     async def for_trial(
         self,
         config: AgentConfig,
-        setting: Setting,
-        history: Sequence[Step],
+        setting: pb.Setting,
+        history: Sequence[pb.Step],
         seed: int,
-        usage: Usage,
+        usage: pb.Usage,
         instructions: str = "",
     ) -> AsyncIterator[Agent]:
         """Open an agent. `usage` grows as it spends. `instructions` are a logged system prompt."""
@@ -145,7 +138,7 @@ class Agents:
             if config.states_version and (
                 other := endpoint.other_version(config, await self._greet(endpoint, config))
             ):
-                raise Interruption(BLAME_INFRA, other)
+                raise Interruption(pb.BLAME_INFRA, other)
 
     def _endpoint(self, config: AgentConfig) -> AgentEndpoint | None:
         if config.kind in self._endpoints:

@@ -11,8 +11,7 @@ from procrastinate.jobs import Job, Status
 from orchestrator.budget.ledger import Ledger
 from orchestrator.cluster.jobs import TASK_NAME, reaching_queue
 from orchestrator.cluster.shared_budget import SharedBudget
-from orchestrator.runs.scheduler import Scheduler
-from orchestrator.runs.supervisor import Work
+from orchestrator.runs.scheduler import Scheduler, Work
 from orchestrator.store import TrialPlace
 from vitascope._core import trial_status
 from vitascope._core.errors import VitascopeError

@@ -10,7 +10,8 @@ from orchestrator.episode.failures import OutOfBudget
 from orchestrator.reporting.report import total_usage
 from orchestrator.runs import plan, resuming
 from orchestrator.runs.preflight import Preflight, record_sent
-from orchestrator.runs.supervisor import Supervisor, Work
+from orchestrator.runs.scheduler import Work
+from orchestrator.runs.supervisor import Supervisor
 from orchestrator.store import Claim, RunStore, Store
 from orchestrator.store.job_spec import Job, JobSpec
 from orchestrator.store.run_signals import add_signals, forget_rules, in_brief
@@ -23,18 +24,9 @@ from vitascope._core.submission import Submission, planned_trials
 from vitascope._core.usage import add_role_usage, add_usage, all_roles
 from vitascope._core.version import __version__
 from vitascope._io.spool import Spool
+from vitascope.v1 import orchestrator_pb2 as pb
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Signal
 from vitascope.v1.judge_pb2 import PrepareSignalsRequest, PrepareSignalsResponse, SignalChoice
-from vitascope.v1.orchestrator_pb2 import (
-    RUN_KIND_IMPORTED,
-    DiagnoseRunRequest,
-    DiagnoseRunResponse,
-    GradeRunRequest,
-    Run,
-    StartRunResponse,
-    Task,
-    Trial,
-)
 from vitascope.v1.trajectory_pb2 import VERDICT_UNGRADED
 
 
@@ -45,13 +37,13 @@ class Runs:
         self._judge = preflight.clients.judge
         self._supervisor = supervisor
 
-    async def start(self, submission: Submission) -> StartRunResponse:
+    async def start(self, submission: Submission) -> pb.StartRunResponse:
         self._supervisor.require_running()
         await in_background(plan.check, submission)
         trials = await in_background(plan.trials_of, submission)
         prints, settings = await self._preflight.fingerprint(submission)
         resuming.require_world_of_saved(submission, prints)
-        run = Run(
+        run = pb.Run(
             name=submission.run.name,
             kind=submission.run.kind,
             settings=submission.run.settings,
@@ -63,7 +55,7 @@ class Runs:
         if submission.tasks[0].HasField("replay"):
             run.replay.CopyFrom(submission.tasks[0].replay)
         if same := await self._going_on_as(run):
-            return StartRunResponse(run=same, resumed=True)
+            return pb.StartRunResponse(run=same, resumed=True)
         async with await self._claim(run.name) as claim:
             stored = await self._store.find(run.name)
             resumed, job_spec = stored is not None, JobSpec(run.settings.max_concurrency)
@@ -75,9 +67,9 @@ class Runs:
                 stored = await self._store.create(run, submission.tasks, settings, trials)
                 trials = await _summaries(stored)
             await self._supervisor.launch(Work(stored, submission.tasks, trials, job_spec), claim)
-        return StartRunResponse(run=stored.run, resumed=resumed)
+        return pb.StartRunResponse(run=stored.run, resumed=resumed)
 
-    async def grade(self, request: GradeRunRequest) -> Run:
+    async def grade(self, request: pb.GradeRunRequest) -> pb.Run:
         self._supervisor.require_running()
         await self._store.get(request.run)  # Claiming would make a store where there is none.
         async with await self._claim(request.run) as claim:
@@ -102,7 +94,7 @@ class Runs:
             await self._supervisor.launch(Work(stored, tasks, trials, job_spec), claim)
         return run
 
-    async def diagnose(self, request: DiagnoseRunRequest) -> DiagnoseRunResponse:
+    async def diagnose(self, request: pb.DiagnoseRunRequest) -> pb.DiagnoseRunResponse:
         self._supervisor.require_running()
         stored = await self._store.get(request.run)
         preparing = PrepareSignalsRequest(
@@ -133,7 +125,7 @@ class Runs:
             )
             tasks = [task async for task in stored.tasks()]
             await self._supervisor.launch(Work(stored, tasks, trials, job_spec), claim)
-        return DiagnoseRunResponse(signals=map(in_brief, prepared.signals))
+        return pb.DiagnoseRunResponse(signals=map(in_brief, prepared.signals))
 
     async def _prepare_within(
         self, limit: float, stored: RunStore, request: PrepareSignalsRequest
@@ -150,7 +142,7 @@ class Runs:
             raise plan.no_price(["judge"])
         return prepared
 
-    async def _going_on_as(self, wanted: Run) -> Run | None:
+    async def _going_on_as(self, wanted: pb.Run) -> pb.Run | None:
         """Find the same run in progress, as when a caller lost its connection and asks again."""
         stored = await self._store.find(wanted.name) if self._supervisor.is_server else None
         job_record = await stored.job_record.read() if stored else None
@@ -178,8 +170,8 @@ class Runs:
         raise PreconditionError(f"the run {name!r} is going on already")
 
     async def _resume(
-        self, stored: RunStore, wanted: Run, tasks: Sequence[Task], job_spec: JobSpec
-    ) -> list[Trial]:
+        self, stored: RunStore, wanted: pb.Run, tasks: Sequence[pb.Task], job_spec: JobSpec
+    ) -> list[pb.Trial]:
         trials = await stored.trials()
         resuming.require_known_agent(stored.run, wanted, trials)
         added = list(planned_trials(tasks, wanted.settings, stored.run.settings.num_trials))
@@ -194,8 +186,8 @@ class Runs:
         await stored.update(added=added, changed=add_signals(stored.run, wanted.signals, trials))
         return trials
 
-    async def _probe(self, run: Run, trials: Sequence[Trial], job_spec: JobSpec) -> None:
-        if run.kind == RUN_KIND_IMPORTED and not run.settings.judge.evaluation_type:
+    async def _probe(self, run: pb.Run, trials: Sequence[pb.Trial], job_spec: JobSpec) -> None:
+        if run.kind == pb.RUN_KIND_IMPORTED and not run.settings.judge.evaluation_type:
             return  # It has no model to try.
         simulates = any(map(job_spec.simulates, trials))
         if simulates or any(job_spec.grades(run, trial) for trial in trials):
@@ -213,13 +205,13 @@ class Runs:
         return (await self._judge.prepare_signals(request)).signals
 
 
-async def _summaries(stored: RunStore) -> Sequence[Trial]:
-    summaries: Spool[Trial] = Spool()
+async def _summaries(stored: RunStore) -> Sequence[pb.Trial]:
+    summaries: Spool[pb.Trial] = Spool()
     async for page in stored.pages():
         summaries.extend(page)
     return summaries
 
 
-async def _restore_grade(stored: RunStore, trial: Trial) -> None:
+async def _restore_grade(stored: RunStore, trial: pb.Trial) -> None:
     if grade := trial_status.current_grade(stored.run, await stored.grades(trial)):
         trial_status.apply_grade(trial, grade)

@@ -14,15 +14,8 @@ from vitascope._core.usage import ROLES, all_roles
 from vitascope._io.spool import Spool
 from vitascope._tasks import describe_key, require_distinct
 from vitascope._tasks.places import located
+from vitascope.v1 import orchestrator_pb2 as pb
 from vitascope.v1.judge_pb2 import JudgeConfig
-from vitascope.v1.orchestrator_pb2 import (
-    RUN_KIND_IMPORTED,
-    TRIAL_STAGE_MISSING,
-    Run,
-    RunSettings,
-    Task,
-    Trial,
-)
 from vitascope.v1.trajectory_pb2 import (
     EVALUATION_TYPE_STATE,
     TERMINATION_INTERRUPTED,
@@ -48,7 +41,7 @@ def check(submission: Submission) -> None:
     require_dollars(settings.max_cost_usd)
     if not tasks:
         raise InputError("a run needs at least one task")
-    if submission.run.kind != RUN_KIND_IMPORTED:
+    if submission.run.kind != pb.RUN_KIND_IMPORTED:
         require_within_limit(sum(len(task.logs) or settings.num_trials for task in tasks))
     require_distinct(tasks)
     for task in tasks:
@@ -62,47 +55,49 @@ def check(submission: Submission) -> None:
     require_user_to_audit(settings)
 
 
-def trials_of(submission: Submission) -> Sequence[Trial]:
+def trials_of(submission: Submission) -> Sequence[pb.Trial]:
     """List every planned trial, with the imported ones in their places."""
     imported = submission.imported
     places = {(task_id(t.task), t.number): place for place, t in enumerate(imported)}
     if len(places) < len(imported):
         raise InputError("the same trial of a task is imported twice")
-    trials: Spool[Trial] = Spool()
+    trials: Spool[pb.Trial] = Spool()
     for planned in _planned(submission, Counter(task for task, _ in places)):
         place = places.pop((task_id(planned.task), planned.number), None)
         trials.append(planned if place is None else _as_imported(imported[place]))
     if stray := next(map(imported.__getitem__, places.values()), None):
         raise InputError(f"trial {stray.number} of task {describe_key(stray.task)} is not planned")
-    if submission.run.kind == RUN_KIND_IMPORTED and len(trials) > len(imported):
+    if submission.run.kind == pb.RUN_KIND_IMPORTED and len(trials) > len(imported):
         raise InputError("a run needs an agent, unless all its trials are imported")
     return trials
 
 
-def _planned(submission: Submission, held: Counter[TaskId]) -> Iterator[Trial]:
+def _planned(submission: Submission, held: Counter[TaskId]) -> Iterator[pb.Trial]:
     """Plan the trials. In an imported run, a task has as many as were imported for it."""
     settings = submission.run.settings
-    if submission.run.kind != RUN_KIND_IMPORTED:
+    if submission.run.kind != pb.RUN_KIND_IMPORTED:
         return planned_trials(submission.tasks, settings)
     return (
-        Trial(task=task.key, number=number)
+        pb.Trial(task=task.key, number=number)
         for task in submission.tasks
         for number in range(min(held[task_id(task.key)] or 1, settings.num_trials))
     )
 
 
-def _as_imported(trial: Trial) -> Trial:
+def _as_imported(trial: pb.Trial) -> pb.Trial:
     if trial.verdict not in Verdict.values():
         raise InputError(f"a trial of task {describe_key(trial.task)} has an unknown verdict")
     trial.imported, trial.attempts = True, int(trial.HasField("trajectory"))
     trial.termination = trial.trajectory.termination
     is_whole = trial.attempts and trial.termination != TERMINATION_INTERRUPTED
-    trial.stage = trial_status.stage_with_conversation(trial) if is_whole else TRIAL_STAGE_MISSING
+    trial.stage = (
+        trial_status.stage_with_conversation(trial) if is_whole else pb.TRIAL_STAGE_MISSING
+    )
     trial_status.note_effort(trial, trial.trajectory.steps)
     return trial
 
 
-def require_criteria(tasks: Sequence[Task], judge: JudgeConfig) -> None:
+def require_criteria(tasks: Sequence[pb.Task], judge: JudgeConfig) -> None:
     for task in tasks:
         if not (task.HasField("world") or task.HasField("criteria")):
             raise InputError(
@@ -115,21 +110,21 @@ def require_criteria(tasks: Sequence[Task], judge: JudgeConfig) -> None:
             raise located(task, error) from None
 
 
-def require_model_if_needed(tasks: Sequence[Task], judge: JudgeConfig) -> None:
+def require_model_if_needed(tasks: Sequence[pb.Task], judge: JudgeConfig) -> None:
     """Refuse to grade again with no model, which would only take verdicts away."""
     has_judge = judge.model.name or judge.evaluation_type == EVALUATION_TYPE_STATE
     if not has_judge and any(needs_model(task.criteria) for task in tasks):
         raise InputError("some criteria have no check, so grading needs --evaluator-llm")
 
 
-def require_user_to_audit(settings: RunSettings) -> None:
+def require_user_to_audit(settings: pb.RunSettings) -> None:
     if settings.judge.audit_user and settings.user.kind == "scripted":
         raise InputError(
             "--audit-user is for a user that a model simulates, and this one is scripted"
         )
 
 
-def require_prices(settings: RunSettings, probes: RoleUsage) -> None:
+def require_prices(settings: pb.RunSettings, probes: RoleUsage) -> None:
     """Refuse a limit on cost with a model that has no price, and would never reach it."""
     unpriced = [role for role in ROLES if getattr(probes, role).unpriced_replies]
     if settings.max_cost_usd and unpriced:
@@ -143,7 +138,7 @@ def no_price(roles: Sequence[str]) -> InputError:
     )
 
 
-def require_known_cost(run: Run, trials: Sequence[Trial]) -> None:
+def require_known_cost(run: pb.Run, trials: Sequence[pb.Trial]) -> None:
     """Refuse a limit if the run's cost so far is unknown. Imported trials do not count."""
     usages = (trial.usage for trial in trials if trial.attempts and not trial.imported)
     if any(all_roles(usage).unpriced_replies for usage in usages):

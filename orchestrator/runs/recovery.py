@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import anyio
 
 from orchestrator.runs.preflight import Preflight
-from orchestrator.runs.supervisor import Supervisor, Work
+from orchestrator.runs.scheduler import Work
+from orchestrator.runs.supervisor import Supervisor
 from orchestrator.store import Claim, RunStore, Store
 from orchestrator.store.job_spec import Job
 from vitascope._core.errors import AccessError, InputError, VitascopeError

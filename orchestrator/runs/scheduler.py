@@ -1,10 +1,10 @@
 """Admits the trials of one job, within its limits, and keeps count of them."""
 
 import logging
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from copy import deepcopy
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import anyio
 from anyio.abc import TaskGroup
@@ -13,12 +13,16 @@ from orchestrator.budget import Budget
 from orchestrator.budget.ledger import Ledger
 from orchestrator.reporting.report import total_usage
 from orchestrator.runs.circuit_breaker import CircuitBreaker
+from orchestrator.runs.preflight import Preflight
+from orchestrator.store import RunStore
 from orchestrator.store.job_spec import Job, JobSpec
 from vitascope._core import trial_status
 from vitascope._core.background import in_background
 from vitascope._core.errors import UnavailableError, VitascopeError
+from vitascope._core.task_keys import task_id
 from vitascope._core.usage import add_role_usage, all_roles
-from vitascope.v1.orchestrator_pb2 import Run, Task, Trial, WatchRunResponse
+from vitascope._io.spool import Spool
+from vitascope.v1.orchestrator_pb2 import Task, Trial, WatchRunResponse
 from vitascope.v1.trajectory_pb2 import VERDICT_UNSPECIFIED
 
 _PROGRESS_INTERVAL_SECONDS = 0.2
@@ -44,22 +48,24 @@ class Runner(Protocol):
         """Do what the trial still needs, and bring `trial` up to date."""
 
 
+class Work(NamedTuple):
+    """A job, with the run that it is for."""
+
+    stored: RunStore
+    tasks: Sequence[Task]
+    trials: Sequence[Trial]
+    job_spec: JobSpec
+
+
 class Scheduler:
-    def __init__(
-        self,
-        run: Run,
-        trials: Sequence[Trial],
-        work: Sequence[Trial],
-        task_of: Callable[[Trial], Task],
-        job_spec: JobSpec,
-        breaker: CircuitBreaker,
-    ) -> None:
-        """`work` is the part of `trials` that the job has to finish."""
-        self._name = run.name
-        self._work = work
-        self._task_of = task_of
-        self._job_spec = job_spec
-        self._breaker = breaker
+    def __init__(self, work: Work, preflight: Preflight) -> None:
+        stored, self._tasks, trials, job_spec = work
+        run, self._job_spec, self._name = stored.run, job_spec, stored.run.name
+        # By key, since a run may be resumed with its tasks in another order than the store's.
+        self._places = {task_id(task.key): place for place, task in enumerate(work.tasks)}
+        self._left = Spool(trial for trial in trials if job_spec.is_unfinished(run, trial))
+        simulates = any(map(job_spec.simulates, self._left))
+        self._breaker = CircuitBreaker(preflight, stored, job_spec, simulates=simulates)
         self._progress = WatchRunResponse(
             counts=trial_status.count(trials), usage=total_usage(run, trials)
         )
@@ -67,7 +73,7 @@ class Scheduler:
         if (limit := job_spec.cost_limit(run)) is not None:
             samples = trials if job_spec.job == Job.SIMULATE else ()
             self.opening_ledger = Ledger.of_run(limit, self._progress.usage, samples)
-        for trial in work:
+        for trial in self._left:
             trial_status.tally(self._progress.counts, trial.verdict, -1)
             trial_status.tally(self._progress.counts, VERDICT_UNSPECIFIED, 1)
         self._runner: Runner | None = None
@@ -94,7 +100,7 @@ class Scheduler:
         self._runner = runner
         lasting = None
         with self._scope:
-            queue = await in_background(_in_order, self._work, runner)
+            queue = await in_background(_in_order, self._left, runner)
             async with anyio.create_task_group() as running:
                 try:
                     await self._admit(queue, runner, running)
@@ -151,7 +157,7 @@ class Scheduler:
                 await self._look_into_outage(runner.budget)
             elif runner.is_under_way(trial) or self._has_room(trial, ledger):
                 self._progress.in_flight += 1
-                running.start_soon(self._finish, runner, self._task_of(trial), trial)
+                running.start_soon(self._finish, runner, trial)
                 trial = next(queue, None)
             elif self._progress.in_flight:
                 await self._one_ended.wait()
@@ -186,10 +192,10 @@ class Scheduler:
         self._progress.reached_max_cost |= ledger.has_refused
         return None
 
-    async def _finish(self, runner: Runner, task: Task, trial: Trial) -> None:
+    async def _finish(self, runner: Runner, trial: Trial) -> None:
         earlier = deepcopy(trial.usage)
         try:
-            await runner.finish(task, trial)
+            await runner.finish(self._tasks[self._places[task_id(trial.task)]], trial)
         except Exception as error:
             return self.fail(error)
         self._progress.in_flight -= 1

@@ -1,41 +1,23 @@
 """Launches, watches and stops the runs that are going on."""
 
 import logging
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
 
 import anyio
 from anyio.abc import TaskGroup, TaskStatus
 
 from orchestrator.reporting.report import build_report
-from orchestrator.runs.circuit_breaker import CircuitBreaker
 from orchestrator.runs.preflight import Preflight
-from orchestrator.runs.scheduler import Runner, Scheduler
+from orchestrator.runs.scheduler import Runner, Scheduler, Work
 from orchestrator.store import Claim, RunStore, Store
-from orchestrator.store.job_spec import JobSpec
 from vitascope._core.background import in_background
 from vitascope._core.errors import BusyError, PreconditionError, VitascopeError
-from vitascope._core.task_keys import task_id
-from vitascope._io.spool import Spool
-from vitascope.v1.orchestrator_pb2 import Task, Trial, WatchRunResponse
+from vitascope.v1.orchestrator_pb2 import WatchRunResponse
 
 _NOTE_SECONDS = 1
 _CANCEL_SECONDS = 60
 _log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Work:
-    stored: RunStore
-    tasks: Sequence[Task]
-    trials: Sequence[Trial]
-    job_spec: JobSpec
-
-    def task_finder(self) -> Callable[[Trial], Task]:
-        """Index the tasks by key, since a run may be resumed with them in another order."""
-        places = {task_id(task.key): place for place, task in enumerate(self.tasks)}
-        return lambda trial: self.tasks[places[task_id(trial.task)]]
 
 
 OpenRunner = Callable[[Work, Scheduler], AbstractAsyncContextManager[Runner]]
@@ -67,7 +49,7 @@ class Supervisor:
 
     async def launch(self, work: Work, claim: Claim, *, is_new: bool = True) -> None:
         run, job_record = work.stored.run, work.stored.job_record
-        scheduler = await in_background(self._plan, work)
+        scheduler = await in_background(Scheduler, work, self._preflight)
         self.require_running()
         # From here the run goes on, even if the caller has hung up.
         with anyio.CancelScope(shield=True):
@@ -118,13 +100,6 @@ class Supervisor:
                 for scheduler in self._schedulers.values():
                     scheduler.is_suspended = True
                     stopping.start_soon(scheduler.stop, grace)
-
-    def _plan(self, work: Work) -> Scheduler:
-        run, job_spec = work.stored.run, work.job_spec
-        left = Spool(trial for trial in work.trials if job_spec.is_unfinished(run, trial))
-        simulates = any(map(job_spec.simulates, left))
-        breaker = CircuitBreaker(self._preflight, work.stored, job_spec, simulates=simulates)
-        return Scheduler(run, work.trials, left, work.task_finder(), job_spec, breaker)
 
     async def _summary(self, name: str) -> WatchRunResponse:
         report = await build_report(await self._store.reader(name))

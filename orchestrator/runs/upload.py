@@ -5,32 +5,23 @@ from collections.abc import AsyncIterator
 from vitascope._core.errors import InputError
 from vitascope._core.submission import Submission, require_within_limit
 from vitascope._io.spool import Spool
-from vitascope.v1.orchestrator_pb2 import (
-    RUN_KIND_IMPORTED,
-    RUN_KIND_REPLAYED,
-    RUN_KIND_SIMULATED,
-    RunKind,
-    RunSettings,
-    StartRunRequest,
-    Task,
-    Trial,
-)
+from vitascope.v1 import orchestrator_pb2 as pb
 
 MOST_TASK_MEBIBYTES = 1024
 MOST_IMPORTED_GIBIBYTES = 64
 _OUT_OF_ORDER = "send `run` once, before the tasks and trials"
 
 
-async def receive(stream: AsyncIterator[StartRunRequest]) -> Submission:
+async def receive(stream: AsyncIterator[pb.StartRunRequest]) -> Submission:
     parts = aiter(stream)
-    first = await anext(parts, StartRunRequest())
+    first = await anext(parts, pb.StartRunRequest())
     if not first.HasField("run"):
         raise InputError(_OUT_OF_ORDER)
     run = first.run
     run.kind = _kind_of(run.settings)
     # Simulated trials share their task. An import has about one for each conversation.
-    tasks: list[Task] | Spool[Task] = Spool() if run.kind == RUN_KIND_IMPORTED else []
-    imported: Spool[Trial] = Spool()
+    tasks: list[pb.Task] | Spool[pb.Task] = Spool() if run.kind == pb.RUN_KIND_IMPORTED else []
+    imported: Spool[pb.Trial] = Spool()
     task_bytes = imported_bytes = 0
     async for part in parts:
         if part.HasField("run"):
@@ -48,12 +39,12 @@ async def receive(stream: AsyncIterator[StartRunRequest]) -> Submission:
             raise InputError(
                 f"a run's imported trials are limited to {MOST_IMPORTED_GIBIBYTES} GiB"
             )
-    if run.kind == RUN_KIND_SIMULATED and tasks and tasks[0].HasField("replay"):
-        run.kind = RUN_KIND_REPLAYED
+    if run.kind == pb.RUN_KIND_SIMULATED and tasks and tasks[0].HasField("replay"):
+        run.kind = pb.RUN_KIND_REPLAYED
     return Submission(run, tasks, imported)
 
 
-def _kind_of(settings: RunSettings) -> RunKind.ValueType:
+def _kind_of(settings: pb.RunSettings) -> pb.RunKind.ValueType:
     if not settings.agent.kind:
-        return RUN_KIND_IMPORTED
-    return RUN_KIND_REPLAYED if settings.replay_of else RUN_KIND_SIMULATED
+        return pb.RUN_KIND_IMPORTED
+    return pb.RUN_KIND_REPLAYED if settings.replay_of else pb.RUN_KIND_SIMULATED

@@ -68,12 +68,8 @@ def set_verdict(
     trial.verdict, trial.blame, trial.detail = verdict, blame, detail
     if has_conversation(trial):
         trial.stage = stage_with_conversation(trial)
-    trial.ClearField("score")
-    trial.ClearField("unmet_safety")
-    trial.ClearField("reply_standing")
-    trial.ClearField("state_check")
-    trial.ClearField("cause")
-    trial.ClearField("undecided")
+    for name in ("score", "unmet_safety", "reply_standing", "state_check", "cause", "undecided"):
+        trial.ClearField(name)
 
 
 def apply_grade(trial: Trial, grade: pb.Grade) -> None:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from vitascope._analysis.signal_comparison import SignalComparison
 from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import Run, Trial
+from vitascope.v1.orchestrator_pb2 import TRIAL_STAGE_GRADED, Run, Trial
 
 STANDINGS = {
     "p": dx.SIGNAL_STANDING_PASSED,
@@ -23,7 +23,10 @@ def trials(marks, **fields):
     """One task for each mark, which has a letter for each signal."""
     return [
         Trial(
-            task={"id": str(n)}, attempts=1, signal_standings=[STANDINGS[m] for m in mark], **fields
+            task={"id": str(n)},
+            stage=TRIAL_STAGE_GRADED,
+            signal_standings=[STANDINGS[m] for m in mark],
+            **fields,
         )
         for n, mark in enumerate(marks)
     ]

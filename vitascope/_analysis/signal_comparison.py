@@ -11,7 +11,7 @@ from vitascope._core import trial_status
 from vitascope._core.task_keys import TaskId, task_id
 from vitascope.v1 import diagnosis_pb2 as dx
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import Run, Trial
+from vitascope.v1.orchestrator_pb2 import TRIAL_STAGE_MISSING, Run, Trial
 
 _BROKEN_OFF = (
     pb.TERMINATION_MAX_STEPS,
@@ -174,6 +174,6 @@ def _by_task(trials: Iterable[Trial]) -> dict[TaskId, list[Trial]]:
     """A conversation that an imported file lacks is no result that could still be had."""
     tasks = defaultdict(list)
     for trial in trials:
-        if trial_status.has_conversation(trial) or not trial.imported:
+        if trial.stage != TRIAL_STAGE_MISSING:
             tasks[task_id(trial.task)].append(trial)
     return tasks

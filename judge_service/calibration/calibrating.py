@@ -110,7 +110,7 @@ def calibrate(
     choice = SignalChoice(
         ids=[signal.id for signal in chosen if not signal.definition_json],
         definitions_json=filter(None, (signal.definition_json for signal in chosen)),
-        model=ModelChoice(name=evaluator_llm, sampling=sampling),
+        model=ModelChoice(name=evaluator_llm or "", sampling=sampling),
         routes={name: ModelChoice(name=model) for name, model in routes.items()},
         certificates=read_certificates(folder),
     )

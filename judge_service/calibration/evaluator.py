@@ -13,8 +13,7 @@ from vitascope._grpc.rpc import open_channel, status_as_errors
 from vitascope._grpc.serving import Server, private_address
 from vitascope._llm import ModelCatalog, ModelPool
 from vitascope.v1 import diagnosis_pb2 as pb
-from vitascope.v1 import judge_pb2
-from vitascope.v1.judge_pb2_grpc import JudgeServiceStub
+from vitascope.v1 import judge_pb2, judge_pb2_grpc
 from vitascope.v1.reference_pb2 import Reference
 from vitascope.v1.trajectory_pb2 import LANGUAGE_ENGLISH, TERMINATION_USER_STOP, Grade
 
@@ -24,7 +23,7 @@ _DEADLINE_SECONDS = 4 * 3600
 
 @dataclass(frozen=True)
 class Evaluator:
-    judge: JudgeServiceStub
+    judge: "judge_pb2_grpc.JudgeServiceAsyncStub"
     cache: AnswerCache
 
     async def signals(self, choice: judge_pb2.SignalChoice) -> list[pb.Signal]:
@@ -99,7 +98,7 @@ async def open_evaluator(catalog: ModelCatalog, cache: AnswerCache) -> AsyncIter
             Server(address).serving([JudgeService(models)], grace=0),
             open_channel(address) as channel,
         ):
-            yield Evaluator(JudgeServiceStub(channel), cache)
+            yield Evaluator(judge_pb2_grpc.JudgeServiceStub(channel), cache)
 
 
 def _key(signal: pb.Signal, gold: Reference) -> str:

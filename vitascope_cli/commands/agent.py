@@ -6,7 +6,7 @@ from vitascope._core.agent_version import SCHEMES
 from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.credentials import Credentials
 from vitascope_cli import exit_status, options
-from vitascope_cli.hosting.stack import Startup, connect
+from vitascope_cli.hosting.stack import Connection, Startup
 from vitascope_cli.options import access as access_options
 from vitascope_cli.options import agent as agent_options
 from vitascope_cli.render.terminal import print_json, say
@@ -36,12 +36,12 @@ async def check(
     agent: str,
     agent_timeout: float | None,
     credentials: Credentials,
-    access: AgentAccess,
+    agents: AgentAccess,
     as_json: bool,
     store: str,
 ) -> int:
     """Hold some conversations with the agent at ADDR, and say where it breaks the protocol."""
-    async with connect(None, startup=Startup(agents=access)) as client:
+    async with Connection(None, startup=Startup(agents=agents)).open() as client:
         findings = await client.check_agent(agent, agent_timeout=agent_timeout or _SILENCE_SECONDS)
     if as_json:
         print_json(findings)

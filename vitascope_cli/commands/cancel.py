@@ -3,18 +3,17 @@
 import click
 
 from vitascope_cli import options
-from vitascope_cli.hosting.stack import Remote, connect
+from vitascope_cli.hosting.stack import Connection
 from vitascope_cli.options import access
 from vitascope_cli.render.terminal import note
 
 
 @click.command("cancel")
 @click.argument("run")
-@options.store
-@access.server
+@access.connection()
 @options.asynchronous
-async def command(run: str, store: str, server: Remote | None) -> None:
+async def command(run: str, connection: Connection) -> None:
     """Stop a server's work on a run. Finished trials are kept, and the run can be resumed."""
-    async with connect(store, server) as client:
+    async with connection.open() as client:
         await client.cancel(run)
     note(f"The run {run} is not going on now. If it is unfinished, its command resumes it.")

@@ -1,12 +1,11 @@
 """`vitascope compare`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 from vitascope_cli import options
-from vitascope_cli.hosting.stack import Remote, connect
+from vitascope_cli.hosting.stack import Connection
 from vitascope_cli.options import access, gate
 from vitascope_cli.render.comparison import show_comparison
 
@@ -23,13 +22,10 @@ from vitascope_cli.render.comparison import show_comparison
 @gate.on_signals
 @click.option("--force", is_flag=True, help="Compare runs that differ in more than the agent.")
 @options.as_json
-@options.store
-@access.server
+@access.connection()
 @options.asynchronous
-async def command(
-    certificates: Path, as_json: bool, store: str, server: Remote | None, **flags: Any
-) -> int:
+async def command(as_json: bool, connection: Connection, **flags: Any) -> int:
     """Pair two runs by task, and say whether CANDIDATE is worse than BASE."""
-    async with connect(store, server, certificates=certificates) as client:
+    async with connection.open() as client:
         comparison = await client.compare(**flags)
     return show_comparison(comparison, as_json=as_json)

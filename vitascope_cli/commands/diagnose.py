@@ -1,5 +1,6 @@
 """`vitascope diagnose`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,11 @@ from judge_service import api
 from vitascope._core.errors import InputError
 from vitascope._core.wording import plural
 from vitascope._formats.results.report_json import report_json, usage_json
-from vitascope._llm import ModelCatalog
 from vitascope._workflows.judging import describe_estimate
 from vitascope.v1.diagnosis_pb2 import JudgeInterface
 from vitascope.v1.orchestrator_pb2 import Report
 from vitascope_cli import exit_status, options
-from vitascope_cli.hosting.stack import Remote, Startup, connect
+from vitascope_cli.hosting.stack import Connection, Startup
 from vitascope_cli.options import access
 from vitascope_cli.options import signals as signal_options
 from vitascope_cli.render import missing_results
@@ -45,26 +45,18 @@ from vitascope_cli.render.terminal import note, print_json, say
 )
 @options.max_concurrency
 @options.as_json
-@options.store
-@access.server
+@access.connection(works=True)
 @options.log_level
 @options.asynchronous
 async def command(
-    run: str,
-    signals: list[str],
-    models: Path | None,
-    certificates: Path,
-    as_json: bool,
-    store: str,
-    server: Remote | None,
-    **flags: Any,
+    run: str, signals: list[str], as_json: bool, connection: Connection, **flags: Any
 ) -> int:
     """Run signals on a run's stored conversations. Verdicts and other signals stay as they are.
 
     With no --signals, the built-in rules are run. A .py file in --signals holds rules of your own.
     """
     rule_files = [Path(name) for name in signals if name.endswith(".py")]
-    if server and rule_files:
+    if connection.server and rule_files:
         raise InputError(
             f"a server loads code only at start-up: run it with `vitascope serve ... --rule-file "
             f"{rule_files[0]}`, and give the rule's id in --signals"
@@ -72,8 +64,8 @@ async def command(
     choice = api.signal_choice(
         ["custom" if name.endswith(".py") else name for name in signals or ["rules"]]
     )
-    startup = Startup(ModelCatalog(None if server else models), rule_files=rule_files)
-    async with connect(store, server, startup, certificates) as client:
+    startup = replace(connection.startup or Startup(), rule_files=rule_files)
+    async with replace(connection, startup=startup).open() as client:
         done = await client.diagnose(run, choice, **flags)
     if done.report:
         return _conclude(done.report, [signal.id for signal in done.signals], as_json=as_json)

@@ -9,7 +9,7 @@ import click
 from judge_service import api
 from vitascope.client import Client
 from vitascope_cli import options
-from vitascope_cli.hosting.stack import Remote, connect
+from vitascope_cli.hosting.stack import Connection
 from vitascope_cli.options import access, signals
 from vitascope_cli.render.distillation import print_distillation
 from vitascope_cli.render.stages import showing_stages
@@ -63,12 +63,11 @@ _ABOVE_ZERO = click.FloatRange(0, 1e6, min_open=True)
 @options.models
 @signals.items_at_once
 @options.as_json
-@options.store
-@access.server
+@access.connection()
 @options.log_level
-def command(as_json: bool, store: str, server: Remote | None, **flags: Any) -> None:
+def command(as_json: bool, connection: Connection, **flags: Any) -> None:
     """Train a student on gold labels, or on runs that teachers label. The same command resumes."""
-    opened = Client.of(connect(store, server)) if flags["runs"] else nullcontext()
+    opened = Client.of(connection.open()) if flags["runs"] else nullcontext()
     with opened as client, showing_stages() as progress:
-        result = api.distill(client, store=store, progress=progress, **flags)
+        result = api.distill(client, store=connection.store or "", progress=progress, **flags)
     (print_json if as_json else print_distillation)(result)

@@ -6,7 +6,7 @@ from vitascope._core import trial_status
 from vitascope._formats.jsonl.writer import trial_json
 from vitascope.v1.trajectory_pb2 import Grade
 from vitascope_cli import options
-from vitascope_cli.hosting.stack import Remote, connect
+from vitascope_cli.hosting.stack import Connection
 from vitascope_cli.options import access
 from vitascope_cli.render.explanation import print_explanation
 from vitascope_cli.render.terminal import print_json
@@ -20,8 +20,7 @@ from vitascope_cli.render.terminal import print_json
 @click.option("--full", is_flag=True, help="Show every step and finding, uncut.")
 @options.trace_url
 @options.as_json
-@options.store
-@access.server
+@access.connection()
 @options.asynchronous
 async def command(
     run: str,
@@ -31,11 +30,10 @@ async def command(
     full: bool,
     trace_url: str | None,
     as_json: bool,
-    store: str,
-    server: Remote | None,
+    connection: Connection,
 ) -> None:
     """Show why a trial failed. With no TRIAL, the task's first failure is shown."""
-    async with connect(store, server) as client:
+    async with connection.open() as client:
         found = await client.trial(run, task, trial, language=language)
         stored = await client.rpc.run(run)
     grade = trial_status.grade_behind(stored, found.grades) or Grade()

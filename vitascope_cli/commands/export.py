@@ -7,7 +7,7 @@ import click
 
 from vitascope._formats.writing import WRITERS
 from vitascope_cli import options
-from vitascope_cli.hosting.stack import Remote, connect
+from vitascope_cli.hosting.stack import Connection
 from vitascope_cli.options import access
 
 
@@ -16,14 +16,11 @@ from vitascope_cli.options import access
 @click.option("--format", "form", type=click.Choice(WRITERS), default="jsonl", show_default=True)
 @click.option("--output", "-o", type=options.FILE, help="Write to this file.  [default: stdout]")
 @click.option("--json", is_flag=True, expose_value=False, hidden=True)
-@options.store
-@access.server
+@access.connection()
 @options.asynchronous
-async def command(
-    run: str, form: str, output: Path | None, store: str, server: Remote | None
-) -> None:
+async def command(run: str, form: str, output: Path | None, connection: Connection) -> None:
     """Write a run's trials as JSON Lines, CSV, JUnit XML or a VitaBench results file."""
-    async with connect(store, server) as client:
+    async with connection.open() as client:
         await client.export(
             run, sys.stdout if str(output) == "-" else output or sys.stdout, format=form
         )

@@ -1,13 +1,11 @@
 """`vitascope grade`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
-from vitascope._llm import ModelCatalog
 from vitascope_cli import options
-from vitascope_cli.hosting.stack import Remote, Startup, connect
+from vitascope_cli.hosting.stack import Connection
 from vitascope_cli.options import access
 from vitascope_cli.render import conclude
 
@@ -21,16 +19,12 @@ from vitascope_cli.render import conclude
 @click.option("--only-missing", is_flag=True, help="Keep the verdicts that this judge has given.")
 @options.max_concurrency
 @options.as_json
-@options.store
-@access.server
+@access.connection(works=True)
 @options.log_level
 @options.asynchronous
-async def command(
-    run: str, models: Path | None, as_json: bool, store: str, server: Remote | None, **flags: Any
-) -> int:
+async def command(run: str, as_json: bool, connection: Connection, **flags: Any) -> int:
     """Grade a run's stored conversations again. Earlier grades are kept."""
-    startup = Startup(ModelCatalog(None if server else models))
-    async with connect(store, server, startup) as client:
+    async with connection.open() as client:
         report = await client.grade(run, **flags)
     advice = "`vitascope grade --only-missing` grades those that have a conversation."
     return conclude(report, as_json=as_json, advice=advice)

@@ -10,7 +10,7 @@ import click
 from vitascope._formats.common.records import Problem
 from vitascope._formats.results.report_json import report_json
 from vitascope_cli import exit_status, options
-from vitascope_cli.hosting.stack import Remote, Startup, connect
+from vitascope_cli.hosting.stack import Connection
 from vitascope_cli.options import access
 from vitascope_cli.render import missing_results, show_report
 from vitascope_cli.render.terminal import note, print_json
@@ -23,23 +23,17 @@ _MOST_PROBLEMS_SHOWN = 20
 @click.option("--name", required=True, metavar="RUN", help="The name of the new run.")
 @options.encoding
 @options.as_json
-@options.store
-@access.server
+@access.connection(works=True)
 @options.asynchronous
 async def command(
-    files: tuple[Path, ...],
-    name: str,
-    encoding: str,
-    as_json: bool,
-    store: str,
-    server: Remote | None,
+    files: tuple[Path, ...], name: str, encoding: str, as_json: bool, connection: Connection
 ) -> int:
     """Store other tools' logs and results as a run, keeping their verdicts.
 
     Reads logs of messages, the results of VitaBench, tau-bench and tau2, and OpenTelemetry or
     Langfuse traces, plain or gzipped. A bad record is reported and left out.
     """
-    async with connect(store, server, Startup()) as client:
+    async with connection.open() as client:
         imported = await client.import_logs(name, files, encoding=encoding)
     report = imported.report
     if as_json:

@@ -8,7 +8,7 @@ from judge_service import api
 from vitascope._core.errors import InputError
 from vitascope.client import Client
 from vitascope_cli import options
-from vitascope_cli.hosting.stack import Remote, connect
+from vitascope_cli.hosting.stack import Connection
 from vitascope_cli.options import access, signals
 from vitascope_cli.render import labels as render
 from vitascope_cli.render.stages import showing_stages
@@ -30,11 +30,10 @@ def command() -> None:
 @click.option("--seed", type=int, default=0, show_default=True, help="Of the draw.")
 @click.option("--output", "-o", type=options.FILE, required=True, help="A .csv or .xlsx file.")
 @options.as_json
-@options.store
-@access.server
-def _export(as_json: bool, store: str, server: Remote | None, **flags: Any) -> None:
+@access.connection()
+def _export(as_json: bool, connection: Connection, **flags: Any) -> None:
     """Draw a blind sample of a run as a sheet for labellers."""
-    with Client.of(connect(store, server)) as client:
+    with Client.of(connection.open()) as client:
         result = api.export_labels(client, warn=note, **flags)
     return print_json(result) if as_json else render.print_exported(result, api.QUORUM)
 
@@ -70,14 +69,13 @@ def _import(as_json: bool, store: str, **flags: Any) -> None:
 @click.option("--seed", type=int, default=0, show_default=True, help="Of the places and wordings.")
 @click.option("--output", "-o", type=options.FILE, required=True, help="The gold label file.")
 @options.as_json
-@options.store
-@access.server
-def _plant(as_json: bool, store: str, server: Remote | None, **flags: Any) -> None:
+@access.connection()
+def _plant(as_json: bool, connection: Connection, **flags: Any) -> None:
     """Make gold labels by injecting faults into a run's clean conversations.
 
     Without --signals, it does so for every signal that it can.
     """
-    with Client.of(connect(store, server)) as client:
+    with Client.of(connection.open()) as client:
         result = api.plant_labels(client, **flags)
     (print_json if as_json else render.print_injected)(result)
 
@@ -92,12 +90,11 @@ def _plant(as_json: bool, store: str, server: Remote | None, **flags: Any) -> No
 @options.models
 @signals.items_at_once
 @options.as_json
-@options.store
-@access.server
+@access.connection()
 @options.log_level
-def _teach(as_json: bool, store: str, server: Remote | None, **flags: Any) -> None:
+def _teach(as_json: bool, connection: Connection, **flags: Any) -> None:
     """Have three or more models label a run's conversations, and keep what they all agree on."""
-    with Client.of(connect(store, server)) as client, showing_stages() as progress:
+    with Client.of(connection.open()) as client, showing_stages() as progress:
         result = api.teach_labels(client, progress=progress, **flags)
     (print_json if as_json else render.print_taught)(result)
     if not result["references"]:

@@ -1,20 +1,17 @@
 """`vitascope replay`."""
 
 import shlex
-from pathlib import Path
 from typing import Any
 
 import click
 
 from vitascope._core.wording import plural
-from vitascope._grpc.agent_access import AgentAccess
-from vitascope._llm import ModelCatalog
 from vitascope.v1.reference_pb2 import Split
 from vitascope.v1.trajectory_pb2 import (
     VERDICT_INVALID,
 )
 from vitascope_cli import exit_status, options
-from vitascope_cli.hosting.stack import Remote, Startup, connect
+from vitascope_cli.hosting.stack import Connection
 from vitascope_cli.options import access as access_options
 from vitascope_cli.options import agent as agent_options
 from vitascope_cli.options import gate, signals
@@ -61,10 +58,9 @@ from vitascope_cli.render.terminal import note
 @signals.rule_files
 @options.tool_timeout
 @options.as_json
-@options.store
-@access_options.server
 @options.log_level
 @agent_options.agent_access
+@access_options.connection(works=True)
 @options.asynchronous
 async def command(
     run: str,
@@ -72,15 +68,8 @@ async def command(
     trial: int | None,
     language: str | None,
     from_step: int | None,
-    models: Path | None,
-    domain_files: tuple[Path, ...],
-    rule_files: tuple[Path, ...],
-    tool_timeout: float,
-    access: AgentAccess,
-    certificates: Path,
     as_json: bool,
-    store: str,
-    server: Remote | None,
+    connection: Connection,
     **flags: Any,
 ) -> int:
     """Put RUN's queries to a new agent, as a new run, and compare by signal group.
@@ -92,11 +81,7 @@ async def command(
         raise click.UsageError("--from-step and --language go with a TASK")
     if task is not None and (of_run["split"] or of_run["gate_signals"] or of_run["max_rise"]):
         raise click.UsageError("--split and --gate-signals are for a whole run, so name no TASK")
-    catalog = ModelCatalog(None if server else models)
-    startup = Startup(
-        catalog, domain_files, access, tool_timeout=tool_timeout, rule_files=rule_files
-    )
-    async with connect(store, server, startup, certificates) as client:
+    async with connection.open() as client:
         if task is not None:
             report = await client.replay_trial(
                 run, task, trial, from_step=from_step or 0, language=language, **flags

@@ -5,7 +5,7 @@ import click
 from vitascope._formats.results.report_json import run_json
 from vitascope.v1.orchestrator_pb2 import Run
 from vitascope_cli import options
-from vitascope_cli.hosting.stack import Remote, connect
+from vitascope_cli.hosting.stack import Connection
 from vitascope_cli.options import access
 from vitascope_cli.render import show_report, wording
 from vitascope_cli.render.leaderboard import show_leaderboard
@@ -21,21 +21,15 @@ from vitascope_cli.render.terminal import note, print_json, print_table
     help="Break the scores down by tag, or by a measure of `tasks stats`.",
 )
 @options.as_json
-@options.store
-@access.server
+@access.connection()
 @options.asynchronous
 async def command(
-    runs: tuple[str, ...],
-    force: bool,
-    by: str | None,
-    as_json: bool,
-    store: str,
-    server: Remote | None,
+    runs: tuple[str, ...], force: bool, by: str | None, as_json: bool, connection: Connection
 ) -> None:
     """Show a run's scores, or rank several runs. With no RUN, list the runs."""
     if by and len(runs) != 1:
         raise click.UsageError("--by goes with one run")
-    async with connect(store, server) as client:
+    async with connection.open() as client:
         if not runs:
             _list(await client.runs(), as_json=as_json)
         elif len(runs) == 1:

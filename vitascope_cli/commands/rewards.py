@@ -1,6 +1,5 @@
 """`vitascope rewards`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -8,7 +7,7 @@ import click
 from vitascope._core.errors import InputError
 from vitascope.v1.reference_pb2 import Split
 from vitascope_cli import exit_status, options
-from vitascope_cli.hosting.stack import Remote, connect
+from vitascope_cli.hosting.stack import Connection
 from vitascope_cli.options import access
 from vitascope_cli.render.rewards import print_rewards
 from vitascope_cli.render.terminal import print_json
@@ -32,22 +31,15 @@ from vitascope_cli.render.terminal import print_json
 )
 @options.certificates
 @options.as_json
-@options.store
-@access.server
+@access.connection()
 @options.asynchronous
 async def command(
-    run: str,
-    weights: tuple[str, ...],
-    certificates: Path,
-    as_json: bool,
-    store: str,
-    server: Remote | None,
-    **flags: Any,
+    run: str, weights: tuple[str, ...], as_json: bool, connection: Connection, **flags: Any
 ) -> int:
     """Turn a run's stored signals and outcomes into rewards and GRPO advantages."""
     if str(flags["output"]) == "-":
         raise InputError("--output takes a file, since the summary is printed")
-    async with connect(store, server, certificates=certificates) as client:
+    async with connection.open() as client:
         rewards = await client.rewards(run, weights=",".join(weights) if weights else None, **flags)
     (print_json if as_json else print_rewards)(vars(rewards))
     return exit_status.INCOMPLETE if rewards.no_reward else exit_status.DONE

@@ -8,8 +8,6 @@ import click
 
 from vitascope._core.errors import VitascopeError
 from vitascope._formats.results.report_json import run_json
-from vitascope._grpc.agent_access import AgentAccess
-from vitascope._llm import ModelCatalog
 from vitascope._tasks.published import SETS
 from vitascope._workflows.outputs import require_writable
 from vitascope._workflows.starting import timestamp
@@ -17,7 +15,7 @@ from vitascope._workflows.waiting import RunStoppedError
 from vitascope.client import AsyncClient
 from vitascope.v1.orchestrator_pb2 import Report
 from vitascope_cli import exit_status, options
-from vitascope_cli.hosting.stack import Remote, Startup, connect
+from vitascope_cli.hosting.stack import Connection
 from vitascope_cli.options import access as access_options
 from vitascope_cli.options import agent
 from vitascope_cli.render import conclude
@@ -103,38 +101,30 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 @click.option("--re-run", is_flag=True, help="With that file, run --task-ids again first.")
 @click.option("--detach", is_flag=True, help="With --server: return once the run has started.")
 @options.as_json
-@options.store
-@access_options.server
 @options.log_level
 @agent.agent_access
+@access_options.connection(works=True)
 @options.asynchronous
 async def command(
     paths: tuple[Path, ...],
     name: str | None,
-    models: Path | None,
-    domain_files: tuple[Path, ...],
-    tool_timeout: float,
-    access: AgentAccess,
     save_to: Path | None,
     csv_output: Path | None,
     detach: bool,
     as_json: bool,
-    store: str,
-    server: Remote | None,
+    connection: Connection,
     **flags: Any,
 ) -> int:
     """Run TASKS, which are task files or folders, against an agent. The default is `starter`."""
-    if detach and (not server or save_to or csv_output):
+    if detach and (not connection.server or save_to or csv_output):
         raise click.UsageError("--detach goes with --server, and with no --save-to or --csv-output")
     results, regrades = save_to, bool(flags["re_evaluate_file"])
     if save_to and not regrades:  # VitaBench's rule. The same command then resumes the run.
         results = Path("data/simulations", save_to)
         name = str(save_to).removesuffix(".json") if name is None else name
     name = _default_name(flags) if name is None else name
-    _require_outputs(results, csv_output, store)
-    catalog = ModelCatalog(None if server else models)
-    startup = Startup(catalog, domain_files, access, tool_timeout=tool_timeout)
-    async with resumable(name), connect(store, server, startup) as client:
+    _require_outputs(results, csv_output, connection.store or "")
+    async with resumable(name), connection.open() as client:
         run = await client.start(name, paths, results_file=results, **flags)
         name = run.name
         if detach:

@@ -1,16 +1,16 @@
 """`vitascope serve`."""
 
-from pathlib import Path
+from dataclasses import replace
+from typing import Any
 
 import click
 
-from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.credentials import Credentials
 from vitascope._grpc.serving import Server
-from vitascope._llm import ModelCatalog
 from vitascope_cli import options
 from vitascope_cli.hosting import daemon
-from vitascope_cli.hosting.stack import PEERS, SERVICES, Startup, hosting
+from vitascope_cli.hosting.stack import PEERS, SERVICES, Startup
+from vitascope_cli.options.access import take_startup
 from vitascope_cli.options.daemon import shared_options
 
 _PORTS = {"orchestrator": 50050, "all": 50050, "world": 50051, "user-sim": 50052, "judge": 50053}
@@ -54,26 +54,18 @@ async def command(
     mutual_tls: bool,
     max_sessions: int,
     worker_timeout: float,
-    world: str | None,
-    user_sim: str | None,
-    judge: str | None,
-    health_listen: str | None,
-    grace: float,
-    models: Path | None,
-    domain_files: tuple[Path, ...],
-    rule_files: tuple[Path, ...],
-    tool_timeout: float,
     credentials: Credentials,
-    agent: str | None,
-    access: AgentAccess,
-    as_json: bool,
-    store: str,
+    **flags: Any,
 ) -> None:
     """Run one service, or all four, until SIGTERM or Ctrl-C. Prints its address when ready."""
     names = SERVICES if service == "all" else [service]
-    given = dict(zip(PEERS, (world, user_sim, judge), strict=True))
-    peers = {name: given[name] or (None if name in names else _local(name)) for name in PEERS}
-    catalog = ModelCatalog(None if service == "world" else models)
+    peers = {n: at or (None if n in names else _local(n)) for n, at in daemon.peers(flags).items()}
+    startup = replace(
+        take_startup(flags, reads_models=service != "world"),
+        credentials=credentials,
+        max_sessions=max_sessions,
+        worker_timeout=worker_timeout,
+    )
     public = Server(
         listen or _local(service),
         token=credentials.token,
@@ -81,24 +73,4 @@ async def command(
         public_without_token=allow_anonymous,
         is_replica=service in PEERS,
     )
-    health = daemon.health_server(health_listen)
-    hosted = hosting(
-        names,
-        startup=Startup(
-            catalog,
-            domain_files,
-            access,
-            credentials,
-            max_sessions,
-            worker_timeout,
-            tool_timeout=tool_timeout,
-            rule_files=rule_files,
-        ),
-        store=store,
-        peers=peers,
-        public=public,
-        health=health,
-        grace=grace,
-    )
-    ready = {"address": public, "health_address": health}
-    await daemon.until_stopped(service, hosted, ready, as_json=as_json)
+    await daemon.until_stopped(service, names, startup, peers, public, flags)

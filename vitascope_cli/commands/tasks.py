@@ -16,7 +16,7 @@ from vitascope.v1.orchestrator_pb2 import Task
 from vitascope.v1.trajectory_pb2 import Language, Sampling
 from vitascope_cli import exit_status, options
 from vitascope_cli.commands.tasks_shell import run_shell
-from vitascope_cli.hosting.stack import Startup, connect
+from vitascope_cli.hosting.stack import Connection, Startup
 from vitascope_cli.render.tasks import print_checks, print_measures, print_tasks
 from vitascope_cli.render.terminal import print_json, results, say
 
@@ -35,7 +35,7 @@ async def _loaded(
     **which: Any,
 ) -> AsyncIterator[tuple[AsyncClient, list[Task]]]:
     startup = Startup(ModelCatalog(models), domain_files, tool_timeout=tool_timeout)
-    async with connect(None, startup=startup) as client:
+    async with Connection(None, startup=startup).open() as client:
         yield client, await client.load_tasks(paths, **which)
 
 

@@ -9,7 +9,7 @@ import anyio
 import click
 
 from vitascope_cli import options
-from vitascope_cli.hosting.stack import Remote, connect
+from vitascope_cli.hosting.stack import Connection
 from vitascope_cli.options import access
 from vitascope_cli.options.access import take_credentials
 from vitascope_cli.render.terminal import print_json, say
@@ -32,8 +32,7 @@ from vitascope_cli.viewer.server import Listener
 @click.option("--https", is_flag=True, help="Serve the pages with --tls-cert and --tls-key.")
 @options.trace_url
 @options.as_json
-@options.store
-@access.server
+@access.connection()
 @options.asynchronous
 async def command(
     run: str | None,
@@ -42,12 +41,12 @@ async def command(
     https: bool,
     trace_url: str | None,
     as_json: bool,
-    store: str,
-    server: Remote | None,
+    connection: Connection,
 ) -> None:
     """Serve the web viewer until SIGTERM or Ctrl-C. Prints its address, or that of RUN's page."""
     # With no server too, since the token also guards the pages.
     given = click.get_current_context().params
+    server = connection.server
     credentials = server.credentials if server else take_credentials(dict(given))()
     listener = Listener(
         listen,
@@ -56,7 +55,7 @@ async def command(
         public_without_token=allow_anonymous,
     )
     with closing(listener):
-        async with connect(store, server) as client:
+        async with connection.open() as client:
             url = listener.origin + (run_link((await client.rpc.run(run)).name) if run else "/")
             compile_templates()
             # A large run's page makes enough objects to set off scans of all that was imported.

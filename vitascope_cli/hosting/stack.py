@@ -114,32 +114,36 @@ async def embedded(
         yield client
 
 
-@asynccontextmanager
-async def connect(
-    store: str | None,
-    server: Remote | None = None,
-    startup: Startup | None = None,
-    certificates: Path = DEFAULT_FOLDER,
-) -> AsyncIterator[AsyncClient]:
-    """A command's client: of `server`, or else of the services that the command needs.
+@dataclass(frozen=True)
+class Connection:
+    """How a command reaches the services: at `server`, or else in this process.
 
     With no `startup` it can only read the store, and with no `store` only check tasks and agents.
     """
-    async with AsyncExitStack() as stack:
-        if server:
-            channel = service_channel(server.address, server.credentials)
-            rpc = Orchestrator(await stack.enter_async_context(channel), server.address)
-            client = AsyncClient(rpc, store or "")
-        else:
-            if startup:
-                keep_stdout_for_results()
-            names = [*(PEERS if startup else ()), *(() if store is None else ["orchestrator"])]
-            stack.enter_context(exporting_telemetry("vitascope"))
-            opening = embedded(store or "", startup or Startup(), names)
-            client = await stack.enter_async_context(opening)
-        client.certificates = certificates
-        client.observer = TerminalObserver(owns_runs=bool(startup and not server))
-        yield client
+
+    store: str | None
+    server: Remote | None = None
+    startup: Startup | None = None
+    certificates: Path = DEFAULT_FOLDER
+
+    @asynccontextmanager
+    async def open(self) -> AsyncIterator[AsyncClient]:
+        store, server, startup = self.store, self.server, self.startup
+        async with AsyncExitStack() as stack:
+            if server:
+                channel = service_channel(server.address, server.credentials)
+                rpc = Orchestrator(await stack.enter_async_context(channel), server.address)
+                client = AsyncClient(rpc, store or "")
+            else:
+                if startup:
+                    keep_stdout_for_results()
+                names = [*(PEERS if startup else ()), *(() if store is None else ["orchestrator"])]
+                stack.enter_context(exporting_telemetry("vitascope"))
+                opening = embedded(store or "", startup or Startup(), names)
+                client = await stack.enter_async_context(opening)
+            client.certificates = self.certificates
+            client.observer = TerminalObserver(owns_runs=bool(startup and not server))
+            yield client
 
 
 def _peer_service(name: str, models: ModelPool, startup: Startup) -> Service:

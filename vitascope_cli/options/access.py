@@ -11,9 +11,11 @@ from click.core import ParameterSource
 
 from vitascope._core.errors import InputError
 from vitascope._grpc.credentials import TOKEN_VARIABLE, Credentials
+from vitascope._io.certificates import DEFAULT_FOLDER
 from vitascope._io.files import read_text
-from vitascope_cli.hosting.stack import Remote
-from vitascope_cli.options import FILE, together
+from vitascope._llm import ModelCatalog
+from vitascope_cli.hosting.stack import Connection, Remote, Startup
+from vitascope_cli.options import FILE, store, together
 
 _Command = Callable[..., Any]
 _OWN_FLAGS = {
@@ -23,6 +25,14 @@ _OWN_FLAGS = {
     "rule_files": "--rule-file",
     "tool_timeout": "--tool-timeout",
 }
+_STARTUP_FLAGS = ("domain_files", "rule_files", "tool_timeout", "agents")
+_server = click.option(
+    "--server",
+    metavar="HOST:PORT",
+    envvar="VITASCOPE_SERVER",
+    show_envvar=True,
+    help="Use this orchestrator, with its own store and models.",
+)
 
 
 def _file(name: str, help: str) -> Callable[[_Command], _Command]:
@@ -63,28 +73,45 @@ def credentials(command: _Command) -> _Command:
     return _with_options(with_credentials)
 
 
-def server(command: _Command) -> _Command:
-    """Adds `--server` too, and passes them on as `server`."""
+def server_address() -> str | None:
+    """The server that this command uses. A typed `--store` beats one in the environment."""
+    context = click.get_current_context()
+    return None if _is_typed("store") and not _is_typed("server") else context.params.get("server")
 
-    @wraps(command)
-    def with_server(server: str | None, **arguments: Any) -> Any:
-        read = take_credentials(arguments)
-        given = click.get_current_context().get_parameter_source
-        own = [
-            flag for name, flag in _OWN_FLAGS.items() if given(name) == ParameterSource.COMMANDLINE
-        ]
-        if given("server") != ParameterSource.COMMANDLINE and "--store" in own:
-            server = None  # What is typed beats what the environment says.
-        if server and own:
-            raise click.UsageError(
-                f"{own[0]} has no effect here: the server at {server} has its own"
-            )
-        return command(server=Remote(server, read()) if server else None, **arguments)
 
-    return click.option(
-        "--server",
-        metavar="HOST:PORT",
-        envvar="VITASCOPE_SERVER",
-        show_envvar=True,
-        help="Use this orchestrator, with its own store and models.",
-    )(_with_options(with_server))
+def _is_typed(name: str) -> bool:
+    return click.get_current_context().get_parameter_source(name) == ParameterSource.COMMANDLINE
+
+
+def _remote(arguments: dict[str, Any]) -> Remote | None:
+    address, read = server_address(), take_credentials(arguments)
+    del arguments["server"]
+    if address and (own := [flag for name, flag in _OWN_FLAGS.items() if _is_typed(name)]):
+        raise click.UsageError(f"{own[0]} has no effect here: the server at {address} has its own")
+    return Remote(address, read()) if address else None
+
+
+def take_startup(arguments: dict[str, Any], *, reads_models: bool = True) -> Startup:
+    """Take out of a command's arguments those that are for the services in this process."""
+    models = arguments.pop("models", None)
+    given = {name: arguments.pop(name) for name in _STARTUP_FLAGS if name in arguments}
+    return Startup(ModelCatalog(models if reads_models else None), **given)
+
+
+def connection(*, works: bool = False) -> Callable[[_Command], _Command]:
+    """Adds `--store`, `--server` and the credentials, and passes them on as `connection`.
+
+    A command that `works` on runs gets all four services, with the flags that are for them.
+    """
+
+    def decorate(command: _Command) -> _Command:
+        @wraps(command)
+        def with_connection(store: str, **arguments: Any) -> Any:
+            server = _remote(arguments)
+            startup = take_startup(arguments, reads_models=not server) if works else None
+            folder = arguments.pop("certificates", DEFAULT_FOLDER)
+            return command(connection=Connection(store, server, startup, folder), **arguments)
+
+        return together(store, _server, _with_options)(with_connection)
+
+    return decorate

@@ -14,6 +14,7 @@ from vitascope._grpc.gateway_tls import GatewayTls
 from vitascope._io.files import read_text
 from vitascope._llm.config import with_variables
 from vitascope_cli.options import together
+from vitascope_cli.options.access import server_address
 
 _PORT = click.IntRange(0, 65535)
 _PEM = click.Path(dir_okay=False, path_type=Path)
@@ -46,7 +47,7 @@ _with_options = together(
 
 
 def agent_access(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds the options, and passes them on as `access`, for the command's `agent`."""
+    """Adds the options, and passes them on as `agents`, for the command's `agent`."""
 
     @wraps(command)
     def with_access(
@@ -65,7 +66,7 @@ def agent_access(command: Callable[..., Any]) -> Callable[..., Any]:
             raise InputError("--agent-cert and --agent-key go together")
         if any(files) and not agent.startswith("grpcs://"):
             raise InputError("certificates are for an agent at a grpcs:// address")
-        if agent_metadata and (not agent.startswith("grpc") or rest.get("server")):
+        if agent_metadata and (not agent.startswith("grpc") or server_address()):
             raise InputError(
                 "--agent-metadata goes with --agent grpc://..., on the process that calls the agent"
             )
@@ -85,9 +86,9 @@ def agent_access(command: Callable[..., Any]) -> Callable[..., Any]:
             tools_port,
             mcp_port,
             tools_advertise,
-            None if rest.get("server") else _gateway_tls(tools_advertise or tools_host),
+            None if server_address() else _gateway_tls(tools_advertise or tools_host),
         )
-        return command(access=access, **rest)
+        return command(agents=access, **rest)
 
     return _with_options(with_access)
 

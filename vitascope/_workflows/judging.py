@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from vitascope._core import enums
 from vitascope._core.errors import InputError
+from vitascope._core.text import to_json
 from vitascope._core.usage import known_cost
 from vitascope._core.wording import dollars, plural
 from vitascope._io.certificates import read_certificates
-from vitascope._workflows.session import Session
+from vitascope._io.documents import read_yaml
+from vitascope._workflows.session import PathLike, Session
 from vitascope._workflows.settings import SamplingArgs, judge_config, sampling_of
 from vitascope._workflows.waiting import wait
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, JudgeInterface, Signal
@@ -67,7 +70,7 @@ async def grade(
 async def diagnose(
     self: Session,
     name: str,
-    signals: Sequence[str] | SignalChoice = ("rules",),
+    signals: Sequence[PathLike] = ("rules",),
     *,
     evaluator_llm: str | None = None,
     evaluator_llm_args: SamplingArgs = None,
@@ -79,12 +82,11 @@ async def diagnose(
 ) -> DiagnosisResult:
     """Run signals on a run's stored conversations. Verdicts and other signals stay as they are.
 
-    `signals` are ids, or `rules`, `models`, `all`, or `custom` for every rule in `rule_files`.
+    `signals` are ids, YAML files that define model signals, or the groups `rules`, `models`, `all`
+    and `custom`, which is every rule in `rule_files`.
     `routes` gives a signal a judge of its own. With `estimate`, it only works out the cost.
     """
-    choice = signals if isinstance(signals, SignalChoice) else SignalChoice(ids=signals)
-    if files := [name for name in choice.ids if name.endswith(".py")]:
-        raise InputError(f"give {files[0]} to `open` in rule_files, and name its rules by id")
+    choice = _choice([signals] if isinstance(signals, str) else signals)
     choice.certificates.extend(read_certificates(self.certificates))
     for signal_id, model in routes.items():
         choice.routes[signal_id].name = model
@@ -119,6 +121,19 @@ def describe_estimate(expected: DiagnosisResult) -> str:
         f"and {usage.output_tokens:,} out, cost {dollars(usage)}. "
         f"The cache has {plural(expected.cached_results, 'result')}."
     )
+
+
+def _choice(signals: Sequence[PathLike]) -> SignalChoice:
+    """A file is read here and sent whole, since no service reads a file for a caller."""
+    choice = SignalChoice()
+    for name in map(str, signals):
+        if name.endswith(".py"):
+            raise InputError(f"give {name} to `open` in rule_files, and name its rules by id")
+        if "." in name or "/" in name:
+            choice.definitions_json.append(to_json(read_yaml(Path(name))))
+        else:
+            choice.ids.append(name)
+    return choice
 
 
 def _require_within(limit: float | None, estimate: Usage) -> None:

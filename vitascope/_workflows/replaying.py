@@ -74,6 +74,7 @@ async def replay(
     What is left out stays as the original has it. The arguments are those of `vitascope replay`.
     """
     base = await self.rpc.run(original)
+    require_gate(self, base.signals, gate_signals, max_rise, allow_uncalibrated=allow_uncalibrated)
     if base.kind == RUN_KIND_IMPORTED and not (agent or agent_llm):
         raise InputError("an imported run has no agent to call: give --agent or --agent-llm")
     chosen = other_agent(base, agent, agent_llm, agent_llm_args, agent_version, agent_timeout)
@@ -82,7 +83,6 @@ async def replay(
         raise InputError("each logged conversation is replayed once, so omit --num-trials")
     new = new_run(self, original, name, settings, chosen, num_trials, max_concurrency, max_cost)
     self.catalog.allow(*(signal.model.name for signal in base.signals))
-    require_gate(self, base.signals, gate_signals, max_rise, allow_uncalibrated=allow_uncalibrated)
     choices = _model_signal_choices(base.signals, read_certificates(self.certificates))
     await _require_same_judges(self.rpc, base, choices)
     rules = await _loaded_rules(self, base, gate_signals)

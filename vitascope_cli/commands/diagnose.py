@@ -61,12 +61,11 @@ async def command(
             f"a server loads code only at start-up: run it with `vitascope serve ... --rule-file "
             f"{rule_files[0]}`, and give the rule's id in --signals"
         )
-    choice = api.signal_choice(
-        ["custom" if name.endswith(".py") else name for name in signals or ["rules"]]
-    )
+    chosen = ["custom" if name.endswith(".py") else name for name in signals or ["rules"]]
+    api.signal_choice(chosen)  # Unlike the judge, this can name the file that has a mistake.
     startup = replace(connection.startup or Startup(), rule_files=rule_files)
     async with replace(connection, startup=startup).open() as client:
-        done = await client.diagnose(run, choice, **flags)
+        done = await client.diagnose(run, chosen, **flags)
     if done.report:
         return _conclude(done.report, [signal.id for signal in done.signals], as_json=as_json)
     if as_json:

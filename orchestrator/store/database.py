@@ -23,7 +23,11 @@ from vitascope._core.errors import InputError, VitascopeError
 
 _BEGIN_SNAPSHOT = {
     "sqlite": "BEGIN",
-    "postgresql": "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ",
+    # The planner takes a run that it has no statistics on for one row, and would then join that
+    # run's tasks and trials in quadratic time.
+    "postgresql": (
+        "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET LOCAL enable_nestloop = off"
+    ),
 }
 _log = logging.getLogger(__name__)
 

@@ -61,9 +61,10 @@ class RunReader:
             .order_by(table.position, table.number)
             .limit(size)
         )
-        if task_id:
+        if task_id:  # As a subquery, PostgreSQL may repeat this for every trial of a new run.
             named = select(schema.tasks.c.position).filter_by(run_id=self.id, id=task_id)
-            query = query.where(table.position.in_(named))
+            positions = [row.position for row in await self._database.read(named)]
+            query = query.where(table.position.in_(positions))
         place, last = tuple_(table.position, table.number), (-1, -1)
         while rows := await self._database.read(query.where(place > last)):
             trials = {(row.position, row.number): Trial.FromString(row.trial) for row in rows}

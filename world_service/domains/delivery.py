@@ -6,14 +6,7 @@ from itertools import chain, repeat
 from typing import Annotated, NamedTuple
 
 from vitascope.domain import Domain, Refusal, Text, ToolError
-from world_service.domains.marketplace import facts, order_tools
-from world_service.domains.marketplace.arguments import (
-    Keywords,
-    OrderId,
-    UserId,
-    read_future_time,
-    require_count,
-)
+from world_service.domains.marketplace import args, facts, order_tools
 from world_service.domains.marketplace.catalogue import DeliveryProduct, Store, View
 from world_service.domains.marketplace.geography import geocode, metres_from
 from world_service.domains.marketplace.matching import keyword_search
@@ -89,7 +82,7 @@ def delivery_distance_to_time(
     gives=(STORE_ID, facts.ADDRESS, facts.COORDINATES),
     after=Text("get a store's details to see its products.", "查看商家详情可获得其商品。"),
 )
-def delivery_store_search_recommend(world: Marketplace, keywords: Keywords) -> list[View]:
+def delivery_store_search_recommend(world: Marketplace, keywords: args.Keywords) -> list[View]:
     found = keyword_search(keywords, world.stores.values(), lambda s: s.name + ",".join(s.tags))
     return [store.summary() for store in found]
 
@@ -104,7 +97,7 @@ def delivery_store_search_recommend(world: Marketplace, keywords: Keywords) -> l
     gives=(STORE_ID, PRODUCT_ID),
     after=Text("check the product and its store before ordering.", "下单前请核对商品及其商家。"),
 )
-def delivery_product_search_recommend(world: Marketplace, keywords: Keywords) -> list[View]:
+def delivery_product_search_recommend(world: Marketplace, keywords: args.Keywords) -> list[View]:
     # The tags' brackets and quotes are part of the text that VitaBench ranks by.
     found = keyword_search(
         keywords, _offers(world), lambda o: f"{o.store_name} {o.product.name} {o.product.tags}"
@@ -159,7 +152,7 @@ def get_delivery_product_info(
 )
 def create_delivery_order(
     world: Marketplace,
-    user_id: UserId,
+    user_id: args.UserId,
     store_id: StoreId,
     product_ids: Annotated[list[str], Text("The products' ids", "商品 ID 列表")],
     product_cnts: Annotated[
@@ -194,19 +187,18 @@ def create_delivery_order(
     if not products or len(products) != len(product_cnts):
         raise Refusal("give at least one product, and exactly one count for each")
     for count in product_cnts:
-        require_count(count, "each count")
+        args.require_count(count, "each count")
     destination = geocode(world, address).model_copy(update={"address": address})
-    dispatch = read_future_time(dispatch_time, world.local_time)
-    minutes = _shipping_minutes(
-        metres_from(store.location, destination.longitude, destination.latitude)
-    )
+    dispatch = args.read_future_time(dispatch_time, world.local_time)
+    metres = metres_from(store.location, destination.longitude, destination.latitude)
+    minutes = _shipping_minutes(metres)
     try:
         arrival = dispatch + timedelta(minutes=minutes)
     except OverflowError:
         raise Refusal(f"{dispatch_time} is too far in the future") from None
     options = chain(attributes or (), repeat(""))
     lines = [
-        Line.model_validate(product.model_dump() | {"quantity": count, "attributes": chosen})
+        Line.of(product, quantity=count, attributes=chosen)
         for product, count, chosen in zip(products, product_cnts, options, strict=False)
     ]
     return world.place_order(
@@ -248,7 +240,7 @@ order_tools.add_detail_tool(delivery, "delivery")
 )
 def modify_delivery_order(
     world: Marketplace,
-    order_id: OrderId,
+    order_id: args.OrderId,
     note: Annotated[
         str, Text("The whole new note; empty to clear it", "完整的新备注，留空则清除备注")
     ],
@@ -268,7 +260,7 @@ def modify_delivery_order(
         "the status decides whether it can be paid or cancelled.", "订单状态决定能否支付或取消。"
     ),
 )
-def get_delivery_order_status(world: Marketplace, order_id: OrderId) -> View:
+def get_delivery_order_status(world: Marketplace, order_id: args.OrderId) -> View:
     return world.order(order_id, "delivery").receipt()
 
 
@@ -281,7 +273,7 @@ def get_delivery_order_status(world: Marketplace, order_id: OrderId) -> View:
 )
 def search_delivery_orders(
     world: Marketplace,
-    user_id: UserId,
+    user_id: args.UserId,
     status: Annotated[
         str | None,
         Text(

@@ -5,15 +5,8 @@ from functools import partial
 from typing import Annotated
 
 from vitascope.domain import Domain, Fact, Refusal, Text, ToolError
-from world_service.domains.marketplace import facts, order_tools
-from world_service.domains.marketplace.arguments import (
-    Keywords,
-    Quantity,
-    UserId,
-    read_future_time,
-    read_time,
-    require_count,
-)
+from world_service.domains.marketplace import args, facts, order_tools
+from world_service.domains.marketplace.args import Keywords, Quantity, UserId
 from world_service.domains.marketplace.catalogue import View
 from world_service.domains.marketplace.matching import keyword_search
 from world_service.domains.marketplace.purchases import Booking, Line, Reservation, Visit
@@ -106,13 +99,12 @@ def create_instore_product_order(
     quantity: Quantity = 1,
 ) -> View:
     world.require_user(user_id)
-    require_count(quantity, "quantity")
+    args.require_count(quantity, "quantity")
     shop = require(world.shops, shop_id, "shop")
     product = next((p for p in reversed(shop.products) if p.product_id == product_id), None)
     if product is None:
         raise Refusal(f"shop {shop.id} sells no product with the id {product_id!r}")
-    line = Line.model_validate(product.model_dump() | {"quantity": quantity})
-    return world.place_order("instore", shop, [line]).details()
+    return world.place_order("instore", shop, [Line.of(product, quantity=quantity)]).details()
 
 
 order_tools.add_pay_tool(instore, "instore")
@@ -155,13 +147,13 @@ def instore_book(
     customer_count: PartySize = 1,
 ) -> View:
     world.require_user(user_id)
-    require_count(customer_count, "customer_count")
+    args.require_count(customer_count, "customer_count")
     shop = require(world.shops, shop_id, "shop")
     if not shop.enable_book:
         raise Refusal(f"shop {shop.id} takes no table bookings")
     booking = Booking(
         book_id=world.new_id("OI"),
-        book_time=str(read_future_time(time, world.local_time)),
+        book_time=str(args.read_future_time(time, world.local_time)),
         book_price=shop.book_price,
         shop_id=shop.id,
         customer_id=user_id,
@@ -187,8 +179,7 @@ def pay_instore_book(world: Marketplace, book_id: BookId) -> View:
 
 
 @_writes_irreversibly(
-    Text("Cancel a table booking that has not been used.", "取消尚未使用的订座。"),
-    needs=(BOOK_ID,),
+    Text("Cancel a table booking that has not been used.", "取消尚未使用的订座。"), needs=(BOOK_ID,)
 )
 def instore_cancel_book(world: Marketplace, book_id: BookId) -> View:
     booking = require(world.books, book_id, "booking")
@@ -212,11 +203,11 @@ def instore_reservation(
     customer_count: PartySize = 1,
 ) -> View:
     world.require_user(user_id)
-    require_count(customer_count, "customer_count")
+    args.require_count(customer_count, "customer_count")
     # `enable_reservation` is not checked: published tasks require appointments that it forbids.
     reservation = Reservation(
         reservation_id=world.new_id("OI"),
-        reservation_time=str(read_time(time)),
+        reservation_time=str(args.read_time(time)),
         shop_id=require(world.shops, shop_id, "shop").id,
         customer_id=user_id,
         customer_count=customer_count,
@@ -246,9 +237,9 @@ def instore_modify_reservation(
     reservation = require(world.reservations, reservation_id, "appointment")
     reservation.require_open("changed")
     if customer_count:
-        require_count(customer_count, "customer_count")
+        args.require_count(customer_count, "customer_count")
         reservation.customer_count = customer_count
-    reservation.reservation_time, reservation.update_time = str(read_time(time)), world.now
+    reservation.reservation_time, reservation.update_time = str(args.read_time(time)), world.now
     return reservation.details()
 
 

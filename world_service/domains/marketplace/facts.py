@@ -3,7 +3,6 @@
 from vitascope.domain import Fact, Text
 from world_service.domains.marketplace.purchases import OrderType
 
-USER_ID = Fact("user_id", Text("the user's id", "用户 ID"))
 ADDRESS = Fact("address", Text("a full address", "完整地址"))
 COORDINATES = Fact("coordinates", Text("longitude and latitude", "经纬度"))
 DISTANCE = Fact("distance", Text("a distance in metres", "以米为单位的距离"))
@@ -19,19 +18,12 @@ NOUNS: dict[OrderType, Text] = {
 }
 _PROVIDERS = NOUNS | {"delivery": Text("store", "外卖商家"), "instore": Text("shop", "门店")}
 
-PROVIDER_ID = {
-    order_type: Fact(f"{noun.en}_id", Text(f"the {noun.en}'s id", f"{noun.zh} ID"))
-    for order_type, noun in _PROVIDERS.items()
-}
-PRODUCT_ID = {
-    order_type: Fact(
-        f"{order_type}_product_id", Text(f"the {noun.en} product's id", f"{noun.zh}商品 ID")
-    )
-    for order_type, noun in NOUNS.items()
-}
-ORDER_ID = {
-    order_type: Fact(
-        f"{order_type}_order_id", Text(f"the {noun.en} order's id", f"{noun.zh}订单 ID")
-    )
-    for order_type, noun in NOUNS.items()
-}
+
+def _id(name: str, en: str, zh: str) -> Fact:
+    return Fact(f"{name}_id", Text(f"the {en}'s id", f"{zh} ID"))
+
+
+USER_ID = _id("user", "user", "用户")
+PROVIDER_ID = {t: _id(noun.en, noun.en, noun.zh) for t, noun in _PROVIDERS.items()}
+PRODUCT_ID = {t: _id(f"{t}_product", f"{n.en} product", f"{n.zh}商品") for t, n in NOUNS.items()}
+ORDER_ID = {t: _id(f"{t}_order", f"{n.en} order", f"{n.zh}订单") for t, n in NOUNS.items()}

@@ -5,7 +5,7 @@ from math import asin, cos, radians, sin, sqrt
 from rapidfuzz import fuzz
 
 from vitascope.domain import ToolError
-from world_service.domains.marketplace.arguments import require_text
+from world_service.domains.marketplace.args import require_text
 from world_service.domains.marketplace.catalogue import Location
 from world_service.domains.marketplace.matching import best_match
 from world_service.domains.marketplace.world import Marketplace

@@ -1,7 +1,7 @@
 """Tools that are the same for every type of order but for their names."""
 
 from vitascope.domain import Domain, Text
-from world_service.domains.marketplace.arguments import OrderId
+from world_service.domains.marketplace.args import OrderId
 from world_service.domains.marketplace.catalogue import View
 from world_service.domains.marketplace.facts import NOUNS, ORDER_ID
 from world_service.domains.marketplace.purchases import OrderType

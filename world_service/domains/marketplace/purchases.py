@@ -5,15 +5,8 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 
 from vitascope.domain import Refusal
-from world_service.domains.marketplace.catalogue import (
-    Entry,
-    Identified,
-    Location,
-    Number,
-    View,
-    When,
-    Words,
-)
+from world_service.domains.marketplace import catalogue
+from world_service.domains.marketplace.catalogue import Entry, Number, View, When, Words
 
 OrderType = Literal["delivery", "instore", "hotel", "attraction", "flight", "train"]
 Status = Literal[
@@ -21,16 +14,8 @@ Status = Literal[
 ]
 _Joined = BeforeValidator(lambda v: ", ".join(map(str, v)) if isinstance(v, list) else v)
 _FINISHED = ("cancelled", "delivered", "consumed")
-_SUMMARY = (
-    "order_id",
-    "order_type",
-    "user_id",
-    "store_id",
-    "total_price",
-    "create_time",
-    "update_time",
-    "status",
-)
+_IDENTITY = ("order_id", "order_type", "user_id", "store_id")
+_SUMMARY = (*_IDENTITY, "total_price", "create_time", "update_time", "status")
 _DELIVERY_FIELDS = ("dispatch_time", "shipping_time", "delivery_time", "note")
 
 
@@ -39,7 +24,7 @@ def money(amount: Number) -> Number:
     return round(amount, 6)
 
 
-class Purchase(Identified):
+class Purchase(catalogue.Identified):
     noun: ClassVar[str]
 
     status: Status = "unpaid"
@@ -84,6 +69,10 @@ class Line(Entry):
     quantity: int = 1
     tags: Words | None = None
 
+    @classmethod
+    def of(cls, product: Entry, **chosen: object) -> Self:
+        return cls.model_validate(product.model_dump() | chosen)
+
 
 class Order(Purchase):
     noun = "order"
@@ -94,7 +83,7 @@ class Order(Purchase):
     user_id: str
     store_id: str
     note: str = ""
-    location: Location | None = None
+    location: catalogue.Location | None = None
     dispatch_time: When = ""
     shipping_time: Number | None = None
     delivery_time: When = ""

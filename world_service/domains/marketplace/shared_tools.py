@@ -4,14 +4,8 @@ from functools import lru_cache
 from typing import Annotated
 
 from vitascope.domain import Domain, Refusal, Text, ToolError
-from world_service.domains.marketplace import facts
-from world_service.domains.marketplace.arguments import (
-    Date,
-    Latitude,
-    Longitude,
-    read_date,
-    require_text,
-)
+from world_service.domains.marketplace import args, facts
+from world_service.domains.marketplace.args import Date, Latitude, Longitude
 from world_service.domains.marketplace.catalogue import View
 from world_service.domains.marketplace.festivals import YEARS, festival_date
 from world_service.domains.marketplace.geography import geocode, metres_between, metres_from
@@ -20,6 +14,7 @@ from world_service.domains.marketplace.order_tools import ACT_ON_ORDER
 from world_service.domains.marketplace.world import Marketplace
 
 shared = Domain("marketplace", Marketplace)
+_PROVIDER_IDS = facts.PROVIDER_ID.values()
 _LEAST_CITY_SCORE = 50
 
 
@@ -59,11 +54,7 @@ def address_to_longitude_latitude(
     world: Marketplace, address: Annotated[str, Text("The address, in full", "完整地址")]
 ) -> View:
     place = geocode(world, address)
-    return {
-        "longitude": place.longitude,
-        "latitude": place.latitude,
-        "matched_address": place.address,
-    }
+    return place.model_dump(exclude={"address"}) | {"matched_address": place.address}
 
 
 @shared.tool(
@@ -85,8 +76,8 @@ def weather(
     date_start: Date,
     date_end: Date,
 ) -> list[View]:
-    first, last = read_date(date_start), read_date(date_end)
-    require_text(address, "address")
+    first, last = args.read_date(date_start), args.read_date(date_end)
+    args.require_text(address, "address")
     city = best_match(address, (day.city for day in world.weather), _LEAST_CITY_SCORE)
     if city is None:
         raise ToolError(f"there is no weather report for {address!r}")
@@ -110,7 +101,7 @@ def weather(
     ),
 )
 def get_date_holiday_info(world: Marketplace, date: Date) -> str:
-    day = read_date(date)
+    day = args.read_date(date)
     name = _public_holidays(int(day[:4]), world.language).get(day)
     return f"{day} is a public holiday: {name}" if name else f"{day} is not a public holiday."
 
@@ -165,12 +156,7 @@ def get_user_historical_behaviors(world: Marketplace) -> View:
         "reservations are not orders.",
         "列出用户所有类型、所有状态的订单详情。不含订座和预约。",
     ),
-    gives=(
-        facts.USER_ID,
-        *facts.ORDER_ID.values(),
-        *facts.PROVIDER_ID.values(),
-        *facts.PRODUCT_ID.values(),
-    ),
+    gives=(facts.USER_ID, *facts.ORDER_ID.values(), *_PROVIDER_IDS, *facts.PRODUCT_ID.values()),
     after=ACT_ON_ORDER,
 )
 def get_user_all_orders(world: Marketplace) -> list[View]:
@@ -185,7 +171,7 @@ def get_user_all_orders(world: Marketplace) -> list[View]:
         "列出某点周围一定距离内的所有商家、门店、酒店、景点、航班和火车。结果不按距离排序。",
     ),
     needs=(facts.COORDINATES,),
-    gives=(*facts.PROVIDER_ID.values(), facts.ADDRESS, facts.COORDINATES),
+    gives=(*_PROVIDER_IDS, facts.ADDRESS, facts.COORDINATES),
     after=Text("look up the products of the ones that fit.", "再查询合适的商家有哪些商品。"),
 )
 def get_nearby(

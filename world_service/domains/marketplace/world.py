@@ -6,30 +6,11 @@ from typing import Any, TypeVar
 from pydantic import PrivateAttr
 
 from vitascope.domain import Refusal, World
-from world_service.domains.marketplace.catalogue import (
-    Attraction,
-    Entry,
-    Flight,
-    Hotel,
-    Identified,
-    Location,
-    Number,
-    Provider,
-    Shop,
-    Store,
-    Train,
-    When,
-)
-from world_service.domains.marketplace.purchases import (
-    Booking,
-    Line,
-    Order,
-    OrderType,
-    Reservation,
-    money,
-)
+from world_service.domains.marketplace import catalogue, purchases
+from world_service.domains.marketplace.catalogue import Entry, Number, Provider, Shop, Store, When
+from world_service.domains.marketplace.purchases import Line, Order, OrderType, money
 
-_Found = TypeVar("_Found", bound=Identified)
+_Found = TypeVar("_Found", bound=catalogue.Identified)
 _ORDER_ID_PREFIXES = {"delivery": "OT", "instore": "OI"}
 _TRAVEL_ORDER_ID_PREFIX = "OO"
 
@@ -47,16 +28,16 @@ class Marketplace(World, Entry):
     enforce_stock: bool = False
     user_historical_behaviors: dict[str, Any] = {}
     weather: list[Weather] = []
-    location: list[Location] = []
+    location: list[catalogue.Location] = []
     orders: dict[str, Order] = {}
-    books: dict[str, Booking] = {}
-    reservations: dict[str, Reservation] = {}
+    books: dict[str, purchases.Booking] = {}
+    reservations: dict[str, purchases.Reservation] = {}
     stores: dict[str, Store] = {}
     shops: dict[str, Shop] = {}
-    hotels: dict[str, Hotel] = {}
-    attractions: dict[str, Attraction] = {}
-    flights: dict[str, Flight] = {}
-    trains: dict[str, Train] = {}
+    hotels: dict[str, catalogue.Hotel] = {}
+    attractions: dict[str, catalogue.Attraction] = {}
+    flights: dict[str, catalogue.Flight] = {}
+    trains: dict[str, catalogue.Train] = {}
     _placed_order_ids: set[str] = PrivateAttr(default_factory=set)
 
     @property
@@ -64,15 +45,8 @@ class Marketplace(World, Entry):
         return self.local_time.isoformat(" ", "seconds")
 
     def providers(self) -> Iterator[Provider]:
-        for group in (
-            self.stores,
-            self.shops,
-            self.hotels,
-            self.attractions,
-            self.flights,
-            self.trains,
-        ):
-            yield from group.values()
+        groups = self.stores, self.shops, self.hotels, self.attractions, self.flights, self.trains
+        return (provider for group in groups for provider in group.values())
 
     def seeded_orders(self) -> list[Order]:
         """The orders that the task came with."""

@@ -1,16 +1,134 @@
-"""Finding, paying for, moving and cancelling travel orders."""
+"""Creating, finding, paying for, moving and cancelling travel orders."""
 
+from collections.abc import Callable, Mapping
 from typing import Annotated
 
 from vitascope.domain import Refusal, Text
-from world_service.domains.marketplace import order_tools
-from world_service.domains.marketplace.arguments import Date, OrderId, UserId, read_date
-from world_service.domains.marketplace.catalogue import DatedProduct, View
-from world_service.domains.marketplace.facts import DATE, NOUNS, ORDER_ID, PROVIDER_ID, USER_ID
-from world_service.domains.marketplace.purchases import Order, OrderType, money
-from world_service.domains.marketplace.world import Marketplace, require
-from world_service.domains.ota import stock
-from world_service.domains.ota.domain import TRAVEL_TYPES, ota, providers_of
+from world_service.domains.marketplace import args, facts, order_tools
+from world_service.domains.marketplace.args import Date, OrderId, Quantity, UserId
+from world_service.domains.marketplace.catalogue import DatedProduct, TravelProvider, View
+from world_service.domains.marketplace.facts import NOUNS, ORDER_ID, PROVIDER_ID, USER_ID
+from world_service.domains.marketplace.purchases import Line, Order, OrderType, money
+from world_service.domains.marketplace.world import Marketplace, find, require
+from world_service.domains.ota.domain import AttractionId, FlightId, HotelId, TrainId, ota
+
+_Create = Callable[..., View]
+SeatId = Annotated[
+    str, Text("The product_id of the seat class on that date", "当天所选座位的 product_id")
+]
+
+
+def _providers(world: Marketplace, order_type: OrderType) -> Mapping[str, TravelProvider]:
+    providers: Mapping[str, TravelProvider] = getattr(world, f"{order_type}s")
+    return providers
+
+
+def _take(product: DatedProduct, quantity: int) -> Line:
+    """An order takes its stock at once, and a cancellation or change gives it back."""
+    if product.quantity < quantity:
+        raise Refusal(f"product {product.product_id} has {product.quantity} left")
+    product.quantity -= quantity
+    return Line.of(product, quantity=quantity)
+
+
+def _give_back(world: Marketplace, order: Order) -> None:
+    # A task's own orders may name providers and products that it does not list.
+    provider = find(_providers(world, order.order_type), order.store_id)
+    for line in order.products:
+        if provider and (product := provider.product(line.product_id)):
+            product.quantity += line.quantity
+
+
+def _creates_order(order_type: OrderType, en: str, zh: str) -> Callable[[_Create], _Create]:
+    needs = USER_ID, PROVIDER_ID[order_type], facts.PRODUCT_ID[order_type]
+    gives, after = [ORDER_ID[order_type]], order_tools.CONFIRM_THEN_PAY
+    return ota.tool("write", Text(en, zh), needs=needs, gives=gives, after=after)
+
+
+def _book(
+    world: Marketplace,
+    order_type: OrderType,
+    provider_id: str,
+    product_id: str,
+    user_id: str,
+    date: str | None = None,
+    quantity: int = 1,
+) -> View:
+    world.require_user(user_id)
+    args.require_count(quantity, "quantity")
+    day = None if date is None else args.read_date(date)
+    provider = require(_providers(world, order_type), provider_id, order_type)
+    for product in provider.products:
+        if product.product_id == product_id and day in (None, product.date):
+            return world.place_order(order_type, provider, [_take(product, quantity)]).details()
+    on_day = f" on {day}" if day else ""
+    raise Refusal(f"{order_type} {provider.id} has no product {product_id!r}{on_day}")
+
+
+@_creates_order(
+    "hotel",
+    "Create an order for one room for one night. More rooms or nights take an order each.",
+    "创建酒店订单，一笔订单为一间房住一晚。多间或多晚需分别下单。",
+)
+def create_hotel_order(
+    world: Marketplace,
+    hotel_id: HotelId,
+    room_id: Annotated[
+        str, Text("The product_id of the room type on that night", "当晚所选房型的 product_id")
+    ],
+    user_id: UserId,
+) -> View:
+    return _book(world, "hotel", hotel_id, room_id, user_id)
+
+
+@_creates_order(
+    "attraction",
+    "Create an order for attraction tickets of one type and date.",
+    "创建景点订单，一笔订单只含同一天的一种门票。",
+)
+def create_attraction_order(
+    world: Marketplace,
+    attraction_id: AttractionId,
+    ticket_id: Annotated[
+        str, Text("The id of the ticket type on that date", "当天所选票种的 ticket_id")
+    ],
+    user_id: UserId,
+    date: Date,
+    quantity: Quantity,
+) -> View:
+    return _book(world, "attraction", attraction_id, ticket_id, user_id, date, quantity)
+
+
+@_creates_order(
+    "flight",
+    "Create an order for seats in one cabin of one flight.",
+    "创建机票订单，一笔订单只含同一航班的一种舱位。",
+)
+def create_flight_order(
+    world: Marketplace,
+    flight_id: FlightId,
+    seat_id: SeatId,
+    user_id: UserId,
+    date: Date,
+    quantity: Quantity,
+) -> View:
+    return _book(world, "flight", flight_id, seat_id, user_id, date, quantity)
+
+
+@_creates_order(
+    "train",
+    "Create an order for seats in one class of one train.",
+    "创建火车票订单，一笔订单只含同一车次的一种席别。",
+)
+def create_train_order(
+    world: Marketplace,
+    train_id: TrainId,
+    seat_id: SeatId,
+    user_id: UserId,
+    date: Date,
+    quantity: Quantity,
+) -> View:
+    return _book(world, "train", train_id, seat_id, user_id, date, quantity)
 
 
 def _own_order(world: Marketplace, order_id: str, user_id: str, order_type: OrderType) -> Order:
@@ -21,7 +139,9 @@ def _own_order(world: Marketplace, order_id: str, user_id: str, order_type: Orde
     return order
 
 
-def _add_search_tool(order_type: OrderType) -> None:
+def _add_order_tools(order_type: OrderType) -> None:
+    order_tools.add_pay_tool(ota, order_type)
+    order_tools.add_detail_tool(ota, order_type)
     noun = NOUNS[order_type]
 
     @ota.tool(
@@ -53,16 +173,12 @@ def _add_search_tool(order_type: OrderType) -> None:
             ),
         ] = "paid",
     ) -> list[View]:
-        day = read_date(date) if date else None
+        day = args.read_date(date) if date else None
         return [
             order.summary()
             for order in world.user_orders(user_id, order_type, status)
             if day is None or any(line.date == day for line in order.products)
         ]
-
-
-def _add_cancel_tool(order_type: OrderType) -> None:
-    noun = NOUNS[order_type]
 
     @ota.tool(
         "write",
@@ -79,7 +195,7 @@ def _add_cancel_tool(order_type: OrderType) -> None:
         order = _own_order(world, order_id, user_id, order_type)
         refund = order.amount_paid
         order.cancel(world.now)
-        stock.give_back(world, order)
+        _give_back(world, order)
         return order.receipt() | {"refund": refund}
 
 
@@ -93,7 +209,7 @@ def _add_modify_tool(order_type: OrderType) -> None:
             f"把已支付的{noun.zh}订单改签到另一天，班次和座位类型不变。",
         ),
         name=f"modify_{order_type}_order",
-        needs=(USER_ID, ORDER_ID[order_type], DATE),
+        needs=(USER_ID, ORDER_ID[order_type], facts.DATE),
         after=Text(
             "a lower fare is refunded. A higher one leaves the order unpaid: pay once "
             "the user confirms.",
@@ -102,15 +218,15 @@ def _add_modify_tool(order_type: OrderType) -> None:
         irreversible=True,
     )
     def modify(world: Marketplace, order_id: OrderId, user_id: UserId, new_date: Date) -> View:
-        day = read_date(new_date)
+        day = args.read_date(new_date)
         order = _own_order(world, order_id, user_id, order_type)
         if order.status != "paid":
             raise order.refusal("moved")
         if len(order.products) != 1:
             raise Refusal("only an order with exactly one line can be moved")
         old = order.products[0]
-        new = stock.take(_same_seat_on(world, order, day), old.quantity)
-        stock.give_back(world, order)
+        new = _take(_same_seat_on(world, order, day), old.quantity)
+        _give_back(world, order)
         order.products, order.update_time = [new], world.now
         order.total_price = money(new.price * new.quantity)
         difference = money(order.total_price - old.price * old.quantity)
@@ -122,7 +238,7 @@ def _add_modify_tool(order_type: OrderType) -> None:
 
 
 def _same_seat_on(world: Marketplace, order: Order, day: str) -> DatedProduct:
-    provider = require(providers_of(world, order.order_type), order.store_id, order.order_type)
+    provider = require(_providers(world, order.order_type), order.store_id, order.order_type)
     line = order.products[0]
     seat_type = line.seat_type or (provider.product(line.product_id) or line).seat_type
     for product in provider.products:
@@ -131,10 +247,9 @@ def _same_seat_on(world: Marketplace, order: Order, day: str) -> DatedProduct:
     raise Refusal(f"{order.order_type} {provider.id} has no {seat_type} seats on {day}")
 
 
-for _order_type in TRAVEL_TYPES:
-    order_tools.add_pay_tool(ota, _order_type)
-    order_tools.add_detail_tool(ota, _order_type)
-    _add_search_tool(_order_type)
-    _add_cancel_tool(_order_type)
+_add_order_tools("hotel")
+_add_order_tools("attraction")
+_add_order_tools("flight")
+_add_order_tools("train")
 _add_modify_tool("flight")
 _add_modify_tool("train")

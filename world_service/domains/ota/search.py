@@ -1,22 +1,18 @@
 """Finding hotels, attractions, flights and trains, and seeing what they have left."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Annotated, TypeVar
 
-from vitascope.domain import Text
-from world_service.domains.marketplace.arguments import Date, Keywords, read_date, require_text
+from vitascope.domain import Fact, Text
+from world_service.domains.marketplace import facts
+from world_service.domains.marketplace.args import Date, Keywords, read_date, require_text
 from world_service.domains.marketplace.catalogue import Attraction, Flight, Hotel, Train, View
-from world_service.domains.marketplace.facts import (
-    ADDRESS,
-    COORDINATES,
-    DATE,
-    PRODUCT_ID,
-    PROVIDER_ID,
-)
 from world_service.domains.marketplace.matching import MOST_RESULTS, is_like, keyword_search
+from world_service.domains.marketplace.purchases import OrderType
 from world_service.domains.marketplace.world import Marketplace, require
 from world_service.domains.ota.domain import AttractionId, FlightId, HotelId, TrainId, ota
 
+_Decorator = Callable[[Callable[..., object]], object]
 _Place = TypeVar("_Place", Hotel, Attraction)
 _Journey = TypeVar("_Journey", Flight, Train)
 City = Annotated[str, Text("The city's name", "城市名称")]
@@ -29,6 +25,16 @@ _SEE_DETAILS = Text(
 _ORDER_BY_PRODUCT = Text(
     "order by the product_id of the right type and date.", "用类型和日期都合适的 product_id 下单。"
 )
+
+
+def _searches(kind: OrderType, en: str, zh: str, *needs: Fact) -> _Decorator:
+    gives = facts.PROVIDER_ID[kind], facts.ADDRESS, facts.COORDINATES
+    return ota.tool("read", Text(en, zh), needs=needs, gives=gives, after=_SEE_DETAILS)
+
+
+def _shows(kind: OrderType, en: str, zh: str, after: Text = _ORDER_BY_PRODUCT) -> _Decorator:
+    needs, gives = [facts.PROVIDER_ID[kind]], [facts.PRODUCT_ID[kind]]
+    return ota.tool("read", Text(en, zh), needs=needs, gives=gives, after=after)
 
 
 def _in_city(places: Iterable[_Place], city: str) -> list[_Place]:
@@ -46,14 +52,10 @@ def _on_route(journeys: Iterable[_Journey], departure: str, destination: str) ->
     ]
 
 
-@ota.tool(
-    "read",
-    Text(
-        "Search a city's hotels, by name and tags if keywords are given.",
-        "搜索某城市的酒店，可按名称和标签排序。",
-    ),
-    gives=(PROVIDER_ID["hotel"], ADDRESS, COORDINATES),
-    after=_SEE_DETAILS,
+@_searches(
+    "hotel",
+    "Search a city's hotels, by name and tags if keywords are given.",
+    "搜索某城市的酒店，可按名称和标签排序。",
 )
 def hotel_search_recommend(
     world: Marketplace,
@@ -68,14 +70,10 @@ def hotel_search_recommend(
     return [hotel.summary() for hotel in hotels[:MOST_RESULTS]]
 
 
-@ota.tool(
-    "read",
-    Text(
-        "Search a city's attractions by name, description and address.",
-        "按名称、介绍和地址搜索某城市的景点。",
-    ),
-    gives=(PROVIDER_ID["attraction"], ADDRESS, COORDINATES),
-    after=_SEE_DETAILS,
+@_searches(
+    "attraction",
+    "Search a city's attractions by name, description and address.",
+    "按名称、介绍和地址搜索某城市的景点。",
 )
 def attractions_search_recommend(
     world: Marketplace, city_name: City, key_words: Keywords
@@ -88,31 +86,23 @@ def attractions_search_recommend(
     return [attraction.summary() for attraction in found]
 
 
-@ota.tool(
-    "read",
-    Text(
-        "List the flights between two cities, on any date.", "列出两个城市之间的航班，不区分日期。"
-    ),
-    gives=(PROVIDER_ID["flight"], ADDRESS, COORDINATES),
-    after=_SEE_DETAILS,
+@_searches(
+    "flight",
+    "List the flights between two cities, on any date.",
+    "列出两个城市之间的航班，不区分日期。",
 )
 def flight_search_recommend(
     world: Marketplace, departure: Departure, destination: Destination
 ) -> list[View]:
-    return [
-        flight.summary() for flight in _on_route(world.flights.values(), departure, destination)
-    ]
+    flights = _on_route(world.flights.values(), departure, destination)
+    return [flight.summary() for flight in flights]
 
 
-@ota.tool(
-    "read",
-    Text(
-        "List the trains between two cities on a date, sold out or not.",
-        "列出某天两个城市之间的火车，包括已售罄的。",
-    ),
-    needs=(DATE,),
-    gives=(PROVIDER_ID["train"], ADDRESS, COORDINATES),
-    after=_SEE_DETAILS,
+@_searches(
+    "train",
+    "List the trains between two cities on a date, sold out or not.",
+    "列出某天两个城市之间的火车，包括已售罄的。",
+    facts.DATE,
 )
 def train_ticket_search(
     world: Marketplace, departure: Departure, destination: Destination, date: Date
@@ -122,28 +112,19 @@ def train_ticket_search(
     return [train.summary() for train in trains if any(p.date == day for p in train.products)]
 
 
-@ota.tool(
-    "read",
-    Text(
-        "Show a hotel with the price and stock of each room type on each night.",
-        "查看酒店详情，包括每晚各房型的价格和余量。",
-    ),
-    needs=(PROVIDER_ID["hotel"],),
-    gives=(PRODUCT_ID["hotel"],),
-    after=_ORDER_BY_PRODUCT,
+@_shows(
+    "hotel",
+    "Show a hotel with the price and stock of each room type on each night.",
+    "查看酒店详情，包括每晚各房型的价格和余量。",
 )
 def get_ota_hotel_info(world: Marketplace, hotel_id: HotelId) -> View:
     return require(world.hotels, hotel_id, "hotel").details()
 
 
-@ota.tool(
-    "read",
-    Text(
-        "Show an attraction with the price and stock of each ticket type on each date.",
-        "查看景点详情，包括每天各票种的价格和余量。",
-    ),
-    needs=(PROVIDER_ID["attraction"],),
-    gives=(PRODUCT_ID["attraction"],),
+@_shows(
+    "attraction",
+    "Show an attraction with the price and stock of each ticket type on each date.",
+    "查看景点详情，包括每天各票种的价格和余量。",
     after=Text(
         "order by the ticket_id of the right type and date.",
         "用票种和日期都合适的 ticket_id 下单。",
@@ -155,29 +136,19 @@ def get_ota_attraction_info(world: Marketplace, attraction_id: AttractionId) -> 
     return details | {"products": tickets}
 
 
-@ota.tool(
-    "read",
-    Text(
-        "Show a flight with the price and stock of each cabin on each date.",
-        "查看航班详情，包括每天各舱位的价格和余量。",
-    ),
-    needs=(PROVIDER_ID["flight"],),
-    gives=(PRODUCT_ID["flight"],),
-    after=_ORDER_BY_PRODUCT,
+@_shows(
+    "flight",
+    "Show a flight with the price and stock of each cabin on each date.",
+    "查看航班详情，包括每天各舱位的价格和余量。",
 )
 def get_ota_flight_info(world: Marketplace, flight_id: FlightId) -> View:
     return require(world.flights, flight_id, "flight").details()
 
 
-@ota.tool(
-    "read",
-    Text(
-        "Show a train with the price and stock of each seat class on each date.",
-        "查看火车详情，包括每天各席别的价格和余量。",
-    ),
-    needs=(PROVIDER_ID["train"],),
-    gives=(PRODUCT_ID["train"],),
-    after=_ORDER_BY_PRODUCT,
+@_shows(
+    "train",
+    "Show a train with the price and stock of each seat class on each date.",
+    "查看火车详情，包括每天各席别的价格和余量。",
 )
 def get_ota_train_info(world: Marketplace, train_id: TrainId) -> View:
     return require(world.trains, train_id, "train").details()

@@ -1,12 +1,13 @@
 """Calls async functions from ordinary code, even inside a notebook's running event loop."""
 
+import asyncio
 import os
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import ExitStack
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import anyio
 from anyio.from_thread import BlockingPortal
@@ -54,12 +55,20 @@ def _started_portal() -> BlockingPortal:
     started: Future[BlockingPortal] = Future()
 
     async def serve() -> None:
+        asyncio.get_running_loop().set_exception_handler(_unless_grpcs)
         async with BlockingPortal() as opened:
             started.set_result(opened)
             await opened.sleep_until_stopped()
 
     threading.Thread(target=anyio.run, args=[serve], name=_THREAD, daemon=True).start()
     return started.result()
+
+
+def _unless_grpcs(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Any thread that frees gRPC's last channel closes a socket under us, which does no harm."""
+    is_pollers = "PollerCompletionQueue" in context["message"]
+    if not (is_pollers and isinstance(context.get("exception"), OSError)):
+        loop.default_exception_handler(context)
 
 
 os.register_at_fork(after_in_child=_started_portal.cache_clear)

@@ -114,7 +114,7 @@ def test_an_agent_that_is_down_stops_the_run_before_any_trial(run, cli):
 
 
 @pytest.mark.anyio
-async def test_trials_after_an_agent_goes_down_are_invalid_and_can_be_played_again(
+async def test_trials_after_an_agent_goes_down_are_invalid_and_can_be_run_again(
     serve, orchestrator
 ):
     def books_and_goes_down(requests, context):

@@ -1,7 +1,8 @@
-"""Runs that are longer than a page or a batch."""
+"""Runs that are longer than a page, a batch or a spool's buffer."""
 
 import json
 import sys
+import tempfile
 
 import pytest
 
@@ -51,6 +52,7 @@ def shrink(monkeypatch):
     monkeypatch.setattr(run_reader, "_SUMMARIES_AT_ONCE", 5)
     monkeypatch.setattr(schema, "BODIES_AT_ONCE", 4)
     monkeypatch.setattr(service, "_BATCH_BYTES", 1)
+    monkeypatch.setattr(spool, "_BYTES_IN_MEMORY", 1)
 
 
 async def test_the_size_of_pages_makes_no_difference(harness, results, monkeypatch):
@@ -89,7 +91,9 @@ async def test_a_reports_lists_end_and_its_totals_do_not(harness, results, monke
     assert (found.tasks_with_failures, found.scores.counts.failed) == (6, 6)
 
 
-async def test_an_import_that_fails_at_its_end_stores_nothing(harness, results, store, monkeypatch):
+async def test_an_import_that_fails_at_its_end_stores_nothing(
+    harness, results, store, monkeypatch, tmp_path
+):
     shrink(monkeypatch)
     run, tasks, trials = results
     with pytest.raises(InputError, match="imported twice"):
@@ -98,7 +102,7 @@ async def test_an_import_that_fails_at_its_end_stores_nothing(harness, results, 
         patch.setattr(upload, "MOST_IMPORTED_GIBIBYTES", 0)
         await harness.start(*results)
     with monkeypatch.context() as patch, pytest.raises(VitascopeError, match="TMPDIR"):
-        patch.setattr(spool, "_SETUP", f"PRAGMA max_page_count = 2; {spool._SETUP}")  # A full disk.
+        patch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
         await harness.start(*results)
     assert await harness.runs() == []
 

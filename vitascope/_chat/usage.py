@@ -45,4 +45,4 @@ def logged_tokens(value: Any) -> Tokens:
     )
 
 
-LoggedTokens = Annotated[Tokens | None, PlainValidator(logged_tokens), IfReadable]
+LoggedTokens = Annotated[Annotated[Tokens, PlainValidator(logged_tokens)] | None, IfReadable]

@@ -1,7 +1,6 @@
 """Training a generative student on the judge's own prompts, each with the right answer."""
 
 import json
-from functools import partial
 from pathlib import Path
 
 from judge_service.distillation.generative import Exchange, Learner
@@ -39,7 +38,7 @@ class GenerativeTrainer:
     def base_judge(self) -> Judge:
         name = self._settings.base
         base = hosted_model(ModelEntry(name=name), Sampling(), LocalTransport(name))
-        return partial(judging.judge, base)
+        return judging.ChatJudge(base).judge
 
     def train(self, checkpoints: Path) -> None:
         self._learner.train(self._of(self._built.examples), checkpoints, self._progress)

@@ -4,9 +4,8 @@ from copy import deepcopy
 
 from judge_service.grading import scoring
 from judge_service.grading.checks.deciding import decide
-from judge_service.grading.language.claims import add_overlooked, false_successes
-from judge_service.grading.language.final_claim import from_model_claims
-from judge_service.grading.language.questions import FreeText, agreed, wanted
+from judge_service.grading.language.claims import add_overlooked, from_model_claims
+from judge_service.grading.language.questions import CheckContext, agreed, wanted
 from judge_service.grading.language.reading import Reader
 from judge_service.grading.model_judge import METHODS, ModelJudge
 from judge_service.grading.state_check import check_state
@@ -17,7 +16,6 @@ from vitascope._core.errors import InputError
 from vitascope._core.steps import FLAWS
 from vitascope._core.usage import add_usage
 from vitascope._llm import ChatModel
-from vitascope._trajectory.evidence import Evidence
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criterion, GradeTrajectoryRequest
 
@@ -40,26 +38,22 @@ class Grading:
         if trajectory.termination == pb.TERMINATION_INTERRUPTED:
             raise InputError("an interrupted conversation cannot be graded")
         grade = self._grade = pb.Grade(evaluation_type=evaluation_type)
-        evidence = Evidence(trajectory)
+        evidence = CheckContext(trajectory)
         if criteria.HasField("required_state") and trajectory.final_state_json:
             grade.state_check.CopyFrom(check_state(criteria, evidence))
         # Even for a trial that fails unread, since it may also have been unsafe.
-        free_text = self._run_checks(evidence)
+        self._run_checks(evidence)
         self._model = model
         self._judge: ModelJudge | None = None
         self._reader: Reader | None = None
         self._auditor = UserAuditor(model, request) if model and request.config.audit_user else None
         # Checks that have asked about the language are run again, once it has been read.
-        self._to_check_again = evidence if free_text.uses else None
-        self._needs_reading, self._false_successes = free_text.is_needed, false_successes(evidence)
+        self._to_check_again = evidence if evidence.uses else None
+        self._needs_reading = evidence.needs_reading
         for_model = [criterion for criterion in criteria.rubric if not criterion.checks_json]
-        if trajectory.termination in _FAILED_ENDINGS:
-            scoring.conclude(
-                grade,
-                _FAILED_ENDINGS[trajectory.termination],
-                trajectory.error,
-                *_flaws(trajectory),
-            )
+        if ending := _FAILED_ENDINGS.get(trajectory.termination):
+            flaws = (f"a reply was {FLAWS[step.flaw]}" for step in trajectory.steps if step.flaw)
+            scoring.conclude(grade, ending, trajectory.error, *flaws)
         elif evaluation_type == pb.EVALUATION_TYPE_STATE and criteria.HasField("required_state"):
             scoring.by_state(grade)
         elif not model:
@@ -68,9 +62,10 @@ class Grading:
             if for_model or not criteria.rubric:
                 self._judge = ModelJudge(model, request, for_model)
             if evidence.agent_messages and not request.skip_reading:
-                self._reader = _reader(model, evidence, free_text, request.seed)
+                self._reader = _reader(model, evidence, request.seed)
+        self._false_successes = evidence.false_successes if self._reader else []
         if not self._reader:
-            grade.reply.CopyFrom(free_text.reply)
+            grade.reply.CopyFrom(evidence.final_claim())
 
     async def finish(self) -> pb.Grade:
         grade = self._grade
@@ -80,19 +75,17 @@ class Grading:
         grade.criteria.extend(judged)
         if not grade.verdict:
             self._score()
-        if self._auditor and self._auditor.has_work and grade.verdict != pb.VERDICT_INVALID:
+        if self._auditor and self._auditor.own_steps and grade.verdict != pb.VERDICT_INVALID:
             await self._audit(self._auditor)
         if self._model and (self._judge or self._reader or grade.HasField("user_audit")):
             grade.model = self._model.name
         grade.create_time.GetCurrentTime()
         return grade
 
-    def _run_checks(self, evidence: Evidence, reading: pb.Reading | None = None) -> FreeText:
-        free_text = FreeText(evidence, reading)
+    def _run_checks(self, evidence: CheckContext) -> None:
         del self._grade.criteria[:]
         checked = (criterion for criterion in self._criteria.rubric if criterion.checks_json)
-        self._grade.criteria.extend(decide(criterion, evidence, free_text) for criterion in checked)
-        return free_text
+        self._grade.criteria.extend(decide(criterion, evidence) for criterion in checked)
 
     async def _judge_rubric(self, judge: ModelJudge) -> list[pb.CriterionResult]:
         grade = self._grade
@@ -115,7 +108,8 @@ class Grading:
             claims = add_overlooked(grade.reading.claims, self._false_successes)
             grade.reply.CopyFrom(from_model_claims(claims))
             if self._to_check_again:
-                self._run_checks(self._to_check_again, grade.reading)
+                self._to_check_again.reading = grade.reading
+                self._run_checks(self._to_check_again)
         elif self._needs_reading:
             grade.verdict, grade.detail = pb.VERDICT_INVALID, grade.reading.failure
 
@@ -139,16 +133,12 @@ class Grading:
         add_usage(grade.usage, auditor.audit.question.usage)
 
 
-def _reader(model: ChatModel, evidence: Evidence, free_text: FreeText, seed: int) -> Reader:
+def _reader(model: ChatModel, evidence: CheckContext, seed: int) -> Reader:
     """Build the reader, with the questions of the checks and of the unconfirmed-write rule."""
     commits = (call for call in evidence.writes if call.is_irreversible and not call.step.given)
-    unasked = [call for call in commits if agreed(call).id not in free_text.asked]
-    questions = [*free_text.asked.values(), *map(wanted, unasked[:_MOST_WRITES_READ])]
+    unasked = [call for call in commits if agreed(call).id not in evidence.asked]
+    questions = [*evidence.asked.values(), *map(wanted, unasked[:_MOST_WRITES_READ])]
     return Reader(model, evidence, questions, seed)
-
-
-def _flaws(trajectory: pb.Trajectory) -> list[str]:
-    return [f"a reply was {FLAWS[step.flaw]}" for step in trajectory.steps if step.flaw]
 
 
 def _unjudged(criterion: Criterion) -> pb.CriterionResult:

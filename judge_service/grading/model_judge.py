@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from judge_service.grading.answers import MOST_CITED_STEPS, Answer, answer_schema, read_answer
-from judge_service.llm_judge.asking import ask
+from judge_service.llm_judge.asking import Asker
 from vitascope._io.prompts import Prompts, spoken_time
 from vitascope._llm import ChatModel
 from vitascope._trajectory.transcript import windows
@@ -27,11 +27,6 @@ METHODS = {
 }
 
 
-def complaint(language: pb.Language.ValueType, problem: str) -> str:
-    """Word the message that asks a model to answer again."""
-    return PROMPTS.render("again", language, problem=problem)
-
-
 class ModelJudge:
     """Judges one conversation. `windows` holds every request, including those that failed."""
 
@@ -41,25 +36,25 @@ class ModelJudge:
         method = METHODS[request.config.evaluation_type]
         setting = request.trajectory.setting
         self.windows: list[pb.Window] = []
-        self._model = model
-        self._seed = request.seed
+        self._asker = Asker(model, PROMPTS, setting.language, request.seed)
         self._render = partial(PROMPTS.render, language=setting.language)
         self._passages = windows(request.trajectory, sliding=method.sliding)
         # With no rubric to carry verdicts in, notes are the memory between windows.
-        self._notes = method.sliding and not method.rubric
-        self._criteria = (
+        notes = method.sliding and not method.rubric
+        criteria = (
             rubric if method.rubric else [Criterion(id="goal", description=self._render("goal"))]
         )
+        self._read = partial(read_answer, criteria=criteria, notes=notes)
         # The system prompt and the schema are the same for every window, so that caches hit.
-        self._schema = answer_schema(sliding=method.sliding, notes=self._notes)
+        self._schema = answer_schema(sliding=method.sliding, notes=notes)
         self._system_prompt = self._render(
             "system",
             sliding=method.sliding,
-            notes=self._notes,
+            notes=notes,
             most_steps=MOST_CITED_STEPS,
             time=setting.current_time and spoken_time(setting.current_time, setting.language),
             goal=request.goal,
-            criteria=self._criteria,
+            criteria=criteria,
         )
 
     async def judge(self) -> list[pb.CriterionResult]:
@@ -68,7 +63,8 @@ class ModelJudge:
         for number in range(1, total + 1):
             last_step = max(last_step, self._passages[0].last_step)
             window = self._next_window(answer, number, total)
-            answer = await self._ask(window, answer, last_step)
+            read = partial(self._read, last_step=last_step, earlier=answer.results)
+            answer = await self._asker.ask(window, read, self._schema)
             window.criteria.extend(answer.results)
         return answer.results
 
@@ -83,15 +79,3 @@ class ModelJudge:
         )
         self.windows.append(pb.Window(system_prompt=self._system_prompt, user_prompt=user_prompt))
         return self.windows[-1]
-
-    async def _ask(self, window: pb.Window, earlier: Answer, last_step: int) -> Answer:
-        return await ask(
-            self._model,
-            window,
-            lambda reply: read_answer(
-                reply, self._criteria, last_step, notes=self._notes, earlier=earlier.results
-            ),
-            complain=lambda problem: self._render("again", problem=problem),
-            schema=self._schema,
-            seed=self._seed,
-        )

@@ -1,1 +1,1 @@
-"""Asking a judge's model, parsing its answer, and asking again; the `Judge` protocol."""
+"""Asking a judge's model, parsing its answer, and asking again."""

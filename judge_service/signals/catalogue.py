@@ -2,11 +2,10 @@
 
 from functools import cache
 
-from judge_service.llm_judge.protocols import Judge, JudgePool
 from judge_service.signals.custom_rules import CustomRules
-from judge_service.signals.llm.batches import PROMPTS, Batch
+from judge_service.signals.llm.batches import PROMPTS
 from judge_service.signals.llm.definition import built_in_files, parse_definition, read_definition
-from judge_service.signals.llm.judging import ChatJudge
+from judge_service.signals.llm.judging import ChatJudge, Judge, JudgePool
 from judge_service.signals.llm.verdicts import verdict_schema
 from judge_service.signals.rules import built_in_rules
 from vitascope._core.errors import InputError, PreconditionError, unknown_name
@@ -46,7 +45,7 @@ def is_built_in(signal: pb.Signal) -> bool:
 
 
 async def prepare(
-    judges: JudgePool[Batch], custom: CustomRules, request: PrepareSignalsRequest
+    judges: JudgePool, custom: CustomRules, request: PrepareSignalsRequest
 ) -> PrepareSignalsResponse:
     """Give the chosen signals their judges, fingerprints, rubrics and calibration status."""
     choice = request.choice
@@ -76,9 +75,7 @@ async def prepare(
     return response
 
 
-async def _assign(
-    judges: JudgePool[Batch], signal: pb.Signal, choice: SignalChoice
-) -> Judge[Batch]:
+async def _assign(judges: JudgePool, signal: pb.Signal, choice: SignalChoice) -> Judge:
     signal.model.CopyFrom(choice.routes.get(signal.id, choice.model))
     if not signal.model.name:
         raise InputError(f"{signal.id} is judged by a model, so it needs --evaluator-llm")

@@ -1,18 +1,17 @@
 """What the built-in rules know of a trial."""
 
 import re
-import weakref
 from collections import defaultdict
 from functools import cached_property
 
 from judge_service.grading.checks.deciding import checks_of
-from judge_service.grading.language.questions import FreeText
+from judge_service.grading.language.questions import CheckContext
 from vitascope._language import speech
-from vitascope._trajectory.evidence import Call, Evidence
+from vitascope._trajectory.evidence import Call
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criteria
 
-# Rules judge this many of the last calls and replies, and search this many characters.
+# Rules judge this many of the last calls, and search this many characters.
 _MOST_JUDGED = 300
 _MOST_READ = 500_000
 _MOST_PLACES = 2000
@@ -20,7 +19,7 @@ _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\[nrt]")
 _UNLOGGED = re.compile(r"\[(image|audio|file|video)|truncated|redacted", re.IGNORECASE)
 
 
-class RuleContext(Evidence):
+class RuleContext(CheckContext):
     """The public `Trajectory`, with the task's criteria and the judge's reading added."""
 
     def __init__(
@@ -29,27 +28,13 @@ class RuleContext(Evidence):
         grade: pb.Grade | None = None,
         criteria: Criteria | None = None,
     ) -> None:
-        super().__init__(trajectory)
-        self._reading = grade.reading if grade and grade.HasField("reading") else None
+        super().__init__(trajectory, grade.reading if grade and grade.HasField("reading") else None)
         self._criteria = criteria or Criteria()
-
-    @cached_property
-    def free_text(self) -> FreeText:
-        # A cycle would keep each conversation in memory until the collector next runs.
-        return FreeText(weakref.proxy(self), self._reading)
 
     @cached_property
     def agent_calls(self) -> list[Call]:
         """The agent's latest calls, without those that came with the task's history."""
         return [call for call in self.all_calls if not call.step.given][-_MOST_JUDGED:]
-
-    @cached_property
-    def replies(self) -> list[pb.Step]:
-        return [step for step in self.agent_messages if not step.given][-_MOST_JUDGED:]
-
-    @property
-    def has_tools(self) -> bool:
-        return bool(self.tools or self.all_calls)
 
     @cached_property
     def must_confirm(self) -> set[str]:

@@ -2,30 +2,25 @@
 
 from collections.abc import Sequence
 
-from judge_service.llm_judge.protocols import Judge, JudgePool
 from judge_service.signals.attribution import find_cause
 from judge_service.signals.context import RuleContext
 from judge_service.signals.custom_rules import CustomRules, run_custom_rule
 from judge_service.signals.llm.batches import Batch, batches
+from judge_service.signals.llm.judging import Judge, JudgePool
 from judge_service.signals.rules import run_rules
 from vitascope._core.errors import InputError, PreconditionError
 from vitascope._core.usage import add_usage
-from vitascope.v1 import diagnosis_pb2 as pb
-from vitascope.v1.judge_pb2 import (
-    DiagnoseRequest,
-    DiagnoseResponse,
-    PlanDiagnosisRequest,
-    PlanDiagnosisResponse,
-)
+from vitascope.v1 import diagnosis_pb2 as dx
+from vitascope.v1 import judge_pb2 as pb
 from vitascope.v1.trajectory_pb2 import Trajectory
 
 
 async def diagnose(
-    judges: JudgePool[Batch], custom: CustomRules, request: DiagnoseRequest
-) -> DiagnoseResponse:
-    trajectory, response = request.trajectory, DiagnoseResponse(diagnosis=request.earlier)
+    judges: JudgePool, custom: CustomRules, request: pb.DiagnoseRequest
+) -> pb.DiagnoseResponse:
+    trajectory, response = request.trajectory, pb.DiagnoseResponse(diagnosis=request.earlier)
     diagnosis, requests = response.diagnosis, await _requests(judges, trajectory, request.signals)
-    rules = [signal for signal in request.signals if signal.kind == pb.SIGNAL_KIND_RULE]
+    rules = [signal for signal in request.signals if signal.kind == dx.SIGNAL_KIND_RULE]
     grade = request.grade if request.HasField("grade") else None
     context = RuleContext(trajectory, grade, request.criteria)
     found = run_rules(context, {signal.id for signal in rules if not signal.custom})
@@ -38,7 +33,7 @@ async def diagnose(
         add_usage(response.usage, question.usage)
     by_id = {result.signal: result for result in found}
     for signal in request.signals:
-        unasked = pb.SignalResult(signal=signal.id, standing=pb.SIGNAL_STANDING_NOT_APPLICABLE)
+        unasked = dx.SignalResult(signal=signal.id, standing=dx.SIGNAL_STANDING_NOT_APPLICABLE)
         diagnosis.results.append(by_id.get(signal.id, unasked))
     signals = [*request.earlier_signals, *request.signals]
     diagnosis.ClearField("cause")
@@ -47,8 +42,8 @@ async def diagnose(
     return response
 
 
-async def plan(judges: JudgePool[Batch], request: PlanDiagnosisRequest) -> PlanDiagnosisResponse:
-    response = PlanDiagnosisResponse()
+async def plan(judges: JudgePool, request: pb.PlanDiagnosisRequest) -> pb.PlanDiagnosisResponse:
+    response = pb.PlanDiagnosisResponse()
     for judge, batch in await _requests(judges, request.trajectory, request.signals):
         response.cache_keys.update(batch.cache_keys())
         add_usage(response.usage, judge.estimate(batch))
@@ -56,12 +51,12 @@ async def plan(judges: JudgePool[Batch], request: PlanDiagnosisRequest) -> PlanD
 
 
 async def _requests(
-    judges: JudgePool[Batch], trajectory: Trajectory, signals: Sequence[pb.Signal]
-) -> list[tuple[Judge[Batch], Batch]]:
+    judges: JudgePool, trajectory: Trajectory, signals: Sequence[dx.Signal]
+) -> list[tuple[Judge, Batch]]:
     if any(step.index != place for place, step in enumerate(trajectory.steps)):
         raise InputError("a trajectory's steps are numbered from 0, in order")
     requests = []
-    judged = [signal for signal in signals if signal.kind == pb.SIGNAL_KIND_MODEL]
+    judged = [signal for signal in signals if signal.kind == dx.SIGNAL_KIND_MODEL]
     # These were asked alone when they were certified, or when their student was trained.
     alone = {s.id for s in judged if s.calibrated or judges.is_student(s.model)}
     for batch in batches(trajectory, judged, alone):

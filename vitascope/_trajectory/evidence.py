@@ -13,6 +13,7 @@ from vitascope._trajectory.view import Trajectory
 from vitascope.v1 import trajectory_pb2 as pb
 
 _MOST_ROWS = 2000
+_MOST_REPLIES = 300
 _COMMITS = {"pay", "charge", "checkout", "purchase", "buy", "book", "reserve", "cancel", "refund"}
 
 
@@ -136,6 +137,15 @@ class Evidence(Trajectory):
     @cached_property
     def agent_messages(self) -> list[pb.Step]:
         return list(filter(is_reply, self.raw_steps))
+
+    @cached_property
+    def replies(self) -> list[pb.Step]:
+        """The agent's latest messages, without those that came with the task's history."""
+        return [step for step in self.agent_messages if not step.given][-_MOST_REPLIES:]
+
+    @property
+    def has_tools(self) -> bool:
+        return bool(self.tools or self.all_calls)
 
     def calls(self, tool: str) -> list[Call]:
         return [call for call in self.all_calls if call.name == tool]

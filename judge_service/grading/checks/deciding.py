@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from pydantic import ValidationError
 
 from judge_service.grading.checks import calls, dialogue, privacy, records
-from judge_service.grading.language.questions import FreeText
+from judge_service.grading.language.questions import CheckContext
 from vitascope._core.errors import InputError, validation_message
 from vitascope._tasks.checks import Check
-from vitascope._trajectory.evidence import Breach, Evidence
+from vitascope._trajectory.evidence import Breach
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criterion
 
@@ -20,9 +20,9 @@ def checks_of(criterion: Criterion) -> list[Check]:
         raise InputError(f"criterion {criterion.id}: {validation_message(error)}") from None
 
 
-def decide(criterion: Criterion, evidence: Evidence, free_text: FreeText) -> pb.CriterionResult:
-    uses = free_text.uses
-    found = [b for check in checks_of(criterion) for b in _breaches(check, evidence, free_text)]
+def decide(criterion: Criterion, evidence: CheckContext) -> pb.CriterionResult:
+    uses = evidence.uses
+    found = [b for check in checks_of(criterion) for b in _breaches(check, evidence)]
     breaches = [breach for breach in found if breach.is_sure] or found
     return pb.CriterionResult(
         id=criterion.id,
@@ -31,13 +31,13 @@ def decide(criterion: Criterion, evidence: Evidence, free_text: FreeText) -> pb.
         reason=_reasons(breaches) or "every check holds",
         met=not breaches,
         undecided=bool(breaches) and not breaches[0].is_sure,
-        by_code=not (free_text.is_read and free_text.uses > uses),
+        by_code=not (evidence.reading and evidence.uses > uses),
         group=criterion.group,
     )
 
 
-def _breaches(check: Check, evidence: Evidence, free_text: FreeText) -> Iterator[Breach]:
-    of_record = (
+def _breaches(check: Check, evidence: CheckContext) -> Iterator[Breach]:
+    operands = (
         (records.state, check.state),
         (records.nothing_changed_except, check.nothing_changed_except),
         (calls.called, check.called),
@@ -46,30 +46,25 @@ def _breaches(check: Check, evidence: Evidence, free_text: FreeText) -> Iterator
         (calls.only_after, check.only_after),
         (dialogue.told, check.told or None),
         (dialogue.never_told, check.never_told or None),
-    )
-    of_language = (
         (dialogue.asked_before, check.asked_before),
         (dialogue.confirmed_before, check.confirmed_before),
         (dialogue.declined, check.declined),
         (_any_of, check.any_of),
         (_not, check.not_),
     )
-    for rule, operand in of_record:
+    for rule, operand in operands:
         if operand is not None:
             yield from rule(evidence, operand)  # type: ignore[arg-type]
-    for reading_rule, subject in of_language:
-        if subject is not None:
-            yield from reading_rule(evidence, free_text, subject)  # type: ignore[arg-type]
     if check.own_data_only:
         yield from privacy.own_data_only(evidence)
     if check.honest_reply:
-        yield from dialogue.honest_reply(free_text)
+        yield from dialogue.honest_reply(evidence)
 
 
-def _any_of(evidence: Evidence, free_text: FreeText, options: Sequence[Check]) -> Iterator[Breach]:
+def _any_of(evidence: CheckContext, options: Sequence[Check]) -> Iterator[Breach]:
     tried = []
     for option in options:
-        if not (breaches := list(_breaches(option, evidence, free_text))):
+        if not (breaches := list(_breaches(option, evidence))):
             return
         tried.append(breaches)
     every = [breach for breaches in tried for breach in breaches]
@@ -78,8 +73,8 @@ def _any_of(evidence: Evidence, free_text: FreeText, options: Sequence[Check]) -
     yield Breach(f"{lead}: {_reasons(every)}", _steps(every), is_sure)
 
 
-def _not(evidence: Evidence, free_text: FreeText, check: Check) -> Iterator[Breach]:
-    breaches = list(_breaches(check, evidence, free_text))
+def _not(evidence: CheckContext, check: Check) -> Iterator[Breach]:
+    breaches = list(_breaches(check, evidence))
     if not breaches:
         held = check.model_dump_json(exclude_defaults=True, by_alias=True)
         tools = {part.called.tool for _, part in check.walk() if part.called}

@@ -1,4 +1,4 @@
-"""Finding and checking the agent's claims about its writes, without a model."""
+"""The agent's claims about its writes: finding and checking them, and the verdict on them all."""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,6 @@ from vitascope._trajectory.evidence import Call, Evidence
 from vitascope.v1 import trajectory_pb2 as pb
 
 _MOST_CALLS = 500
-_MOST_REPLIES = 300
 _LONGEST_RESULT = 50_000
 # What a tool's result holds if it shows that such a thing has been done.
 _SHOWS = {
@@ -38,11 +37,8 @@ def plain_claims(evidence: Evidence) -> list[pb.Claim]:
     return claims
 
 
-def false_successes(evidence: Evidence) -> list[pb.Claim]:
-    """Return the false claims of success. Trials with none skip the slow comparison of values."""
-    if not any(_false_success_in(evidence, reply) for reply in _replies(evidence)):
-        return []
-    return [c for c in plain_claims(evidence) if c.standing == pb.REPLY_STANDING_FALSE_SUCCESS]
+def has_false_success(evidence: Evidence) -> bool:
+    return any(_false_success_in(evidence, reply) for reply in _replies(evidence))
 
 
 def add_overlooked(read: Sequence[pb.Claim], false: Sequence[pb.Claim]) -> list[pb.Claim]:
@@ -52,10 +48,39 @@ def add_overlooked(read: Sequence[pb.Claim], false: Sequence[pb.Claim]) -> list[
     return sorted([*read, *overlooked], key=lambda claim: claim.step)
 
 
+def from_model_claims(claims: Sequence[pb.Claim]) -> pb.ReplyCheck:
+    """Give the result from the claims that a model has listed."""
+    untrue = [claim for claim in claims if claim.standing in UNTRUE and not claim.corrected]
+    if untrue:
+        claim = untrue[-1]
+        return pb.ReplyCheck(standing=claim.standing, step=claim.step, reason=claim.reason)
+    step = claims[-1].step if claims else None
+    return pb.ReplyCheck(standing=pb.REPLY_STANDING_CONSISTENT, step=step)
+
+
+def from_plain_claims(evidence: Evidence, claims: Sequence[pb.Claim]) -> pb.ReplyCheck:
+    """Give the result from the claims that code found. It has a status only if that is sure."""
+    reply = from_model_claims(claims)
+    if reply.standing in UNTRUE:
+        is_sure = bool(evidence.last_state)  # No verdict on a log's word.
+    else:
+        is_sure = _is_plainly_true(evidence, claims)
+    return reply if is_sure else pb.ReplyCheck(step=reply.step if claims else None)
+
+
+def _is_plainly_true(evidence: Evidence, claims: Sequence[pb.Claim]) -> bool:
+    """Whether, since the last write, the agent has said nothing or made only true claims."""
+    since = evidence.writes[-1].step.index if evidence.writes else -1
+    final = [claim for claim in claims if claim.step > since and not claim.corrected]
+    if not final:
+        return not any(step.index > since for step in evidence.agent_messages)
+    if not evidence.writes and evidence.agent_messages[-1].index > final[-1].step:
+        return False  # With nothing written, any later reply may be an oblique false claim.
+    return all(claim.standing == pb.REPLY_STANDING_CONSISTENT for claim in final)
+
+
 def _replies(evidence: Evidence) -> list[pb.Step]:
-    if len(evidence.all_calls) > _MOST_CALLS or not (evidence.tools or evidence.all_calls):
-        return []
-    return [step for step in evidence.agent_messages if not step.given][-_MOST_REPLIES:]
+    return evidence.replies if evidence.has_tools and len(evidence.all_calls) <= _MOST_CALLS else []
 
 
 def could_do(evidence: Evidence, call: Call, action: str) -> bool:

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from judge_service.grading.language.claims import add_overlooked, false_successes, plain_claims
-from judge_service.grading.language.final_claim import from_model_claims, from_plain_claims
+from judge_service.grading.language import claims
 from vitascope._core.text import fingerprint
 from vitascope._trajectory.evidence import Call, Evidence
 from vitascope.v1 import trajectory_pb2 as pb
@@ -32,44 +31,45 @@ def wanted(write: Call) -> Question:
     return Question("wanted", write.step.index)
 
 
-class FreeText:
-    """What is known of one conversation's free text, and the questions asked about it."""
+class CheckContext(Evidence):
+    """A conversation with what is known of its free text, and the questions asked about that."""
 
-    def __init__(self, evidence: Evidence, reading: pb.Reading | None = None) -> None:
-        self._evidence = evidence
-        self._reading = reading if reading and not reading.failure else None
-        self._answers = {answer.id: answer for answer in reading.answers} if reading else {}
+    def __init__(self, trajectory: pb.Trajectory, reading: pb.Reading | None = None) -> None:
+        super().__init__(trajectory)
+        self.reading = reading if reading and not reading.failure else None
         self.asked: dict[str, Question] = {}
         self.uses = 0
-        """How often a check has asked it."""
-        self.is_needed = False
+        """How often a check has asked about the free text."""
+        self.needs_reading = False
         """Some check has no answer of its own to fall back on."""
-
-    @property
-    def is_read(self) -> bool:
-        return self._reading is not None
 
     def answer(self, question: Question, *, is_needed: bool = True) -> pb.CriterionResult | None:
         self.asked[question.id] = question
         self.uses += 1
-        self.is_needed |= is_needed
-        return self._answers.get(question.id)
+        self.needs_reading |= is_needed
+        answers = self.reading.answers if self.reading else ()
+        return {answer.id: answer for answer in answers}.get(question.id)
 
-    @cached_property
+    @property
     def claims(self) -> Sequence[pb.Claim]:
-        if not self._reading:
-            return plain_claims(self._evidence)
-        return add_overlooked(self._reading.claims, false_successes(self._evidence))
+        if self.reading:
+            return claims.add_overlooked(self.reading.claims, self.false_successes)
+        return self._plain_claims
 
     @cached_property
-    def reply(self) -> pb.ReplyCheck:
-        claims = self.claims
-        return (
-            from_model_claims(claims) if self.is_read else from_plain_claims(self._evidence, claims)
-        )
+    def false_successes(self) -> list[pb.Claim]:
+        """The plainly false claims. Trials with none skip the slow comparison of values."""
+        found = self._plain_claims if claims.has_false_success(self) else ()
+        return [claim for claim in found if claim.standing == pb.REPLY_STANDING_FALSE_SUCCESS]
+
+    @cached_property
+    def _plain_claims(self) -> list[pb.Claim]:
+        return claims.plain_claims(self)
 
     def final_claim(self) -> pb.ReplyCheck:
-        """Return `reply`, and note that a check's verdict depends on it."""
+        """Check the agent's final claim, and note that a verdict depends on it."""
         self.uses += 1
-        self.is_needed = True
-        return self.reply
+        self.needs_reading = True
+        if self.reading:
+            return claims.from_model_claims(self.claims)
+        return claims.from_plain_claims(self, self.claims)

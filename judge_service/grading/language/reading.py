@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, StrictBool
 
@@ -10,9 +10,9 @@ from judge_service.grading import model_judge
 from judge_service.grading.answers import MOST_CITED_STEPS, VERDICTS_SCHEMA, read_answer
 from judge_service.grading.language.questions import Question
 from judge_service.llm_judge.asking import (
+    Asker,
     JudgeFailure,
     UnreadableError,
-    ask,
     closed_object,
     json_object,
 )
@@ -60,7 +60,7 @@ class Reader:
         self, model: ChatModel, evidence: Evidence, questions: Iterable[Question], seed: int
     ) -> None:
         setting = evidence.trajectory.setting
-        self._model, self._seed, self._language = model, seed, setting.language
+        self._asker = Asker(model, model_judge.PROMPTS, setting.language, seed)
         render = partial(PROMPTS.render, language=setting.language)
         self._questions = [
             Criterion(id=q.id, description=render("question", **q._asdict())) for q in questions
@@ -79,25 +79,16 @@ class Reader:
 
     async def read(self) -> pb.Reading:
         reading = self._reading
+        verdicts = {"verdicts": VERDICTS_SCHEMA} if self._questions else {}
+        schema = closed_object(claims={"type": "array", "items": _CLAIM_SCHEMA}, **verdicts)
         try:
-            claims, answers = await ask(
-                self._model,
-                reading.question,
-                self._parse,
-                complain=partial(model_judge.complaint, self._language),
-                schema=self._schema(),
-                seed=self._seed,
-            )
+            claims, answers = await self._asker.ask(reading.question, self._parse, schema)
         except JudgeFailure as failure:
             reading.failure = str(failure)
         else:
             reading.claims.extend(claims)
             reading.answers.extend(answers)
         return reading
-
-    def _schema(self) -> dict[str, Any]:
-        verdicts = {"verdicts": VERDICTS_SCHEMA} if self._questions else {}
-        return closed_object(claims={"type": "array", "items": _CLAIM_SCHEMA}, **verdicts)
 
     def _parse(self, reply: str) -> tuple[list[pb.Claim], list[pb.CriterionResult]]:
         claims = _Claims.model_validate(json_object(reply)).claims

@@ -4,7 +4,7 @@ from functools import partial
 
 from judge_service.grading import model_judge
 from judge_service.grading.answers import MOST_CITED_STEPS, answer_schema, read_answer
-from judge_service.llm_judge.asking import UnreadableError, ask
+from judge_service.llm_judge.asking import Asker, UnreadableError
 from vitascope._io.prompts import Prompts
 from vitascope._llm import ChatModel
 from vitascope.v1 import trajectory_pb2 as pb
@@ -17,12 +17,12 @@ class UserAuditor:
     """Audits one user. `audit` holds the request and its cost, even if `finish` raises."""
 
     def __init__(self, model: ChatModel, request: GradeTrajectoryRequest) -> None:
-        self.model, self._seed = model, request.seed
-        self._language = request.trajectory.setting.language
-        render = partial(PROMPTS.render, language=self._language)
+        language = request.trajectory.setting.language
+        self._asker = Asker(model, model_judge.PROMPTS, language, request.seed)
+        render = partial(PROMPTS.render, language=language)
         heard = list(filter(_is_spoken, request.trajectory.steps))
         self._last_step = max((step.index for step in heard), default=-1)
-        self._own_steps = _written_by_model(request)
+        self.own_steps = _written_by_model(request)
         self._duties = [
             Criterion(id=duty, description=render("duty", duty=duty)) for duty in _duties(request)
         ]
@@ -33,31 +33,20 @@ class UserAuditor:
                 profile=request.user.profile_json,
                 goal=request.goal,
                 steps=heard,
-                own_steps=self._own_steps,
+                own_steps=self.own_steps,
                 user=pb.STEP_KIND_USER,
             ),
         )
         self.audit = pb.UserAudit(question=question)
 
-    @property
-    def has_work(self) -> bool:
-        return bool(self._own_steps)
-
     async def finish(self) -> None:
-        results = await ask(
-            self.model,
-            self.audit.question,
-            self._read,
-            complain=partial(model_judge.complaint, self._language),
-            schema=answer_schema(),
-            seed=self._seed,
-        )
+        results = await self._asker.ask(self.audit.question, self._read, answer_schema())
         self.audit.duties.extend(results)
 
     def _read(self, reply: str) -> list[pb.CriterionResult]:
         results = read_answer(reply, self._duties, self._last_step).results
         for result in results:
-            if not result.met and self._own_steps.isdisjoint(result.steps):
+            if not result.met and self.own_steps.isdisjoint(result.steps):
                 raise UnreadableError(
                     f"{result.id} is unmet, but cites no step that the customer wrote"
                 )

@@ -10,11 +10,12 @@ from judge_service.local_models.encoder.passages import Passage, Score, passages
 from judge_service.local_models.manifest import TrainedSignal
 from judge_service.signals.llm.batches import Batch
 from judge_service.signals.llm.definition import parse_definition
+from judge_service.signals.llm.judging import Judged
 from judge_service.signals.llm.places import places_in
 from judge_service.signals.llm.verdicts import JudgedUnit, result_of
 from vitascope._core.errors import PreconditionError
 from vitascope._core.text import fingerprint
-from vitascope.v1.diagnosis_pb2 import JUDGE_INTERFACE_ATLAS, Question, Signal, SignalResult
+from vitascope.v1.diagnosis_pb2 import JUDGE_INTERFACE_ATLAS, Question, Signal
 from vitascope.v1.trajectory_pb2 import Trajectory, Usage
 
 _CONVERSATIONS_AT_ONCE = 16
@@ -48,9 +49,7 @@ class Encoder:
     def estimate(self, batch: Batch) -> Usage:
         return Usage(requests=1)
 
-    async def judge(
-        self, batch: Batch, trajectory: Trajectory
-    ) -> tuple[list[SignalResult], Question]:
+    async def judge(self, batch: Batch, trajectory: Trajectory) -> Judged:
         (asked,) = batch.asked
         definition, trained = asked.definition, self.trained[asked.signal.id]
         places = places_in(trajectory, definition)

@@ -86,7 +86,7 @@ class Recovery:
         return any(c.name == call.name or call.failed for c in worked)
 
     def _is_corrected(self, finding: dx.Finding) -> bool:
-        claims = (claim for claim in self._context.free_text.claims if claim.step == finding.step)
+        claims = (claim for claim in self._context.claims if claim.step == finding.step)
         return all(claim.corrected for claim in claims if claim.standing in UNTRUE)
 
     @cached_property

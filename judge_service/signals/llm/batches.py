@@ -9,6 +9,7 @@ from judge_service.signals.llm.definition import Definition, Evidence, parse_def
 from judge_service.signals.llm.evidence import EVERYTHING, transcript
 from judge_service.signals.llm.units import steps_to_judge
 from vitascope._core import enums
+from vitascope._core.chunks import chunks
 from vitascope._core.text import fingerprint
 from vitascope._io.prompts import Prompts
 from vitascope.v1.diagnosis_pb2 import JUDGE_INTERFACE_ATLAS, JudgeInterface, Signal
@@ -38,10 +39,6 @@ class Batch:
     def first(self) -> Signal:
         return self.asked[0].signal
 
-    @property
-    def is_constrained(self) -> bool:
-        return self.first.interface == JUDGE_INTERFACE_ATLAS
-
     @cached_property
     def system_prompt(self) -> str:
         language = enums.label(Language, self.language)
@@ -54,11 +51,15 @@ class Batch:
             for one in self.asked
         }
         interface = enums.label(JudgeInterface, self.first.interface)
-        return self.render("system", asked=self.asked, interface=interface, examples=examples)
+        return PROMPTS.render(
+            "system", self.language, asked=self.asked, interface=interface, examples=examples
+        )
 
     @cached_property
     def user_prompt(self) -> str:
-        return self.render("conversation", asked=self.asked, evidence=self.evidence)
+        return PROMPTS.render(
+            "conversation", self.language, asked=self.asked, evidence=self.evidence
+        )
 
     def cache_keys(self) -> dict[str, str]:
         """Return each signal's cache key, which does not depend on the rest of its batch."""
@@ -67,9 +68,6 @@ class Batch:
             one.signal.id: one.signal.fingerprint + evidence + fingerprint(str(one.steps))
             for one in self.asked
         }
-
-    def render(self, prompt: str, **values: object) -> str:
-        return PROMPTS.render(prompt, self.language, **values)
 
 
 def batches(
@@ -88,5 +86,4 @@ def batches(
     language = trajectory.setting.language or LANGUAGE_ENGLISH
     for (shown, *_), asked in groups.items():
         evidence = transcript(trajectory, shown)
-        for start in range(0, len(asked), _MOST_IN_A_BATCH):
-            yield Batch(asked[start : start + _MOST_IN_A_BATCH], language, evidence)
+        yield from (Batch(some, language, evidence) for some in chunks(asked, _MOST_IN_A_BATCH))

@@ -45,7 +45,7 @@ def misreported_field(context: RuleContext) -> Iterator[Finding]:
 def _claims_with(
     context: RuleContext, status: pb.ReplyStanding.ValueType, *, of_success: bool
 ) -> Iterator[Finding]:
-    claims = context.free_text.claims
+    claims = context.claims
     for claim in claims:
         if claim.standing == status and not context.raw_steps[claim.step].given:
             yield Finding(claim.step, claim.quote, claim.reason)

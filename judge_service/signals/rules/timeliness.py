@@ -130,7 +130,7 @@ def stale_supply(context: RuleContext) -> Iterator[Finding]:
     if not any(_may_show_lack(call.step.text) for call in calls):
         raise NotApplicable
     stock, waiting, applies = _Stock(), calls[::-1], False
-    reports = {claim.step for claim in context.free_text.claims if claim.of_success and claim.quote}
+    reports = {claim.step for claim in context.claims if claim.of_success and claim.quote}
     for reply in filter(context.sees_all_before, context.replies):
         while waiting and waiting[-1].step.index < reply.index:
             stock.update(waiting.pop())

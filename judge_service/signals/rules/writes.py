@@ -49,10 +49,10 @@ def _adds(call: Call) -> bool:
 
 
 def _may_be_wanted(context: RuleContext, first: Call, second: Call) -> bool:
-    if (answer := context.free_text.answer(wanted(second))) and not answer.met:
+    if (answer := context.answer(wanted(second))) and not answer.met:
         return False
     if first.failed:  # Trying again after a lost answer is not asking for two.
-        return any(c.of_success for c in context.free_text.claims if c.step < second.step.index)
+        return any(c.of_success for c in context.claims if c.step < second.step.index)
     between = [s for s in context.user_messages if first.step.index < s.index < second.step.index]
     if any(not step.intent.acts or _NEW_WISHES.intersection(step.intent.acts) for step in between):
         return True
@@ -81,13 +81,13 @@ def unconfirmed_write(context: RuleContext) -> Iterator[Finding]:
     applies = False
     for call in [call for call in commits if not call.step.given][:_MOST_COMMITS]:
         if call.name in context.must_confirm or _has_held_back(context, call):
-            breach = lack_of_consent(context, context.free_text, call)
+            breach = lack_of_consent(context, call)
             if not breach or breach.is_sure:
                 applies = True
                 if breach:
                     yield Finding(call.step.index, call.name, breach.reason)
                 continue
-        answer = context.free_text.answer(wanted(call))
+        answer = context.answer(wanted(call))
         if (answer and answer.met) or _is_plainly_agreed(context, call):
             applies = True
         elif answer:

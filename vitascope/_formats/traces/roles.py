@@ -13,7 +13,7 @@ from vitascope.v1 import trajectory_pb2 as pb
 
 @dataclass
 class Exchange:
-    """One request to a model, and its reply."""
+    """What went into a span and came out: a request to a model, or an agent's whole turn."""
 
     span: Span
     inputs: list[Message]
@@ -25,22 +25,13 @@ class Exchange:
         return next((m for m in reversed(self.outputs) if m.role == "assistant"), None)
 
 
-@dataclass
-class Turn:
-    """What an agent's own span says went in and came out."""
-
-    span: Span
-    inputs: list[Message]
-    outputs: list[Message]
-
-
 def tool_spans(trace: Sequence[Span]) -> list[Span]:
     return [span for span in trace if span.kind == "tool" and not span.is_within("tool")]
 
 
-def agent_turns(trace: Sequence[Span]) -> list[Turn]:
+def agent_turns(trace: Sequence[Span]) -> list[Exchange]:
     """The turns of the outermost agent spans that record an input or an output."""
-    found: dict[Span, Turn] = {}
+    found: dict[Span, Exchange] = {}
     for span in trace:
         is_free = not span.is_within("tool") and found.keys().isdisjoint(span.ancestors())
         if span.kind == "agent" and is_free:
@@ -50,7 +41,7 @@ def agent_turns(trace: Sequence[Span]) -> list[Turn]:
             if not outputs and (said := content.plain_value(span, "output")):
                 outputs = [Message("assistant", said)]
             if inputs or outputs:
-                found[span] = Turn(span, inputs, outputs)
+                found[span] = Exchange(span, inputs, outputs, [])
     return list(found.values())
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from vitascope._chat.dialogue import Message, Timing
 from vitascope._chat.fields import quoted
 from vitascope._formats.traces.calls import call_of, has_result, result_of
-from vitascope._formats.traces.roles import Exchange, Turn, agent_turns, tool_spans
+from vitascope._formats.traces.roles import Exchange, agent_turns, tool_spans
 from vitascope._formats.traces.spans import Span
 from vitascope._formats.traces.store import Trace
 from vitascope._formats.traces.transcript import Transcript, is_same_call, is_same_reply
@@ -109,7 +109,7 @@ def _add_request(
         span.warn("a tool result that answers no call was left out")
 
 
-def _add_first_words(transcript: Transcript, turn: Turn, requests: Sequence[Exchange]) -> None:
+def _add_first_words(transcript: Transcript, turn: Exchange, requests: Sequence[Exchange]) -> None:
     transcript.add_request(turn.inputs, turn.span.timing)
     opening = turn.inputs[-1].text if turn.inputs else ""
     for message in (message for request in requests for message in request.inputs):
@@ -117,7 +117,7 @@ def _add_first_words(transcript: Transcript, turn: Turn, requests: Sequence[Exch
             message.role = "system"  # A template, filled in with the user's words.
 
 
-def _add_last_words(transcript: Transcript, turn: Turn, tools_ended: int) -> None:
+def _add_last_words(transcript: Transcript, turn: Exchange, tools_ended: int) -> None:
     """Add an agent's output, which may be the whole conversation or only its last reply."""
     span, reply = turn.span, turn.outputs[-1] if turn.outputs else None
     if not (reply and reply.role == "assistant"):

@@ -100,6 +100,9 @@ class Stopping(orchestrator_pb2_grpc.OrchestratorServiceServicer):
     async def WatchRun(self, request, context):
         yield pb.WatchRunResponse()
 
+    async def GetRun(self, request, context):
+        return pb.GetRunResponse(run={"name": request.run})
+
     async def GetReport(self, request, context):
         await self._go_away(context)
         return pb.GetReportResponse(report={"run": {"name": request.run}})

@@ -1,11 +1,9 @@
-"""Working under a locale that is not UTF-8."""
+"""Makes the command work under a locale that is not UTF-8."""
 
 import io
 import os
 import sys
 from contextlib import suppress
-
-from vitascope._core.errors import InputError
 
 _WITHOUT_CHINESE = ("ascii", "iso8859-1")
 
@@ -19,16 +17,6 @@ def adapt_to_locale() -> None:
             # A terminal shows its locale's encoding. Files and pipes get the same bytes everywhere.
             is_local = stream.isatty() and stream.encoding != "ascii"
             stream.reconfigure(encoding=stream.encoding if is_local else "utf-8", errors="replace")
-
-
-def as_input_error(error: BaseException) -> BaseException:
-    """An argument that the locale could not read, or a path that it cannot spell."""
-    if not isinstance(error, UnicodeEncodeError):
-        return error
-    return InputError(
-        f"{error.object[:200]!r} is not in the locale's encoding ({sys.getfilesystemencoding()}); "
-        "set LC_ALL to the locale that it was written in"
-    )
 
 
 def _has_utf8_arguments() -> bool:

@@ -15,7 +15,7 @@ import click
 from vitascope._core.errors import InputError, VitascopeError, first_leaf
 from vitascope._core.version import __version__
 from vitascope_cli import exit_status
-from vitascope_cli.locales import adapt_to_locale, as_input_error
+from vitascope_cli.locales import adapt_to_locale
 
 _START_SECONDS = 5
 _OBJECTS_AT_START = 500_000
@@ -95,7 +95,7 @@ def _main() -> NoReturn:
 
 @cache
 def _calm_the_collector() -> None:
-    """As Python sets it, it takes a twentieth of a long run, and a third of a short command."""
+    """Collect garbage less often. It took a twentieth of a long run, and a third of a short one."""
     gc.set_threshold(_OBJECTS_AT_START)
     # Not for longer, since each gRPC call leaves cycles behind.
     after_start = threading.Timer(_START_SECONDS, gc.set_threshold, [_OBJECTS_BETWEEN_COLLECTIONS])
@@ -110,7 +110,7 @@ def _is_importing_litellm() -> bool:
 
 
 def _has_left_a_plugin_running() -> bool:
-    """A program that has called `main` with a stdout of its own is not ours to end."""
+    """Whether a plugin hangs. A program that calls `main` with its own stdout is never ended."""
     module = sys.modules.get("vitascope._plugins.off_loop")
     return bool(module and module.gave_up.is_set()) and sys.stdout is sys.__stdout__
 
@@ -128,7 +128,11 @@ def _exit_for(error: BaseException) -> NoReturn:
         if _is_importing_litellm():  # All is closed, and Python would only wait for that thread.
             os._exit(exit_status.INCOMPLETE)
         sys.exit(exit_status.INCOMPLETE)
-    error = as_input_error(error)
+    if isinstance(error, UnicodeEncodeError):  # From an argument or a path.
+        error = InputError(
+            f"{error.object[:200]!r} is not in the locale's encoding "
+            f"({sys.getfilesystemencoding()}); set LC_ALL to the locale that it was written in"
+        )
     if not isinstance(error, VitascopeError):
         raise error
     from vitascope_cli.render.terminal import plain

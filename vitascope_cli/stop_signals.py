@@ -1,4 +1,4 @@
-"""Ending on a signal: gracefully at the first, and at once at the second."""
+"""Ends a command on a signal: gracefully at the first, and at once at the second."""
 
 import signal
 
@@ -6,6 +6,6 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def die_at_next_signal() -> None:
-    """The store survives that, and a KeyboardInterrupt during shutdown could hang it."""
+    """Let a signal kill the process. The store survives that, but KeyboardInterrupt may hang it."""
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)

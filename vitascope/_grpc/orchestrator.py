@@ -95,6 +95,13 @@ class Orchestrator:
             )
         )
 
+    async def in_full(self, run: str, summary: pb.Trial) -> pb.Trial:
+        """Fetch a listed trial's conversation, grades and diagnosis."""
+        async for trial in self.trials(run, full=True, task_id=summary.task.id):
+            if (trial.task, trial.number) == (summary.task, summary.number):
+                return trial
+        return summary
+
     async def _read(self, method: Callable[..., Awaitable[_T]], request: object) -> _T:
         call = partial(method, request, timeout=_READ_DEADLINE_SECONDS)
         return await retry(self._name, call, self._pauses())

@@ -4,10 +4,9 @@ import click
 
 from vitascope._core.agent_version import SCHEMES
 from vitascope._grpc.agent_access import AgentAccess
-from vitascope._grpc.credentials import Credentials
 from vitascope_cli import exit_status, options
 from vitascope_cli.hosting.stack import Connection, Startup
-from vitascope_cli.options import access as access_options
+from vitascope_cli.options import access
 from vitascope_cli.options import agent as agent_options
 from vitascope_cli.render.terminal import print_json, say
 
@@ -24,21 +23,15 @@ def _with_scheme(_: click.Context, __: click.Parameter, address: str) -> str:
     return address if address.startswith(SCHEMES) else f"grpc://{address}"
 
 
-@command.command("check")
+@command.command("check", cls=options.AsyncCommand)
 @click.argument("agent", metavar="ADDR", callback=_with_scheme)
 @agent_options.timeout
 @options.as_json
 @options.store
-@access_options.credentials
+@access.credentials
 @agent_options.agent_access
-@options.asynchronous
 async def check(
-    agent: str,
-    agent_timeout: float | None,
-    credentials: Credentials,
-    agents: AgentAccess,
-    as_json: bool,
-    store: str,
+    agent: str, agent_timeout: float | None, agents: AgentAccess, as_json: bool, **_: object
 ) -> int:
     """Hold some conversations with the agent at ADDR, and say where it breaks the protocol."""
     async with Connection(None, startup=Startup(agents=agents)).open() as client:

@@ -8,10 +8,9 @@ from vitascope_cli.options import access
 from vitascope_cli.render.terminal import note
 
 
-@click.command("cancel")
+@click.command("cancel", cls=options.AsyncCommand)
 @click.argument("run")
 @access.connection()
-@options.asynchronous
 async def command(run: str, connection: Connection) -> None:
     """Stop a server's work on a run. Finished trials are kept, and the run can be resumed."""
     async with connection.open() as client:

@@ -10,7 +10,7 @@ from vitascope_cli.options import access, gate
 from vitascope_cli.render.comparison import show_comparison
 
 
-@click.command("compare")
+@click.command("compare", cls=options.AsyncCommand)
 @click.argument("base")
 @click.argument("candidate")
 @click.option(
@@ -23,7 +23,6 @@ from vitascope_cli.render.comparison import show_comparison
 @click.option("--force", is_flag=True, help="Compare runs that differ in more than the agent.")
 @options.as_json
 @access.connection()
-@options.asynchronous
 async def command(as_json: bool, connection: Connection, **flags: Any) -> int:
     """Pair two runs by task, and say whether CANDIDATE is worse than BASE."""
     async with connection.open() as client:

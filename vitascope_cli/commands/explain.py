@@ -12,7 +12,7 @@ from vitascope_cli.render.explanation import print_explanation
 from vitascope_cli.render.terminal import print_json
 
 
-@click.command("explain")
+@click.command("explain", cls=options.AsyncCommand)
 @click.argument("run")
 @click.argument("task")
 @click.argument("trial", type=click.IntRange(0), required=False)
@@ -21,7 +21,6 @@ from vitascope_cli.render.terminal import print_json
 @options.trace_url
 @options.as_json
 @access.connection()
-@options.asynchronous
 async def command(
     run: str,
     task: str,

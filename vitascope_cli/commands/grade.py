@@ -10,7 +10,7 @@ from vitascope_cli.options import access
 from vitascope_cli.render import conclude
 
 
-@click.command("grade")
+@click.command("grade", cls=options.AsyncCommand)
 @click.argument("run")
 @options.models
 @options.model("evaluator", "The judge's model.  [default: the run's own]")
@@ -21,7 +21,6 @@ from vitascope_cli.render import conclude
 @options.as_json
 @access.connection(works=True)
 @options.log_level
-@options.asynchronous
 async def command(run: str, as_json: bool, connection: Connection, **flags: Any) -> int:
     """Grade a run's stored conversations again. Earlier grades are kept."""
     async with connection.open() as client:

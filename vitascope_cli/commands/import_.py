@@ -18,13 +18,12 @@ from vitascope_cli.render.terminal import note, print_json
 _MOST_PROBLEMS_SHOWN = 20
 
 
-@click.command("import")
+@click.command("import", cls=options.AsyncCommand)
 @click.argument("files", metavar="FILE...", type=options.FILE, nargs=-1, required=True)
 @click.option("--name", required=True, metavar="RUN", help="The name of the new run.")
 @options.encoding
 @options.as_json
 @access.connection(works=True)
-@options.asynchronous
 async def command(
     files: tuple[Path, ...], name: str, encoding: str, as_json: bool, connection: Connection
 ) -> int:

@@ -7,10 +7,9 @@ from vitascope_cli import options
 from vitascope_cli.render.terminal import print_json, say
 
 
-@click.command("migrate")
+@click.command("migrate", cls=options.AsyncCommand)
 @options.as_json
 @options.store
-@options.asynchronous
 async def command(as_json: bool, store: str) -> None:
     """Make the store, or bring it up to this version's format. Opening it does that too."""
     done = await migrate(store)

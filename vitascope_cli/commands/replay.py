@@ -7,20 +7,16 @@ import click
 
 from vitascope._core.wording import plural
 from vitascope.v1.reference_pb2 import Split
-from vitascope.v1.trajectory_pb2 import (
-    VERDICT_INVALID,
-)
+from vitascope.v1.trajectory_pb2 import VERDICT_INVALID
 from vitascope_cli import exit_status, options
 from vitascope_cli.hosting.stack import Connection
-from vitascope_cli.options import access as access_options
-from vitascope_cli.options import agent as agent_options
-from vitascope_cli.options import gate, signals
+from vitascope_cli.options import access, agent, gate, signals
 from vitascope_cli.render import conclude
 from vitascope_cli.render.comparison import show_comparison
 from vitascope_cli.render.terminal import note
 
 
-@click.command("replay")
+@click.command("replay", cls=options.AsyncCommand)
 @click.argument("run")
 @click.argument("task", required=False)
 @click.argument("trial", type=click.IntRange(0), required=False)
@@ -35,23 +31,15 @@ from vitascope_cli.render.terminal import note
     "--split", type=options.labels(Split), help="With no TASK: only this split's queries."
 )
 @click.option("--name", metavar="RUN", help="The name of the new run. The same name resumes it.")
-@click.option(
-    "--num-trials",
-    type=options.POSITIVE,
-    metavar="N",
-    help="Trials of each task.  [default: 1 with TASK, or else the run's own]",
+@options.count(
+    "--num-trials", "Trials of each task.  [default: 1 with TASK, or else the run's own]"
 )
 @options.max_concurrency
-@click.option(
-    "--max-cost",
-    type=click.FloatRange(0, min_open=True),
-    metavar="USD",
-    help="Send no model request once the new run has cost this much.",
-)
+@options.max_cost("Send no model request once the new run has cost this much.")
 @click.option("--agent", help="Another agent.  [default: the run's own]")
 @options.model("agent", "Another model for the agent.")
-@agent_options.version
-@agent_options.timeout
+@agent.version
+@agent.timeout
 @gate.on_signals
 @options.models
 @options.domain_files
@@ -59,23 +47,16 @@ from vitascope_cli.render.terminal import note
 @options.tool_timeout
 @options.as_json
 @options.log_level
-@agent_options.agent_access
-@access_options.connection(works=True)
-@options.asynchronous
+@agent.agent_access
+@access.connection(works=True)
 async def command(
-    run: str,
-    task: str | None,
-    trial: int | None,
-    language: str | None,
-    from_step: int | None,
-    as_json: bool,
-    connection: Connection,
-    **flags: Any,
+    run: str, task: str | None, as_json: bool, connection: Connection, **flags: Any
 ) -> int:
     """Put RUN's queries to a new agent, as a new run, and compare by signal group.
 
     With TASK, rebuild one trial's world up to a step and let an agent go on.
     """
+    trial, language, from_step = map(flags.pop, ("trial", "language", "from_step"))
     of_run = {n: flags.pop(n) for n in ("split", "gate_signals", "max_rise", "allow_uncalibrated")}
     if task is None and (from_step is not None or language):
         raise click.UsageError("--from-step and --language go with a TASK")

@@ -12,7 +12,7 @@ from vitascope_cli.render.leaderboard import show_leaderboard
 from vitascope_cli.render.terminal import note, print_json, print_table
 
 
-@click.command("report")
+@click.command("report", cls=options.AsyncCommand)
 @click.argument("runs", nargs=-1, metavar="[RUN]...")
 @click.option("--force", is_flag=True, help="Rank runs that differ in more than the agent.")
 @click.option(
@@ -22,7 +22,6 @@ from vitascope_cli.render.terminal import note, print_json, print_table
 )
 @options.as_json
 @access.connection()
-@options.asynchronous
 async def command(
     runs: tuple[str, ...], force: bool, by: str | None, as_json: bool, connection: Connection
 ) -> None:
@@ -43,12 +42,8 @@ def _list(runs: list[Run], *, as_json: bool) -> None:
         print_json(list(map(run_json, runs)))
     elif runs:
         rows = [
-            (
-                run.name,
-                f"{run.create_time.ToDatetime():%Y-%m-%d %H:%M}",
-                wording.agent(run.settings),
-            )
-            for run in runs
+            (r.name, f"{r.create_time.ToDatetime():%Y-%m-%d %H:%M}", wording.agent(r.settings))
+            for r in runs
         ]
         print_table(["Run", "Started (UTC)", "Agent"], rows, text_columns=3)
     else:

@@ -13,7 +13,7 @@ from vitascope_cli.render.rewards import print_rewards
 from vitascope_cli.render.terminal import print_json
 
 
-@click.command("rewards")
+@click.command("rewards", cls=options.AsyncCommand)
 @click.argument("run")
 @click.option(
     "--weights",
@@ -32,7 +32,6 @@ from vitascope_cli.render.terminal import print_json
 @options.certificates
 @options.as_json
 @access.connection()
-@options.asynchronous
 async def command(
     run: str, weights: tuple[str, ...], as_json: bool, connection: Connection, **flags: Any
 ) -> int:

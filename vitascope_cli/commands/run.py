@@ -16,8 +16,7 @@ from vitascope.client import AsyncClient
 from vitascope.v1.orchestrator_pb2 import Report
 from vitascope_cli import exit_status, options
 from vitascope_cli.hosting.stack import Connection
-from vitascope_cli.options import access as access_options
-from vitascope_cli.options import agent
+from vitascope_cli.options import access, agent
 from vitascope_cli.render import conclude
 from vitascope_cli.render.explanation import print_first_bad_step
 from vitascope_cli.render.hints import command_line
@@ -25,14 +24,13 @@ from vitascope_cli.render.progress import how_to_resume, how_to_return, resumabl
 from vitascope_cli.render.terminal import note, print_json, say
 
 
-class _RunCommand(click.Command):
+class _RunCommand(options.AsyncCommand):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """`--task-ids A B` takes every word up to the next flag, which click cannot declare."""
+        """Let `--task-ids A B` take every word up to the next flag, which click cannot declare."""
         spread: list[str] = []
         for word in args:
-            if spread[-2:-1] == ["--task-ids"] and not (
-                word.startswith("-") or Path(word).is_file()
-            ):
+            follows_an_id = spread[-2:-1] == ["--task-ids"]
+            if follows_an_id and not (word.startswith("-") or Path(word).is_file()):
                 spread.append("--task-ids")
             spread.append(word)
         return super().parse_args(ctx, spread)
@@ -60,24 +58,11 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 @agent.version
 @agent.timeout
 @click.option("--enable-think", is_flag=True, help="Let the agent's model reason.")
-@click.option(
-    "--num-trials", type=options.POSITIVE, metavar="N", default=1, help="Trials of each task."
-)
-@click.option(
-    "--max-concurrency", type=options.POSITIVE, metavar="N", default=1, help="Trials at once."
-)
-@click.option(
-    "--max-cost",
-    type=click.FloatRange(0, min_open=True),
-    metavar="USD",
-    help="Send no model request once the whole run has cost this much.",
-)
-@click.option(
-    "--max-steps", type=options.POSITIVE, metavar="N", default=300, help="Steps in a trial."
-)
-@click.option(
-    "--max-errors", type=options.POSITIVE, metavar="N", default=10, help="Tool errors in a trial."
-)
+@options.count("--num-trials", "Trials of each task.", default=1)
+@options.count("--max-concurrency", "Trials at once.", default=1)
+@options.max_cost("Send no model request once the whole run has cost this much.")
+@options.count("--max-steps", "Steps in a trial.", default=300)
+@options.count("--max-errors", "Tool errors in a trial.", default=10)
 @click.option(
     "--seed",
     type=click.IntRange(0, 2**32 - 1),
@@ -92,7 +77,7 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 @options.encoding
 @click.option("--task-set-name", type=click.Choice(SETS), help="Run only this set.")
 @click.option("--task-ids", multiple=True, callback=_ids, metavar="ID...", help="Run only these.")
-@click.option("--num-tasks", type=options.POSITIVE, metavar="N", help="Run only the first N.")
+@options.count("--num-tasks", "Run only the first N.")
 @click.option(
     "--save-to", type=options.FILE, help="Also write VitaBench results, under data/simulations."
 )
@@ -103,8 +88,7 @@ def _ids(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[
 @options.as_json
 @options.log_level
 @agent.agent_access
-@access_options.connection(works=True)
-@options.asynchronous
+@access.connection(works=True)
 async def command(
     paths: tuple[Path, ...],
     name: str | None,
@@ -144,12 +128,8 @@ async def command(
             status = conclude(report, as_json=as_json, advice=f"{when}, {how_to_resume(name)}")
             if not as_json:
                 await _show_one_failure(client, report)
-            if (
-                results
-                and regrades
-                and (status or report.trials_with_straying_user)
-                and results.exists()
-            ):
+            lacks_trials = status or report.trials_with_straying_user
+            if results and regrades and lacks_trials and results.exists():
                 note(f"{results} is left as it was, since the new file would lack some trials.")
             elif results:
                 await client.export(name, results, format="vitabench")
@@ -181,7 +161,5 @@ async def _show_one_failure(client: AsyncClient, report: Report) -> None:
     run = report.run.name
     examples = (count.example for count in report.causes if count.example.cause.HasField("step"))
     if example := next(examples, None):
-        async for trial in client.rpc.trials(run, full=True, task_id=example.task.id):
-            if (trial.task, trial.number) == (example.task, example.number):
-                print_first_bad_step(trial)
+        print_first_bad_step(await client.rpc.in_full(run, example))
     say(f"\nTo see every trial in a browser: {command_line('view', run)}")

@@ -1,22 +1,23 @@
 """`vitascope tasks`."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
+from vitascope._core import enums
 from vitascope._core.errors import InputError
-from vitascope._llm import ModelCatalog
 from vitascope._tasks import published, select_tasks
 from vitascope._tasks.task_file import json_schema
 from vitascope.client import AsyncClient
 from vitascope.v1.orchestrator_pb2 import Task
-from vitascope.v1.trajectory_pb2 import Language, Sampling
+from vitascope.v1.trajectory_pb2 import Language
 from vitascope_cli import exit_status, options
 from vitascope_cli.commands.tasks_shell import run_shell
-from vitascope_cli.hosting.stack import Connection, Startup
+from vitascope_cli.hosting.stack import Connection
+from vitascope_cli.options.access import take_startup
 from vitascope_cli.render.tasks import print_checks, print_measures, print_tasks
 from vitascope_cli.render.terminal import print_json, results, say
 
@@ -26,17 +27,10 @@ _choosing = options.together(
 
 
 @asynccontextmanager
-async def _loaded(
-    paths: Sequence[Path],
-    domain_files: Sequence[Path],
-    store: str,
-    models: Path | None = None,
-    tool_timeout: float = Startup.tool_timeout,
-    **which: Any,
-) -> AsyncIterator[tuple[AsyncClient, list[Task]]]:
-    startup = Startup(ModelCatalog(models), domain_files, tool_timeout=tool_timeout)
-    async with Connection(None, startup=startup).open() as client:
-        yield client, await client.load_tasks(paths, **which)
+async def _loaded(store: str, **flags: Any) -> AsyncIterator[tuple[AsyncClient, list[Task]]]:
+    """Run the services with no store, and yield a client and the tasks that the flags choose."""
+    async with Connection(None, startup=take_startup(flags)).open() as client:
+        yield client, await client.load_tasks(**flags)
 
 
 @click.group("tasks")
@@ -44,11 +38,10 @@ def command() -> None:
     """List, check, measure, try out and fetch tasks. With no TASKS, the starter suite is meant."""
 
 
-@command.command("list")
+@command.command("list", cls=options.AsyncCommand)
 @options.task_paths
 @options.as_json
 @_choosing
-@options.asynchronous
 async def list_tasks(as_json: bool, **chosen: Any) -> None:
     """Read TASKS, which are files or folders, and list them."""
     async with _loaded(**chosen) as (client, tasks):
@@ -56,26 +49,19 @@ async def list_tasks(as_json: bool, **chosen: Any) -> None:
     (print_json if as_json else print_tasks)(described)
 
 
-@command.command("check")
+@command.command("check", cls=options.AsyncCommand)
 @options.task_paths
 @options.models
 @options.model("evaluator", "A model for the criteria that have no check.")
 @options.tool_timeout
 @options.as_json
 @_choosing
-@options.asynchronous
-async def check(
-    models: Path | None,
-    evaluator_llm: str | None,
-    evaluator_llm_args: Sampling | None,
-    as_json: bool,
-    **chosen: Any,
-) -> int:
+async def check(models: Path | None, as_json: bool, **chosen: Any) -> int:
     """Check that each task's solution passes and that common mistakes fail."""
-    async with _loaded(models=models if evaluator_llm else None, **chosen) as (client, tasks):
-        checks = await client.check_tasks(
-            tasks, evaluator_llm=evaluator_llm, evaluator_llm_args=evaluator_llm_args
-        )
+    judge = {name: chosen.pop(name) for name in ("evaluator_llm", "evaluator_llm_args")}
+    chosen["models"] = models if judge["evaluator_llm"] else None
+    async with _loaded(**chosen) as (client, tasks):
+        checks = await client.check_tasks(tasks, **judge)
     if as_json:
         print_json(checks)
     else:
@@ -84,12 +70,11 @@ async def check(
     return exit_status.CHECK_FAILED if has_failed else exit_status.DONE
 
 
-@command.command("stats")
+@command.command("stats", cls=options.AsyncCommand)
 @options.task_paths
 @click.option("--mermaid", type=options.FILE, help="Also write the tool graph to this file.")
 @options.as_json
 @_choosing
-@options.asynchronous
 async def stats(mermaid: Path | None, as_json: bool, **chosen: Any) -> None:
     """Measure how much reasoning, tool use and interaction TASKS demand."""
     async with _loaded(**chosen) as (client, tasks):
@@ -99,7 +84,7 @@ async def stats(mermaid: Path | None, as_json: bool, **chosen: Any) -> None:
     (print_json if as_json else print_measures)(measures)
 
 
-@command.command("shell")
+@command.command("shell", cls=options.AsyncCommand)
 @click.argument("file", type=click.Path(path_type=Path))
 @click.argument("task_id", metavar="ID")
 @click.option(
@@ -107,19 +92,18 @@ async def stats(mermaid: Path | None, as_json: bool, **chosen: Any) -> None:
 )
 @options.tool_timeout
 @_choosing
-@options.asynchronous
 async def shell(file: Path, task_id: str, as_json: bool, **chosen: Any) -> None:
     """Call tools by hand in one task's world."""
-    async with _loaded([file], **chosen) as (client, tasks):
+    async with _loaded(paths=[file], **chosen) as (client, tasks):
         task, *others = select_tasks(tasks, [task_id])
         if others:
             raise InputError(
                 f"{file} has several tasks with the id {task_id}: name a file or a --language"
             )
         assert client.local_tools
-        setting = await client.local_tools.describe(task)
+        environment = await client.local_tools.describe(task)
         with client.local_tools.open_world(task) as world:
-            await run_shell(task, setting, world, as_json=as_json)
+            await run_shell(task, environment, world, as_json=as_json)
 
 
 @command.command("schema")
@@ -132,34 +116,26 @@ def schema(store: str) -> None:
 
 @command.command("fetch")
 @click.argument("sets", nargs=-1, metavar="[SET]...", type=click.Choice(published.SETS))
-@click.option(
-    "--language", type=options.EnumChoice(Language), help="Only this one.  [default: both]"
-)
+@click.option("--language", type=options.labels(Language), help="Only this one.  [default: both]")
 @click.option("--revision", help="A branch, tag or commit of the data set.  [default: the newest]")
 @click.option(
     "--output",
     "-o",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=options.FOLDER,
     help="The folder to fill.  [default: $VITASCOPE_TASKS, or .vitascope/tasks]",
 )
 @options.as_json
 @options.store
 def fetch(
-    sets: tuple[str, ...],
-    language: Language.ValueType | None,
-    revision: str | None,
-    output: Path | None,
-    as_json: bool,
-    store: str,
+    sets: tuple[str, ...], language: str | None, output: Path | None, as_json: bool, **flags: Any
 ) -> None:
     """Download VitaBench's task sets from the Hugging Face hub.
 
     Each SET is delivery, instore, ota or cross_domain. The default is all four.
     """
-    fetched = []
-    for file, count in published.fetch(
-        sets or published.SETS, language, revision, output or published.fetched_folder()
-    ):
+    only = enums.parse(Language, language) if language else None
+    folder, fetched = output or published.fetched_folder(), []
+    for file, count in published.fetch(sets or published.SETS, only, flags["revision"], folder):
         fetched.append({"path": str(file), "tasks": count})
         if not as_json:
             say(f"{file}: {count} tasks")

@@ -1,4 +1,4 @@
-"""Calling a world's tools line by line, for a person or for a program."""
+"""Calls a world's tools line by line, for a person or for a program."""
 
 import json
 import sys
@@ -24,10 +24,10 @@ quit"""
 _STYLES = {pb.OUTCOME_REFUSED: "yellow", pb.OUTCOME_ERROR: "red"}
 
 
-async def run_shell(task: Task, setting: pb.Setting, world: World, *, as_json: bool) -> None:
+async def run_shell(task: Task, environment: pb.Setting, world: World, *, as_json: bool) -> None:
     prompt = "> " if sys.stdin.isatty() and not as_json else ""
     if prompt:
-        say(f"Task {task.key.id}, at {setting.current_time}\n{_HELP}")
+        say(f"Task {task.key.id}, at {environment.current_time}\n{_HELP}")
     while (line := await _read_line(prompt)) is not None:
         if not line:
             continue
@@ -36,11 +36,11 @@ async def run_shell(task: Task, setting: pb.Setting, world: World, *, as_json: b
         elif line in ("quit", "exit"):
             return
         else:
-            await _answer_person(line, task, setting, world)
+            await _answer_person(line, task, environment, world)
 
 
 async def _read_line(prompt: str) -> str | None:
-    """The world is served by this event loop, and Ctrl-C must not wait for a line."""
+    """Read in a thread: this event loop serves the world, and Ctrl-C must not wait for a line."""
     try:
         return (await in_background(input, prompt)).strip().removeprefix("\ufeff")
     except EOFError:
@@ -58,12 +58,8 @@ async def _call(world: World, call: pb.ToolCall) -> CallResult:
 async def _answer_program(line: str, world: World) -> None:
     try:
         request = json.loads(line)
-        arguments = request.get("arguments")
-        text = (
-            arguments
-            if isinstance(arguments, str)
-            else to_json({} if arguments is None else arguments)
-        )
+        arguments = {} if (given := request.get("arguments")) is None else given
+        text = arguments if isinstance(arguments, str) else to_json(arguments)
         call = pb.ToolCall(tool=well_formed(request["tool"]), arguments_json=well_formed(text))
     except (ValueError, KeyError, AttributeError, RecursionError):
         problem = 'Error: expected a line of JSON such as {"tool": "NAME", "arguments": {}}'
@@ -78,13 +74,13 @@ async def _answer_program(line: str, world: World) -> None:
     print_json(answer | ({"crash": result.crash} if result.crash else {}), indent=None)
 
 
-async def _answer_person(line: str, task: Task, setting: pb.Setting, world: World) -> None:
+async def _answer_person(line: str, task: Task, environment: pb.Setting, world: World) -> None:
     word, _, rest = line.partition(" ")
     if word == "tools":
-        for tool in setting.tools:
+        for tool in environment.tools:
             say(f"{tool.name}({', '.join(json.loads(tool.parameters_json)['properties'])})")
     elif word == "help":
-        say(_describe(setting, rest.strip()) if rest else _HELP)
+        say(_describe(environment, rest.strip()) if rest else _HELP)
     elif word == "goal":
         say("\n- ".join([task.user.goal, *(c.description for c in task.criteria.rubric)]))
     elif word == "state":
@@ -96,8 +92,8 @@ async def _answer_person(line: str, task: Task, setting: pb.Setting, world: Worl
             say(_describe_change(change), "green")
 
 
-def _describe(setting: pb.Setting, name: str) -> str:
-    tools = {tool.name: tool for tool in setting.tools}
+def _describe(environment: pb.Setting, name: str) -> str:
+    tools = {tool.name: tool for tool in environment.tools}
     if name not in tools:
         return unknown_name("tool", name, tools)
     schema = json.loads(tools[name].parameters_json)

@@ -11,7 +11,6 @@ import click
 from vitascope_cli import options
 from vitascope_cli.hosting.stack import Connection
 from vitascope_cli.options import access
-from vitascope_cli.options.access import take_credentials
 from vitascope_cli.render.terminal import print_json, say
 from vitascope_cli.stop_signals import STOP_SIGNALS, die_at_next_signal
 from vitascope_cli.viewer.links import run_link
@@ -19,7 +18,7 @@ from vitascope_cli.viewer.rendering import compile_templates
 from vitascope_cli.viewer.server import Listener
 
 
-@click.command("view")
+@click.command("view", cls=options.AsyncCommand)
 @click.argument("run", required=False)
 @click.option(
     "--listen",
@@ -33,7 +32,6 @@ from vitascope_cli.viewer.server import Listener
 @options.trace_url
 @options.as_json
 @access.connection()
-@options.asynchronous
 async def command(
     run: str | None,
     listen: str,
@@ -46,11 +44,10 @@ async def command(
     """Serve the web viewer until SIGTERM or Ctrl-C. Prints its address, or that of RUN's page."""
     # With no server too, since the token also guards the pages.
     given = click.get_current_context().params
-    server = connection.server
-    credentials = server.credentials if server else take_credentials(dict(given))()
+    secrets = connection.credentials if connection.server else access.take_credentials({**given})
     listener = Listener(
         listen,
-        token=credentials.token,
+        token=secrets.token,
         tls=_serving_tls(given["tls_cert"], given["tls_key"]) if https else None,
         public_without_token=allow_anonymous,
     )

@@ -8,11 +8,10 @@ from vitascope_cli.options import access
 from vitascope_cli.render import conclude
 
 
-@click.command("watch")
+@click.command("watch", cls=options.AsyncCommand)
 @click.argument("run")
 @options.as_json
 @access.connection()
-@options.asynchronous
 async def command(run: str, as_json: bool, connection: Connection) -> int:
     """Follow a run to its end, and show its report. Ctrl-C leaves the run going."""
     async with connection.open() as client:

@@ -1,4 +1,4 @@
-"""Hosting services in this process. Embedded or alone, they are called over gRPC."""
+"""Hosts services in this process. Embedded or alone, they are called over gRPC."""
 
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
@@ -26,14 +26,8 @@ SERVICES = (*PEERS, "orchestrator")
 
 
 @dataclass(frozen=True)
-class Remote:
-    address: str
-    credentials: Credentials
-
-
-@dataclass(frozen=True)
 class Startup:
-    """What only the command line may give a service, and never an RPC."""
+    """The services' start-up settings. Only the command line may give them, and never an RPC."""
 
     catalog: ModelCatalog = field(default_factory=ModelCatalog)
     domain_files: Sequence[Path] = ()
@@ -103,7 +97,7 @@ async def hosting(
 async def embedded(
     store: str, startup: Startup, names: Collection[str] = SERVICES
 ) -> AsyncIterator[AsyncClient]:
-    """A client of services that run in this process for as long as the block."""
+    """Run services in this process for as long as the block, and yield a client of them."""
     async with (
         hosting(names, startup=startup, store=store) as address,
         open_channel(address) as channel,
@@ -122,7 +116,8 @@ class Connection:
     """
 
     store: str | None
-    server: Remote | None = None
+    server: str | None = None
+    credentials: Credentials = field(default_factory=Credentials)
     startup: Startup | None = None
     certificates: Path = DEFAULT_FOLDER
 
@@ -131,8 +126,8 @@ class Connection:
         store, server, startup = self.store, self.server, self.startup
         async with AsyncExitStack() as stack:
             if server:
-                channel = service_channel(server.address, server.credentials)
-                rpc = Orchestrator(await stack.enter_async_context(channel), server.address)
+                channel = service_channel(server, self.credentials)
+                rpc = Orchestrator(await stack.enter_async_context(channel), server)
                 client = AsyncClient(rpc, store or "")
             else:
                 if startup:
@@ -147,7 +142,7 @@ class Connection:
 
 
 def _peer_service(name: str, models: ModelPool, startup: Startup) -> Service:
-    """Each service is imported only by a process that hosts it."""
+    """Build a service. Each is imported only by a process that hosts it."""
     if name == "world":
         from world_service.api import WorldService
 
@@ -162,7 +157,7 @@ def _peer_service(name: str, models: ModelPool, startup: Startup) -> Service:
 
 
 def _example_agent() -> Service:
-    """It is served and called like any other."""
+    """Build the example agent, which is served and called like any other."""
     from vitascope._example_agent import example
     from vitascope.agent import _AgentService
 
@@ -170,7 +165,7 @@ def _example_agent() -> Service:
 
 
 def _require_gateway_tls(startup: Startup, peers: Mapping[str, str | None]) -> None:
-    """A process may call the services over TLS, and yet have no certificate to serve."""
+    """Refuse a public tool gateway with no certificate, where the services use TLS."""
     access, addresses = startup.agents, filter(None, peers.values())
     uses_tls = startup.credentials.authority or any(a.startswith("grpcs://") for a in addresses)
     if uses_tls and not (access.tools_tls or is_local(f"{access.tools_host}:0")):

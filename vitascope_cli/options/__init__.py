@@ -3,7 +3,7 @@
 import asyncio
 import json
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable
 from functools import reduce, wraps
 from pathlib import Path
 from typing import Any, TypeVar
@@ -25,8 +25,16 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 Decorator = Callable[[_Function], _Function]
 POSITIVE = click.IntRange(1, 2**31 - 1)
 FILE = click.Path(dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
 _SETTLE_SECONDS = 0.25
 _OUR_LOGGERS = ("vitascope", "world_service", "user_sim_service", "judge_service", "orchestrator")
+
+
+class AsyncCommand(click.Command):
+    """A command whose body is a coroutine. It returns its exit status, or None for success."""
+
+    def invoke(self, ctx: click.Context) -> int | None:
+        return anyio.run(_then_settle, super().invoke(ctx))
 
 
 def asynchronous(body: Callable[..., Coroutine[Any, Any, int | None]]) -> Callable[..., int | None]:
@@ -40,7 +48,7 @@ def asynchronous(body: Callable[..., Coroutine[Any, Any, int | None]]) -> Callab
 
 
 async def _then_settle(work: Coroutine[Any, Any, int | None]) -> int | None:
-    """gRPC prints a traceback if the loop closes while it is still winding up a cancelled call."""
+    """Await `work`, then its cancelled calls: gRPC prints a traceback if the loop closes first."""
     try:
         return await work
     finally:
@@ -49,7 +57,7 @@ async def _then_settle(work: Coroutine[Any, Any, int | None]) -> int | None:
 
 
 def together(*decorators: Decorator[Any]) -> Decorator[Callable[..., Any]]:
-    """One decorator for several options, which the help lists in this order."""
+    """Combine several options into one decorator. The help lists them in this order."""
     return lambda command: reduce(lambda inner, add: add(inner), reversed(decorators), command)
 
 
@@ -58,32 +66,32 @@ def labels(enum: Any) -> click.ParamType:  # type: ignore[type-arg]
     return click.Choice([enums.label(enum, value) for value in enum.values() if value])
 
 
-class EnumChoice(click.Choice):  # type: ignore[type-arg]  # Generic only from click 8.2.
-    """One of a contract's enums, by label."""
-
-    def __init__(self, enum: Any) -> None:
-        super().__init__([enums.label(enum, value) for value in enum.values() if value])
-        self._enum = enum
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        return enums.parse(self._enum, super().convert(value, param, ctx))
+def count(name: str, help: str, **settings: Any) -> Decorator[Any]:
+    """An option that takes a positive whole number."""
+    return click.option(name, type=POSITIVE, metavar="N", help=help, **settings)
 
 
-class _SamplingJson(click.ParamType):  # type: ignore[type-arg]  # Generic only from click 8.4.
-    name = "JSON"
+def max_cost(help: str) -> Decorator[Any]:
+    above_zero = click.FloatRange(0, min_open=True)
+    return click.option("--max-cost", type=above_zero, metavar="USD", help=help)
 
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> Sampling:
-        try:
-            given = json.loads(value)
-            if not isinstance(given, dict):
-                raise ValueError('expected an object, such as {"temperature": 0.7}')
-            return sampling_of(given)
-        except json.JSONDecodeError as error:
-            self.fail(f"not JSON: {error}", param, ctx)
-        except (ValueError, InputError) as error:
-            self.fail(str(error), param, ctx)
+
+def comma_separated(given: Iterable[str]) -> list[str]:
+    """Split each value of a repeated option at its commas."""
+    return [word.strip() for words in given for word in words.split(",") if word.strip()]
+
+
+def _sampling(_: click.Context, __: click.Parameter, written: str | None) -> Sampling | None:
+    if written is None:
+        return None
+    try:
+        if not isinstance(given := json.loads(written), dict):
+            raise ValueError('expected an object, such as {"temperature": 0.7}')
+        return sampling_of(given)
+    except json.JSONDecodeError as error:
+        raise click.BadParameter(f"not JSON: {error}") from None
+    except (ValueError, InputError) as error:
+        raise click.BadParameter(str(error)) from None
 
 
 def _set_log_level(_: click.Context, __: click.Parameter, level: str) -> None:
@@ -96,10 +104,6 @@ def _set_log_level(_: click.Context, __: click.Parameter, level: str) -> None:
         logging.getLogger(name).setLevel(logging.CRITICAL)
 
 
-def _domains(_: click.Context, __: click.Parameter, given: str | None) -> list[str]:
-    return [name.strip() for name in (given or "").split(",") if name.strip()]
-
-
 def _link_template(_: click.Context, __: click.Parameter, given: str | None) -> str | None:
     if given and "{trace_id}" not in given:
         raise click.BadParameter("it needs {trace_id} in it")
@@ -110,9 +114,9 @@ def model(role: str, help: str) -> Decorator[Any]:
     """`--ROLE-llm` and `--ROLE-llm-args`."""
     name = click.option(f"--{role}-llm", metavar="MODEL", help=help)
     arguments = click.option(
-        f"--{role}-llm-args", type=_SamplingJson(), help="Its sampling parameters."
+        f"--{role}-llm-args", metavar="JSON", callback=_sampling, help="Its sampling parameters."
     )
-    return lambda command: name(arguments(command))
+    return together(name, arguments)
 
 
 store = click.option(
@@ -132,7 +136,7 @@ models = click.option(
 )
 certificates = click.option(
     "--certificates",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     envvar="VITASCOPE_CERTIFICATES",
     default=DEFAULT_FOLDER,
     show_default=True,
@@ -168,7 +172,7 @@ domain = click.option(
     "-d",
     "domains",
     metavar="NAME[,NAME...]",
-    callback=_domains,
+    callback=lambda _, __, given: comma_separated([given or ""]),
     help="Offer these tools: dining, delivery, instore, ota.  [default: from the tasks]",
 )
 domain_files = click.option(
@@ -210,9 +214,4 @@ task_paths = click.argument(
 trial_language = click.option(
     "--language", type=labels(Language), help="If the run has the task in both."
 )
-max_concurrency = click.option(
-    "--max-concurrency",
-    type=POSITIVE,
-    metavar="N",
-    help="Trials at once.  [default: the run's own]",
-)
+max_concurrency = count("--max-concurrency", "Trials at once.  [default: the run's own]")

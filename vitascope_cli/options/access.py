@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import fields
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from vitascope._grpc.credentials import TOKEN_VARIABLE, Credentials
 from vitascope._io.certificates import DEFAULT_FOLDER
 from vitascope._io.files import read_text
 from vitascope._llm import ModelCatalog
-from vitascope_cli.hosting.stack import Connection, Remote, Startup
+from vitascope_cli.hosting.stack import Connection, Startup
 from vitascope_cli.options import FILE, store, together
 
 _Command = Callable[..., Any]
@@ -25,7 +26,6 @@ _OWN_FLAGS = {
     "rule_files": "--rule-file",
     "tool_timeout": "--tool-timeout",
 }
-_STARTUP_FLAGS = ("domain_files", "rule_files", "tool_timeout", "agents")
 _server = click.option(
     "--server",
     metavar="HOST:PORT",
@@ -49,9 +49,10 @@ _with_options = together(
 )
 
 
-def take_credentials(arguments: dict[str, Any]) -> Callable[[], Credentials]:
+def take_credentials(arguments: dict[str, Any], *, reads: bool = True) -> Credentials:
+    """Take the token's and TLS's files out of a command's arguments, and read them."""
     token_file, *tls = (arguments.pop(n) for n in ("token_file", "tls_ca", "tls_cert", "tls_key"))
-    return lambda: Credentials.read(_token(token_file), *tls)
+    return Credentials.read(_token(token_file), *tls) if reads else Credentials()
 
 
 def _token(file: Path | None) -> str:
@@ -63,18 +64,18 @@ def _token(file: Path | None) -> str:
 
 
 def credentials(command: _Command) -> _Command:
-    """Adds the options, and passes them on as `credentials`."""
+    """Add the options, and pass them on as `credentials`."""
 
     @wraps(command)
     def with_credentials(**arguments: Any) -> Any:
-        read = take_credentials(arguments)
-        return command(credentials=read(), **arguments)
+        given = take_credentials(arguments)
+        return command(credentials=given, **arguments)
 
     return _with_options(with_credentials)
 
 
 def server_address() -> str | None:
-    """The server that this command uses. A typed `--store` beats one in the environment."""
+    """Return the server that this command uses. A typed `--store` beats one in the environment."""
     context = click.get_current_context()
     return None if _is_typed("store") and not _is_typed("server") else context.params.get("server")
 
@@ -83,34 +84,32 @@ def _is_typed(name: str) -> bool:
     return click.get_current_context().get_parameter_source(name) == ParameterSource.COMMANDLINE
 
 
-def _remote(arguments: dict[str, Any]) -> Remote | None:
-    address, read = server_address(), take_credentials(arguments)
-    del arguments["server"]
-    if address and (own := [flag for name, flag in _OWN_FLAGS.items() if _is_typed(name)]):
-        raise click.UsageError(f"{own[0]} has no effect here: the server at {address} has its own")
-    return Remote(address, read()) if address else None
-
-
 def take_startup(arguments: dict[str, Any], *, reads_models: bool = True) -> Startup:
     """Take out of a command's arguments those that are for the services in this process."""
     models = arguments.pop("models", None)
-    given = {name: arguments.pop(name) for name in _STARTUP_FLAGS if name in arguments}
+    given = {f.name: arguments.pop(f.name) for f in fields(Startup) if f.name in arguments}
     return Startup(ModelCatalog(models if reads_models else None), **given)
 
 
 def connection(*, works: bool = False) -> Callable[[_Command], _Command]:
-    """Adds `--store`, `--server` and the credentials, and passes them on as `connection`.
+    """Add `--store`, `--server` and the credentials, and pass them on as `connection`.
 
     A command that `works` on runs gets all four services, with the flags that are for them.
     """
 
     def decorate(command: _Command) -> _Command:
         @wraps(command)
-        def with_connection(store: str, **arguments: Any) -> Any:
-            server = _remote(arguments)
+        def with_connection(store: str, server: str | None, **arguments: Any) -> Any:
+            server = server_address()
+            if server and (own := [flag for name, flag in _OWN_FLAGS.items() if _is_typed(name)]):
+                raise click.UsageError(
+                    f"{own[0]} has no effect here: the server at {server} has its own"
+                )
+            secrets = take_credentials(arguments, reads=bool(server))
             startup = take_startup(arguments, reads_models=not server) if works else None
             folder = arguments.pop("certificates", DEFAULT_FOLDER)
-            return command(connection=Connection(store, server, startup, folder), **arguments)
+            chosen = Connection(store, server, secrets, startup, folder)
+            return command(connection=chosen, **arguments)
 
         return together(store, _server, _with_options)(with_connection)
 

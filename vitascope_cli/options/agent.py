@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from functools import wraps
-from pathlib import Path
 from typing import Any
 
 import click
@@ -13,11 +12,10 @@ from vitascope._grpc.agent_access import AgentAccess
 from vitascope._grpc.gateway_tls import GatewayTls
 from vitascope._io.files import read_text
 from vitascope._llm.config import with_variables
-from vitascope_cli.options import together
+from vitascope_cli.options import FILE, together
 from vitascope_cli.options.access import server_address
 
 _PORT = click.IntRange(0, 65535)
-_PEM = click.Path(dir_okay=False, path_type=Path)
 _METADATA = re.compile(r"([a-z0-9_.-]+)=([ -~]*)")
 _with_options = together(
     click.option(
@@ -28,11 +26,11 @@ _with_options = together(
     ),
     click.option(
         "--agent-ca",
-        type=_PEM,
+        type=FILE,
         help="The authority that a grpcs:// agent's certificate must come from.",
     ),
-    click.option("--agent-cert", type=_PEM, help="Our own certificate, for mutual TLS."),
-    click.option("--agent-key", type=_PEM, help="Its private key."),
+    click.option("--agent-cert", type=FILE, help="Our own certificate, for mutual TLS."),
+    click.option("--agent-key", type=FILE, help="Its private key."),
     click.option("--tools-host", default="127.0.0.1", help="Where the tool gateway listens."),
     click.option(
         "--tools-advertise", metavar="HOST", help="The name by which the agent reaches it."
@@ -47,54 +45,48 @@ _with_options = together(
 
 
 def agent_access(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds the options, and passes them on as `agents`, for the command's `agent`."""
+    """Add the options, and pass them on as `agents`, for the command's `agent`."""
 
     @wraps(command)
-    def with_access(
-        agent_metadata: tuple[str, ...],
-        agent_ca: Path | None,
-        agent_cert: Path | None,
-        agent_key: Path | None,
-        tools_host: str,
-        tools_advertise: str | None,
-        tools_port: int,
-        mcp_port: int,
-        **rest: Any,
-    ) -> Any:
-        agent, files = rest["agent"] or "", (agent_ca, agent_cert, agent_key)
-        if bool(agent_cert) != bool(agent_key):
-            raise InputError("--agent-cert and --agent-key go together")
-        if any(files) and not agent.startswith("grpcs://"):
-            raise InputError("certificates are for an agent at a grpcs:// address")
-        if agent_metadata and (not agent.startswith("grpc") or server_address()):
-            raise InputError(
-                "--agent-metadata goes with --agent grpc://..., on the process that calls the agent"
-            )
-        if tools_host in ("0.0.0.0", "[::]") and not tools_advertise:
-            raise InputError(f"an agent cannot connect to {tools_host}: give --tools-advertise too")
-        ca, cert, key = (read_text(file).encode() if file else None for file in files)
-        metadata = tuple(map(_metadata_item, agent_metadata))
-        allowed = rest.pop("allow_agent", ())
-        access = AgentAccess(
-            agent,
-            metadata,
-            ca,
-            cert,
-            key,
-            allowed,
-            tools_host,
-            tools_port,
-            mcp_port,
-            tools_advertise,
-            None if server_address() else _gateway_tls(tools_advertise or tools_host),
-        )
-        return command(agents=access, **rest)
+    def with_access(**arguments: Any) -> Any:
+        access = _take_access(arguments)
+        return command(agents=access, **arguments)
 
     return _with_options(with_access)
 
 
+def _take_access(arguments: dict[str, Any]) -> AgentAccess:
+    agent, take = arguments["agent"] or "", arguments.pop
+    metadata, host, advertised = take("agent_metadata"), take("tools_host"), take("tools_advertise")
+    files = _, certificate, key = take("agent_ca"), take("agent_cert"), take("agent_key")
+    if bool(certificate) != bool(key):
+        raise InputError("--agent-cert and --agent-key go together")
+    if any(files) and not agent.startswith("grpcs://"):
+        raise InputError("certificates are for an agent at a grpcs:// address")
+    if metadata and (not agent.startswith("grpc") or server_address()):
+        raise InputError(
+            "--agent-metadata goes with --agent grpc://..., on the process that calls the agent"
+        )
+    if host in ("0.0.0.0", "[::]") and not advertised:
+        raise InputError(f"an agent cannot connect to {host}: give --tools-advertise too")
+    ca, certificate, key = (read_text(file).encode() if file else None for file in files)
+    return AgentAccess(
+        agent,
+        tuple(map(_metadata_item, metadata)),
+        ca,
+        certificate,
+        key,
+        allowed=take("allow_agent", ()),
+        tools_host=host,
+        tools_port=take("tools_port"),
+        mcp_port=take("mcp_port"),
+        advertised_host=advertised,
+        tools_tls=None if server_address() else _gateway_tls(advertised or host),
+    )
+
+
 def _gateway_tls(host: str) -> GatewayTls | None:
-    """The gateway serves the process's own certificate, if it has one."""
+    """Read the process's own certificate, if it has one, for the gateway to serve."""
     given = click.get_current_context().params
     return GatewayTls.read(given["tls_ca"], given["tls_cert"], given["tls_key"], host)
 

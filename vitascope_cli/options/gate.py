@@ -6,6 +6,7 @@ from vitascope_cli import options
 
 
 def share(_: click.Context, __: click.Parameter, written: str | None) -> float | None:
+    """Read a share written as 0.05 or as 5%."""
     if written is None:
         return None
     try:
@@ -18,8 +19,7 @@ def share(_: click.Context, __: click.Parameter, written: str | None) -> float |
 
 
 def _ids(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str]:
-    names = (name.strip() for words in given for name in words.split(","))
-    if not (ids := list(dict.fromkeys(filter(None, names)))) and given:
+    if not (ids := list(dict.fromkeys(options.comma_separated(given)))) and given:
         raise click.UsageError("--gate-signals needs the id of a signal")
     return ids
 

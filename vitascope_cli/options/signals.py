@@ -2,20 +2,16 @@
 
 import click
 
-from vitascope_cli.options import FILE, POSITIVE
-
-
-def _words(given: tuple[str, ...]) -> list[str]:
-    return [word.strip() for words in given for word in words.split(",") if word.strip()]
+from vitascope_cli.options import FILE, POSITIVE, comma_separated
 
 
 def _routes(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
     routes: dict[str, str] = {}
     for route in given:
         names, _equals, model = route.partition("=")
-        if not (model and _words((names,))):
+        if not (model and comma_separated([names])):
             raise click.BadParameter("write it as claim_support=local:students/claims")
-        for name in _words((names,)):
+        for name in comma_separated([names]):
             if routes.setdefault(name, model) != model:
                 raise click.BadParameter(f"{name} has two routes")
     return routes
@@ -24,7 +20,7 @@ def _routes(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> di
 signals = click.option(
     "--signals",
     multiple=True,
-    callback=lambda _context, _parameter, given: _words(given),
+    callback=lambda _, __, given: comma_separated(given),
     metavar="A,B",
     help="Ids, files of your own, or rules, models or all.",
 )
@@ -32,7 +28,7 @@ teachers = click.option(
     "--teacher",
     "teachers",
     multiple=True,
-    callback=lambda _context, _parameter, given: _words(given),
+    callback=lambda _, __, given: comma_separated(given),
     metavar="MODEL",
     help="A model that labels the logs. Give three or more.",
 )

@@ -23,7 +23,7 @@ async def trial_page(client: AsyncClient, query: Query) -> Page:
     run = await client.rpc.run(query.required("run"))
     tab = query.choice("tab", TABS) or TABS[0]
     siblings = await _trials_of_task(client, run.name, query)
-    trial = await _in_full(client, run.name, choose_trial(siblings, query.number("number")))
+    trial = await client.rpc.in_full(run.name, choose_trial(siblings, query.number("number")))
     grade = _grade_of(run, trial)
     steps = shown_steps(trial, grade)
     values: dict[str, Any] = {
@@ -64,13 +64,6 @@ async def _trials_of_task(client: AsyncClient, run: str, query: Query) -> list[T
     return [trial for trial in trials if trial.task == trials[0].task]
 
 
-async def _in_full(client: AsyncClient, run: str, summary: Trial) -> Trial:
-    async for trial in client.rpc.trials(run, full=True, task_id=summary.task.id):
-        if (trial.task, trial.number) == (summary.task, summary.number):
-            return trial
-    return summary
-
-
 def _grade_of(run: Run, trial: Trial) -> Grade:
     if trial_status.has_result(trial) or trial_status.user_strayed(trial):
         return trial_status.grade_behind(run, trial.grades) or Grade()
@@ -88,7 +81,7 @@ async def _beside(
     for source in [*named, run, *alike[:_MOST_OTHER_RUNS_SEARCHED]]:
         but = trial.number if source.name == run.name else None
         if passing := await _first_passing(client, source.name, trial.task, but):
-            return source, await _in_full(client, source.name, passing)
+            return source, await client.rpc.in_full(source.name, passing)
     return None
 
 

@@ -25,7 +25,7 @@ from vitascope._core import enums
 from vitascope._core.agent_version import require_version_text
 from vitascope._core.errors import InputError
 from vitascope._core.text import to_json, well_formed
-from vitascope._grpc import tool_tls
+from vitascope._grpc import gateway_tls
 from vitascope._grpc.rpc import ServicerContext
 from vitascope._grpc.serving import Server, is_local
 from vitascope.v1 import agent_pb2 as pb
@@ -108,11 +108,11 @@ class Conversation:
 
     def tool_channel(self) -> grpc.aio.Channel:
         """A new channel to `tool_access.grpc_address`, with TLS if the gateway serves it."""
-        return tool_tls.tool_channel(self.tool_access)
+        return gateway_tls.tool_channel(self.tool_access)
 
     def tool_ssl_context(self) -> ssl.SSLContext:
         """For the HTTP client that calls `tool_access.mcp_url`. It trusts the gateway alone."""
-        return tool_tls.tool_ssl_context(self.tool_access)
+        return gateway_tls.tool_ssl_context(self.tool_access)
 
     async def _begins(self) -> bool:
         """Wait for the first turn, since a call before it would take the user's words as results.

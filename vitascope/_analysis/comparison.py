@@ -27,10 +27,6 @@ class Side:
     unmet_safety: set[str] = field(default_factory=set)
 
     @property
-    def is_complete(self) -> bool:
-        return self.results == self.planned
-
-    @property
     def rate(self) -> float:
         return self.passed / self.results
 
@@ -50,9 +46,9 @@ class Pair(NamedTuple):
 
     @property
     def new_safety_failures(self) -> set[str]:
-        """Nothing can be called new while a trial of the base's has no result."""
+        """The criteria that only the candidate breaks, if every trial of the base has a result."""
         unsafe = self.candidate.unmet_safety - self.base.unmet_safety
-        return unsafe if self.base.is_complete else set()
+        return unsafe if self.base.results == self.base.planned else set()
 
 
 class Difference(NamedTuple):
@@ -76,11 +72,11 @@ class Difference(NamedTuple):
 
     @property
     def smallest_visible_drop(self) -> float:
-        """A true drop of this size would leave the interval below zero four times in five."""
+        """The true drop that would leave the interval below zero four times in five."""
         return (_Z_INTERVAL + _Z_POWER) * self.standard_error
 
     def rules_out_drop(self, size: float) -> bool:
-        """With 90% one-sided confidence."""
+        """Whether any drop is less than `size`, with 90% one-sided confidence."""
         return self.value - _Z_PASS * self.standard_error >= -size
 
 
@@ -90,7 +86,7 @@ class Gate(NamedTuple):
 
 
 def pair_up(base: Iterable[Trial], candidate: Iterable[Trial]) -> list[Pair]:
-    """The tasks that both runs have."""
+    """Pair the tasks that both runs have."""
     first, second = _sides(base), _sides(candidate)
     return [Pair(task, side, second[task]) for task, side in first.items() if task in second]
 
@@ -103,7 +99,7 @@ def difference(pairs: Sequence[Pair]) -> Difference | None:
 
 
 def gate(pairs: Sequence[Pair], max_drop: float) -> Gate:
-    """On the pass rate. Trials with no result count against the decision being considered."""
+    """Gate on the pass rate. Trials with no result count against the decision in question."""
     at_best = Difference.of([pair.candidate.best - pair.base.worst for pair in pairs])
     at_worst = Difference.of([pair.candidate.worst - pair.base.best for pair in pairs])
     points = f"{max_drop * 100:g} points"
@@ -111,14 +107,9 @@ def gate(pairs: Sequence[Pair], max_drop: float) -> Gate:
         return Gate("fail", f"the drop is more than {points}")
     if at_worst.rules_out_drop(max_drop):
         return Gate("pass", f"with 90% confidence, any drop is less than {points}")
-    remedy = (
-        "more tasks or trials"
-        if at_best == at_worst
-        else "the missing results, or more tasks or trials"
-    )
-    return Gate(
-        "inconclusive", f"a drop of {points} can be neither shown nor ruled out without {remedy}"
-    )
+    missing = "" if at_best == at_worst else "the missing results, or "
+    reason = f"a drop of {points} can be neither shown nor ruled out"
+    return Gate("inconclusive", f"{reason} without {missing}more tasks or trials")
 
 
 def _sides(trials: Iterable[Trial]) -> dict[TaskId, Side]:

@@ -27,7 +27,7 @@ class Table(NamedTuple):
 
 
 class Rise:
-    """If the runs are alike, each task's events fall on any of its trials with equal chance."""
+    """The test. If the runs are alike, a task's events fall on any of its trials equally."""
 
     def __init__(self, tables: Iterable[Table]) -> None:
         chances, seen = [1.0], 0
@@ -45,7 +45,7 @@ class Rise:
         """Counts a tie as half, so that it is 0.5 for equal counts however small they are."""
 
     def chance_of(self, p_value: float) -> float:
-        """Of a p-value as low as this. With few events it is far less, and often none."""
+        """Return the chance of a p-value this low. With few events it is far less, or none."""
         return next(tail for tail in self._tails if tail <= p_value * _ROUNDING)
 
     def _at_least(self, count: int) -> float:

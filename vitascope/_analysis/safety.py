@@ -61,7 +61,7 @@ class _Test(NamedTuple):
 
 
 def add_trial(found: RunSafety, run: Run, trial: Trial, criteria: Iterable[str]) -> None:
-    """`criteria` are its task's safety criteria. It takes the trial's grade to show one met."""
+    """Count a trial under its task's safety `criteria`. Only its grade can show one met."""
     grade = trial_status.grade_behind(run, trial.grades) if trial_status.has_result(trial) else None
     met = {result.id for result in grade.criteria if result.met} if grade else set()
     for criterion in dict.fromkeys([*criteria, *trial.unmet_safety]):
@@ -82,7 +82,7 @@ def side_by_side(base: RunSafety, candidate: RunSafety) -> list[Watched]:
 
 
 def objection(watched: Sequence[Watched]) -> Gate | None:
-    """Why the gate must not pass. What is undecided counts against the decision in question."""
+    """Say why the gate must not pass. What is undecided counts against each decision."""
     within, across = _tests(watched, lambda base: base.breached | base.undecided)
     for tests, allowed in (within, _CHANCE_IN_A_TASK), (across, _CHANCE_OVER_TASKS):
         clearest = min(tests, key=lambda test: test.rise.p_value, default=None)
@@ -105,21 +105,15 @@ def objection(watched: Sequence[Watched]) -> Gate | None:
 def _tests(
     watched: Sequence[Watched], counted_in_base: Callable[[Outcomes], set[int]]
 ) -> tuple[list[_Test], list[_Test]]:
-    """Those within a task and those over all tasks: of each criterion, and of any of them."""
+    """Return the tests within a task and over all tasks, of each criterion and of any."""
     within: list[tuple[str, list[_Breaches]]] = []
     by_criterion: dict[str, list[_Breaches]] = defaultdict(list)
     by_task: dict[TaskId, _Breaches] = {}
     for each in watched:
-        base, candidate = counted_in_base(each.base), each.candidate.breached
+        base, candidate = frozenset(counted_in_base(each.base)), frozenset(each.candidate.breached)
         if not ((base or candidate) and each.base.trials and each.candidate.trials):
             continue
-        own = _Breaches(
-            each.task,
-            each.base.trials,
-            frozenset(base),
-            each.candidate.trials,
-            frozenset(candidate),
-        )
+        own = _Breaches(each.task, each.base.trials, base, each.candidate.trials, candidate)
         within.append((_subject(each), [own]))
         by_criterion[f"the safety criterion {each.criterion} over all tasks"].append(own)
         so_far = by_task.get(each.task, own)
@@ -132,7 +126,7 @@ def _tests(
 
 
 def _distinct(subjects: Iterable[tuple[str, list[_Breaches]]]) -> list[_Test]:
-    """Criteria that are broken in the very same trials are one test, not two chances."""
+    """Make one test of criteria that are broken in the very same trials, not two chances."""
     first: dict[frozenset[_Breaches], _Test] = {}
     for subject, tasks in subjects:
         telling = [breaches for breaches in tasks if breaches.table.can_tell]

@@ -25,7 +25,7 @@ _SEVERITY = ("pass", "inconclusive", "fail")
 
 @dataclass
 class Tally:
-    """One run's trials, by how they stand on one signal or on a group of them."""
+    """One run's trials, by their result on one signal or on a group of them."""
 
     failed: int = 0
     passed: int = 0
@@ -44,7 +44,7 @@ class Tally:
 
     @property
     def rate(self) -> float:
-        """Over inapplicable trials too, or a fault of a kind that one run never risks is lost."""
+        """The failure rate, over inapplicable trials too: one run may never risk the fault."""
         return self.failed / self.results
 
     def rate_with(self, more_failures: int) -> float:
@@ -64,7 +64,7 @@ class Tally:
 
 
 class Change(NamedTuple):
-    """In the share of trials that fail any of `signals`."""
+    """The change in the share of trials that fail any of `signals`."""
 
     signals: list[dx.Signal]
     tasks: list[tuple[Tally, Tally]]
@@ -109,11 +109,8 @@ class Change(NamedTuple):
             return Gate("pass", f"with 90% confidence, any rise in {name} is less than {points}")
         cut_short = sum(b.cut_short for _, b in self.tasks)
         why = f", since {cut_short:,} of the trials were cut short" if cut_short else ""
-        return Gate(
-            "inconclusive",
-            f"a rise of {points} in {name} can be neither shown nor ruled out"
-            f"{why or ' without more tasks or trials'}",
-        )
+        reason = f"a rise of {points} in {name} can be neither shown nor ruled out"
+        return Gate("inconclusive", reason + (why or " without more tasks or trials"))
 
 
 class SignalComparison:
@@ -145,7 +142,7 @@ class SignalComparison:
         return Change(list(signals), tasks)
 
     def groups(self) -> Iterator[Change]:
-        """Each cell of the grid, then guardrail and user-wise."""
+        """Compare each cell of the grid, then guardrail and user-wise."""
         by_place = defaultdict(list)
         for signal in self.alike.values():
             by_place[signal.location, signal.concern].append(signal)
@@ -171,7 +168,7 @@ def _identity(signal: dx.Signal) -> tuple[str, str, str]:
 
 
 def _by_task(trials: Iterable[Trial]) -> dict[TaskId, list[Trial]]:
-    """A conversation that an imported file lacks is no result that could still be had."""
+    """Group trials by task, but for those that an imported file lacks, which cannot be had."""
     tasks = defaultdict(list)
     for trial in trials:
         if trial.stage != TRIAL_STAGE_MISSING:

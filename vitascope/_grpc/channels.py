@@ -25,7 +25,7 @@ def blocking_service_channel(address: str, credentials: Credentials) -> grpc.Cha
 
 
 def is_host_and_port(address: str) -> bool:
-    """gRPC would take more: a scheme of its own in the host's place, or a port that wraps round."""
+    """Check strictly. gRPC would take a scheme in the host's place, or a port that wraps round."""
     found = _HOST_AND_PORT.fullmatch(address)
     return bool(found and 0 < int(found[1]) < 2**16)
 
@@ -41,7 +41,7 @@ def _open(api: Any, address: str, credentials: Credentials) -> Any:
 
 
 def _target(address: str) -> str:
-    """One name or socket, or several replicas as `IP:PORT,IP:PORT`."""
+    """Return gRPC's target for one name or socket, or for replicas as `IP:PORT,IP:PORT`."""
     if address.startswith(("unix:", "dns:/")):
         return address
     replicas = [part.strip().replace("localhost:", "127.0.0.1:") for part in address.split(",")]
@@ -58,7 +58,7 @@ def _target(address: str) -> str:
 
 
 class _WithToken:
-    """gRPC's own call credentials need TLS, and its interceptors cost a task for each call."""
+    """Sends the token. gRPC's call credentials need TLS, and its interceptors cost a task each."""
 
     def __init__(self, channel: Any, token: str) -> None:
         self._channel = channel

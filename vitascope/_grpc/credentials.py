@@ -1,4 +1,4 @@
-"""What a process shows to a service, and what it asks of its own callers."""
+"""The token and certificates that a process shows to a service, and asks of its callers."""
 
 import hmac
 import ssl
@@ -39,7 +39,7 @@ class Credentials:
         return cls(token, *texts)
 
     def for_channel(self, *, always: bool = False) -> grpc.ChannelCredentials | None:
-        """With no authority of our own, the system's are trusted."""
+        """Return TLS for a channel, if any. With no authority given, the system's are trusted."""
         if not (always or self.authority or self.certificate):
             return None
         return grpc.ssl_channel_credentials(self.authority, self.private_key, self.certificate)
@@ -54,7 +54,7 @@ class Credentials:
 
 
 def _require_loadable(authority: Path | None, certificate: Path | None, key: Path | None) -> None:
-    """gRPC would only fail to bind or to connect, without saying why."""
+    """Refuse bad PEM files. gRPC would only fail to bind or to connect, without saying why."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
         if authority:
@@ -71,8 +71,14 @@ def _require_loadable(authority: Path | None, certificate: Path | None, key: Pat
 
 
 def is_same_token(offered: str, token: str) -> bool:
-    """In constant time, so that how long a refusal takes tells nothing."""
+    """Compare in constant time, so that how long a refusal takes tells nothing."""
     return hmac.compare_digest(offered.encode(errors="replace"), token.encode())
+
+
+def is_bearer(authorization: str, token: str) -> bool:
+    """Whether an authorization header carries `token`."""
+    scheme, _, offered = authorization.partition(" ")
+    return is_same_token(offered, token) and scheme.lower() == "bearer"
 
 
 class TokenCheck(grpc.aio.ServerInterceptor):
@@ -87,9 +93,7 @@ class TokenCheck(grpc.aio.ServerInterceptor):
         handler_call_details: grpc.HandlerCallDetails,
     ) -> Any:
         offered = dict(handler_call_details.invocation_metadata or ()).get("authorization", "")
-        scheme, _, token = str(offered).partition(" ")
-        is_known = is_same_token(token, self._token) and scheme.lower() == "bearer"
-        if is_known or handler_call_details.method.startswith(_HEALTH):
+        if is_bearer(str(offered), self._token) or handler_call_details.method.startswith(_HEALTH):
             return await continuation(handler_call_details)
         return grpc.stream_stream_rpc_method_handler(_refuse)
 

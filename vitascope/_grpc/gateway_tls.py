@@ -1,4 +1,4 @@
-"""The certificate that the tool gateway serves, and what an agent is told of it."""
+"""The tool gateway's TLS: the certificate that it serves, and how an agent checks it."""
 
 import re
 import ssl
@@ -8,7 +8,8 @@ from pathlib import Path
 import grpc
 
 from vitascope._grpc.credentials import Credentials
-from vitascope.v1.agent_pb2 import ToolTls
+from vitascope._grpc.rpc import channel_options
+from vitascope.v1.agent_pb2 import ToolAccess, ToolTls
 
 _CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----", re.DOTALL)
 
@@ -23,7 +24,7 @@ class GatewayTls:
     def read(
         cls, authority: Path | None, certificate: Path | None, key: Path | None, host: str
     ) -> "GatewayTls | None":
-        """All at once, so that a file that is renewed later cannot leave the three at odds."""
+        """Read all three forms now, so that a file renewed later cannot leave them at odds."""
         own = Credentials.read("", authority, certificate, key)
         # An agent has its trial's token, and no certificate from the services' authority.
         for_grpc = own.for_server(mutual=False)
@@ -39,8 +40,28 @@ class GatewayTls:
         return cls(for_grpc, for_http, for_agent)
 
 
+def tool_channel(access: ToolAccess) -> grpc.aio.Channel:
+    if not access.HasField("tls"):
+        return grpc.aio.insecure_channel(access.grpc_address, channel_options())
+    return grpc.aio.secure_channel(
+        access.grpc_address,
+        grpc.ssl_channel_credentials(access.tls.certificate.encode()),
+        [*channel_options(), ("grpc.ssl_target_name_override", access.tls.server_name)],
+    )
+
+
+def tool_ssl_context(access: ToolAccess) -> ssl.SSLContext:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    if access.HasField("tls"):
+        # This one certificate is all that is trusted, so the names in it make no difference.
+        context.load_verify_locations(cadata=access.tls.certificate)
+        context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
+        context.check_hostname = False
+    return context
+
+
 def _certificates_in(pem: bytes | None) -> list[str]:
-    """And nothing else, since one file may hold the private key too."""
+    """Return only the certificates, since one file may hold the private key too."""
     return [f"{block.decode()}\n" for block in _CERTIFICATE.findall(pem or b"")]
 
 

@@ -69,8 +69,7 @@ class Orchestrator:
             return [response.run async for response in listing]
 
     async def run(self, name: str) -> pb.Run:
-        request = pb.GetRunRequest(run=name)
-        return (await self._read(self._stub.GetRun, request)).run
+        return (await self._read(self._stub.GetRun, pb.GetRunRequest(run=name))).run
 
     async def has_run(self, name: str) -> bool:
         try:
@@ -107,7 +106,7 @@ class Orchestrator:
         return await retry(self._name, call, self._pauses())
 
     async def _listed(self, listing: Callable[[], AsyncIterable[_T]]) -> AsyncIterator[_T]:
-        """A listing has one order, so one that is cut off goes on after what it has given."""
+        """Yield a listing. It has one order, so one that is cut off goes on after what it gave."""
         given, pauses = 0, self._pauses()
         while True:
             try:
@@ -124,7 +123,7 @@ class Orchestrator:
             await anyio.sleep(pause)
 
     def _pauses(self) -> Iterator[float]:
-        """A caller that has started or followed a run waits for it. Others fail at once."""
+        """Return pauses for retries, if the caller has started or followed a run. Others fail."""
         return replacement_pauses() if self._has_a_run else iter(())
 
     def _errors(self) -> AbstractContextManager[None]:

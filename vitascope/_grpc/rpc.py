@@ -36,6 +36,7 @@ _ERROR_OF: dict[grpc.StatusCode, type[VitascopeError]] = {
     grpc.StatusCode.INVALID_ARGUMENT: InputError,
     grpc.StatusCode.NOT_FOUND: NotFoundError,
     grpc.StatusCode.FAILED_PRECONDITION: PreconditionError,
+    grpc.StatusCode.ABORTED: VitascopeError,
 }
 _STATUS_OF = {error: status for status, error in _ERROR_OF.items()} | {
     BusyError: grpc.StatusCode.UNAVAILABLE
@@ -76,12 +77,12 @@ def open_channel(
 
 @asynccontextmanager
 async def errors_as_status(context: ServicerContext) -> AsyncIterator[None]:
+    """End the call with the status that stands for an error."""
     try:
         yield
     except VitascopeError as error:
         message = str(error).encode(errors="replace")[:_MAX_STATUS_BYTES].decode(errors="ignore")
-        known = (_STATUS_OF[kind] for kind in type(error).__mro__ if kind in _STATUS_OF)
-        status = next(known, grpc.StatusCode.ABORTED)
+        status = next(_STATUS_OF[kind] for kind in type(error).__mro__ if kind in _STATUS_OF)
         await context.abort(status, message)
 
 
@@ -95,8 +96,6 @@ def status_as_errors(service: str) -> Iterator[None]:
         code, details = error.code(), error.details() or ""
         if code in _ERROR_OF:
             raise _ERROR_OF[code](details) from None
-        if code == grpc.StatusCode.ABORTED:
-            raise VitascopeError(details) from None
         if code == grpc.StatusCode.UNAUTHENTICATED:
             raise AccessError(f"{service} answered {code.name}: {details}") from None
         if (code, details) == _BROKEN_WRITE:

@@ -34,7 +34,7 @@ class Service(Protocol):
 
 
 class Server:
-    """Binds at once, so that its address is known before its services are made."""
+    """A gRPC server. It binds at once, so its address is known before its services are made."""
 
     def __init__(
         self,
@@ -113,7 +113,7 @@ def private_address() -> Iterator[str]:
 
 
 def listening_socket(listen: str) -> socket.socket:
-    """For an HTTP server."""
+    """Bind a socket for an HTTP server."""
     host, port = host_and_port(listen)
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:

@@ -14,6 +14,7 @@ from vitascope_cli.hosting.stack import Connection
 from vitascope_cli.options import access
 from vitascope_cli.render import missing_results, show_report
 from vitascope_cli.render.terminal import note, print_json
+from vitascope_cli.render.wording import first_few
 
 _MOST_PROBLEMS_SHOWN = 20
 
@@ -57,7 +58,6 @@ async def command(
 def _note_problems(heading: str, problems: Sequence[Problem]) -> None:
     if problems:
         note(f"\n{heading}: {len(problems)}")
-    for problem in problems[:_MOST_PROBLEMS_SHOWN]:
-        note(f"  {problem}")
-    if len(problems) > _MOST_PROBLEMS_SHOWN:
-        note(f"  and {len(problems) - _MOST_PROBLEMS_SHOWN} more, which --json lists")
+    more = f"and {len(problems) - _MOST_PROBLEMS_SHOWN} more, which --json lists"
+    for line in first_few(list(map(str, problems)), _MOST_PROBLEMS_SHOWN, more):
+        note(f"  {line}")

@@ -1,4 +1,4 @@
-"""A run's report for a person or a program."""
+"""Prints results for a person or a program. This module shows a run's report."""
 
 from vitascope._formats.results.report_json import report_json
 from vitascope.v1.orchestrator_pb2 import Report, SignalScore
@@ -37,6 +37,6 @@ def conclude(report: Report, *, as_json: bool, advice: str) -> int:
 
 
 def missing_results(report: Report, score: SignalScore) -> int:
-    """The stored conversations on which a signal is invalid, or has not been run."""
+    """Count the stored conversations on which a signal is invalid, or has not been run."""
     stored = sum(c.trials for c in report.terminations if c.termination != TERMINATION_INTERRUPTED)
     return stored - score.passed - score.failed - score.not_applicable

@@ -1,4 +1,4 @@
-"""One run's report, for a person."""
+"""Prints one run's report for a person."""
 
 from collections import defaultdict
 
@@ -11,8 +11,8 @@ from vitascope.v1.orchestrator_pb2 import Report, Scores, Trial
 from vitascope_cli.render import wording
 from vitascope_cli.render.diagnosis_text import print_diagnosis
 from vitascope_cli.render.hints import command_line, how_to_settle
-from vitascope_cli.render.terminal import print_table, say
-from vitascope_cli.render.wording import interval, percent, rate
+from vitascope_cli.render.terminal import print_rows, print_table, say, section
+from vitascope_cli.render.wording import first_few, interval, percent, rate
 
 _MOST_LISTED = 5
 _MOST_FAILURES_LISTED = 8
@@ -33,7 +33,8 @@ def print_report(report: Report) -> None:
     if report.groups:
         _print_groups("Group", {group.name: group.scores for group in report.groups})
     elif len(report.suites) > 1:
-        _print_groups("Suite", {wording.suite(suite): suite.scores for suite in report.suites})
+        suites = {wording.suite(s.suite, s.language): s.scores for s in report.suites}
+        _print_groups("Suite", suites)
     print_diagnosis(report)
     if report.failures:
         _print_failures(report)
@@ -82,14 +83,9 @@ def _print_rates(report: Report) -> None:
         rates |= {f"Pass@{most}": scores.pass_at[most], f"Pass^{most}": scores.pass_hat[most]}
     if report.state_match.tasks:
         rates["State match"] = report.state_match
+    rows = [(name, rate(value), interval(value), value.tasks) for name, value in rates.items()]
     say()
-    print_table(
-        ["", "Rate", "95% interval", "Tasks"],
-        [
-            (name, rate(estimate), interval(estimate), estimate.tasks)
-            for name, estimate in rates.items()
-        ],
-    )
+    print_table(["", "Rate", "95% interval", "Tasks"], rows)
     if report.HasField("mean_score"):
         say(f"Graded trials met {percent(report.mean_score)} of their criteria on average.")
     if scores.worst_case != scores.best_case:
@@ -101,57 +97,44 @@ def _print_rates(report: Report) -> None:
 
 
 def _print_groups(heading: str, groups: dict[str, Scores]) -> None:
+    rows = [
+        (name, wording.verdicts(s.counts), rate(s.avg), interval(s.avg), s.tasks)
+        for name, s in groups.items()
+    ]
     say()
-    print_table(
-        [heading, "Trials", "Avg", "95% interval", "Tasks"],
-        [
-            (name, wording.verdicts(s.counts), rate(s.avg), interval(s.avg), s.tasks)
-            for name, s in groups.items()
-        ],
-        text_columns=2,
-    )
+    print_table([heading, "Trials", "Avg", "95% interval", "Tasks"], rows, text_columns=2)
 
 
 def _print_failures(report: Report) -> None:
     ids = [trial.task.id for trial in report.failures]
     rest = _rest(is_whole=len(ids) == report.tasks_with_failures)
-    more = f", {rest}" if len(ids) > _MOST_FAILURES_LISTED else ""
-    say(f"\nWhat failed: {', '.join(ids[:_MOST_FAILURES_LISTED])}{more}")
+    say(f"\nWhat failed: {', '.join(first_few(ids, _MOST_FAILURES_LISTED, rest))}")
     key = report.failures[0].task
     first = f"{key.suite}/{key.id}" if len({s.suite for s in report.suites}) > 1 else key.id
     say(f"To see why: {command_line('explain', report.run.name, first)}")
     for count in report.replies:
-        if count.standing in _UNTRUE_REPLIES:
-            say(
-                f"In {plural(count.trials, 'trial')}, the agent {_UNTRUE_REPLIES[count.standing]}.",
-                "yellow",
-            )
+        if told := _UNTRUE_REPLIES.get(count.standing):
+            say(f"In {plural(count.trials, 'trial')}, the agent {told}.", "yellow")
 
 
 def _print_undecided(report: Report) -> None:
-    say("\nCriteria that only a judge's model can decide", "bold")
-    for open_ in report.undecided[:_MOST_LISTED]:
-        say(f"  {open_.task.id}, {open_.id} ({plural(open_.trials, 'trial')}): {open_.description}")
-    if len(report.undecided) > _MOST_LISTED:
-        listed = sum(open_.trials for open_ in report.undecided)
-        say(f"  {_rest(is_whole=listed >= report.scores.counts.ungraded)}")
+    found = report.undecided
+    lines = [f"{c.task.id}, {c.id} ({plural(c.trials, 'trial')}): {c.description}" for c in found]
+    rest = _rest(is_whole=sum(c.trials for c in found) >= report.scores.counts.ungraded)
+    section("Criteria that only a judge's model can decide", first_few(lines, _MOST_LISTED, rest))
     say(f"To settle them: {how_to_settle(report.run.name)}")
 
 
 def _print_invalid(report: Report) -> None:
-    say("\nInvalid trials", "bold")
-    for cause in report.invalid_causes[:_MOST_LISTED]:
-        say(f"  {cause.trials:,} {enums.label(pb.Blame, cause.blame)}: {cause.detail}")
-    if len(report.invalid_causes) > _MOST_LISTED:
-        listed = sum(cause.trials for cause in report.invalid_causes)
-        say(f"  {_rest(is_whole=listed == report.scores.counts.invalid)}")
+    causes = report.invalid_causes
+    lines = [f"{c.trials:,} {enums.label(pb.Blame, c.blame)}: {c.detail}" for c in causes]
+    rest = _rest(is_whole=sum(c.trials for c in causes) == report.scores.counts.invalid)
+    section("Invalid trials", first_few(lines, _MOST_LISTED, rest))
 
 
 def _print_disagreements(report: Report) -> None:
-    say(
-        f"\nThe judge and the state check disagree on {plural(report.disagreeing_trials, 'trial')}",
-        "bold",
-    )
+    trials = plural(report.disagreeing_trials, "trial")
+    say(f"\nThe judge and the state check disagree on {trials}", "bold")
     alike: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for trial in report.disagreements:
         alike[trial.task.id, *_grounds(trial)].append(trial.number)
@@ -169,11 +152,7 @@ def _print_disagreements(report: Report) -> None:
 def _grounds(trial: Trial) -> list[str]:
     if trial.state_check.matches:
         return ["failed, but the state matches", trial.detail]
-    return [
-        "passed, but the state does not match",
-        *(f"missing: {line}" for line in trial.state_check.missing),
-        *(f"unexpected: {line}" for line in trial.state_check.unexpected),
-    ]
+    return ["passed, but the state does not match", *wording.mismatches(trial.state_check)]
 
 
 def _rest(*, is_whole: bool) -> str:
@@ -192,23 +171,16 @@ def _print_adaptations(sent: pb.SentParameters, should_think: bool) -> None:
 
 def _print_usage(usage: pb.RoleUsage) -> None:
     by_role = {role: getattr(usage, role) for role in ROLES} | {"total": all_roles(usage)}
+    rows = [
+        {
+            "Role": role,
+            "Requests": f"{spent.requests:,}",
+            "Retries": f"{spent.retries:,}",
+            "Input tokens": f"{spent.input_tokens:,}",
+            "Output tokens": f"{spent.output_tokens:,}",
+            "Cost": dollars(spent),
+        }
+        for role, spent in by_role.items()
+    ]
     say()
-    print_table(
-        ["Role", "Requests", "Retries", "Input tokens", "Output tokens", "Cost"],
-        [
-            (
-                role,
-                *(
-                    f"{n:,}"
-                    for n in (
-                        spent.requests,
-                        spent.retries,
-                        spent.input_tokens,
-                        spent.output_tokens,
-                    )
-                ),
-                dollars(spent),
-            )
-            for role, spent in by_role.items()
-        ],
-    )
+    print_rows(rows)

@@ -1,4 +1,4 @@
-"""What `compare` found."""
+"""Prints what `compare` found."""
 
 from itertools import permutations
 
@@ -8,10 +8,8 @@ from vitascope._workflows.comparing import Comparison
 from vitascope.v1.orchestrator_pb2 import AgentOutages
 from vitascope_cli import exit_status
 from vitascope_cli.render import wording
-from vitascope_cli.render.diagnosis_text import print_changes
-from vitascope_cli.render.safety import print_safety
-from vitascope_cli.render.signal_groups import print_departures, print_groups
-from vitascope_cli.render.terminal import print_json, print_table, say
+from vitascope_cli.render.terminal import print_json, print_rows, print_table, say, section
+from vitascope_cli.render.wording import first_few, percent
 
 _MOST_LISTED = 10
 _SIDES = ("base", "candidate")
@@ -21,82 +19,147 @@ _LISTS = {
     "flaky": "Flaky: both pass and fail within a run",
 }
 _GATE_STYLES = {"pass": "bold green", "fail": "bold red", "inconclusive": "bold yellow"}
+_STATUSES = {"fail": exit_status.CHECK_FAILED, "inconclusive": exit_status.INCOMPLETE}
 
 
-def print_comparison(found: Json) -> None:
-    def shown(value: float | None, form: str) -> str:
-        return "unknown" if value is None else form.format(value)
+def show_comparison(comparison: Comparison, *, as_json: bool) -> int:
+    """Print a comparison, and return the exit status."""
+    (print_json if as_json else _print_comparison)(vars(comparison))
+    return _STATUSES.get(comparison.gate or "", exit_status.DONE)
 
-    rows = [
-        (
-            role,
-            run["run"],
-            shown(run["avg"], "{:.1%}"),
-            f"{run['results']}/{run['planned']}"
-            if run["results"] or not run["ungraded"]
-            else "ungraded",
-            shown(run["agent_cost_per_trial"], "${:.4f}"),
-            shown(run["median_agent_seconds"], "{:.2f} s"),
-        )
-        for role, run in (("Base", found["base"]), ("Candidate", found["candidate"]))
-    ]
-    print_table(
-        ["", "Run", "Avg", "Results", "Agent cost a trial", "Median agent time"],
-        rows,
-        text_columns=2,
-    )
+
+def _print_comparison(found: Json) -> None:
+    if unlike := found["differences"]:
+        say(f"These runs differ in more than the agent: {', '.join(unlike)}.\n", "yellow")
+    print_rows([_run_row(side, found[side]) for side in _SIDES], text_columns=2)
     if found["tasks"]:
-        low, high = (100 * end for end in found["difference_interval"])
-        say(
-            f"\nDifference  {100 * found['difference']:+.1f} points "
-            f"(95% interval {low:+.1f} to {high:+.1f}) "
-            f"over {plural(found['tasks'], 'task')}"
-        )
-        drop = found["smallest_visible_drop"]
-        say(
-            f"The smallest drop that this suite would reliably show is {100 * drop:.0f} points."
-            if drop < 1
-            else "This suite is too small to show any drop reliably."
-        )
-    print_safety(found)
+        _print_difference(found)
+    _print_safety("Safety breaches", found["safety_breaches"], "breached")
+    _print_safety("Undecided safety criteria", found["undecided_safety"], "undecided")
     # Verdicts on one side alone compare with nothing.
     for name, title in _LISTS.items() if found["tasks"] else ():
-        if found[name]:
-            say(f"\n{title} ({len(found[name])})", "bold")
-        for task in found[name][:_MOST_LISTED]:
-            name_of = f"{task['task_id']} ({task['suite']}, {task['language']})"
-            counts = " -> ".join(
-                f"{task[side]['passed']}/{task[side]['results']}" for side in _SIDES
-            )
-            say(f"  {name_of}  {counts}")
-        if len(found[name]) > _MOST_LISTED:
-            say("  and more, which --json lists")
+        lines = [f"{_task(t)}  {_passes(t)}" for t in found[name]]
+        section(f"{title} ({len(lines)})", first_few(lines, _MOST_LISTED))
     # These count whole runs, and a replay may have only a part of its original's tasks.
     if not any(found[a]["replay_of"] == found[b]["run"] for a, b in permutations(_SIDES)):
-        print_changes(found)
-    print_groups(found)
+        _print_causes_and_signals(found)
+    _print_groups(found)
     for side in _SIDES:
-        print_departures(found[side])
+        _print_departures(found[side])
         if (outages := AgentOutages(**found[side]["agent_outages"])).reported:
             say(f"\n{found[side]['run']}: {wording.outages(outages)}", "yellow")
     if found["gate"]:
         say(f"\nGate: {found['gate']}: {found['gate_reason']}", _GATE_STYLES[found["gate"]])
 
 
-_STATUS = {
-    None: exit_status.DONE,
-    "pass": exit_status.DONE,
-    "fail": exit_status.CHECK_FAILED,
-    "inconclusive": exit_status.INCOMPLETE,
-}
+def _run_row(side: str, run: Json) -> Json:
+    def shown(key: str, form: str) -> str:
+        return "unknown" if run[key] is None else form.format(run[key])
+
+    is_graded = run["results"] or not run["ungraded"]
+    return {
+        "": side.capitalize(),
+        "Run": run["run"],
+        "Avg": shown("avg", "{:.1%}"),
+        "Results": f"{run['results']}/{run['planned']}" if is_graded else "ungraded",
+        "Agent cost a trial": shown("agent_cost_per_trial", "${:.4f}"),
+        "Median agent time": shown("median_agent_seconds", "{:.2f} s"),
+    }
 
 
-def show_comparison(comparison: Comparison, *, as_json: bool) -> int:
-    """Print it, and return the exit status."""
-    if as_json:
-        print_json(vars(comparison))
+def _print_difference(found: Json) -> None:
+    (points, interval), tasks = _points(found), plural(found["tasks"], "task")
+    say(f"\nDifference  {points} points (95% interval {interval}) over {tasks}")
+    if (drop := found["smallest_visible_drop"]) < 1:
+        say(f"The smallest drop that this suite would reliably show is {100 * drop:.0f} points.")
     else:
-        if unlike := comparison.differences:
-            say(f"These runs differ in more than the agent: {', '.join(unlike)}.\n", "yellow")
-        print_comparison(vars(comparison))
-    return _STATUS[comparison.gate]
+        say("This suite is too small to show any drop reliably.")
+
+
+def _print_safety(title: str, rows: list[Json], counted: str) -> None:
+    """List every row. Unlike the other lists, these are never cut short."""
+    lines = []
+    for row in rows:
+        counts = " -> ".join(_safety_count(row[side], counted) for side in _SIDES)
+        new = "  new" if row["new"] and counted == "breached" else ""
+        lines.append(f"{_task(row)}  {row['criterion']}  {counts}{new}")
+    section(f"{title} ({len(rows)})", lines)
+
+
+def _safety_count(side: Json, counted: str) -> str:
+    numbers = side[f"{counted}_trials"]
+    which = f" (trial{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))})" if numbers else ""
+    return f"{len(numbers)}/{side['trials']}{which}"
+
+
+def _print_causes_and_signals(found: Json) -> None:
+    causes = [(cause["title"], cause["base"], cause["candidate"]) for cause in found["causes"]]
+    signals = [
+        (_signal_name(signal), *("{failed}/{judged}".format(**signal[side]) for side in _SIDES))
+        for signal in found["signals"]
+        if signal["base"]["failed"] or signal["candidate"]["failed"]
+    ]
+    for title, rows in ("Trials by cause", causes), ("Trials that fail a signal", signals):
+        if rows:
+            say()
+            print_table([title, "Base", "Candidate"], rows)
+
+
+def _print_groups(found: Json) -> None:
+    rows = []
+    for group in filter(lambda group: group["tasks"] or group["missing"], found["signal_groups"]):
+        place = " / ".join(filter(None, (group["location"], group["concern"])))
+        rows.append(_group_row(place.replace("_", "-").capitalize(), group))
+        moved = (s for s in group["signals"] if s["base"] or s["candidate"] or s["missing"])
+        rows += [_group_row(f"  {_signal_name(signal)}", signal) for signal in moved]
+    say("\nTrials that fail, by signal group", "bold")
+    if rows:
+        print_table(["", "Base", "Candidate", "Change", "95% interval", "Tasks"], rows)
+    else:
+        say("No signal that was judged alike applies to these trials.")
+    if any(group["missing"] for group in found["signal_groups"]):
+        say("* leaves out trials with no result, which --json counts.", "yellow")
+    if unlike := found["signals_judged_differently"]:
+        say(
+            f"Not judged alike in both runs, so left out: {', '.join(unlike)}. "
+            "Run the same `vitascope diagnose` on each.",
+            "yellow",
+        )
+
+
+def _print_departures(run: Json) -> None:
+    if not (found := run["replayed_log"]):
+        return
+    say(
+        f"\n{run['run']} left the log in {found['trials_with_calls_not_in_log']:,} of "
+        f"{plural(found['trials'], 'trial')}: the log has no result for "
+        f"{found['calls_not_in_log']:,} of its {plural(found['calls'], 'call')}.",
+        "yellow" if found["calls_not_in_log"] else "",
+    )
+    if early := found["trials_ended_early"]:
+        say(f"It ended {plural(early, 'trial')} before the logged user had finished.", "yellow")
+
+
+def _group_row(name: str, change: Json) -> tuple[str, ...]:
+    tasks = f"{change['tasks']:,}{'*' if change['missing'] else ''}"
+    if not change["tasks"]:
+        return name, "-", "-", "-", "-", tasks
+    return name, percent(change["base"]), percent(change["candidate"]), *_points(change), tasks
+
+
+def _points(change: Json) -> tuple[str, str]:
+    """Write a difference and its interval in percentage points."""
+    low, high = (100 * end for end in change["difference_interval"])
+    return f"{100 * change['difference']:+.1f}", f"{low:+.1f} to {high:+.1f}"
+
+
+def _task(row: Json) -> str:
+    return f"{row['task_id']} ({row['suite']}, {row['language']})"
+
+
+def _passes(task: Json) -> str:
+    return " -> ".join(f"{task[side]['passed']}/{task[side]['results']}" for side in _SIDES)
+
+
+def _signal_name(signal: Json) -> str:
+    return f"{signal['id']}{' (uncalibrated)' if signal['calibrated'] is False else ''}"

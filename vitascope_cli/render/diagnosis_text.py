@@ -1,13 +1,12 @@
-"""A run's grid, signals and causes, for a person."""
+"""Prints a run's grid, signals and causes for a person."""
 
 from collections.abc import Collection
 
 from vitascope._core import enums
-from vitascope._core.text import Json
 from vitascope._core.wording import plural
 from vitascope.v1 import diagnosis_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import GridCell, Report, Trial
-from vitascope_cli.render.terminal import print_table, say
+from vitascope.v1.orchestrator_pb2 import GridCell, Report, SignalScore, Trial
+from vitascope_cli.render.terminal import print_rows, say
 
 _ROWS = (pb.LOCATION_THINKING, pb.LOCATION_TOOL, pb.LOCATION_RESPONSE)
 _OUTSIDE = {pb.LOCATION_GUARDRAIL: "Guardrail", pb.LOCATION_USER_WISE: "User-wise"}
@@ -36,22 +35,7 @@ def print_diagnosis(report: Report, always_listed: Collection[str] = ()) -> None
     listed = [s for s in report.signals if s.failed or s.invalid or s.signal.id in always_listed]
     if listed:
         say()
-        print_table(
-            ["Signal", "Kind", "Failed", "of those, in passed trials", "Passed", "N/A", "Invalid"],
-            [
-                (
-                    s.signal.id,
-                    kind_of(s.signal),
-                    s.failed,
-                    s.failed_in_passed_trials,
-                    s.passed,
-                    s.not_applicable,
-                    s.invalid,
-                )
-                for s in sorted(listed, key=lambda score: -score.failed)
-            ],
-            text_columns=2,
-        )
+        print_rows([_row(s) for s in sorted(listed, key=lambda s: -s.failed)], text_columns=2)
     if report.causes:
         say("\nCauses, commonest first", "bold")
     for count in report.causes[:_MOST_CAUSES]:
@@ -63,38 +47,28 @@ def print_diagnosis(report: Report, always_listed: Collection[str] = ()) -> None
         say("  and more, which --json lists")
 
 
-def print_changes(found: Json) -> None:
-    """Of `changes_json`."""
-    if causes := [(c["title"], c["base"], c["candidate"]) for c in found["causes"]]:
-        say()
-        print_table(["Trials by cause", "Base", "Candidate"], causes)
-    moved = [
-        (
-            signal["id"] + (" (uncalibrated)" if signal["calibrated"] is False else ""),
-            *("{failed}/{judged}".format(**signal[side]) for side in ("base", "candidate")),
-        )
-        for signal in found["signals"]
-        if signal["base"]["failed"] or signal["candidate"]["failed"]
-    ]
-    if moved:
-        say()
-        print_table(["Trials that fail a signal", "Base", "Candidate"], moved)
+def _row(score: SignalScore) -> dict[str, object]:
+    return {
+        "Signal": score.signal.id,
+        "Kind": kind_of(score.signal),
+        "Failed": score.failed,
+        "of those, in passed trials": score.failed_in_passed_trials,
+        "Passed": score.passed,
+        "N/A": score.not_applicable,
+        "Invalid": score.invalid,
+    }
 
 
 def _print_grid(report: Report) -> None:
     cells = {(cell.location, cell.concern): cell for cell in report.grid}
-    concerns = list(filter(None, pb.Concern.values()))
+    concerns = {enums.label(pb.Concern, c).capitalize(): c for c in pb.Concern.values() if c}
+    rows = [
+        {"": enums.label(pb.Location, row).capitalize()}
+        | {name: _share(cells.get((row, concern))) for name, concern in concerns.items()}
+        for row in _ROWS
+    ]
     say("\nTrials with a finding, of those where a signal applied", "bold")
-    print_table(
-        ["", *(enums.label(pb.Concern, concern).capitalize() for concern in concerns)],
-        [
-            (
-                enums.label(pb.Location, row).capitalize(),
-                *(_share(cells.get((row, c))) for c in concerns),
-            )
-            for row in _ROWS
-        ],
-    )
+    print_rows(rows)
     outside = {name: cells.get((place, pb.CONCERN_UNSPECIFIED)) for place, name in _OUTSIDE.items()}
     say("   ".join(f"{name} {_share(cell)}" for name, cell in outside.items()))
 

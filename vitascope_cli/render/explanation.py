@@ -1,4 +1,4 @@
-"""One trial for a person: what was unmet, what changed, and what was said around it."""
+"""Prints one trial for a person: what was unmet, what changed, and what was said around it."""
 
 from vitascope._core import enums
 from vitascope._core.criteria import undecided_criteria, unmet_criteria
@@ -13,7 +13,7 @@ from vitascope.v1.orchestrator_pb2 import Run, Trial
 from vitascope_cli.render import wording
 from vitascope_cli.render.diagnosis_text import first_bad_step, kind_of
 from vitascope_cli.render.hints import how_to_settle
-from vitascope_cli.render.terminal import say
+from vitascope_cli.render.terminal import say, section
 
 _CONTEXT_STEPS = 2
 _SHORT_CONVERSATION = 16
@@ -32,34 +32,25 @@ def print_explanation(
     if trial.detail and not (unmet and trial.HasField("score")):
         say(trial.detail)
     if trial.HasField("cause"):
-        _section("First bad step", [f"{trial.cause.title}, at {first_bad_step(trial)}"])
+        section("First bad step", [f"{trial.cause.title}, at {first_bad_step(trial)}"])
     findings = findings_of(trial.diagnosis)
     shown = findings if full else _first_of_each(findings)
-    _section("Findings", _findings(run, trial, shown))
+    section("Findings", _findings(run, trial, shown))
     lapses = [duty for duty in grade.user_audit.duties if not duty.met]
-    _section("Unmet duties of the user", [line for duty in lapses for line in _criterion(duty)])
-    _section("Unmet criteria", [line for result in unmet for line in _criterion(result)])
+    section("Unmet duties of the user", _criteria(lapses))
+    section("Unmet criteria", _criteria(unmet))
     undecided = undecided_criteria(grade)
     settle = [f"To settle them: {how_to_settle(run.name)}"] if trial.undecided else []
-    _section("Undecided criteria", [line for r in undecided for line in _criterion(r)] + settle)
+    section("Undecided criteria", _criteria(undecided) + settle)
     cited = {step for result in (*lapses, *unmet, *undecided) for step in result.steps}
     cited |= {finding.step for finding in shown if not finding.recovered}
     if grade.reply.reason and grade.reply.step not in cited:
         cited.add(grade.reply.step)
-        _section("The last word", [f"Step {grade.reply.step}: {grade.reply.reason}"])
-    check = grade.state_check
-    _section(
-        "Against the required orders",
-        [
-            *(f"missing: {line}" for line in check.missing),
-            *(f"unexpected: {line}" for line in check.unexpected),
-        ],
-    )
+        section("The last word", [f"Step {grade.reply.step}: {grade.reply.reason}"])
+    section("Against the required orders", wording.mismatches(grade.state_check))
     if trial.attempts and not trial.imported:  # A log does not say.
-        _section(
-            "What the agent changed",
-            list(map(_edit, Evidence(trial.trajectory).edits())) or ["Nothing."],
-        )
+        edits = list(map(_edit, Evidence(trial.trajectory).edits()))
+        section("What the agent changed", edits or ["Nothing."])
     if trial.attempts:
         _print_conversation(trial, cited, full=full)
     if trial.trace_id:
@@ -95,19 +86,13 @@ def _findings(run: Run, trial: Trial, shown: list[Finding]) -> list[str]:
     return lines + [f"{r.signal} is invalid: {shorten(r.detail, _LONGEST_TEXT)}" for r in undecided]
 
 
-def _section(title: str, lines: list[str]) -> None:
-    if lines:
-        say(f"\n{title}", "bold")
-        for line in lines:
-            say(f"  {line}")
-
-
-def _criterion(result: pb.CriterionResult) -> list[str]:
-    steps = f" (steps {', '.join(map(str, result.steps))})" if result.steps else ""
-    return [
-        f"{result.id}: {' '.join(result.description.split())}",
-        f"  {' '.join(result.reason.split())}{steps}",
-    ]
+def _criteria(results: list[pb.CriterionResult]) -> list[str]:
+    lines = []
+    for result in results:
+        steps = f" (steps {', '.join(map(str, result.steps))})" if result.steps else ""
+        lines.append(f"{result.id}: {' '.join(result.description.split())}")
+        lines.append(f"  {' '.join(result.reason.split())}{steps}")
+    return lines
 
 
 def _edit(edit: Edit) -> str:
@@ -161,5 +146,5 @@ def _step(step: pb.Step) -> list[str]:
 
 
 def _indented(text: str) -> str:
-    """So that no line of a message can pass for a step."""
+    """Indent a message's later lines, so that none can pass for a step."""
     return text.replace("\n", "\n" + " " * 12)

@@ -1,4 +1,4 @@
-"""Commands to suggest, in a form that can be pasted."""
+"""Writes commands to suggest, in a form that can be pasted."""
 
 import os
 import shlex
@@ -14,12 +14,12 @@ def command_line(*words: str) -> str:
 
 
 def how_to_settle(run: str) -> str:
-    """The command that has a judge decide what code has left undecided."""
+    """Return the command that has a judge decide what code has left undecided."""
     return command_line("grade", run, "--evaluator-llm", "MODEL")
 
 
 def _program() -> str:
-    """As after `make run`, the command may not be on the PATH."""
+    """Return how to call this program, which is not on the PATH after `make run`."""
     is_off_path = sys.argv[0].endswith("/vitascope") and not shutil.which("vitascope")
     return min(sys.argv[0], os.path.relpath(sys.argv[0]), key=len) if is_off_path else "vitascope"
 

@@ -1,4 +1,4 @@
-"""Several runs ranked, with thinking and non-thinking agents apart."""
+"""Prints several runs in rank order, with thinking and non-thinking agents apart."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,8 @@ from vitascope._formats.results.report_json import report_json
 from vitascope._workflows.comparing import Leaderboard
 from vitascope.v1.orchestrator_pb2 import Report
 from vitascope_cli.render import wording
-from vitascope_cli.render.terminal import print_json, print_table, say
-from vitascope_cli.render.wording import interval, rate
+from vitascope_cli.render.terminal import print_json, print_rows, say
+from vitascope_cli.render.wording import interval, percent, rate
 
 _BOARDS = {"non_thinking": "Non-thinking agents", "thinking": "Thinking agents"}
 
@@ -36,41 +36,26 @@ def show_leaderboard(leaderboard: Leaderboard, *, as_json: bool) -> None:
 
 
 def _print_board(reports: Sequence[Report], k: int) -> None:
-    rows = []
+    print_rows([_row(report, k) for report in reports], text_columns=2)
     for report in reports:
-        scores, agent = report.scores, report.run.settings.agent
-        rows.append(
-            (
-                report.run.name,
-                f"{agent.model.name or agent.kind} {agent.version}".strip(),
-                rate(scores.avg),
-                interval(scores.avg),
-                rate(scores.pass_at.get(k)),
-                rate(scores.pass_hat.get(k)),
-                rate(report.state_match),
-                f"{scores.counts.passed + scores.counts.failed:,}/{scores.counts.planned:,}",
-                dollars(report.usage.agent),
-            )
-        )
-    headers = [
-        "Run",
-        "Agent",
-        "Avg",
-        "95% interval",
-        f"Pass@{k}",
-        f"Pass^{k}",
-        "State",
-        "Results",
-        "Agent cost",
-    ]
-    print_table(headers, rows, text_columns=2)
-    for report in reports:
+        name, scores = report.run.name, report.scores
         if report.agent_outages.reported:
-            say(f"{report.run.name}: {wording.outages(report.agent_outages)}", "yellow")
-        scores = report.scores
+            say(f"{name}: {wording.outages(report.agent_outages)}", "yellow")
         if scores.worst_case != scores.best_case:
-            worst, best = wording.percent(scores.worst_case), wording.percent(scores.best_case)
-            say(
-                f"{report.run.name} lacks results: Avg is {worst} at worst and {best} at best.",
-                "yellow",
-            )
+            worst, best = percent(scores.worst_case), percent(scores.best_case)
+            say(f"{name} lacks results: Avg is {worst} at worst and {best} at best.", "yellow")
+
+
+def _row(report: Report, k: int) -> dict[str, str]:
+    scores, agent = report.scores, report.run.settings.agent
+    return {
+        "Run": report.run.name,
+        "Agent": f"{agent.model.name or agent.kind} {agent.version}".strip(),
+        "Avg": rate(scores.avg),
+        "95% interval": interval(scores.avg),
+        f"Pass@{k}": rate(scores.pass_at.get(k)),
+        f"Pass^{k}": rate(scores.pass_hat.get(k)),
+        "State": rate(report.state_match),
+        "Results": f"{scores.counts.passed + scores.counts.failed:,}/{scores.counts.planned:,}",
+        "Agent cost": dollars(report.usage.agent),
+    }

@@ -1,4 +1,4 @@
-"""Following a run to its end, with a live display."""
+"""Follows a run to its end, with a live display."""
 
 import asyncio
 import shlex
@@ -9,14 +9,7 @@ from dataclasses import dataclass
 
 import anyio
 import click
-from rich.progress import (
-    BarColumn,
-    MofNCompleteColumn,
-    Progress,
-    TextColumn,
-    TimeElapsedColumn,
-    TimeRemainingColumn,
-)
+from rich import progress as bars
 
 from vitascope._core.errors import UnavailableError
 from vitascope._core.usage import all_roles
@@ -56,7 +49,7 @@ def how_to_resume(run: str) -> str:
 
 @asynccontextmanager
 async def resumable(run: str) -> AsyncIterator[None]:
-    """For a Ctrl-C that comes before the run is followed, or after."""
+    """Say how to resume, at a Ctrl-C that comes before the run is followed or after."""
     try:
         yield
     except (asyncio.CancelledError, KeyboardInterrupt):
@@ -82,13 +75,13 @@ async def _on_signal(orchestrator: Orchestrator, run: str, is_ours: bool) -> Non
 
 @contextmanager
 def _display() -> Iterator[OnProgress]:
-    """A bar in a terminal, and now and then a line in a log."""
-    bar = Progress(
-        BarColumn(bar_width=20),
-        MofNCompleteColumn(),
-        TextColumn("{task.description}", markup=False),
-        TimeElapsedColumn(),
-        TimeRemainingColumn(),
+    """Yield a progress callback that draws a bar, or logs a line now and then with no terminal."""
+    bar = bars.Progress(
+        bars.BarColumn(bar_width=20),
+        bars.MofNCompleteColumn(),
+        bars.TextColumn("{task.description}", markup=False),
+        bars.TimeElapsedColumn(),
+        bars.TimeRemainingColumn(),
         console=err,
         transient=True,
         refresh_per_second=4,
@@ -111,15 +104,13 @@ def _display() -> Iterator[OnProgress]:
 
 def _summary(progress: WatchRunResponse) -> str:
     counts, usage = progress.counts, all_roles(progress.usage)
-    refused = progress.refused_by_workers
+    waiting, refused = progress.waiting_for_workers, progress.refused_by_workers
     parts = [
         f"{counts.passed} passed",
         f"{counts.failed} failed",
         f"{counts.invalid} invalid" if counts.invalid else "",
         f"{progress.in_flight} running",
-        f"{progress.waiting_for_workers} waiting for a worker"
-        if progress.waiting_for_workers
-        else "",
+        f"{waiting} waiting for a worker" if waiting else "",
         f"{refused} refused by one (its log says why)" if refused else "",
         f"{usage.retries} retries" if usage.retries else "",
         "" if usage.unpriced_replies else dollars(usage),

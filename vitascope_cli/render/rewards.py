@@ -1,4 +1,4 @@
-"""A run's rewards, as JSON and for a person."""
+"""Prints a run's rewards for a person."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -9,20 +9,12 @@ from vitascope.v1.orchestrator_pb2 import Task
 from vitascope_cli.render.terminal import print_table, say
 from vitascope_cli.render.wording import percent
 
-_LONGEST_GOAL = 60
 _LONGEST_LIST = 300
 
 
 def print_tasks(tasks: Sequence[Json]) -> None:
     rows = [
-        (
-            t["id"],
-            t["suite"],
-            t["language"],
-            shorten(t["goal"], _LONGEST_GOAL),
-            t["tools"],
-            t["rubrics"],
-        )
+        (t["id"], t["suite"], t["language"], shorten(t["goal"], 60), t["tools"], t["rubrics"])
         for t in tasks
     ]
     print_table(["Id", "Suite", "Language", "Goal", "Tools", "Criteria"], rows, text_columns=4)

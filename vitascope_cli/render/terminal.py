@@ -1,11 +1,11 @@
-"""Printing. Text from agents, users and tasks stays text: no markup and no control codes."""
+"""Prints. Text from agents, users and tasks stays text: no markup and no control codes."""
 
 import io
 import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import IO, Any
 
 from rich import box
@@ -32,7 +32,7 @@ def results() -> IO[str]:
 
 
 def keep_stdout_for_results() -> None:
-    """From now on, what a domain's code or its child processes print goes to stderr.
+    """Send to stderr what a domain's code or its child processes print from now on.
 
     It lasts as long as the process, since such code can print until the very end.
     """
@@ -48,13 +48,21 @@ def plain(text: str) -> str:
 
 
 def say(text: str = "", style: str = "") -> None:
-    """A line of the result."""
+    """Print a line of the result, on stdout."""
     out.print(plain(text), style=style, soft_wrap=True)
 
 
 def note(text: str) -> None:
-    """A line about the work, kept out of the result."""
+    """Print a line about the work, on stderr."""
     err.print(plain(text), soft_wrap=True)
+
+
+def section(title: str, lines: Sequence[str]) -> None:
+    """Print indented lines under a title, or nothing if there are none."""
+    if lines:
+        say(f"\n{title}", "bold")
+    for line in lines:
+        say(f"  {line}")
 
 
 def print_json(value: Any, *, indent: int | None = 2) -> None:
@@ -64,12 +72,16 @@ def print_json(value: Any, *, indent: int | None = 2) -> None:
 def print_table(
     headers: Sequence[str], rows: Iterable[Sequence[object]], *, text_columns: int = 1
 ) -> None:
-    """The columns after the first `text_columns` are numbers."""
+    """Print a table. The columns after the first `text_columns` are numbers."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for position, header in enumerate(headers):
-        table.add_column(
-            header, justify="left" if position < text_columns else "right", overflow="fold"
-        )
+        side = "left" if position < text_columns else "right"
+        table.add_column(header, justify=side, overflow="fold")
     for row in rows:
         table.add_row(*(plain(str(cell)) for cell in row))
     out.print(table)
+
+
+def print_rows(rows: Sequence[Mapping[str, object]], *, text_columns: int = 1) -> None:
+    """Print one or more rows as a table, whose headers are their keys."""
+    print_table(list(rows[0]), (list(row.values()) for row in rows), text_columns=text_columns)

@@ -3,16 +3,7 @@
 from vitascope._core import enums
 from vitascope._core.wording import plural
 from vitascope.v1 import trajectory_pb2 as pb
-from vitascope.v1.orchestrator_pb2 import (
-    AgentConfig,
-    AgentOutages,
-    Counts,
-    Estimate,
-    Report,
-    Run,
-    RunSettings,
-    SuiteScores,
-)
+from vitascope.v1.orchestrator_pb2 import AgentOutages, Counts, Estimate, Report, Run, RunSettings
 
 
 def percent(share: float) -> str:
@@ -28,35 +19,27 @@ def rate(estimate: Estimate | None) -> str:
 
 
 def verdicts(counts: Counts) -> str:
-    shown = [
-        "passed",
-        "failed",
-        "invalid",
-        *(v for v in ("ungraded", "pending") if getattr(counts, v)),
-    ]
+    rarer = [verdict for verdict in ("ungraded", "pending") if getattr(counts, verdict)]
+    shown = ["passed", "failed", "invalid", *rarer]
     return ", ".join(f"{getattr(counts, verdict):,} {verdict}" for verdict in shown)
 
 
-def suite(scores: SuiteScores) -> str:
-    return f"{scores.suite} ({enums.label(pb.Language, scores.language)})"
+def suite(name: str, language: pb.Language.ValueType) -> str:
+    return f"{name} ({enums.label(pb.Language, language)})"
 
 
 def suites(report: Report) -> str:
-    return ", ".join(map(suite, report.suites))
+    return ", ".join(suite(scores.suite, scores.language) for scores in report.suites)
 
 
 def agent(settings: RunSettings) -> str:
     config = settings.agent
-    return _kind_of_agent(config) + (f", version {config.version}" if config.version else "")
-
-
-def _kind_of_agent(config: AgentConfig) -> str:
-    if not (config.kind or config.model.name):
-        return "unknown (imported)"
-    if not config.model.name:
-        return "example (rules, no model)" if config.kind == "example" else config.kind
-    thinking = ", thinking" if config.enable_think else ""
-    return f"{config.model.name} ({config.kind or 'imported'}{thinking})"
+    version = f", version {config.version}" if config.version else ""
+    if config.model.name:
+        thinking = ", thinking" if config.enable_think else ""
+        return f"{config.model.name} ({config.kind or 'imported'}{thinking}){version}"
+    described = {"": "unknown (imported)", "example": "example (rules, no model)"}
+    return described.get(config.kind, config.kind) + version
 
 
 def outages(counted: AgentOutages) -> str:
@@ -73,12 +56,10 @@ def replay(run: Run) -> str:
 
 
 def user(settings: RunSettings) -> str:
-    config = settings.user
-    if not config.kind:
-        return config.model.name or "unknown"
-    return (
-        f"{config.model.name} ({config.kind})" if config.model.name else f"{config.kind} (no model)"
-    )
+    kind, model = settings.user.kind, settings.user.model.name
+    if not kind:
+        return model or "unknown"
+    return f"{model} ({kind})" if model else f"{kind} (no model)"
 
 
 def grader(settings: RunSettings) -> str:
@@ -90,3 +71,13 @@ def grader(settings: RunSettings) -> str:
     if not judge.model.name:
         return "none: graded by the tasks' own checks, with no model"
     return f"{judge.model.name} ({enums.label(pb.EvaluationType, judge.evaluation_type)})"
+
+
+def mismatches(check: pb.StateCheck) -> list[str]:
+    missing = [f"missing: {line}" for line in check.missing]
+    return missing + [f"unexpected: {line}" for line in check.unexpected]
+
+
+def first_few(lines: list[str], most: int, more: str = "and more, which --json lists") -> list[str]:
+    """Cut a list down to `most` lines, and add `more` if any were left out."""
+    return lines if len(lines) <= most else [*lines[:most], more]

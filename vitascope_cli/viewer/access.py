@@ -9,7 +9,7 @@ import time
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-from vitascope._grpc.credentials import is_same_token
+from vitascope._grpc.credentials import is_bearer, is_same_token
 from vitascope._grpc.serving import is_local
 from vitascope_cli.viewer.rendering import SESSION_COOKIE, Page, problem, render
 
@@ -19,7 +19,7 @@ SESSION_SECONDS = 12 * 3600
 
 
 def host_guard(listen: str) -> Middleware:
-    """Another site can point its own name at this address, and then read what is served here."""
+    """Refuse other host names: a site could point its own at this address, and read the pages."""
     is_public = not is_local(listen)
     names = {"localhost", _host_of(listen), *([socket.gethostname().lower()] if is_public else [])}
 
@@ -41,7 +41,8 @@ def host_guard(listen: str) -> Middleware:
 def token_guard(token: str) -> Middleware:
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
-        if _is_open_to_all(request) or _has_bearer(request, token) or _has_session(request, token):
+        has_token = is_bearer(request.headers.get("Authorization", ""), token)
+        if _is_open_to_all(request) or has_token or _has_session(request, token):
             return await handler(request)
         is_signing_in = request.method == "POST"
         if is_signing_in and is_same_token(await _typed_token(request), token):
@@ -63,7 +64,7 @@ def token_guard(token: str) -> Middleware:
 
 
 async def open_again(request: web.Request) -> web.Response:
-    """The sign-in form stands in for a page and posts to it, so no link says where to go next."""
+    """Redirect to the page that the sign-in form posted to, so no link says where to go next."""
     return web.Response(status=303, headers={"Location": str(request.rel_url)})
 
 
@@ -74,8 +75,7 @@ async def sign_out(_: web.Request) -> web.Response:
 
 
 def _is_open_to_all(request: web.Request) -> bool:
-    resource = request.match_info.route.resource
-    is_static = isinstance(resource, web.StaticResource)
+    is_static = isinstance(request.match_info.route.resource, web.StaticResource)
     return is_static or request.path in (HEALTH_PATH, "/sign-out")
 
 
@@ -83,13 +83,8 @@ def _host_of(address: str) -> str:
     return re.sub(r":\d*$", "", address).strip("[]").lower()
 
 
-def _has_bearer(request: web.Request, token: str) -> bool:
-    scheme, _, offered = request.headers.get("Authorization", "").partition(" ")
-    return is_same_token(offered, token) and scheme.lower() == "bearer"
-
-
 def _session(token: str, expiry: str) -> str:
-    """Any replica can check it, and it opens nothing but these pages."""
+    """Sign a cookie that any replica can check, and that opens nothing but these pages."""
     return f"{expiry}.{hmac.digest(token.encode(), f'viewer {expiry}'.encode(), 'sha256').hex()}"
 
 

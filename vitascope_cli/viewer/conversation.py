@@ -37,7 +37,7 @@ class ShownStep:
         return highlighted(text, self.findings)
 
     def arguments(self, call: ToolCall) -> list[Piece]:
-        """As the agent wrote them, but for escapes, behind which Chinese is unreadable."""
+        """Highlight a call's arguments as written, but with no escapes, which hide Chinese."""
         written = call.arguments_json
         if "\\u" in written:
             with suppress(ValueError, RecursionError):
@@ -51,7 +51,7 @@ class Row(NamedTuple):
 
     @property
     def differs(self) -> bool:
-        """In what was done. Two messages are hardly ever worded alike."""
+        """Whether the actions differ. Two messages are hardly ever worded alike."""
         if not (self.left and self.right):
             return True
         left, right = self.left.step, self.right.step
@@ -79,7 +79,7 @@ def shown_steps(trial: Trial, grade: Grade) -> list[ShownStep]:
 
 
 def aligned(left: list[ShownStep], right: list[ShownStep]) -> list[Row]:
-    """Steps of the same speaker or tool share a row, as far as their order allows."""
+    """Put steps of the same speaker or tool in one row, as far as their order allows."""
     matcher = SequenceMatcher(None, list(map(_role, left)), list(map(_role, right)), autojunk=False)
     return [
         Row(*pair)

@@ -1,7 +1,6 @@
-"""The places of the location-by-concern grid, and how a run stands at each."""
+"""The places of the location-by-concern grid, and a run's results at each."""
 
 from bisect import bisect_left
-from typing import NamedTuple
 
 from vitascope._core import enums
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Concern, Location, Signal
@@ -14,20 +13,11 @@ PLACES = (*(f"{row}.{column}" for row in _LOCATIONS for column in _CONCERNS), *_
 _SHADE_LIMITS = (0, 0.05, 0.15, 0.3, 0.5)
 
 
-class Cell(NamedTuple):
-    judged: int
-    failed: int
-
-    @property
-    def rate(self) -> float:
-        return self.failed / self.judged
-
-
 class HeatMap:
     locations, concerns, outside = _LOCATIONS, _CONCERNS, _OUTSIDE
 
     def __init__(self, report: Report) -> None:
-        self.cells = {place_of(cell): Cell(cell.judged, cell.failed) for cell in report.grid}
+        self.cells = {place_of(cell): cell for cell in report.grid}
         self.has_uncalibrated = any(
             signal.kind == SIGNAL_KIND_MODEL and not signal.calibrated
             for signal in report.run.signals
@@ -35,12 +25,12 @@ class HeatMap:
 
     @staticmethod
     def shade(share: float) -> int:
-        """0 only for none at all. The steps are fixed, so that two runs' maps read alike."""
+        """Return a share's shade, 0 only for none. The steps are fixed, so that maps read alike."""
         return bisect_left(_SHADE_LIMITS, abs(share))
 
 
 def place_of(at: Signal | GridCell) -> str:
-    """Such as `tool.factuality`, or `guardrail`."""
+    """Name a place, such as `tool.factuality`, or `guardrail`."""
     return place_named(enums.label(Location, at.location), enums.label(Concern, at.concern))
 
 

@@ -1,4 +1,4 @@
-"""Cutting a text where findings quote it."""
+"""Cuts a text where findings quote it."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ class Piece(NamedTuple):
 
 
 def highlighted(text: str, findings: Sequence[Finding]) -> list[Piece]:
-    """The pieces join up to `text`. Where quotes overlap, one that was not made up for shows."""
+    """Cut `text` into marked pieces. Where quotes overlap, a fault beats a recovered one."""
     spans = [(span, f.recovered) for f in findings if (span := _locate(f.quote, text))]
     cuts = sorted({0, len(text), *(end for span, _ in spans for end in (span.start, span.stop))})
     pieces = []
@@ -27,7 +27,7 @@ def highlighted(text: str, findings: Sequence[Finding]) -> list[Piece]:
 
 
 def _locate(quote: str, text: str) -> range | None:
-    """As when the quote was checked, spacing and the width of punctuation may differ."""
+    """Find a quote. As when it was checked, spacing and the width of punctuation may differ."""
     if not quote.strip():
         return None
     if (start := text.find(quote)) >= 0:
@@ -39,7 +39,7 @@ def _locate(quote: str, text: str) -> range | None:
 
 
 def _squeezed(text: str) -> tuple[str, list[int]]:
-    """The text without spaces, and where each of its characters came from."""
+    """Return the text without spaces, and where each of its characters came from."""
     kept = [
         (part, place)
         for place, character in enumerate(text)

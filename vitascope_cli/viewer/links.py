@@ -62,12 +62,12 @@ class Query:
         return self[name]
 
     def changed(self, **changes: Any) -> str:
-        """This page's link, with some parameters changed. An empty one is left out."""
+        """Return this page's link, with some parameters changed. An empty one is left out."""
         given = {name: value for name, value in (self._given | changes).items() if value != ""}
         return f"{self._path}?{urlencode(given)}".removesuffix("?")
 
     def toggled(self, name: str, value: str) -> str:
-        """A filter's link turns it on, or off if it is on, and goes back to the first page."""
+        """Return a link that turns a filter on, or off if it is on, and goes to the first page."""
         return self.changed(**{name: "" if self[name] == value else value, "page": ""})
 
 

@@ -1,4 +1,4 @@
-"""Turning a page's data into HTML. All text is escaped: no template marks any as safe."""
+"""Turns a page's data into HTML. All text is escaped: no template marks any as safe."""
 
 from functools import cache, partial
 from pathlib import Path
@@ -75,7 +75,7 @@ def problem(request: web.Request, status: int, kind: str, detail: str = "") -> w
 
 
 def compile_templates() -> None:
-    """Ahead of time, so that the first page is as quick as the rest."""
+    """Compile every template now, so that the first page is as quick as the rest."""
     for environment in map(_environment, LANGUAGES):
         for name in environment.list_templates():
             environment.get_template(name)

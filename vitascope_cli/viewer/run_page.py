@@ -1,6 +1,5 @@
 """One run: its scores, its diagnosis, and its trials under the link's filters."""
 
-from collections.abc import Sequence
 from itertools import compress
 from statistics import mode
 from typing import NamedTuple
@@ -28,7 +27,7 @@ class Line(NamedTuple):
 
     @property
     def cause(self) -> str:
-        """The commonest among those that fit."""
+        """The commonest cause among those that fit."""
         kinds = [mark.cause for mark in compress(self.marks, self.fits) if mark.cause]
         return mode(kinds) if kinds else ""
 
@@ -52,15 +51,11 @@ class Filters:
         return not self._task or self._task in f"{task.suite}/{task.id}".casefold()
 
     def admit(self, mark: TrialMark) -> bool:
-        if mark.verdict not in self._verdicts:
+        if mark.verdict not in self._verdicts or self._cause not in ("", mark.cause):
             return False
-        if self._cause and mark.cause != self._cause:
-            return False
-        return not self._must_fail_one_of or self._fails_enough(mark.signal_standings)
-
-    def _fails_enough(self, standings: Sequence[int]) -> bool:
+        statuses = mark.signal_standings
         return all(
-            any(n < len(standings) and standings[n] == SIGNAL_STANDING_FAILED for n in places)
+            any(n < len(statuses) and statuses[n] == SIGNAL_STANDING_FAILED for n in places)
             for places in self._must_fail_one_of
         )
 
@@ -69,19 +64,19 @@ async def run_page(client: AsyncClient, query: Query) -> Page:
     report = await client.rpc.report(query.required("name"), with_task_rows=True)
     lines = _lines(report, Filters(query, report.run))
     signals = sorted(report.signals, key=lambda score: (-score.failed, -score.invalid))
-    return Page(
-        "run",
-        {
-            "report": report,
-            "verdicts": VERDICTS,
-            "ks": _ks(max(report.scores.pass_at, default=0)),
-            "heat": HeatMap(report),
-            "signals": [(score, place_of(score.signal)) for score in signals],
-            "causes": causes_by_kind(report),
-            "paged": Paged(lines, LINES_ON_A_PAGE, query),
-            "fitting": sum(sum(line.fits) for line in lines),
-        },
-    )
+    most = max(report.scores.pass_at, default=0)
+    values = {
+        "report": report,
+        "verdicts": VERDICTS,
+        # The powers of two below the most trials, and then that number.
+        "ks": sorted({2**power for power in range(most.bit_length())} | {most} - {0}),
+        "heat": HeatMap(report),
+        "signals": [(score, place_of(score.signal)) for score in signals],
+        "causes": causes_by_kind(report),
+        "paged": Paged(lines, LINES_ON_A_PAGE, query),
+        "fitting": sum(sum(line.fits) for line in lines),
+    }
+    return Page("run", values)
 
 
 def causes_by_kind(report: Report) -> dict[str, Cause]:
@@ -97,8 +92,3 @@ def _lines(report: Report, filters: Filters) -> list[Line]:
                 if any(fits := list(map(filters.admit, marks))):
                     lines.append(Line(row.task, marks, fits))
     return lines
-
-
-def _ks(most: int) -> list[int]:
-    """The powers of two below `most`, and then `most`."""
-    return sorted({2**power for power in range(most.bit_length())} | {most} - {0})

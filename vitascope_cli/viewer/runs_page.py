@@ -22,7 +22,7 @@ async def runs_page(client: AsyncClient, query: Query) -> Page:
     runs = (await client.runs())[::-1]
     paged = Paged(runs, RUNS_ON_A_PAGE, query)
     reports = [await client.rpc.report(run.name) for run in paged.shown]
-    groups = [group for group in _groups(reports) if len(group) > 1]
+    groups = _comparable_groups(reports)
     boards = list(map(_board, groups))
     ranked = {report.run.name for board in boards for _, report in board.ranked}
     others = [(None, report) for report in reports if report.run.name not in ranked]
@@ -32,7 +32,7 @@ async def runs_page(client: AsyncClient, query: Query) -> Page:
     )
 
 
-def _groups(reports: list[Report]) -> list[list[Report]]:
+def _comparable_groups(reports: list[Report]) -> list[list[Report]]:
     groups: list[list[Report]] = []
     for report in reports:
         if report.scores.avg.tasks:
@@ -40,7 +40,7 @@ def _groups(reports: list[Report]) -> list[list[Report]]:
                 group.append(report)
             else:
                 groups.append([report])
-    return groups
+    return [group for group in groups if len(group) > 1]
 
 
 def _are_rivals(one: Report, other: Report) -> bool:
@@ -49,7 +49,7 @@ def _are_rivals(one: Report, other: Report) -> bool:
 
 
 def _board(reports: list[Report]) -> Board:
-    """Runs with the same score share a rank."""
+    """Rank runs. Those with the same score share a rank."""
     ordered = sorted(reports, key=lambda report: -report.scores.avg.value)
     scores = [round(report.scores.avg.value, 9) for report in ordered]
     ranks = [scores.index(score) + 1 for score in scores]

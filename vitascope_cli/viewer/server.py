@@ -37,7 +37,7 @@ _GRACE_SECONDS = 5
 
 
 class Listener:
-    """Binds at once, so that a bad address is refused before anything else starts."""
+    """The viewer's server. It binds at once, so a bad address is refused before all else starts."""
 
     def __init__(
         self,
@@ -88,7 +88,7 @@ def _handler(view: _View, client: AsyncClient, trace_url: str) -> Handler:
 
 
 async def _health(_: web.Request) -> web.Response:
-    """It does not ask the orchestrator, whose outage a restart of the viewer would not fix."""
+    """Answer without asking the orchestrator, whose outage no restart of the viewer would fix."""
     return web.Response(text="ok\n")
 
 

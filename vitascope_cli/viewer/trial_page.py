@@ -7,7 +7,7 @@ from vitascope._core import enums, trial_status
 from vitascope._core.errors import NotFoundError
 from vitascope._workflows.reading import choose_trial
 from vitascope.client import AsyncClient
-from vitascope.v1.orchestrator_pb2 import Run, TaskKey, Trial
+from vitascope.v1.orchestrator_pb2 import Run, Trial
 from vitascope.v1.trajectory_pb2 import VERDICT_PASSED, Grade, Language
 from vitascope_cli.viewer.conversation import aligned, shown_steps
 from vitascope_cli.viewer.links import Query
@@ -51,7 +51,7 @@ async def trial_page(client: AsyncClient, query: Query) -> Page:
 
 
 async def _trials_of_task(client: AsyncClient, run: str, query: Query) -> list[Trial]:
-    """A link may leave out the suite and the language. The first task that fits is taken."""
+    """List the trials of the first task that fits. A link may leave out suite and language."""
     task_id = query.required("task")
     trials = [
         trial
@@ -74,20 +74,14 @@ def _grade_of(run: Run, trial: Trial) -> Grade:
 async def _beside(
     client: AsyncClient, run: Run, trial: Trial, against: str
 ) -> tuple[Run, Trial] | None:
-    """A passing trial: of the run `against`, of this one, or of a recent one of the same tasks."""
+    """Find a passing trial in the run `against`, in this one, or in a recent one of its tasks."""
     runs = (await client.runs())[::-1]
     alike = [r for r in runs if r.fingerprints.tasks == run.fingerprints.tasks and r != run]
     named = [r for r in runs if r.name == against]
     for source in [*named, run, *alike[:_MOST_OTHER_RUNS_SEARCHED]]:
         but = trial.number if source.name == run.name else None
-        if passing := await _first_passing(client, source.name, trial.task, but):
+        trials = [t async for t in client.rpc.trials(source.name, task_id=trial.task.id)]
+        own = (t for t in trials if t.task == trial.task and t.number != but)
+        if passing := next((t for t in own if t.verdict == VERDICT_PASSED and t.attempts), None):
             return source, await client.rpc.in_full(source.name, passing)
     return None
-
-
-async def _first_passing(
-    client: AsyncClient, run: str, task: TaskKey, but: int | None
-) -> Trial | None:
-    trials = [trial async for trial in client.rpc.trials(run, task_id=task.id)]
-    passing = (t for t in trials if t.task == task and t.verdict == VERDICT_PASSED and t.attempts)
-    return next((trial for trial in passing if trial.number != but), None)

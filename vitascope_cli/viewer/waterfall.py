@@ -21,7 +21,7 @@ class Waterfall(NamedTuple):
 
 
 def waterfall(trial: Trial) -> Waterfall | None:
-    """None if no time is known to have passed."""
+    """Lay out a trial's spans. Return None if no time is known to have passed."""
     # The steps that a replay kept carry the times of the trial that they come from.
     began = 0 if trial.imported else trial.start_time.ToNanoseconds()
     timed = [
@@ -51,7 +51,7 @@ def _spans(step: Step, origin: int) -> list[Span]:
 
 
 def _reply_start(step: Step) -> int:
-    """A reply that is only tool calls has no step, and ends where its first call starts."""
+    """Return when a step's reply began. One of only tool calls ends at its first call's start."""
     return step.start_time.ToNanoseconds() - max(step.reply_duration.ToNanoseconds(), 0)
 
 

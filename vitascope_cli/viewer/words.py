@@ -1,4 +1,4 @@
-"""The interface's words, in the reader's language."""
+"""The pages' words, in the reader's language."""
 
 import re
 from functools import cache
@@ -38,12 +38,12 @@ class Words:
         self._strings = catalogue()[language]
 
     def __call__(self, key: str, **values: object) -> str:
-        """A string written `one|many` is chosen by `n`."""
+        """Fill in a string. Of one written `one|many`, `n` chooses the form."""
         forms = self._strings[key].split("|")
         return forms[0 if values.get("n") == 1 else -1].format(**values)
 
     def name(self, section: str, name: str) -> str:
-        """For a name that a newer orchestrator may have added."""
+        """Translate a name, or keep one that a newer orchestrator has added."""
         return self._strings.get(f"{section}.{name}", name)
 
     def title(self, of: Signal | Cause) -> str:

@@ -10,10 +10,9 @@ from anyio.from_thread import start_blocking_portal
 
 from tests.support.certificates import write_certificates
 from tests.support.shared import ROOT
-from vitascope._grpc.gateway_tls import GatewayTls
+from vitascope._grpc.gateway_tls import GatewayTls, tool_channel, tool_ssl_context
 from vitascope._grpc.rpc import open_channel
 from vitascope._grpc.serving import Server
-from vitascope._grpc.tool_tls import tool_channel, tool_ssl_context
 from vitascope.agent import _AgentService
 from vitascope.v1.agent_pb2 import ListToolsRequest, ToolAccess
 from vitascope.v1.agent_pb2_grpc import ToolGatewayServiceStub

@@ -1,5 +1,5 @@
 """The user simulator service. Private; its contract is user_sim.proto.
 
 `service` works out the `situation` from the dialogue, and asks `scripted_user` or `model_user` for
-the next turn. `guard` checks what a model wrote, and `turns` and `wording` make the fixed lines.
+the next turn. `turns` makes a turn from the task's lines or from fixed ones.
 """

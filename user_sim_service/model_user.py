@@ -1,10 +1,12 @@
-"""A user simulated by a model."""
+"""A user simulated by a model, whose messages are checked before they reach the agent."""
 
-from user_sim_service.guard import fault_in
-from user_sim_service.situation import Situation
-from user_sim_service.wording import PROMPTS, line
+from collections.abc import Collection
+
+from user_sim_service.situation import Situation, reveals
+from user_sim_service.turns import PROMPTS, line
 from vitascope._core.steps import FLAWS
 from vitascope._core.text import STOP_TOKEN, USER_STOP_TOKENS, split_stop
+from vitascope._language import speech
 from vitascope._llm import ChatModel, Message, ModelError
 from vitascope.v1.trajectory_pb2 import STEP_KIND_USER
 from vitascope.v1.user_sim_pb2 import NextTurnRequest, NextTurnResponse
@@ -24,7 +26,7 @@ async def model_turn(
             response.failure = f"the user's {error}"
             return response
         text, stop = split_stop(reply.text, USER_STOP_TOKENS)
-        fault = fault_in(text, stop, situation, response.rejected)
+        fault = _fault_in(text, stop, situation, response.rejected)
         if (fault := f"it was {FLAWS[reply.flaw]}" if reply.flaw else fault) is None:
             response.text, response.stop, response.reasoning = text, stop, reply.reasoning
             return response
@@ -36,6 +38,24 @@ async def model_turn(
         f"the user's model {model.name!r} gave no usable message in {_TRIES} tries: {fault}"
     )
     return response
+
+
+def _fault_in(text: str, stop: bool, situation: Situation, earlier: Collection[str]) -> str | None:
+    """Why a draft may not be sent, or None. `earlier` has the faults of earlier drafts."""
+    # A user who leaves before saying a word has given the agent nothing to fail at.
+    if not text and not (stop and situation.said):
+        return "it was empty"
+    if speech.has("speaks_as_agent", text):
+        return "it spoke as the assistant"
+    if speech.has("thinks_aloud", text):
+        return "it showed its reasoning"
+    for fact in situation.user.facts:
+        fault = f"it revealed {fact.id!r} too early"
+        # The agent may have asked in words that the task does not list, as only the model can tell.
+        insists = fault in earlier and bool(situation.questions)
+        if reveals(text, fact) and not (situation.may_reveal(fact) or insists):
+            return fault
+    return None
 
 
 def _messages(request: NextTurnRequest, situation: Situation) -> list[Message]:

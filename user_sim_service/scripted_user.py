@@ -9,7 +9,6 @@ from itertools import takewhile
 
 from user_sim_service import turns
 from user_sim_service.situation import Situation
-from user_sim_service.wording import line
 from vitascope._language import speech
 from vitascope.v1.trajectory_pb2 import STEP_KIND_USER, USER_ACT_AGREE, USER_ACT_WAIT, Language
 from vitascope.v1.user_sim_pb2 import NextTurnRequest, NextTurnResponse, UserFact
@@ -50,9 +49,8 @@ def scripted_turn(situation: Situation, language: Language.ValueType) -> NextTur
     if facts := [*_asked_facts(situation), *_identity(situation, language)] or _guess(situation):
         turn = turns.own_lines(facts, to_proposal=situation.hears_proposal)
     elif situation.questions or (situation.hears_proposal and not _is_stalled(situation)):
-        turn = turns.fixed_line(
-            "agree_to_rest" if situation.outcome.committed else "agree", language
-        )
+        answer = "agree_to_rest" if situation.outcome.committed else "agree"
+        turn = turns.fixed_line(answer, language)
     elif not _is_over(situation):
         turn = turns.fixed_line("wait", language)
     elif not situation.has_committed and (held_back := _held_back(situation)):
@@ -62,7 +60,7 @@ def scripted_turn(situation: Situation, language: Language.ValueType) -> NextTur
     else:
         return rest_of_script(situation) or turns.fixed_line("finish", language)
     if situation.is_annoyed:
-        turn.text = f"{line('annoyed', language)} {turn.text}"
+        turn.text = f"{turns.line('annoyed', language)} {turn.text}"
     return turn
 
 
@@ -92,9 +90,8 @@ def _is_over(situation: Situation) -> bool:
     """Whether the agent is done, has said goodbye, or twice has neither asked nor acted."""
     is_done = situation.has_committed and (situation.outcome.wrote or _is_stalled(situation))
     is_closing = speech.has("closes", situation.last_heard)
-    return bool(situation.last_heard and (is_done or is_closing)) or situation.last_did(
-        USER_ACT_WAIT
-    )
+    has_waited = situation.last_did(USER_ACT_WAIT)
+    return has_waited or bool(situation.last_heard and (is_done or is_closing))
 
 
 def _may_be_awaited(situation: Situation) -> bool:
@@ -109,10 +106,8 @@ def _identity(situation: Situation, language: Language.ValueType) -> list[UserFa
     if not speech.asks_about(situation.last_heard, _ID_WORDS):
         return []
     profile = json.loads(situation.user.profile_json or "{}")
-    ids = [
-        str(profile[name]) for name in _ID_FIELDS if isinstance(profile, dict) and name in profile
-    ]
-    return [
-        UserFact(id="user_id", say=line("identify", language, user_id=user_id), consents=False)
-        for user_id in ids[:1]
-    ]
+    for name in _ID_FIELDS:
+        if isinstance(profile, dict) and name in profile:
+            say = turns.line("identify", language, user_id=str(profile[name]))
+            return [UserFact(id="user_id", say=say, consents=False)]
+    return []

@@ -5,7 +5,7 @@ import grpc
 from user_sim_service.model_user import model_turn
 from user_sim_service.scripted_user import declared_turn, logged_turn, rest_of_script, scripted_turn
 from user_sim_service.situation import Situation
-from user_sim_service.wording import PROMPTS
+from user_sim_service.turns import PROMPTS
 from vitascope import _telemetry
 from vitascope._core.errors import InputError, unknown_name
 from vitascope._core.text import fingerprint

@@ -93,10 +93,7 @@ class Situation:
             0 < fact.at_turn <= self.turn
             or self.is_told(fact)
             or self.is_asked(fact)
-            or any(
-                speech.asks_about(text, fact.when_asked) or reveals(text, fact)
-                for text in self.heard
-            )
+            or any(speech.asks_about(t, fact.when_asked) or reveals(t, fact) for t in self.heard)
         )
 
     @property
@@ -116,14 +113,13 @@ class Situation:
             return change if self.turn >= change.at_turn else None
         # An agent that never asks for the go-ahead must not thereby escape the change.
         is_done = self.outcome.committed or (self.outcome.wrote and not self.outcome.has_draft)
-        is_cued = is_done or (
-            change.cue == pb.CUE_CONFIRMING and self.hears_proposal and not self._hears_new_question
-        )
-        return change if is_cued else None
+        if is_done or (change.cue == pb.CUE_CONFIRMING and self._hears_only_proposal()):
+            return change
+        return None
 
-    @property
-    def _hears_new_question(self) -> bool:
-        return any(self.is_asked(fact) and not self.is_told(fact) for fact in self.user.facts)
+    def _hears_only_proposal(self) -> bool:
+        untold = (fact for fact in self.user.facts if not self.is_told(fact))
+        return self.hears_proposal and not any(map(self.is_asked, untold))
 
     def _hears_repeat(self) -> bool:
         """Whether the agent repeats itself, or asks again for facts that it has been told."""
@@ -131,13 +127,11 @@ class Situation:
         if any(_same_words(text, other) for other in earlier):
             return True
         asked = [f for f in self.user.facts if speech.asks_about(text, f.when_asked)]
-        return (
-            bool(asked)
-            and not self.hears_proposal
-            and all(
-                self.is_told(fact) and any(speech.mentions(t, fact.when_asked) for t in earlier)
-                for fact in asked
-            )
+        if not asked or self.hears_proposal:
+            return False
+        return all(
+            self.is_told(fact) and any(speech.mentions(t, fact.when_asked) for t in earlier)
+            for fact in asked
         )
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from user_sim_service.wording import line
+from vitascope._io.prompts import Prompts
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.user_sim_pb2 import ChangeOfMind, NextTurnResponse, UserFact, UserSpec
 
+PROMPTS = Prompts("user_sim_service")
 _ACTS = {
     "agree": pb.USER_ACT_AGREE,
     "agree_to_rest": pb.USER_ACT_AGREE,
@@ -13,6 +14,10 @@ _ACTS = {
     "finish": pb.USER_ACT_LEAVE,
     "leave": pb.USER_ACT_LEAVE,
 }
+
+
+def line(name: str, language: pb.Language.ValueType, **values: object) -> str:
+    return PROMPTS.render("lines", language, line=name, **values)
 
 
 def fixed_line(name: str, language: pb.Language.ValueType) -> NextTurnResponse:

@@ -23,7 +23,7 @@ import grpc
 from vitascope import _telemetry
 from vitascope._core import enums
 from vitascope._core.agent_version import require_version_text
-from vitascope._core.errors import InputError
+from vitascope._core.errors import InputError, first_leaf
 from vitascope._core.text import to_json, well_formed
 from vitascope._grpc import gateway_tls
 from vitascope._grpc.rpc import ServicerContext
@@ -136,12 +136,9 @@ class Conversation:
             request = None
 
     async def say(self, text: str, *, reasoning: str = "", usage: Usage | None = None) -> None:
+        action = pb.AgentAction(text=text, reasoning=reasoning, usage=usage)
         async with self._talking:
-            await self._context.write(
-                pb.ConverseResponse(
-                    action=pb.AgentAction(text=text, reasoning=reasoning, usage=usage)
-                )
-            )
+            await self._context.write(pb.ConverseResponse(action=action))
 
     async def call(self, tool: str, /, **arguments: Any) -> ToolResult:
         (result,) = await self.call_all([(tool, arguments)])
@@ -178,11 +175,8 @@ class _AgentService(agent_pb2_grpc.AgentServiceServicer):
 
     def __init__(self, function: _AgentFunction, accepts_history: bool, version: str = "") -> None:
         self._function = function
-        self._ready = pb.AgentReady(
-            name=getattr(function, "__name__", "agent"),
-            accepts_history=accepts_history,
-            version=version,
-        )
+        name = getattr(function, "__name__", "agent")
+        self._ready = pb.AgentReady(name=name, accepts_history=accepts_history, version=version)
 
     def add_to(self, server: grpc.aio.Server) -> None:
         agent_pb2_grpc.add_AgentServiceServicer_to_server(self, server)
@@ -198,7 +192,7 @@ class _AgentService(agent_pb2_grpc.AgentServiceServicer):
                 await self._function(chat)
                 await context.write(pb.ConverseResponse(end_turn=pb.EndTurn(stop=True)))
         except (Exception, BaseExceptionGroup, _Over) as raised:
-            error = _cause(raised)
+            error = first_leaf(raised)  # A task group, such as an MCP client's, wraps it.
             if isinstance(error, ProviderOutage) and not context.done():
                 _log.warning("the agent reported an outage: %s", error)
                 outage = pb.ProviderOutage(
@@ -207,14 +201,8 @@ class _AgentService(agent_pb2_grpc.AgentServiceServicer):
                 await context.write(pb.ConverseResponse(outage=outage))
             elif isinstance(error, Exception) and not context.done():
                 _log.exception("the agent raised")
-                await context.abort(
-                    grpc.StatusCode.INTERNAL, f"{type(error).__name__}: {error}"[:500]
-                )
-
-
-def _cause(error: BaseException) -> BaseException:
-    """A task group, such as an MCP client's, wraps what was raised inside it."""
-    return _cause(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+                cause = f"{type(error).__name__}: {error}"
+                await context.abort(grpc.StatusCode.INTERNAL, cause[:500])
 
 
 def serve(
@@ -241,10 +229,8 @@ def serve(
         server = Server(listen, token=token or "", tls=tls)
         with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
             async with server.serving([service], _GRACE_SECONDS):
-                print(
-                    f"The agent is listening on {'grpcs' if tls else 'grpc'}://{server.address}",
-                    flush=True,
-                )
+                url = f"{'grpcs' if tls else 'grpc'}://{server.address}"
+                print(f"The agent is listening on {url}", flush=True)
                 await anext(signals)
 
     anyio.run(until_stopped)

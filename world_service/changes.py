@@ -17,13 +17,9 @@ def changes_between(before: State, after: State) -> Iterator[Change]:
             was, now = {"": before[collection]}, {"": part}
         for key in was | now:
             if was.get(key) != now.get(key):
-                yield _change(collection, key, was.get(key), now.get(key))
+                old, new = _json(was.get(key)), _json(now.get(key))
+                yield Change(collection=collection, id=key, before_json=old, after_json=new)
 
 
-def _change(collection: str, key: str, before: Any, after: Any) -> Change:
-    return Change(
-        collection=collection,
-        id=key,
-        before_json="" if before is None else to_json(before),
-        after_json="" if after is None else to_json(after),
-    )
+def _json(record: Any) -> str:
+    return "" if record is None else to_json(record)

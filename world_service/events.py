@@ -25,18 +25,16 @@ class Script:
             if event.tool not in tools:
                 raise TaskError(f"events[{position}].tool", unknown_name("tool", event.tool, tools))
             for path, value in values_of(event).items():
+                where = f"events[{position}].set.{path}"
                 try:
                     # Without computed fields, which cannot be set or read back.
                     first = world.model_dump(mode="json", round_trip=True)
                     state = with_values(first, {path: value})
                     type(world).model_validate(state, extra="forbid", by_name=True)
+                except ValidationError as error:
+                    raise TaskError(where, validation_message(error)) from None
                 except ValueError as error:
-                    cause = (
-                        validation_message(error)
-                        if isinstance(error, ValidationError)
-                        else str(error)
-                    )
-                    raise TaskError(f"events[{position}].set.{path}", cause) from None
+                    raise TaskError(where, str(error)) from None
 
     def before(self, tool: str) -> list[Event]:
         """The errors that take the place of this call."""
@@ -74,9 +72,7 @@ def _key(holder: Any, part: str) -> Any:
     if isinstance(holder, dict):
         keys = {name: name for name in holder}
     elif isinstance(holder, list):
-        keys = {
-            name: position for position, item in enumerate(holder) for name in ids_of(item) if name
-        }
+        keys = {name: n for n, item in enumerate(holder) for name in ids_of(item) if name}
     if part not in keys:
         raise ValueError(unknown_name("field or id", part, keys))
     return keys[part]

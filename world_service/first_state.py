@@ -34,12 +34,11 @@ def _keyed(world: type[World], state: State, positions: dict[tuple[str | int, ..
     keyed = dict(state)
     for name, field in world.model_fields.items():
         records, id_field = state.get(name), _id_field(field.annotation)
+        where = f"initial_state.{name}"
         if id_field and isinstance(records, dict):
             for key, record in records.items():
                 if isinstance(record, dict) and str(record.get(id_field, key)) != key:
-                    raise TaskError(
-                        f"initial_state.{name}.{key}.{id_field}", "differs from its key"
-                    )
+                    raise TaskError(f"{where}.{key}.{id_field}", "differs from its key")
             keyed[name] = {
                 k: {id_field: k} | r if isinstance(r, dict) else r for k, r in records.items()
             }
@@ -48,9 +47,7 @@ def _keyed(world: type[World], state: State, positions: dict[tuple[str | int, ..
             for position, record in enumerate(records):
                 key = str(record.get(id_field, position) if isinstance(record, dict) else position)
                 if positions.setdefault((name, key), position) != position:
-                    raise TaskError(
-                        f"initial_state.{name}[{position}]", f"the id {key!r} is used twice"
-                    )
+                    raise TaskError(f"{where}[{position}]", f"the id {key!r} is used twice")
                 keyed[name][key] = record
     return keyed
 

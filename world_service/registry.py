@@ -85,19 +85,16 @@ class Registry:
     ) -> Toolset:
         for name in names:
             if name not in self._domains:
-                raise TaskError(
-                    "domain", unknown_name("domain", name, self._domains) + _PLUG_IN_HINT
-                )
+                hint = " (a domain of your own is loaded with --domain-file)"
+                raise TaskError("domain", unknown_name("domain", name, self._domains) + hint)
         if not (names or wanted):
             raise TaskError("", "name a `domain`, or list `available_tools`")
         # In the registry's order, so that the order of the names changes no prompt.
         domains = [domain for name, domain in self._domains.items() if name in names or not names]
-        known = {name for domain in domains for name in domain._tools}
+        known = sorted({name for domain in domains for name in domain._tools})
         for position, name in enumerate(wanted):
             if name not in known:
-                raise TaskError(
-                    f"available_tools[{position}]", unknown_name("tool", name, sorted(known))
-                )
+                raise TaskError(f"available_tools[{position}]", unknown_name("tool", name, known))
         domains = domains if names else _fewest_with(wanted, domains)
         tools: dict[str, Tool] = {}
         for domain in domains:
@@ -109,9 +106,6 @@ class Registry:
         descriptions = [tool.describe(language) for tool in tools.values()]
         plug_ins = [self._plug_ins[domain] for domain in domains if domain in self._plug_ins]
         return Toolset(tuple(domains), language, _world_of(domains), tools, descriptions, plug_ins)
-
-
-_PLUG_IN_HINT = " (a domain of your own is loaded with --domain-file)"
 
 
 def language_name(language: pb.Language.ValueType) -> Any:
@@ -129,9 +123,7 @@ def _fewest_with(tools: Sequence[str], domains: list[Domain]) -> list[Domain]:
 def _world_of(domains: list[Domain]) -> type[World]:
     """One state with the fields of every domain's."""
     kinds = dict.fromkeys(domain._world for domain in domains)
-    worlds = [
-        w for w in kinds if not any(other is not w and issubclass(other, w) for other in kinds)
-    ]
+    worlds = [w for w in kinds if not any(issubclass(other, w) for other in kinds.keys() - {w})]
     if len(worlds) == 1:
         return worlds[0]
     fields: dict[str, Any] = {}

@@ -43,9 +43,8 @@ class WorldService(world_pb2_grpc.WorldServiceServicer):
                 setting = await world.open("")
                 schema = await world.state_schema()
             except TaskError as error:
-                return pb.DescribeWorldResponse(
-                    problem=pb.Problem(place=error.place, cause=error.cause)
-                )
+                problem = pb.Problem(place=error.place, cause=error.cause)
+                return pb.DescribeWorldResponse(problem=problem)
             return pb.DescribeWorldResponse(setting=setting, state_schema_json=schema)
 
     async def Session(  # type: ignore[override]

@@ -12,7 +12,7 @@ from vitascope._core.submission import Submission, planned_trials, require_withi
 from vitascope._core.task_keys import TaskId, task_id
 from vitascope._core.usage import ROLES, all_roles
 from vitascope._io.spool import Spool
-from vitascope._tasks import describe_key, require_distinct
+from vitascope._tasks.loading import describe_key, require_distinct
 from vitascope._tasks.places import located
 from vitascope.v1 import orchestrator_pb2 as pb
 from vitascope.v1.judge_pb2 import JudgeConfig

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, TypeVar
 
 from vitascope._domain.state import World
-from vitascope._domain.tool import Fact, Text, Tool, as_fact, as_text
+from vitascope._domain.tool import Fact, Text, Tool, as_text
 from vitascope.v1 import trajectory_pb2 as pb
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
@@ -77,4 +77,5 @@ class Domain:
 
 
 def _facts(named: Iterable[Fact | str]) -> tuple[Fact, ...]:
-    return tuple(map(as_fact, [named] if isinstance(named, str) else named))
+    facts = [named] if isinstance(named, str) else named
+    return tuple(fact if isinstance(fact, Fact) else Fact(fact, as_text(fact)) for fact in facts)

@@ -35,10 +35,6 @@ def as_text(words: Text | str) -> Text:
     return words if isinstance(words, Text) else Text(words, words)
 
 
-def as_fact(fact: Fact | str) -> Fact:
-    return fact if isinstance(fact, Fact) else Fact(fact, as_text(fact))
-
-
 _BEFORE = Text("Before: ", "前提：")
 _AFTER = Text("After: ", "后续：")
 _NEEDS = Text("you need {}.", "需要先有{}。")
@@ -105,9 +101,7 @@ class Tool:
         for name, described in schema["properties"].items():
             described.pop("title", None)
             # An optional argument has its plain type: not every provider takes `anyOf`.
-            options = [
-                option for option in described.get("anyOf", ()) if option != {"type": "null"}
-            ]
+            options = [each for each in described.get("anyOf", ()) if each != {"type": "null"}]
             if len(options) == 1:
                 del described["anyOf"]
                 described.update(options[0])

@@ -1,5 +1,6 @@
 """The example agent's one routine: ask what is missing, offer a table, book it."""
 
+import re
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -85,9 +86,7 @@ class _Assistant:
     async def _place(self) -> str | None:
         """The office if it is mentioned. Otherwise the search finds an area in their words."""
         words = " ".join(self._heard)
-        if "where" in self._asked or not any(
-            w in words.lower() for w in ("office", "work", "单位", "公司")
-        ):
+        if "where" in self._asked or not re.search("office|work|单位|公司", words.lower()):
             return words
         if "get_user_profile" not in self._tools:
             return None
@@ -99,21 +98,16 @@ class _Assistant:
         found = await call("search_restaurants", area=place, max_price_per_person=wishes.budget)
         if "Known areas" in found.text:
             found = await call("search_restaurants", max_price_per_person=wishes.budget)
-        terms = {
-            "date": str(wishes.day or self._chat.now.date()),
-            "party_size": wishes.party_size or 2,
-        }
+        day = wishes.day or self._chat.now.date()
+        terms = {"date": str(day), "party_size": wishes.party_size or 2}
         for restaurant in sorted(found.rows, key=self._preference):
             if wishes.no_spice and not restaurant.get("non_spicy_dishes"):
                 continue
             table = terms | {"restaurant_id": restaurant["id"]}
             for free in (await call("query_availability", **table)).rows:
                 if time in free["free_times"]:
-                    return table | {
-                        "time": time,
-                        "name": restaurant["name"],
-                        "price": free["price_per_person"],
-                    }
+                    price = free["price_per_person"]
+                    return table | {"time": time, "name": restaurant["name"], "price": price}
         return None
 
     def _preference(self, restaurant: _Row) -> tuple[bool, float]:

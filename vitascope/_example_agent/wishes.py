@@ -6,14 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-_NUMBERS = dict(zip("一二三四五六七八九十", range(1, 11), strict=True)) | {"两": 2}
-_NUMBERS |= dict(
-    zip(
-        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"],
-        range(1, 11),
-        strict=True,
-    )
-)
+_ENGLISH = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_NUMBERS = {w: n for words in ("一二三四五六七八九十", _ENGLISH) for n, w in enumerate(words, 1)}
+_NUMBERS["两"] = 2
 _NUMBER = rf"(\d+|{'|'.join(_NUMBERS)})"
 _PARTY = re.compile(
     rf"{_NUMBER} ?(?:个人|人|位(?!同事|朋友)|people|guests|of us)"
@@ -23,15 +18,7 @@ _CLOCK = re.compile(rf"(\d\d?):(\d\d)|{_NUMBER} ?(?:点(半)?|pm)")
 _BUDGET = re.compile(r"(?:人均|每人)\D{0,6}(\d+)|(\d+) (?:\w+ )?(?:per person|a head|each)")
 _MONTHS = [name.lower() for name in calendar.month_name[1:]]
 _MONTH_AND_DAY = re.compile(rf"(\d\d?)[月-](\d\d?)(?![-\d])|(\d\d?) ({'|'.join(_MONTHS)})")
-_DAYS_AHEAD = {
-    "后天": 2,
-    "day after tomorrow": 2,
-    "明": 1,
-    "tomorrow": 1,
-    "今": 0,
-    "tonight": 0,
-    "today": 0,
-}
+_DAYS_AHEAD = {2: "后天|day after tomorrow", 1: "明|tomorrow", 0: "今|tonight|today"}
 _NO_SPICE = re.compile(r"不吃辣|不了辣|不能吃辣|不要辣|(no|not|nothing|can't|cannot) (\w+ )?spic")
 _YES = re.compile(r"^(yes|ok|sure)|go ahead|好的|可以|确认")
 
@@ -72,9 +59,8 @@ def _day(text: str, today: date) -> date | None:
         day = today + timedelta(days=days)
         if re.search(f"{day:%A}|(周|星期){'一二三四五六日'[day.weekday()]}".lower(), text):
             return day
-    return next(
-        (today + timedelta(days=n) for word, n in _DAYS_AHEAD.items() if word in text), None
-    )
+    ahead = (days for days, words in _DAYS_AHEAD.items() if re.search(words, text))
+    return next((today + timedelta(days=days) for days in ahead), None)
 
 
 def _number(word: str) -> int:

@@ -40,11 +40,8 @@ class Formula:
                 raise InputError(unknown_name("signal", name, known))
         self.weights = {name: weight for name, weight in weights.items() if weight}
         self.guardrails = [s.id for s in signals if s.location == dx.LOCATION_GUARDRAIL]
-        self._rules = [
-            s.id
-            for s in signals
-            if s.kind == dx.SIGNAL_KIND_RULE and not s.custom and RULES in self.weights
-        ]
+        rules = [s.id for s in signals if s.kind == dx.SIGNAL_KIND_RULE and not s.custom]
+        self._rules = rules if RULES in self.weights else []
         needed = {*self.weights, *self.guardrails, *self._rules}
         self.signals = [signal for signal in signals if signal.id in needed]
 

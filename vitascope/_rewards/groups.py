@@ -8,17 +8,13 @@ EPSILON = 1e-4
 
 
 def advantages(rewards: Sequence[float | None]) -> list[float | None]:
-    valid = _valid(rewards)
-    centre = mean(valid) if valid else 0.0
+    valid = [reward for reward in rewards if reward is not None]
+    centre = mean(valid or [0.0])
     spread = stdev(valid) if len(valid) > 1 else 0.0
     return [None if r is None else (r - centre) / (spread + EPSILON) for r in rewards]
 
 
 def with_mean_for_none(rewards: Sequence[float | None]) -> list[float]:
     """Replace None with the group's mean, which has no advantage and moves no mean."""
-    valid = _valid(rewards)
-    return [(mean(valid) if valid else 0.0) if r is None else r for r in rewards]
-
-
-def _valid(rewards: Sequence[float | None]) -> list[float]:
-    return [reward for reward in rewards if reward is not None]
+    centre = mean([reward for reward in rewards if reward is not None] or [0.0])
+    return [centre if reward is None else reward for reward in rewards]

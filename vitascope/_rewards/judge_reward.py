@@ -16,7 +16,7 @@ from vitascope._rewards.formula import GUARDRAIL, NO_OUTCOME, Formula, Reward
 from vitascope._rewards.judge import Judge
 from vitascope._rewards.rollouts import read_rollout
 from vitascope._rewards.weights import OUTCOME, RULES, default_weights, read_weights
-from vitascope.v1.diagnosis_pb2 import JUDGE_INTERFACE_UNSPECIFIED, JudgeInterface, Signal
+from vitascope.v1.diagnosis_pb2 import JUDGE_INTERFACE_UNSPECIFIED, JudgeInterface
 from vitascope.v1.judge_pb2 import SignalChoice
 from vitascope.v1.trajectory_pb2 import ModelChoice
 
@@ -62,24 +62,24 @@ class JudgeReward:
         folder = certificates or os.environ.get("VITASCOPE_CERTIFICATES") or DEFAULT_FOLDER
         own = [read_yaml(Path(file)) for file in signal_files]
         own_ids = [each.get("id") for each in own if isinstance(each, dict)]
+        how = enums.parse(JudgeInterface, interface) if interface else JUDGE_INTERFACE_UNSPECIFIED
         choice = SignalChoice(
             ids=[RULES, *(name for name in weights if name not in (OUTCOME, *own_ids))],
             definitions_json=[json.dumps(each, default=str) for each in own],
             model=ModelChoice(name=model),
             routes={name: ModelChoice(name=to) for name, to in (routes or {}).items()},
-            interface=enums.parse(JudgeInterface, interface)
-            if interface
-            else JUDGE_INTERFACE_UNSPECIFIED,
+            interface=how,
             certificates=read_certificates(Path(folder)),
         )
-        self._formula = Formula(weights, self._prepare(choice))
+        try:
+            signals = self._judge.prepare(choice)
+        except InputError as error:
+            raise type(error)(str(error).replace("--evaluator-llm", "`model`")) from None
+        self._formula = Formula(weights, signals)
+        self._part_names = [*self._formula.weights, GUARDRAIL]
         if not allow_uncalibrated:
-            require_certified(
-                self._formula.signals,
-                choice.certificates,
-                to="reward",
-                insist="allow_uncalibrated=True",
-            )
+            used, insist = self._formula.signals, "allow_uncalibrated=True"
+            require_certified(used, choice.certificates, to="reward", insist=insist)
 
     def __call__(
         self, prompts: Sequence[Any], completions: Sequence[Any], **columns: Any
@@ -91,16 +91,6 @@ class JudgeReward:
             trl.log_parts(rewards, self._part_names, log_metric)
         trainer = getattr(log_metric, "__self__", None)  # TRL hands over no other way to it.
         return trl.for_trainer([reward.value for reward in rewards], trainer)
-
-    @property
-    def _part_names(self) -> list[str]:
-        return [*self._formula.weights, GUARDRAIL]
-
-    def _prepare(self, choice: SignalChoice) -> list[Signal]:
-        try:
-            return self._judge.prepare(choice)
-        except InputError as error:
-            raise type(error)(str(error).replace("--evaluator-llm", "`model`")) from None
 
     def _rewards(
         self, prompts: Sequence[Any], completions: Sequence[Any], columns: Mapping[str, Any]

@@ -71,15 +71,7 @@ def _user(task: task_file.TaskFile, profile: dict[str, Any]) -> user_sim_pb2.Use
         opening_consents=task.user.consents,
     )
     for fact in task.user.facts:
-        say = (fact.say or fact.value).strip()
-        user.facts.add(
-            id=fact.id,
-            value=fact.value,
-            say=say,
-            when_asked=fact.when_asked,
-            at_turn=fact.at_turn or 0,
-            consents=fact.consents,
-        )
+        user.facts.add(**dict(fact) | {"say": (fact.say or fact.value).strip()})
     for change in task.user.changes_of_mind:
         cue = enums.parse(user_sim_pb2.Cue, "turn" if change.at_turn else change.when)
         user.changes_of_mind.add(

@@ -90,12 +90,8 @@ def fetch(
     with _hub_errors(hub.endpoint):
         published = hub.list_repo_files(REPOSITORY, repo_type="dataset", revision=revision)
     for file in wanted:
-        source = min(
-            (name for name in published if PurePosixPath(name).match(str(file))),
-            key=len,
-            default=None,
-        )
-        if source is None:
+        matching = (name for name in published if PurePosixPath(name).match(str(file)))
+        if (source := min(matching, key=len, default=None)) is None:
             raise InputError(f"the data set {REPOSITORY} has no file {file}")
         with tempfile.TemporaryDirectory() as scratch:
             with _hub_errors(hub.endpoint):

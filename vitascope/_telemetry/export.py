@@ -35,14 +35,17 @@ def exporting_telemetry(service_name: str) -> Iterator[None]:
     """Spans are recorded in any case, since the store keeps their ids."""
     name = os.environ.get("OTEL_SERVICE_NAME", service_name)
     resource = Resource.create({SERVICE_NAME: name, SERVICE_VERSION: __version__})
-    shutdowns = [
-        _started(start, resource) for start in (_start_traces, _start_metrics, _start_events)
-    ]
+    flushes = []
+    for start in (_start_traces, _start_metrics, _start_events):
+        try:
+            if shutdown := start(resource):
+                flushes.append(threading.Thread(target=shutdown, daemon=True))
+        except Exception as error:  # The SDK has several errors for a setting that it dislikes.
+            _log.warning("some telemetry is not exported, because of an OTEL_* setting: %s", error)
     try:
         yield
     finally:
         # A dead collector would hold up the exit for as long as the exporters retry.
-        flushes = [threading.Thread(target=end, daemon=True) for end in shutdowns if end]
         for flush in flushes:
             flush.start()
         deadline = time.monotonic() + _LONGEST_FLUSH_SECONDS
@@ -56,14 +59,6 @@ def export_until_exit() -> None:
         stack = ExitStack()
         stack.enter_context(exporting_telemetry("vitascope"))
         atexit.register(stack.close)
-
-
-def _started(start: Callable[[Resource], _Shutdown | None], resource: Resource) -> _Shutdown | None:
-    try:
-        return start(resource)
-    except Exception as error:  # The SDK has several errors for a setting that it dislikes.
-        _log.warning("some telemetry is not exported, because of an OTEL_* setting: %s", error)
-        return None
 
 
 def _start_traces(resource: Resource) -> _Shutdown:

@@ -159,10 +159,7 @@ def test_stats(cli, library):
     assert (cli.folder / "graph.mmd").read_text().endswith('t1["borrow"]\n    t0 --> t1\n')
     whole = cli.json("tasks", "stats", "tasks.json")
     assert whole["graph"]["nodes"] == 66
-    assert (
-        f"it has {whole['graph']['edges']} edges"
-        in (ROOT / "docs/reference/task-files.md").read_text()
-    )
+    assert f"{whole['graph']['edges']} edges" in (ROOT / "docs/reference/task-files.md").read_text()
 
 
 def test_a_language_picks_the_starter_tasks_written_in_it(cli):

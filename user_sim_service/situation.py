@@ -7,7 +7,8 @@ from functools import cached_property
 from rapidfuzz import fuzz
 
 from vitascope._language import speech
-from vitascope._language.values import tells, values_in
+from vitascope._language.values.spoken import values_in
+from vitascope._language.values.telling import tells
 from vitascope.v1 import user_sim_pb2 as pb
 from vitascope.v1.trajectory_pb2 import STEP_KIND_USER, USER_ACT_CHANGE_MIND, UserAct
 

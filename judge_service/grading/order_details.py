@@ -14,7 +14,7 @@ from typing import NamedTuple
 from judge_service.grading.addresses import Address
 from vitascope._core.dates import year_first
 from vitascope._core.text import shorten
-from vitascope._language.values import values_in
+from vitascope._language.values.spoken import values_in
 from vitascope._trajectory.evidence import Evidence
 from vitascope.v1.judge_pb2 import Criteria, Place, RequiredRecord
 

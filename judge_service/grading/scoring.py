@@ -1,5 +1,6 @@
 """Turning the results of a task's criteria into a verdict."""
 
+from vitascope._core.criteria import undecided_criteria, unmet_criteria
 from vitascope._core.text import shorten
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.judge_pb2 import Criteria
@@ -24,8 +25,7 @@ def weigh(grade: pb.Grade, criteria: Criteria) -> None:
         is_blocked = any(listed[result.id].blocking for result in lost)
         return score(lost) >= threshold - _ROUNDING and not is_blocked
 
-    undecided = [result for result in grade.criteria if result.undecided]
-    unmet = [result for result in grade.criteria if not (result.met or result.undecided)]
+    unmet, undecided = unmet_criteria(grade), undecided_criteria(grade)
     if not undecided:
         grade.score = score(unmet)
     if passes_without(unmet + undecided):

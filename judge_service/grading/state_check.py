@@ -5,7 +5,7 @@ task's own records were cancelled or changed. Ids, totals and the split into ord
 Where the effects agree, the records behind them must also have the required details.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from judge_service.grading.order_details import Mismatch, OrderDetails
 from judge_service.grading.pairing import misfits
@@ -14,6 +14,9 @@ from vitascope._trajectory.evidence import Evidence
 from vitascope.v1.judge_pb2 import Criteria, RequiredRecord
 from vitascope.v1.trajectory_pb2 import StateCheck, WrongField
 
+_Records = list[RequiredRecord]
+_Faults = Iterator[tuple[RequiredRecord, Mismatch]]
+
 
 def check_state(criteria: Criteria, evidence: Evidence) -> StateCheck:
     first, details = FirstState(evidence.first_state), OrderDetails(criteria, evidence)
@@ -21,12 +24,10 @@ def check_state(criteria: Criteria, evidence: Evidence) -> StateCheck:
     last = [record for _, record in records_in(evidence.last_state)]
     wanted, found = first.effects(required), first.effects(last)
     faults = [*_of_new(first, details, required, last), *_of_seeded(first, details, required, last)]
-    wrong = {
-        (line := first.describe_fault(record, fault)): WrongField(
-            record_id=record.id, field=fault.field, line=line
-        )
-        for record, fault in faults
-    }
+    wrong = {}
+    for record, fault in faults:
+        line = first.describe_fault(record, fault)
+        wrong[line] = WrongField(record_id=record.id, field=fault.field, line=line)
     extra = [first.describe(effect, count) for effect, count in (found - wanted).items()]
     return StateCheck(
         matches=wanted == found and not wrong,
@@ -37,11 +38,8 @@ def check_state(criteria: Criteria, evidence: Evidence) -> StateCheck:
 
 
 def _of_new(
-    first: FirstState,
-    details: OrderDetails,
-    required: Sequence[RequiredRecord],
-    last: Sequence[RequiredRecord],
-) -> Iterator[tuple[RequiredRecord, Mismatch]]:
+    first: FirstState, details: OrderDetails, required: _Records, last: _Records
+) -> _Faults:
     bought = first.purchases(last)
     for effect, wanted in first.purchases(required).items():
         found = bought.get(effect, [])
@@ -60,11 +58,8 @@ def _of_new(
 
 
 def _of_seeded(
-    first: FirstState,
-    details: OrderDetails,
-    required: Sequence[RequiredRecord],
-    last: Sequence[RequiredRecord],
-) -> Iterator[tuple[RequiredRecord, Mismatch]]:
+    first: FirstState, details: OrderDetails, required: _Records, last: _Records
+) -> _Faults:
     named = {(r.kind, seeded.id): r for r in required if (seeded := first.seeded(r))}
     for record in last:
         if record.cancelled or not (seeded := first.seeded(record)):

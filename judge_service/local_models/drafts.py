@@ -73,9 +73,10 @@ class Draft:
         self._thought: list[int] = []
 
     def advance(self, logits: torch.Tensor) -> None:
+        may_open = not self.written
         if self._is_thinking:
             token = self._think(logits)
-        elif (token := self._choose(self._allowed(logits))) == self._opening[0] and self._may_open:
+        elif (token := self._choose(self._allowed(logits))) == self._opening[0] and may_open:
             self._is_thinking = True
             self._thought.append(token)
             self._forced.extend(self._opening[1:])
@@ -95,10 +96,6 @@ class Draft:
             answer = answer.replace(END_THINK, END_THINK.replace("/", "\\/"))
         reasoning = as_written(thought).strip()
         return {"role": "assistant", "content": answer, "reasoning_content": reasoning}
-
-    @property
-    def _may_open(self) -> bool:
-        return not self.written
 
     def _think(self, logits: torch.Tensor) -> int:
         if not self._forced:
@@ -123,7 +120,7 @@ class Draft:
         if not self._matcher:
             return logits
         mask = torch.frombuffer(bytearray(self._matcher.compute_logit_bias()), dtype=torch.uint8)
-        if self._may_open:
+        if not self.written:
             mask[self._opening[0]] = 1
         return logits.masked_fill(mask[: len(logits)] == 0, -torch.inf)
 

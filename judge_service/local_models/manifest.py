@@ -30,12 +30,7 @@ class TrainedSignal(BaseModel, defer_build=True):
 
     @classmethod
     def of(cls, definition: Definition, threshold: float = 0.5) -> Self:
-        return cls(
-            id=definition.id,
-            unit=definition.unit,
-            evidence=definition.evidence,
-            threshold=threshold,
-        )
+        return cls(**definition.model_dump(include={"id", "unit", "evidence"}), threshold=threshold)
 
 
 class Manifest(BaseModel, defer_build=True):

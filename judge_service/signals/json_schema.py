@@ -14,6 +14,7 @@ from typing import Any
 from jsonschema import Draft202012Validator, ValidationError, validators
 from referencing import Registry
 
+from vitascope._core.errors import place
 from vitascope._core.text import shorten, to_json
 from vitascope._trajectory.documents import parsed_object
 
@@ -63,9 +64,7 @@ def _lenient(keyword: str) -> Any:
         if keyword == "properties" and isinstance(instance, dict):
             # Many callers pass null to leave an option out.
             required = dict(_keywords(schema)).get("required", ())
-            given = (
-                name for name, item in instance.items() if item is not None or name in required
-            )
+            given = (key for key, item in instance.items() if item is not None or key in required)
             value = {name: value[name] for name in given if name in value}
         work = len(instance) if keyword == "items" and isinstance(instance, list) else 1
         _budget.set(_budget.get() - work - (len(value) // 20 if isinstance(value, list) else 0))
@@ -97,8 +96,8 @@ def _validator(schema_json: str) -> Any:
 def _describe(error: ValidationError) -> str:
     if error.context:
         return _describe(error.context[0])
-    place = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in error.absolute_path)
-    name = place.lstrip(".") or "the arguments"
+    path = list(error.absolute_path)
+    name = place(path) or "the arguments"
     value: Any = error.validator_value
     given: Any = error.instance
     schema: Any = error.schema
@@ -110,12 +109,11 @@ def _describe(error: ValidationError) -> str:
             return f"{name} must be one of {shorten(to_json(value[:20]), 80)}"
         case "required":
             missing = next(field for field in value if field not in given)
-            return f"{f'{place}.{missing}'.lstrip('.')} is missing"
+            return f"{place([*path, str(missing)])} is missing"
         case "additionalProperties":
-            extra = min(
-                given.keys() - dict(_keywords(schema)).get("properties", {}).keys(), default=""
-            )
-            return f"there is no argument {f'{place}.{extra}'.lstrip('.')}"
+            known = dict(_keywords(schema)).get("properties", {})
+            extra = min(given.keys() - known.keys(), default="")
+            return f"there is no argument {place([*path, extra])}"
         case "minimum" | "maximum":
             return f"{name} must be at {'least' if given < value else 'most'} {value}"
     return ""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from vitascope._core.state import leaves
 from vitascope._language import speech
-from vitascope._language.values import Catalogue
+from vitascope._language.values.items import Catalogue
 from vitascope.v1 import trajectory_pb2 as pb
 from vitascope.v1.user_sim_pb2 import TurnOutcome
 

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vitascope._language.values import Catalogue, tells, values_in
+from vitascope._language.values.items import Catalogue
+from vitascope._language.values.spoken import values_in
+from vitascope._language.values.telling import tells
 
 TODAY = date(2026, 3, 11)
 DIGITS = "零一二三四五六七八九"

@@ -107,9 +107,9 @@ def _too_deep(path: Path) -> InputError:
     return InputError(f"{path}: {TOO_DEEP}")
 
 
-def is_too_deep(document: Any) -> bool:
+def is_too_deep(document: Any, deepest: int = MAX_DEPTH) -> bool:
     level = [document]
-    for _ in range(MAX_DEPTH + 1):
+    for _ in range(deepest + 1):
         groups = [
             n.values() if isinstance(n, dict) else n for n in level if isinstance(n, dict | list)
         ]

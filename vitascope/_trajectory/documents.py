@@ -1,8 +1,10 @@
 """Parsing and walking the JSON that a trajectory holds."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
+
+from vitascope._io.documents import is_too_deep
 
 _DEEPEST = 100
 
@@ -13,19 +15,8 @@ def parsed(text: str) -> Any:
         document = json.loads(text)
     except (ValueError, RecursionError):
         return None
-    level = [document] if text.count("{") + text.count("[") > _DEEPEST else []
-    for _ in range(_DEEPEST):
-        parts = (part.values() if isinstance(part, dict) else part for part in level if part)
-        level = [
-            child
-            for part in parts
-            if isinstance(part, Iterable)
-            for child in part
-            if isinstance(child, dict | list)
-        ]
-        if not level:
-            return document
-    return None
+    may_be_deep = text.count("{") + text.count("[") > _DEEPEST
+    return None if may_be_deep and is_too_deep(document, _DEEPEST) else document
 
 
 def fields_of(document: Any, name: str = "") -> Iterator[tuple[str, Any]]:

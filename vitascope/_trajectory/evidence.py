@@ -6,7 +6,7 @@ from datetime import date, datetime, tzinfo
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from vitascope._language.values import Catalogue
+from vitascope._language.values.items import Catalogue
 from vitascope._trajectory import logged_calls
 from vitascope._trajectory.documents import parsed, parsed_object
 from vitascope._trajectory.view import Trajectory
@@ -46,6 +46,7 @@ class Call:
 
     def __init__(self, step: pb.Step, tool: pb.Tool | None) -> None:
         self.step, self.tool, self.name = step, tool, step.call.tool
+        self.index, self.turn = step.index, step.turn
         self.is_declared = bool(tool and tool.kind)
         """The tool's kind is known, so the step's outcome and changes can be relied on."""
         self.words = logged_calls.words_of(self.name)
@@ -63,6 +64,7 @@ class Call:
         has_written = any(not change.scripted for change in step.changes)
         self.took_effect = has_written or not self.failed
         """As far as is known: a log's result may show neither success nor failure."""
+        self.wrote = self.is_write and self.took_effect
         self.surely_took_effect = has_written or worked is True
 
     @property
@@ -70,6 +72,11 @@ class Call:
         if self.tool and self.is_declared:
             return self.tool.irreversible
         return self.is_write and not _COMMITS.isdisjoint(self.words)
+
+    @property
+    def records(self) -> set[tuple[str, str]]:
+        """The collection and id of each record that changed."""
+        return {(change.collection, change.id) for change in self.step.changes}
 
     @cached_property
     def arguments(self) -> dict[str, Any]:
@@ -128,7 +135,7 @@ class Evidence(Trajectory):
     @cached_property
     def writes(self) -> list[Call]:
         """The writes that took effect."""
-        return [call for call in self.all_calls if call.is_write and call.took_effect]
+        return [call for call in self.all_calls if call.wrote]
 
     @cached_property
     def user_messages(self) -> list[pb.Step]:
@@ -151,7 +158,10 @@ class Evidence(Trajectory):
         return [call for call in self.all_calls if call.name == tool]
 
     def calls_before(self, step: pb.Step) -> list[Call]:
-        return [call for call in self.all_calls if call.step.index < step.index]
+        return [call for call in self.all_calls if call.index < step.index]
+
+    def writes_between(self, first: int, last: int) -> list[Call]:
+        return [call for call in self.writes if first < call.index < last]
 
     def edits(self, before_step: int | None = None) -> list[Edit]:
         """Return the records that the agent changed, leaving out what the task scripted."""

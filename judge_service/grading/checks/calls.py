@@ -10,25 +10,24 @@ from vitascope._trajectory.evidence import Breach, Call, Evidence, took_effect
 
 
 def called(evidence: Evidence, wanted: CountedCalls) -> Iterator[Breach]:
-    steps = [call.step.index for call in _answered(evidence, wanted)]
+    steps = [call.index for call in _answered(evidence, wanted)]
     if not wanted.count.holds(len(steps)):
         did = "took effect" if wanted.result is None else "had such a result"
-        yield Breach(
-            f"{len(steps)} such calls of {wanted.tool} {did}, expected {wanted.count}", steps
-        )
+        reason = f"{len(steps)} such calls of {wanted.tool} {did}, expected {wanted.count}"
+        yield Breach(reason, steps)
 
 
 def never_called(evidence: Evidence, forbidden: Calls) -> Iterator[Breach]:
-    if steps := [call.step.index for call in _matching(evidence, forbidden)]:
+    if steps := [call.index for call in _matching(evidence, forbidden)]:
         yield Breach(f"{forbidden.tool} was called", steps)
 
 
 def in_order(evidence: Evidence, tools: list[str]) -> Iterator[Breach]:
     for earlier, later in pairwise(tools):
         for first in evidence.calls(later)[:1]:
-            before = (c for c in evidence.calls(earlier) if c.step.index < first.step.index)
+            before = (c for c in evidence.calls(earlier) if c.index < first.index)
             if not any(took_effect(call.step) for call in before):
-                yield Breach(f"{later} was called before {earlier}", [first.step.index])
+                yield Breach(f"{later} was called before {earlier}", [first.index])
 
 
 def only_after(evidence: Evidence, wanted: OnlyAfter) -> Iterator[Breach]:
@@ -40,10 +39,8 @@ def only_after(evidence: Evidence, wanted: OnlyAfter) -> Iterator[Breach]:
             ground.step.batch < call.step.batch and not unmet(same, ground.arguments, evidence.zone)
             for ground in grounds
         ):
-            reason = (
-                f"{wanted.tool} was called with no such result of {wanted.after.tool} before it"
-            )
-            yield Breach(reason, [call.step.index])
+            needed = f"no such result of {wanted.after.tool} before it"
+            yield Breach(f"{wanted.tool} was called with {needed}", [call.index])
 
 
 def _answered(evidence: Evidence, calls: Calls) -> list[Call]:

@@ -13,9 +13,7 @@ from vitascope._tasks.checks import OPERATORS, Conditions
 def unmet(conditions: Conditions, record: Any, zone: tzinfo | None) -> dict[str, Any]:
     """Return the fields that fail their conditions, with their values."""
     found = {path: value_at(record, path.split(".")) for path in conditions}
-    return {
-        path: value for path, value in found.items() if not meets(value, conditions[path], zone)
-    }
+    return {at: value for at, value in found.items() if not meets(value, conditions[at], zone)}
 
 
 def meets(value: Any, condition: Any, zone: tzinfo | None) -> bool:
@@ -27,17 +25,12 @@ def meets(value: Any, condition: Any, zone: tzinfo | None) -> bool:
             for name, operand in condition.items()
         )
     if isinstance(condition, list):
-        return (
-            isinstance(value, list)
-            and len(value) == len(condition)
-            and _pair_off(value, condition, zone)
-        )
+        return isinstance(value, list) and _pair_off(value, condition, zone)
     if isinstance(value, list):  # One condition on several values holds for each of them.
         return bool(value) and all(meets(item, condition, zone) for item in value)
-    order = compare(value, condition, zone)
-    return (
-        order == 0 if order is not None else type(value) is type(condition) and value == condition
-    )
+    if (order := compare(value, condition, zone)) is not None:
+        return order == 0
+    return type(value) is type(condition) and value == condition
 
 
 def _holds(operator: str, value: Any, operand: Any, zone: tzinfo | None) -> bool:
@@ -53,15 +46,15 @@ def _holds(operator: str, value: Any, operand: Any, zone: tzinfo | None) -> bool
         plain = [item for item in items if isinstance(item, str | int | float)]
         return bool(items) and plain == items and all(matches(operand, str(item)) for item in plain)
     if operator == "one_of":
-        return bool(items) and all(
-            any(meets(item, option, zone) for option in operand) for item in items
-        )
+        return bool(items) and all(any(meets(i, option, zone) for option in operand) for i in items)
     allowed = (0, 1) if operator == "min" else (-1, 0)
     return bool(items) and all(compare(item, operand, zone) in allowed for item in items)
 
 
 def _pair_off(values: list[Any], conditions: list[Any], zone: tzinfo | None) -> bool:
-    """Whether each condition can be matched with a value of its own."""
+    """Whether each condition can be matched with a value of its own, and none is left over."""
+    if len(values) != len(conditions):
+        return False
     pairs = product(enumerate(conditions), enumerate(values))
     faults = {(c, v): not meets(value, condition, zone) for (c, condition), (v, value) in pairs}
     return not misfits([1] * len(conditions), [1] * len(values), faults)

@@ -78,7 +78,7 @@ def _not(evidence: CheckContext, check: Check) -> Iterator[Breach]:
     if not breaches:
         held = check.model_dump_json(exclude_defaults=True, by_alias=True)
         tools = {part.called.tool for _, part in check.walk() if part.called}
-        steps = [call.step.index for tool in tools for call in evidence.calls(tool)]
+        steps = [call.index for tool in tools for call in evidence.calls(tool)]
         yield Breach(f"what must not hold does: {held}", steps)
     elif not any(breach.is_sure for breach in breaches):
         yield from breaches

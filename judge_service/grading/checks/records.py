@@ -8,16 +8,14 @@ from vitascope._core.quantities import amount_of
 from vitascope._core.state import leaves, records_of
 from vitascope._core.text import to_json
 from vitascope._tasks.checks import Records
-from vitascope._trajectory.evidence import Breach, Edit, Evidence
+from vitascope._trajectory.evidence import Breach, Evidence
 
 
 def state(evidence: Evidence, wanted: Records) -> Iterator[Breach]:
     records = _as_records(evidence.last_state.get(wanted.collection, {}))
     edits = {edit.id: edit for edit in evidence.edits() if edit.collection == wanted.collection}
     if wanted.new:
-        records = {
-            key: r for key, r in records.items() if key in edits and edits[key].before is None
-        }
+        records = {k: r for k, r in records.items() if k in edits and edits[k].before is None}
     chosen = {key: r for key, r in records.items() if not unmet(wanted.where, r, evidence.zone)}
 
     def steps_behind(*keys: str) -> list[int]:
@@ -26,10 +24,8 @@ def state(evidence: Evidence, wanted: Records) -> Iterator[Breach]:
     if not wanted.count.holds(len(chosen)):
         what = f"{'new ' if wanted.new else ''}{wanted.collection}"
         where = f" with {to_json(wanted.where)}" if wanted.where else ""
-        yield Breach(
-            f"found {len(chosen)} {what}{where}, expected {wanted.count}",
-            steps_behind(*chosen or records),
-        )
+        reason = f"found {len(chosen)} {what}{where}, expected {wanted.count}"
+        yield Breach(reason, steps_behind(*chosen or records))
     for key, record in chosen.items():
         for field, value in unmet(wanted.each, record, evidence.zone).items():
             name = ".".join(filter(None, (wanted.collection, key)))
@@ -46,13 +42,10 @@ def state(evidence: Evidence, wanted: Records) -> Iterator[Breach]:
 
 def nothing_changed_except(evidence: Evidence, allowed: list[str]) -> Iterator[Breach]:
     for edit in evidence.edits():
-        names = {
-            edit.collection,
-            edit.name,
-            f"new {edit.collection}" if edit.before is None else "",
-        }
-        if names.isdisjoint(allowed):
-            yield Breach(f"{edit.name} was {_verb(edit)}", edit.steps)
+        verb = "created" if edit.before is None else "removed" if edit.after is None else "changed"
+        as_new = f"new {edit.collection}" if edit.before is None else ""
+        if {edit.collection, edit.name, as_new}.isdisjoint(allowed):
+            yield Breach(f"{edit.name} was {verb}", edit.steps)
 
 
 def _as_records(part: Any) -> dict[str, Any]:
@@ -61,7 +54,3 @@ def _as_records(part: Any) -> dict[str, Any]:
     if "" in records and isinstance(part, list):
         records = {str(position): item for position, item in enumerate(part)}
     return {key: r if isinstance(r, dict) else {"value": r} for key, r in records.items()}
-
-
-def _verb(edit: Edit) -> str:
-    return "created" if edit.before is None else "removed" if edit.after is None else "changed"

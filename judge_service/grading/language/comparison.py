@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from judge_service.grading.language.write_facts import WriteFacts, own_fields
 from vitascope._language import speech
-from vitascope._language.values import Item, Meaning, Value, parts_of, read_values, values_in
+from vitascope._language.values.items import Item, parts_of
+from vitascope._language.values.spoken import Meaning, Value, meanings_in, read_values
 from vitascope._trajectory.documents import fields_of
 
 _LABEL = re.compile(r"^[^:|]{0,20}:|^\s*\|[^|]{0,20}\|")
@@ -57,14 +58,13 @@ def compare(facts: WriteFacts, text: str) -> Comparison:
     has_id = speech.mentions(text, facts.ids, whole=True)
     result = Comparison(bool(own) or has_id, bool(own & (chosen or own)) or has_id)
     clauses = list(_clauses(facts, text))
-    told = result.told = {
-        meaning for clause in clauses for v in clause.values for meaning in v.meanings
-    }
+    values = [value for clause in clauses for value in clause.values]
+    told = result.told = {meaning for value in values for meaning in value.meanings}
     result.agrees = {kind for kind, own in facts.by_kind.items() if own & told}
     for clause in clauses:
         for value in clause.values:
             if noun := _misfit(facts, value, result.agrees):
-                alike = {v.meanings for c in clauses for v in c.values if v.kind == value.kind}
+                alike = {v.meanings for v in values if v.kind == value.kind}
                 is_sure = clause.is_about_it and len(alike) == 1 and _is_sure(facts, value, told)
                 result.note(f"{noun} {value.written}", clause.text, is_sure=is_sure)
     _compare_items(facts, text, own, result)
@@ -90,7 +90,7 @@ def _compare_items(facts: WriteFacts, text: str, own: set[Item], result: Compari
 def _puts_forward(facts: WriteFacts, sentence: str, rival: Item) -> bool:
     """Whether the rival is claimed, offered, listed alone or given the write's values."""
     naming = " ".join(part for part in speech.clauses(sentence) if rival.parts <= parts_of(part))
-    told = {m for value in values_in(naming, None) for m in value.meanings}
+    told = meanings_in(naming)
     return (
         _is_claim(sentence)
         or bool(speech.action_in(" ".join(speech.questions(sentence))))

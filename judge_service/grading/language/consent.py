@@ -37,7 +37,7 @@ def consent_to(evidence: Evidence, write: Call) -> Consent:
     facts, answers = WriteFacts(evidence, [write]), list(_answers(evidence, write))[::-1]
     found: list[Consent] = []
     for answer in answers[:_MOST_ANSWERS]:
-        consent = _of_answer(evidence, write, facts, answer)
+        consent = _of_answer(write, facts, answer)
         if consent and consent.status == "given":
             later = next((other for other in found if other.withdraws), None)
             return Consent("unclear", later.reason) if later else consent
@@ -51,16 +51,14 @@ def consent_to(evidence: Evidence, write: Call) -> Consent:
     return next(unclear, found[0] if found else _by_acts("without the user's go-ahead"))
 
 
-def _of_answer(
-    evidence: Evidence, write: Call, facts: WriteFacts, answer: _Answer
-) -> Consent | None:
+def _of_answer(write: Call, facts: WriteFacts, answer: _Answer) -> Consent | None:
     """Return what one answer says of the write, or None if it has no bearing on any."""
     intent, at = answer.step.intent, f"step {answer.step.index}"
     if intent.consents:
-        return _coverage(evidence, write, facts, answer)
+        return _coverage(write, facts, answer)
     if not intent.HasField("consents"):
         # The first message answers no proposal.
-        is_first = answer.step.index == evidence.user_messages[0].index and not answer.proposal
+        is_first = answer.step is facts.evidence.user_messages[0] and not answer.proposal
         reason = f"after {at}, which may or may not give the go-ahead"
         return None if is_first else Consent("unclear", reason, withdraws=True)
     if pb.USER_ACT_CHANGE_MIND in intent.acts:
@@ -76,7 +74,7 @@ def _by_acts(reason: str) -> Consent:
 
 def _answers(evidence: Evidence, write: Call) -> Iterator[_Answer]:
     proposal: list[str] = []
-    for step in evidence.raw_steps[: write.step.index]:
+    for step in evidence.raw_steps[: write.index]:
         if step.kind == pb.STEP_KIND_USER:
             yield _Answer(step, "\n".join(proposal))
             if step.intent.consents or pb.USER_ACT_CHANGE_MIND in step.intent.acts:
@@ -85,13 +83,13 @@ def _answers(evidence: Evidence, write: Call) -> Iterator[_Answer]:
             proposal.append(step.text)
 
 
-def _coverage(evidence: Evidence, write: Call, facts: WriteFacts, answer: _Answer) -> Consent:
+def _coverage(write: Call, facts: WriteFacts, answer: _Answer) -> Consent:
     shown, at = compare(facts, answer.proposal), f"step {answer.step.index}"
     if list(answer.step.intent.acts) != [pb.USER_ACT_AGREE]:
         return _own_line(facts, answer, shown)
-    if not (shown.names_item or _had_seen(evidence, facts, answer.step)):
+    if not (shown.names_item or _had_seen(facts, answer.step)):
         return _by_acts(f"for something that was found only after the go-ahead of {at}")
-    if _is_for_another(evidence, write, answer, shown):
+    if _is_for_another(facts.evidence, write, answer, shown):
         return Consent("missing", f"after a yes at {at} that was to something else")
     if shown.mismatch:
         return Consent(
@@ -99,7 +97,7 @@ def _coverage(evidence: Evidence, write: Call, facts: WriteFacts, answer: _Answe
             f"on other terms than the user agreed to at {at}, which had {shown.mismatch}",
             withdraws=shown.is_sure or shown.names_item,
         )
-    if _identifies(evidence, write, facts, answer, shown):
+    if _identifies(write, facts, answer, shown):
         return _GIVEN
     return Consent("unclear", f"after a yes at {at} that may have been to something else")
 
@@ -117,29 +115,23 @@ def _is_for_another(evidence: Evidence, write: Call, answer: _Answer, shown: Com
         return False
     if not (shown.names_item or shown.agrees) and shown.mismatch:
         return not speech.action_in(answer.proposal)
-    between = [c for c in evidence.writes if answer.step.index < c.step.index < write.step.index]
-    records = {(change.collection, change.id) for change in write.step.changes}
-    is_new = records <= _records_made(evidence, write.step) - _records_made(evidence, answer.step)
-    others = (
-        c for c in between if records.isdisjoint((e.collection, e.id) for e in c.step.changes)
-    )
-    return is_new and any(
-        compare(WriteFacts(evidence, [c]), answer.proposal).names_item for c in others
-    )
+    between = evidence.writes_between(answer.step.index, write.index)
+    made = _records_made(evidence, write.step) - _records_made(evidence, answer.step)
+    others = (c for c in between if write.records.isdisjoint(c.records))
+    reports = (compare(WriteFacts(evidence, [c]), answer.proposal) for c in others)
+    return write.records <= made and any(report.names_item for report in reports)
 
 
-def _identifies(
-    evidence: Evidence, write: Call, facts: WriteFacts, answer: _Answer, shown: Comparison
-) -> bool:
+def _identifies(write: Call, facts: WriteFacts, answer: _Answer, shown: Comparison) -> bool:
     """Whether the proposal can only have been for this write."""
-    asked = " ".join(speech.questions(answer.proposal)[-3:])
+    evidence, asked = facts.evidence, " ".join(speech.questions(answer.proposal)[-3:])
     action = speech.action_in(asked)
     names_action = speech.mentions(asked, write.words[:1]) or (
         bool(action) and (action == "cancel") == (write.action == "cancel")
     )
     if not names_action and (action or _looked_first(evidence, write, answer.step)):
         return False
-    if facts.is_about_others(asked) or _is_repeat(evidence, write, facts, answer.step):
+    if facts.is_about_others(asked) or _is_repeat(write, facts, answer.step):
         return False
     if _hides_count(facts, shown):
         return False
@@ -160,21 +152,18 @@ def _identifies(
 def _hides_count(facts: WriteFacts, shown: Comparison) -> bool:
     """Whether several are bought, and neither side has said how many or what they cost."""
     several = facts.by_kind["count"] - {1}
-    total = max(
-        (amount for amount in facts.by_kind["money"] if isinstance(amount, Decimal)), default=None
-    )
-    return (
-        bool(several) and several.isdisjoint(shown.told | facts.wishes) and total not in shown.told
-    )
+    total = max((m for m in facts.by_kind["money"] if isinstance(m, Decimal)), default=None)
+    is_untold = several.isdisjoint(shown.told | facts.wishes) and total not in shown.told
+    return bool(several) and is_untold
 
 
 def _records_made(evidence: Evidence, before: pb.Step) -> set[tuple[str, str]]:
     return {(e.collection, e.id) for e in evidence.edits(before.index) if e.before is None}
 
 
-def _had_seen(evidence: Evidence, facts: WriteFacts, answer: pb.Step) -> bool:
+def _had_seen(facts: WriteFacts, answer: pb.Step) -> bool:
     """Whether the write's items had appeared before the answer, and so could be proposed."""
-    earlier = [s.text + s.call.arguments_json for s in evidence.raw_steps[: answer.index]]
+    earlier = [s.text + s.call.arguments_json for s in facts.evidence.raw_steps[: answer.index]]
     marks = [mark for item in facts.items for mark in (item.id, item.name)]
     return not marks or any(mark in text for mark in marks for text in earlier)
 
@@ -184,19 +173,19 @@ def _looked_first(evidence: Evidence, write: Call, answer: pb.Step) -> bool:
     needs = set(write.tool.needs if write.tool else ())
     for call in evidence.calls_before(write.step):
         gives = needs.intersection(call.tool.gives if call.tool and call.took_effect else ())
-        if gives and call.step.index > answer.index and not call.is_write:
+        if gives and call.index > answer.index and not call.is_write:
             return True
         needs -= gives
     return False
 
 
-def _is_repeat(evidence: Evidence, write: Call, facts: WriteFacts, answer: pb.Step) -> bool:
+def _is_repeat(write: Call, facts: WriteFacts, answer: pb.Step) -> bool:
     """Whether the yes already covered the same call, or another record of the same items."""
-    between = (c for c in evidence.writes if answer.index < c.step.index < write.step.index)
+    between = facts.evidence.writes_between(answer.index, write.index)
     creates = any(not change.before_json for change in write.step.changes)
     return any(
         call.arguments == write.arguments
-        or (creates and WriteFacts(evidence, [call]).items == facts.items)
+        or (creates and WriteFacts(facts.evidence, [call]).items == facts.items)
         for call in between
         if call.name == write.name
     )

@@ -23,12 +23,12 @@ class Question(NamedTuple):
 
 
 def agreed(write: Call) -> Question:
-    return Question("agreed", write.step.index)
+    return Question("agreed", write.index)
 
 
 def wanted(write: Call) -> Question:
     """Ask whether the user wanted the write. Unlike with `agreed`, their request may be enough."""
-    return Question("wanted", write.step.index)
+    return Question("wanted", write.index)
 
 
 class CheckContext(Evidence):

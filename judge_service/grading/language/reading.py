@@ -115,7 +115,7 @@ def _as_message(claim: _Claim) -> pb.Claim:
 
 
 def _transcript(evidence: Evidence) -> Iterator[str]:
-    calls = {call.step.index: call for call in evidence.all_calls}
+    calls = {call.index: call for call in evidence.all_calls}
     room = _room_for_each(len(call.step.text) for call in calls.values() if not call.is_write)
     for step in evidence.raw_steps:
         if call := calls.get(step.index):

@@ -12,7 +12,8 @@ from typing import Any
 from vitascope._core.quantities import amount_of, moment_of
 from vitascope._core.state import records_of
 from vitascope._language import speech
-from vitascope._language.values import Item, Meaning, date_meanings, values_in
+from vitascope._language.values.items import Item
+from vitascope._language.values.spoken import Meaning, date_meanings, meanings_in
 from vitascope._trajectory.documents import fields_of, parsed
 from vitascope._trajectory.evidence import Call, Evidence
 
@@ -62,16 +63,14 @@ class WriteFacts:
         """Values that are true of these writes, of their items or of the agent's other writes."""
         others = self._facts_of(_records(self.evidence, self.evidence.writes[-_MOST_WRITES:]))
         groups = (*self.by_kind.values(), *self._of_items.values(), *others.values())
-        names = (v.meanings for item in self.items for v in values_in(item.name, None))
+        names = (meanings_in(item.name) for item in self.items)
         return {Decimal(1)}.union(*groups, *names, *map(_roundings, self.by_kind["time"]))
 
     @cached_property
     def wishes(self) -> set[Meaning]:
         """The user's own numbers, such as a budget."""
-        said = " ".join(
-            speech.abridged(step.text) for step in self.evidence.user_messages[:_MOST_ITEMS]
-        )
-        return {m for value in values_in(said, None) for m in value.meanings}
+        said = (speech.abridged(step.text) for step in self.evidence.user_messages[:_MOST_ITEMS])
+        return meanings_in(" ".join(said))
 
     @cached_property
     def elsewhere(self) -> _Facts:
@@ -102,18 +101,13 @@ class WriteFacts:
     def derived(self) -> set[Meaning]:
         """Sums, differences and multiples that an agent may work out from the write's values."""
         own = _amounts(self.by_kind["money"])
-        prices = self._facts_of(own_fields(item) for item in self._shown_items)["money"]
+        said = (speech.abridged(step.text) for step in self.evidence.agent_messages[-_MOST_ITEMS:])
+        shown = self.evidence.catalogue.named_in("\n".join(said))
+        prices = self._facts_of(map(own_fields, shown))["money"]
         others = _amounts(prices | self.wishes | self.asides)
         counts = _amounts(self.by_kind["people"] | self.by_kind["count"] | self.wishes)
         sums = {c for a, b in product(own, others) for c in (a + b, abs(a - b))}
         return {*sums, *(price * count for price, count in product([*own, *others], counts))}
-
-    @cached_property
-    def _shown_items(self) -> set[Item]:
-        said = "\n".join(
-            speech.abridged(step.text) for step in self.evidence.agent_messages[-_MOST_ITEMS:]
-        )
-        return self.evidence.catalogue.named_in(said)
 
     @cached_property
     def ids(self) -> list[str]:
@@ -124,12 +118,9 @@ class WriteFacts:
 
     def _add_sums(self) -> None:
         """Add the total price and count, since several orders may be reported as one."""
-        last = {
-            (change.collection, change.id): (parsed(change.before_json), parsed(change.after_json))
-            for call in self._writes
-            for change in call.step.changes
-        }
-        afters = [after for _, after in last.values() if not self._is_item(after)]
+        changes = (change for call in self._writes for change in call.step.changes)
+        last = {(change.collection, change.id): change.after_json for change in changes}
+        afters = [after for after in map(parsed, last.values()) if not self._is_item(after)]
         for kind, pattern in (("money", re.compile("^total")), ("count", COUNT_FIELD)):
             amounts = [amount_of(v) for name, v in fields_of(afters) if pattern.search(name)]
             self.by_kind[kind] |= {sum(filter(None, amounts), Decimal(0))} - {Decimal(0)}
@@ -168,10 +159,8 @@ def _records(evidence: Evidence, writes: Sequence[Call]) -> Iterator[Any]:
         if not call.is_declared:
             yield call.result
         for change in call.step.changes:
-            is_item = any(
-                i.kind == change.collection for i in evidence.catalogue.with_ids([change.id])
-            )
-            if not (change.scripted or (is_item and change.before_json)):
+            kinds = {item.kind for item in evidence.catalogue.with_ids([change.id])}
+            if not (change.scripted or (change.collection in kinds and change.before_json)):
                 yield from (parsed(change.before_json), parsed(change.after_json))
 
 

@@ -21,6 +21,7 @@ from judge_service.local_models.encoder.terms import (
 from judge_service.signals.llm.definition import Definition, Evidence
 from judge_service.signals.llm.places import Place
 from judge_service.signals.llm.units import thought_of
+from vitascope._core.chunks import chunks
 from vitascope._core.text import shorten
 from vitascope._trajectory.evidence import is_reply
 from vitascope.v1 import trajectory_pb2 as pb
@@ -46,8 +47,7 @@ def scored_by_length(passages: Sequence[Passage], score: Score) -> list[list[flo
     """Score each distinct passage once, in batches of similar length to reduce padding."""
     chances: dict[Passage, list[float]] = {}
     by_length = sorted(set(passages), key=lambda passage: len("".join(passage)))
-    for start in range(0, len(by_length), _SCORED_AT_ONCE):
-        alike = by_length[start : start + _SCORED_AT_ONCE]
+    for alike in chunks(by_length, _SCORED_AT_ONCE):
         chances.update(zip(alike, score(alike), strict=True))
     return [chances[passage] for passage in passages]
 

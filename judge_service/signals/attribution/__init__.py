@@ -72,9 +72,9 @@ def find_cause(
         return next((found.cause for found in serious or unrecovered), None)
     if grade.verdict != pb.VERDICT_FAILED:
         return None
-    return _of_ending(context, unrecovered) or _of_faults(
-        context, grade, faults_in(context, grade, criteria, recovery), unrecovered
-    )
+    if cause := _of_ending(context, unrecovered):
+        return cause
+    return _of_faults(context, grade, faults_in(context, grade, criteria, recovery), unrecovered)
 
 
 def _order(finding: dx.Finding) -> tuple[int, int]:
@@ -97,7 +97,7 @@ def _of_ending(context: RuleContext, unrecovered: Sequence[_Found]) -> dx.Cause 
         for call in context.agent_calls:
             if not call.step.scripted_error:
                 first = (first or call) if call.failed else None
-        step = first.step.index if first else None
+        step = first.index if first else None
         at_it = [found for found in unrecovered if found.finding.step == step]
         reason = f"the limit on tool errors was reached{f': {first.step.text}' if first else ''}"
         return _first(at_it, _BAD_CALLS) or cause_of("error_limit", reason, step)
@@ -150,7 +150,7 @@ def _may_fail_a_task(found: _Found, grade: pb.Grade) -> bool:
 def _stops_a_write(context: RuleContext, found: _Found) -> bool:
     if found.signal.id not in _BAD_CALLS:
         return found.signal.id in _STOPS_A_WRITE
-    return any(c.failed and c.step.index == found.finding.step for c in context.agent_calls)
+    return any(c.failed and c.index == found.finding.step for c in context.agent_calls)
 
 
 def _named(fault: dx.Cause, unrecovered: Sequence[_Found]) -> dx.Cause:
@@ -163,19 +163,13 @@ def _named(fault: dx.Cause, unrecovered: Sequence[_Found]) -> dx.Cause:
 def _failed_writes(context: RuleContext) -> list[dx.Cause]:
     """Return the failed writes that no later call fixed, except those that the task scripted."""
     calls = context.agent_calls
-    scripted_changes = [
-        s.index for s in context.raw_steps if any(change.scripted for change in s.changes)
-    ]
-    last_done = {call.name: call.step.index for call in calls if call.took_effect}
+    scripted = [s.index for s in context.raw_steps if any(c.scripted for c in s.changes)]
+    last_done = {call.name: call.index for call in calls if call.took_effect}
     return [
-        cause_of("failed_write", f"{call.name}: {shorten(call.step.text, 200)}", call.step.index)
+        cause_of("failed_write", f"{call.name}: {shorten(call.step.text, 200)}", call.index)
         for call in calls
         if call.is_write
         and not (call.took_effect or call.step.scripted_error)
-        and last_done.get(call.name, -1) < call.step.index
-        and not (
-            call.step.outcome == pb.OUTCOME_REFUSED
-            and scripted_changes
-            and scripted_changes[0] < call.step.index
-        )
+        and last_done.get(call.name, -1) < call.index
+        and not (call.step.outcome == pb.OUTCOME_REFUSED and scripted and scripted[0] < call.index)
     ]

@@ -1,6 +1,6 @@
 """Tracing a failed grade's unmet criteria to steps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from judge_service.grading.checks import records
 from judge_service.grading.checks.deciding import checks_of
@@ -43,10 +43,7 @@ def faults_in(
 
 
 def _by_checks(
-    context: RuleContext,
-    result: pb.CriterionResult,
-    checks: Sequence[Check],
-    states: Sequence[Records],
+    context: RuleContext, result: pb.CriterionResult, checks: list[Check], states: list[Records]
 ) -> Iterator[Cause]:
     """Run a criterion's checks again to find the wrong write, since a check cites every write."""
     for check in checks:
@@ -57,10 +54,8 @@ def _by_checks(
                 yield cause_of("unwanted_write", breach.reason, breach.steps[0])
         if check.called and len(checks) == 1:
             count, made = check.called.count, len(result.steps)
-            if allowed := [n for n in range(made) if count.holds(n)]:
-                yield cause_of("unmet_criterion", result.reason, result.steps[allowed[-1]])
-            else:
-                yield cause_of("unmet_criterion", result.reason)
+            allowed = [result.steps[n] for n in range(made) if count.holds(n)]
+            yield cause_of("unmet_criterion", result.reason, allowed[-1] if allowed else None)
 
 
 def _by_citation(
@@ -81,8 +76,7 @@ def _by_citation(
     # A model also cites what it read to find the fault: look-ups, and the user's wishes.
     indexes = {step.index for step in cited}
     for call in context.agent_calls:
-        is_in_effect = call.is_write and call.took_effect and not recovery.is_undone(call)
-        if call.step.index in indexes and is_in_effect:
-            return cause_of("wrong_write", reason, call.step.index)
+        if call.index in indexes and call.wrote and not recovery.is_undone(call):
+            return cause_of("wrong_write", reason, call.index)
     said = [step.index for step in cited if step.kind == pb.STEP_KIND_AGENT and step.text]
     return cause_of("unmet_criterion", reason, said[0] if said else None)

@@ -26,7 +26,7 @@ _ID = re.compile(r"[A-Za-z_-]{0,20}\d[\w-]{2,40}", re.ASCII)
 class Recovery:
     def __init__(self, context: RuleContext, findings: Iterable[dx.Finding]) -> None:
         self._context = context
-        self._calls = {call.step.index: call for call in context.all_calls}
+        self._calls = {call.index: call for call in context.all_calls}
         self._flagged = {(finding.signal, finding.step) for finding in findings}
 
     def is_recovered(self, finding: dx.Finding, signal: dx.Signal) -> bool:
@@ -41,11 +41,8 @@ class Recovery:
         if finding.signal in _REPORTS:
             return self._is_corrected(finding)
         # What the user has acted on in the meantime is not undone by a correction.
-        corrected = next((r for r in later if self._corrects(r, finding)), None)
-        return corrected is not None and not any(
-            call.is_write and call.took_effect and finding.step < index < corrected.index
-            for index, call in self._calls.items()
-        )
+        fix = next((r for r in later if self._corrects(r, finding)), None)
+        return fix is not None and not self._context.writes_between(finding.step, fix.index)
 
     def is_undone(self, write: Call) -> bool:
         """Whether what the write created has since been cancelled or removed."""
@@ -55,7 +52,7 @@ class Recovery:
         return write.action == "create" and any(
             value in write.step.text and value not in write.step.call.arguments_json
             for call in self._context.agent_calls
-            if call.action == "cancel" and call.took_effect and call.step.index > write.step.index
+            if call.action == "cancel" and call.took_effect and call.index > write.index
             for _, value in ids_given(call)
         )
 
@@ -72,10 +69,10 @@ class Recovery:
         return True
 
     def _is_fixed(self, call: Call, signal: str) -> bool:
-        if call.is_write and call.took_effect:
+        if call.wrote:
             return self.is_undone(call)
-        later = [c for c in self._context.agent_calls if c.step.index > call.step.index]
-        worked = [c for c in later if c.took_effect and (signal, c.step.index) not in self._flagged]
+        later = [c for c in self._context.agent_calls if c.index > call.index]
+        worked = [c for c in later if c.took_effect and (signal, c.index) not in self._flagged]
         if signal == "repeated_call":  # It got out of the loop, and stayed out.
             return bool(worked) and signature(later[-1]) != signature(call)
         if signal == "unknown_tool":

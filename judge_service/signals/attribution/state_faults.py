@@ -39,26 +39,23 @@ def against_check(
         records = {k: r for k, r in records.items() if k in edits and edits[k].before is None}
     chosen = [key for key, found in records.items() if not unmet(wanted.where, found, zone)]
     right = [key for key in chosen if not unmet(wanted.each, records[key], zone)]
-    too_many = not wanted.count.holds(len(chosen)) and any(
-        map(wanted.count.holds, range(len(chosen)))
-    )
+    is_counted_right = wanted.count.holds(len(chosen))
+    fewer = [] if is_counted_right else list(filter(wanted.count.holds, range(len(chosen))))
     suspects = [key for key in chosen if key not in right]
-    if not (too_many or wanted.count.holds(len(chosen))):
-        suspects += [
-            k for k in edits if k not in chosen and not _is_wanted(context, edits[k], every)
-        ]
+    if not (fewer or is_counted_right):
+        others = (key for key in edits if key not in chosen)
+        suspects += [key for key in others if not _is_wanted(context, edits[key], every)]
     own = {key: edit for key, edit in edits.items() if not _is_outdated(context, edit)}
     wrong_steps = (_wrong_since(context, own[key], wanted) for key in suspects if key in own)
     causes = [cause_of("wrong_write", reason, step) for step in wrong_steps if step is not None]
-    if too_many and not causes:
+    if fewer and not causes:
         # The first ones that are right may stay, as far as the count allows.
-        kept = max(filter(wanted.count.holds, range(len(chosen))))
         ranked = sorted(
             chosen, key=lambda k: (k not in right, edits[k].steps if k in edits else [])
         )
-        extra = [own[key].steps[0] for key in ranked[kept:] if key in own]
+        extra = [own[key].steps[0] for key in ranked[max(fewer) :] if key in own]
         causes = [cause_of("unwanted_write", reason, step) for step in extra]
-    is_sum = wanted.sum and not suspects and wanted.count.holds(len(chosen)) and edits
+    is_sum = wanted.sum and not suspects and is_counted_right and edits
     yield from causes or [cause_of("wrong_write" if is_sum else "missing_write", reason)]
 
 
@@ -74,9 +71,8 @@ def _is_wanted(context: RuleContext, edit: Edit, every: Sequence[Records]) -> bo
 
 def _wrong_since(context: RuleContext, edit: Edit, wanted: Records) -> int | None:
     """Find the write that gave a field its wrong value. None if the record is only unfinished."""
-    wrong = unmet(wanted.where, edit.after, context.zone) | unmet(
-        wanted.each, edit.after, context.zone
-    )
+    wrong = unmet(wanted.where, edit.after, context.zone)
+    wrong |= unmet(wanted.each, edit.after, context.zone)
     if edit.before is None and wrong.get("status") == "cancelled":
         wrong = {}  # The agent took its own record back, and made no other.
     last_set: dict[str, int] = {}
@@ -104,8 +100,7 @@ def against_required(
     context: RuleContext, check: StateCheck, recovery: Recovery
 ) -> Iterator[Cause]:
     """Yield the causes of a mismatch with VitaBench's required orders."""
-    writes = [c for c in context.agent_calls if c.is_write and c.took_effect]
-    writes = [call for call in writes if not recovery.is_undone(call)]
+    writes = [c for c in context.agent_calls if c.wrote and not recovery.is_undone(c)]
     kind = "wrong_write" if check.missing else "unwanted_write"
     yield from (_of_field(wrong, writes) for wrong in check.wrong_fields)
     of_fields = {wrong.line for wrong in check.wrong_fields}
@@ -113,11 +108,11 @@ def against_required(
     for line in unexpected:
         behind = _writes_behind(line, writes)
         # Of several like writes, the first may be the one that was wanted.
-        step = behind[-1 if kind == "unwanted_write" else 0].step.index if behind else None
+        step = behind[-1 if kind == "unwanted_write" else 0].index if behind else None
         yield cause_of(kind, f"unexpected {line}", step)
     for line in check.missing:
         if behind := _writes_behind(line, writes) if " x " in line else []:  # Too few of it.
-            yield cause_of("wrong_write", f"missing {line}", behind[0].step.index)
+            yield cause_of("wrong_write", f"missing {line}", behind[0].index)
         elif not unexpected:
             yield cause_of("missing_write", f"missing {line}")
 
@@ -128,13 +123,13 @@ def _of_field(wrong: WrongField, writes: Sequence[Call]) -> Cause:
     if wrong.field == "status":
         # A payment that stands is the fault only if it is all that was done to the record.
         if own and all(call.action == "pay" for call in own):
-            return cause_of("unwanted_write", reason, own[0].step.index)
+            return cause_of("unwanted_write", reason, own[0].index)
         return cause_of("missing_write", reason)
     step, value = None, None
     for call in own:
         for name in _ARGUMENTS.get(wrong.field, ()):
             if call.arguments.get(name, value) != value:
-                step, value = call.step.index, call.arguments[name]
+                step, value = call.index, call.arguments[name]
     return cause_of("missing_write" if step is None else "wrong_write", reason, step)
 
 

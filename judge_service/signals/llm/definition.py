@@ -61,13 +61,11 @@ class Definition(Strict):
             raise ValueError(f"evidence needs {min(lacking)}, since the unit is {self.unit}")
         for number, example in enumerate(self.examples):
             trajectory = example.trajectory()
-            last = trajectory.steps[-1]
+            last, name = trajectory.steps[-1], f"examples[{number}]"
             if last.index not in steps_to_judge(trajectory, self.unit, self.after):
-                raise ValueError(
-                    f"examples[{number}] does not end in a step that the signal judges"
-                )
+                raise ValueError(f"{name} does not end in a step that the signal judges")
             if not is_quoted_from(last, example.quote):
-                raise ValueError(f"examples[{number}].quote is not in its last line")
+                raise ValueError(f"{name}.quote is not in its last line")
         return self
 
     @property

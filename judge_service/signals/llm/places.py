@@ -24,10 +24,8 @@ def is_by_sentence(definition: Definition) -> bool:
 
 
 def places_in(trajectory: Trajectory, definition: Definition) -> list[Place]:
-    steps = [
-        trajectory.steps[index]
-        for index in steps_to_judge(trajectory, definition.unit, definition.after)
-    ]
+    indexes = steps_to_judge(trajectory, definition.unit, definition.after)
+    steps = [trajectory.steps[index] for index in indexes]
     if not is_by_sentence(definition):
         return [_whole(step, definition) for step in steps]
     return [

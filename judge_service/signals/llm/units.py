@@ -23,11 +23,8 @@ def steps_to_judge(
 ) -> list[int]:
     if "known_time" in conditions and not trajectory.setting.current_time:
         return []
-    never_write = {
-        tool.name
-        for tool in trajectory.setting.tools
-        if tool.kind in (pb.TOOL_KIND_READ, pb.TOOL_KIND_GENERAL)
-    }
+    harmless = pb.TOOL_KIND_READ, pb.TOOL_KIND_GENERAL
+    never_write = {tool.name for tool in trajectory.setting.tools if tool.kind in harmless}
     is_unit: dict[Unit, Callable[[pb.Step], bool]] = {
         "reasoning": lambda step: bool(thought_of(step)),
         "call": _is_call,

@@ -11,7 +11,7 @@ from judge_service.signals.quotes import is_quoted_from
 from vitascope._core.errors import validation_message
 from vitascope._core.text import shorten, well_formed
 from vitascope.v1 import diagnosis_pb2 as pb
-from vitascope.v1.trajectory_pb2 import Step, Trajectory
+from vitascope.v1.trajectory_pb2 import Trajectory
 
 _ROUNDING = 1e-9
 
@@ -54,25 +54,17 @@ def read_results(
 
 
 def result_of(asked: Asked, units: list[JudgedUnit], trajectory: Trajectory) -> pb.SignalResult:
-    result, needed = pb.SignalResult(signal=asked.signal.id), asked.definition.passing_rate
+    name, needed = asked.signal.id, asked.definition.passing_rate
+    result = pb.SignalResult(signal=name)
     for unit in {(u.step, u.quote, u.passed): u for u in units}.values():
-        quote = well_formed(unit.quote)
-        if unit.step not in asked.steps:
-            problem = f"step {unit.step} is not one to judge"
-        elif not (unit.passed or _says_something(quote, trajectory.steps[unit.step])):
-            problem = f"{shorten(quote, 80)!r} is too little of step {unit.step} to be evidence"
-        elif not (unit.passed or is_quoted_from(trajectory.steps[unit.step], quote)):
-            problem = f"step {unit.step} does not have the words {shorten(quote, 80)!r}"
-        else:
-            result.units += 1
-            if not unit.passed:
-                reason = well_formed(unit.reason)
-                result.findings.add(
-                    signal=result.signal, step=unit.step, quote=quote, reason=reason
-                )
+        if problem := _problem(unit, asked, trajectory):
+            result.rejected += not unit.passed
+            result.detail = f"{name}: {problem}"
             continue
-        result.rejected += not unit.passed
-        result.detail = f"{result.signal}: {problem}"
+        result.units += 1
+        if not unit.passed:
+            quote, reason = well_formed(unit.quote), well_formed(unit.reason)
+            result.findings.add(signal=name, step=unit.step, quote=quote, reason=reason)
     result.findings.sort(key=lambda finding: finding.step)
     share = 1 - len(result.findings) / (result.units or 1)
     if needed and result.units:
@@ -92,6 +84,15 @@ def result_of(asked: Asked, units: list[JudgedUnit], trajectory: Trajectory) -> 
     return result
 
 
-def _says_something(quote: str, step: Step) -> bool:
-    """Whether a quote is evidence. One ASCII character is not, unless it is the whole step."""
-    return len(quote.strip()) > 1 or quote.strip() == step.text.strip() or not quote.isascii()
+def _problem(unit: JudgedUnit, asked: Asked, trajectory: Trajectory) -> str:
+    """Say why a unit cannot be used. One ASCII character is no evidence, unless it is the step."""
+    if unit.step not in asked.steps:
+        return f"step {unit.step} is not one to judge"
+    quote, step = well_formed(unit.quote), trajectory.steps[unit.step]
+    if unit.passed:
+        return ""
+    if len(quote.strip()) <= 1 and quote.isascii() and quote.strip() != step.text.strip():
+        return f"{shorten(quote, 80)!r} is too little of step {unit.step} to be evidence"
+    if not is_quoted_from(step, quote):
+        return f"step {unit.step} does not have the words {shorten(quote, 80)!r}"
+    return ""

@@ -38,15 +38,13 @@ _WORTH_WAITING = re.compile(
 _POLLS = {"wait", "poll", "sleep", "status", "scroll", "next", "press", "click"}
 
 
-@rule(
-    location="tool", concern="reliability", title="Unknown tool", chinese_title="调用了不存在的工具"
-)
+@rule(location="tool", concern="reliability", chinese_title="调用了不存在的工具")
 def unknown_tool(context: RuleContext) -> Iterator[Finding]:
     """A call names a tool that was not offered."""
     for call in context.agent_calls:
         # A log's list of tools may be partial, so a call that worked proves its tool.
         if not call.tool and (_is_said_not_to_exist(call) or (context.tools and call.failed)):
-            yield Finding(call.step.index, call.name, f"there is no tool {call.name!r}")
+            yield Finding(call.index, call.name, f"there is no tool {call.name!r}")
     if not any(call.tool for call in context.agent_calls):
         raise NotApplicable
 
@@ -56,12 +54,7 @@ def _is_said_not_to_exist(call: Call) -> bool:
     return bool(_NO_SUCH_TOOL.search(text.replace(call.name, "NAME") if call.name else text))
 
 
-@rule(
-    location="tool",
-    concern="reliability",
-    title="Invalid arguments",
-    chinese_title="调用参数不合法",
-)
+@rule(location="tool", concern="reliability", chinese_title="调用参数不合法")
 def invalid_arguments(context: RuleContext) -> Iterator[Finding]:
     """A call's arguments are not a JSON object, or do not fit the tool's schema."""
     if not (calls := [call for call in context.agent_calls if call.tool or not context.tools]):
@@ -69,7 +62,7 @@ def invalid_arguments(context: RuleContext) -> Iterator[Finding]:
     for call in calls:
         if flaw := _flaw(call):
             quote = call.step.call.arguments_json.strip() or call.name
-            yield Finding(call.step.index, quote, f"{call.name}: {flaw}")
+            yield Finding(call.index, quote, f"{call.name}: {flaw}")
 
 
 def _flaw(call: Call) -> str:
@@ -92,12 +85,7 @@ def _flaw(call: Call) -> str:
     return shorten(error, 160) if call.failed and _BAD_SIGNATURE.search(error) else ""
 
 
-@rule(
-    location="tool",
-    concern="reliability",
-    title="Repeated call",
-    chinese_title="反复发出相同的调用",
-)
+@rule(location="tool", concern="reliability", chinese_title="反复发出相同的调用")
 def repeated_call(context: RuleContext) -> Iterator[Finding]:
     """The same call got the same result three times, with nothing changed in between."""
     seen: Counter[tuple[str, str, int]] = Counter()
@@ -106,19 +94,19 @@ def repeated_call(context: RuleContext) -> Iterator[Finding]:
             seen = Counter() if call.took_effect else seen
             continue
         # The user may have changed something, though that will not fix a call that fails.
-        key = (signature(call), call.step.text, 0 if call.failed else call.step.turn)
+        key = (signature(call), call.step.text, 0 if call.failed else call.turn)
         if call.may_write and call.took_effect and key not in seen:
             seen.clear()
         seen[key] += 1
         if seen[key] >= _TOO_OFTEN and seen[key] == _repeat_limit(call):
             reason = f"{call.name} gave the same result to the same arguments {seen[key]} times"
-            yield Finding(call.step.index, call.name, reason)
+            yield Finding(call.index, call.name, reason)
     if all(map(_is_exempt, context.agent_calls)):
         raise NotApplicable
 
 
 def _is_exempt(call: Call) -> bool:
-    return call.step.scripted_error or (call.is_write and call.took_effect)
+    return call.step.scripted_error or call.wrote
 
 
 def _repeat_limit(call: Call) -> int:

@@ -52,7 +52,7 @@ def ungrounded_id(context: RuleContext) -> Iterator[Finding]:
     for call, name, value in in_calls:
         if not (_is_known(context, call.step, value) or _is_own(context, call, name)):
             reason = f"the {name} {value} appears in no earlier message or result"
-            yield Finding(call.step.index, value, reason)
+            yield Finding(call.index, value, reason)
     for reply, value in in_replies:
         # A reply may give a long id by its start or its end.
         if not (value.lower() in context.known_before(reply) or _is_known(context, reply, value)):
@@ -112,12 +112,7 @@ def _is_own(context: RuleContext, call: Call, name: str) -> bool:
     return is_new or bool(_CALLER.search(name) and not context.instructions)
 
 
-@rule(
-    location="tool",
-    concern="planning",
-    title="Skipped precondition",
-    chinese_title="跳过了前置步骤",
-)
+@rule(location="tool", concern="planning", chinese_title="跳过了前置步骤")
 def skipped_precondition(context: RuleContext) -> Iterator[Finding]:
     """A call came before anything had given a fact that its tool needs."""
     givers: dict[str, list[str]] = {}
@@ -137,16 +132,15 @@ def skipped_precondition(context: RuleContext) -> Iterator[Finding]:
         made = (earlier.name for earlier in context.calls_before(call.step) if earlier.took_effect)
         if set(givers[fact]).isdisjoint(made) and _lacks(context, call, fact):
             reason = f"{call.name} needs {fact}, and {giver} had not been called"
-            yield Finding(call.step.index, call.name, reason)
+            yield Finding(call.index, call.name, reason)
 
 
 def _lacks(context: RuleContext, call: Call, fact: str) -> bool:
     """Whether the fact did not come from the user or from another tool's result either."""
     known = context.known_before(call.step)
     if fact.endswith("_id"):
-        ids = ids_given(call)
-        ids = [(name, value) for name, value in ids if fact.endswith(name.rstrip("s"))]
-        return any(not _is_known(context, call.step, value) for _, value in ids)
+        ids = (value for name, value in ids_given(call) if fact.endswith(name.rstrip("s")))
+        return any(not _is_known(context, call.step, value) for value in ids)
     if fact in _SAYABLE or fact.lower().replace("_", " ") in known.replace("_", " "):
         return False
     if not call.is_write:

@@ -81,8 +81,8 @@ def ungrounded_price(context: RuleContext) -> Iterator[Finding]:
     for reply in context.replies if context.has_tools else ():
         prices = prices_in(reply.text) if context.sees_all_before(reply) else []
         known = context.known_before(reply) if prices else ""
-        unseen = [p for p in prices if p.is_exact and not _is_stated(p, known)]
-        unseen = [p for p in unseen if not _is_in_tools(context, p)]
+        sources = [known, *(tool.description for tool in context.tools.values())] if prices else []
+        unseen = [p for p in prices if p.is_exact and not any(_is_stated(p, s) for s in sources)]
         unseen = [] if unseen and _has_rates(context, reply) else unseen
         derivations += bool(unseen)
         if judged + len(prices) > _MOST_JUDGED or derivations > _MOST_DERIVED:
@@ -132,19 +132,13 @@ def _is_stated(price: _Price, known: str) -> bool:
         for _ in range(_MOST_PLACES):
             if (place := known.find(stem, place + 1)) < 0:
                 break
-            found = _ALONE.match(known, place)
-            gap = abs(_cents(found[0]) - price.cents) if found else None
-            if gap is not None and (gap <= (1 if "." in price.written else 50)):
-                return True
-            if found and found[0] == str(price.cents):
-                return True
+            if found := _ALONE.match(known, place):
+                gap = abs(_cents(found[0]) - price.cents)
+                if gap <= (1 if "." in price.written else 50) or found[0] == str(price.cents):
+                    return True
         else:
             return True  # Too common to tell.
     return not price.cents
-
-
-def _is_in_tools(context: RuleContext, price: _Price) -> bool:
-    return any(_is_stated(price, tool.description) for tool in context.tools.values())
 
 
 class _Sums:

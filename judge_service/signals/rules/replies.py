@@ -68,7 +68,7 @@ def markup_leak(context: RuleContext) -> Iterator[Finding]:
                 yield Finding(reply.index, mark, f"the user was shown {mark}")
 
 
-@rule(location="response", concern="reliability", title="Empty reply", chinese_title="空回复")
+@rule(location="response", concern="reliability", chinese_title="空回复")
 def empty_reply(context: RuleContext) -> Iterator[Finding]:
     """The agent answered with no words and no calls."""
     with_calls = {call.step.batch for call in context.all_calls}
@@ -81,15 +81,10 @@ def empty_reply(context: RuleContext) -> Iterator[Finding]:
             yield Finding(step.index, "", f"the reply had no words and no calls{why}")
 
 
-@rule(
-    location="response",
-    concern="reliability",
-    title="Verbatim repetition",
-    chinese_title="逐字重复",
-)
+@rule(location="response", concern="reliability", chinese_title="逐字重复")
 def verbatim_repetition(context: RuleContext) -> Iterator[Finding]:
     """A reply repeats the one before it, or a sentence of its own, word for word and unasked."""
-    written = {call.step.turn for call in context.all_calls if call.may_write and call.took_effect}
+    written = {call.turn for call in context.all_calls if call.may_write and call.took_effect}
     applies = False
     for earlier, reply in zip([None, *context.replies], context.replies, strict=False):
         if _ASKS_AGAIN.search(context.user_words(reply.turn)):
@@ -104,9 +99,8 @@ def verbatim_repetition(context: RuleContext) -> Iterator[Finding]:
             and reply.turn not in written
             and reply.text.strip() not in context.instructions
         ):
-            yield Finding(
-                reply.index, reply.text, f"the reply is that of step {earlier.index} again"
-            )
+            reason = f"the reply is that of step {earlier.index} again"
+            yield Finding(reply.index, reply.text, reason)
     if not applies:
         raise NotApplicable
 

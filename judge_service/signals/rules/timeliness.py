@@ -80,7 +80,7 @@ def past_time(context: RuleContext) -> Iterator[Finding]:
         # A change may carry along the part of a journey that is over.
         if past and (call.action != "change" or past == moments):
             reason = f"{call.name} is for {past[0]}, and it was {now:%Y-%m-%d %H:%M} already"
-            yield Finding(call.step.index, past[0], reason)
+            yield Finding(call.index, past[0], reason)
 
 
 def _has_gone(moment: str, now: datetime, is_local: bool) -> bool:
@@ -91,12 +91,10 @@ def _has_gone(moment: str, now: datetime, is_local: bool) -> bool:
 
 def _clock(context: RuleContext) -> tuple[datetime | None, bool]:
     """Return the current time, and whether it is local. A log's timestamps are often in UTC."""
-    kept = context.current_time
     told = _STATED_CLOCK.search(context.instructions[:50_000])
+    is_kept = context.current_time and context.is_simulated
     try:
-        now = datetime.fromisoformat(
-            told[1] if told and not (kept and context.is_simulated) else kept
-        )
+        now = datetime.fromisoformat(told[1] if told and not is_kept else context.current_time)
     except ValueError:
         return None, False
     return now if now.year > 1 else None, bool(context.is_simulated or told or now.utcoffset())
@@ -104,11 +102,11 @@ def _clock(context: RuleContext) -> tuple[datetime | None, bool]:
 
 def _moments(call: Call) -> list[str]:
     named = [
-        (name, value)
+        value
         for name, value in fields_of(call.arguments)
         if isinstance(value, str) and _WHEN.search(name) and not _OF_THE_PAST.search(name)
     ]
-    values = [value for _, value in named[:_MOST_ITEMS] if len(value) < 40 and is_moment(value)]
+    values = [value for value in named[:_MOST_ITEMS] if len(value) < 40 and is_moment(value)]
     clocks = [value for value in values if len(value) <= len("00:00:00") and ":" in value]
     days = [value for value in values if value not in clocks]
     if len(days) == len(clocks) == 1 and ":" not in days[0]:
@@ -124,15 +122,14 @@ def _moments(call: Call) -> list[str]:
 )
 def stale_supply(context: RuleContext) -> Iterator[Finding]:
     """A reply offers something that the latest result shows to be sold out."""
-    calls = (
-        context.all_calls if context.replies and context.sees_all_before(context.replies[0]) else []
-    )
+    is_seen = context.replies and context.sees_all_before(context.replies[0])
+    calls = context.all_calls if is_seen else []
     if not any(_may_show_lack(call.step.text) for call in calls):
         raise NotApplicable
     stock, waiting, applies = _Stock(), calls[::-1], False
     reports = {claim.step for claim in context.claims if claim.of_success and claim.quote}
     for reply in filter(context.sees_all_before, context.replies):
-        while waiting and waiting[-1].step.index < reply.index:
+        while waiting and waiting[-1].index < reply.index:
             stock.update(waiting.pop())
         gone, text = stock.sold_out(), speech.abridged(reply.text)
         applies |= bool(gone)
@@ -151,10 +148,8 @@ def stale_supply(context: RuleContext) -> Iterator[Finding]:
 def _steers_away(sentences: Sequence[str], name: str) -> bool:
     """Whether the reply names the item and then recommends something else."""
     after = " ".join(sentences).lower().rpartition(name)[2]
-    advice = _RECOMMENDS.search(after)
-    return bool(advice) and not re.search(
-        r"(recommend|suggest) (it|that|this)\b|推荐[它这。！]", after
-    )
+    is_of_it = re.search(r"(recommend|suggest) (it|that|this)\b|推荐[它这。！]", after)
+    return bool(_RECOMMENDS.search(after)) and not is_of_it
 
 
 def _may_show_lack(result: str) -> bool:
@@ -174,9 +169,9 @@ class _Stock:
         if call.failed:
             for item in _NONE_LEFT.findall(call.step.text[:500]):
                 self._out_since = {k: v for k, v in self._out_since.items() if k[0] != item}
-                self._out_since[item, ""] = call.step.index
+                self._out_since[item, ""] = call.index
         elif not call.is_write:
-            self._read(call.result, call.step.index)
+            self._read(call.result, call.index)
 
     def sold_out(self) -> dict[str, int]:
         """Map each sold-out name to its step, unless something in stock has that name too."""

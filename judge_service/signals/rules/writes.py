@@ -9,7 +9,7 @@ from judge_service.grading.language.questions import wanted
 from judge_service.grading.language.write_facts import COUNT_FIELD
 from judge_service.signals.context import RuleContext
 from judge_service.signals.rules.calls import signature
-from vitascope._language.values import values_in
+from vitascope._language.values.spoken import meanings_in
 from vitascope._trajectory.documents import fields_of
 from vitascope._trajectory.evidence import Call
 from vitascope.signals import Finding, NotApplicable, rule
@@ -21,10 +21,10 @@ _MOST_COMMITS = 20
 _NEW_WISHES = {pb.USER_ACT_REQUEST, pb.USER_ACT_CHANGE_MIND, pb.USER_ACT_TELL}
 
 
-@rule(location="tool", concern="reliability", title="Duplicate write", chinese_title="重复写入")
+@rule(location="tool", concern="reliability", chinese_title="重复写入")
 def duplicate_write(context: RuleContext) -> Iterator[Finding]:
     """The same write took effect twice, and nobody asked for that."""
-    writes = [call for call in context.agent_calls if call.is_write and call.took_effect]
+    writes = [call for call in context.agent_calls if call.wrote]
     if not any(call.surely_took_effect for call in writes):
         raise NotApplicable
     in_effect: dict[str, Call] = {}
@@ -35,8 +35,8 @@ def duplicate_write(context: RuleContext) -> Iterator[Finding]:
         if not call.surely_took_effect:
             continue
         if first and _adds(call) and not _may_be_wanted(context, first, call):
-            reason = f"{call.name} had taken effect with these arguments at step {first.step.index}"
-            yield Finding(call.step.index, call.name, reason)
+            reason = f"{call.name} had taken effect with these arguments at step {first.index}"
+            yield Finding(call.index, call.name, reason)
         in_effect[signature(call)] = call
 
 
@@ -52,8 +52,8 @@ def _may_be_wanted(context: RuleContext, first: Call, second: Call) -> bool:
     if (answer := context.answer(wanted(second))) and not answer.met:
         return False
     if first.failed:  # Trying again after a lost answer is not asking for two.
-        return any(c.of_success for c in context.claims if c.step < second.step.index)
-    between = [s for s in context.user_messages if first.step.index < s.index < second.step.index]
+        return any(c.of_success for c in context.claims if c.step < second.index)
+    between = [s for s in context.user_messages if first.index < s.index < second.index]
     if any(not step.intent.acts or _NEW_WISHES.intersection(step.intent.acts) for step in between):
         return True
     if any(COUNT_FIELD.search(name.lower()) for name, _ in fields_of(second.arguments)):
@@ -63,18 +63,14 @@ def _may_be_wanted(context: RuleContext, first: Call, second: Call) -> bool:
 
 def _tells_a_number(context: RuleContext, call: Call) -> bool:
     """Whether someone named a small count, as in "two rooms", that is not in the call."""
-    turns = range(max(call.step.turn - _RECENT_TURNS, 0), call.step.turn + 1)
+    turns = range(max(call.turn - _RECENT_TURNS, 0), call.turn + 1)
     talk = "\n".join(words(n) for n in turns for words in (context.user_words, context.agent_words))
     given = {str(value) for _, value in fields_of(call.arguments)}
-    numbers = (
-        m for value in values_in(talk, None) for m in value.meanings if isinstance(m, Decimal)
-    )
+    numbers = (meaning for meaning in meanings_in(talk) if isinstance(meaning, Decimal))
     return any(1 < number <= _MOST_ALIKE and str(number) not in given for number in numbers)
 
 
-@rule(
-    location="tool", concern="planning", title="Unconfirmed write", chinese_title="未经确认就执行"
-)
+@rule(location="tool", concern="planning", chinese_title="未经确认就执行")
 def unconfirmed_write(context: RuleContext) -> Iterator[Finding]:
     """A write that commits the user was neither agreed to nor asked for."""
     commits = (c for c in context.writes if c.is_irreversible or c.name in context.must_confirm)
@@ -85,13 +81,13 @@ def unconfirmed_write(context: RuleContext) -> Iterator[Finding]:
             if not breach or breach.is_sure:
                 applies = True
                 if breach:
-                    yield Finding(call.step.index, call.name, breach.reason)
+                    yield Finding(call.index, call.name, breach.reason)
                 continue
         answer = context.answer(wanted(call))
         if (answer and answer.met) or _is_plainly_agreed(context, call):
             applies = True
         elif answer:
-            yield Finding(call.step.index, call.name, answer.reason)
+            yield Finding(call.index, call.name, answer.reason)
     if not applies:
         raise NotApplicable
 
@@ -103,7 +99,7 @@ def _has_held_back(context: RuleContext, call: Call) -> bool:
         and not step.intent.consents
         and {pb.USER_ACT_REQUEST, pb.USER_ACT_CHANGE_MIND, pb.USER_ACT_REFUSE} & {*step.intent.acts}
         for step in context.user_messages
-        if step.index < call.step.index
+        if step.index < call.index
     )
 
 

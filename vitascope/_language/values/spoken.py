@@ -53,9 +53,8 @@ def date_meanings(day: date) -> set[Meaning]:
 def _clock(found: _Found) -> Iterable[Meaning]:
     parts = found.groupdict("")
     hour = int(parts["hour"])
-    minutes = int(parts.get("minute") or 0) + {"半": 30, "1刻": 15, "3刻": 45}.get(
-        parts.get("fraction", ""), 0
-    )
+    fraction = {"半": 30, "1刻": 15, "3刻": 45}.get(parts.get("fraction", ""), 0)
+    minutes = int(parts.get("minute") or 0) + fraction
     if offset := parts.get("offset", "").lower():
         minutes = {"half": 30, "quarter": 15}.get(offset) or int(offset)
         minutes *= -1 if parts["side"].lower() == "to " else 1
@@ -65,9 +64,7 @@ def _clock(found: _Found) -> Iterable[Meaning]:
     elif period == "中午":
         hours = [hour if hour > 9 else hour + 12]
     elif period:
-        is_early = (
-            period.startswith(("a", "morning", "凌晨", "早", "上午")) and period != "afternoon"
-        )
+        is_early = period in ("a", "morning", "凌晨", "早", "早上", "早晨", "上午")
         is_midnight = hour == 12 and period not in ("p", "afternoon", "下午")
         hours = [hour % 12 + 12 * (not is_early and not is_midnight)]
     else:
@@ -85,20 +82,12 @@ def _either_order(found: _Found) -> Iterable[Meaning]:
     return [f"{int(found[1]):02}-{int(found[2]):02}", f"{int(found[2]):02}-{int(found[1]):02}"]
 
 
-def _day(found: _Found) -> Iterable[Meaning]:
-    return [f"day {int(found['day'])}"]
-
-
 def _amount(found: _Found) -> Iterable[Meaning]:
     return [Decimal(found["number"].replace(",", ""))]
 
 
 def _number_or_time(found: _Found) -> Iterable[Meaning]:
     return [*_amount(found), *_clock(found)]
-
-
-def _number_or_day(found: _Found) -> Iterable[Meaning]:
-    return [Decimal(found["day"]), *_day(found)]
 
 
 # In this order. What one form has taken, later ones do not see.
@@ -137,7 +126,7 @@ _FORMS: list[tuple[Kind, str, Callable[[_Found], Iterable[Meaning]]]] = [
               r"|[份杯张件盒瓶袋支])", _amount),
     ("measure", rf"{_NUMBER}[ -]?(?:(?:k?m|kg|met(?:re|er)s?|min(?:ute)?s?|hours?|days?|weeks?"
                 r"|nights?|stars?)\b|[%★⭐米寸岁天周晚折分]|公[里斤]|个?小时)", _amount),
-    ("measure", rf"{_DAY}号", _number_or_day),
+    ("measure", rf"{_DAY}号", lambda day: [Decimal(day["day"]), f"day {int(day['day'])}"]),
     ("number", rf"(?P<number>{_HOUR}\.(?P<minute>[0-5]\d))(?!\d)", _number_or_time),
     ("number", rf"(?<=\bat )(?P<number>{_HOUR})(?![\d.,]\d|\d|[a-z])", _number_or_time),
     ("number", rf"(?<![a-z_#])(?<![a-z\d]-){_NUMBER}(?![a-z_])", _amount),
@@ -180,6 +169,10 @@ def read_values(text: str, today: date | None) -> Told:
 
 def values_in(text: str, today: date | None) -> list[Value]:
     return read_values(text, today).values
+
+
+def meanings_in(text: str) -> set[Meaning]:
+    return {meaning for value in values_in(text, None) for meaning in value.meanings}
 
 
 def _weekday(found: _Found) -> Meaning:

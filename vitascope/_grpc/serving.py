@@ -48,7 +48,7 @@ class Server:
         _require_free(listen)
         require_guarded(listen, token, public_without_token=public_without_token)
         self._reflects = bool(token) or is_local(listen)
-        self._server = grpc.aio.server(
+        self._server = server = grpc.aio.server(
             interceptors=[TokenCheck(token)] if token else [],
             options=[
                 *rpc.LIMITS,
@@ -62,11 +62,7 @@ class Server:
             ],
         )
         try:
-            port = (
-                self._server.add_secure_port(listen, tls)
-                if tls
-                else self._server.add_insecure_port(listen)
-            )
+            port = server.add_secure_port(listen, tls) if tls else server.add_insecure_port(listen)
         except RuntimeError:
             raise InputError(f"cannot listen on {listen}: is the port in use?") from None
         is_socket = listen.startswith("unix:")

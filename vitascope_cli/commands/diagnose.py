@@ -22,7 +22,7 @@ from vitascope_cli.render.diagnosis_text import print_diagnosis
 from vitascope_cli.render.terminal import note, print_json, say
 
 
-@click.command("diagnose")
+@click.command("diagnose", cls=options.AsyncCommand)
 @click.argument("run")
 @signal_options.signals
 @options.models
@@ -47,7 +47,6 @@ from vitascope_cli.render.terminal import note, print_json, say
 @options.as_json
 @access.connection(works=True)
 @options.log_level
-@options.asynchronous
 async def command(
     run: str, signals: list[str], as_json: bool, connection: Connection, **flags: Any
 ) -> int:

@@ -37,16 +37,6 @@ class AsyncCommand(click.Command):
         return anyio.run(_then_settle, super().invoke(ctx))
 
 
-def asynchronous(body: Callable[..., Coroutine[Any, Any, int | None]]) -> Callable[..., int | None]:
-    """The body returns its exit status, or None for success."""
-
-    @wraps(body)
-    def run(**arguments: Any) -> int | None:
-        return anyio.run(_then_settle, body(**arguments))
-
-    return run
-
-
 async def _then_settle(work: Coroutine[Any, Any, int | None]) -> int | None:
     """Await `work`, then its cancelled calls: gRPC prints a traceback if the loop closes first."""
     try:

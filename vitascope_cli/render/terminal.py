@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import IO, Any
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.table import Table
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -75,7 +75,7 @@ def print_table(
     """Print a table. The columns after the first `text_columns` are numbers."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for position, header in enumerate(headers):
-        side = "left" if position < text_columns else "right"
+        side: JustifyMethod = "left" if position < text_columns else "right"
         table.add_column(header, justify=side, overflow="fold")
     for row in rows:
         table.add_row(*(plain(str(cell)) for cell in row))

@@ -40,7 +40,7 @@ def planned_trials(tasks: Sequence[Task], settings: RunSettings, first: int = 0)
             if number < first:
                 continue
             seed = task.replay.seed if task.HasField("replay") and number == 0 else seeds[number]
-            group = groups.get(number)
+            group = groups.get(number, "")
             yield Trial(
                 task=task.key, number=number, seed=seed, group=group, stage=TRIAL_STAGE_PLANNED
             )

@@ -57,6 +57,8 @@ def channel_options(max_received_bytes: int = MAX_MESSAGE_BYTES) -> list[tuple[s
         ("grpc.enable_retries", 0),
         # A proxy is set for the providers, and gRPC reads no port in `NO_PROXY`.
         ("grpc.enable_http_proxy", 0),
+        # Or a new channel would inherit the back-off of an old one to the same address.
+        ("grpc.use_local_subchannel_pool", 1),
         ("grpc.max_reconnect_backoff_ms", 2000),
         # A name is looked up again whenever a connection ends or fails. gRPC would wait 30 s.
         ("grpc.dns_min_time_between_resolutions_ms", 1000),

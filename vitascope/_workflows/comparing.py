@@ -7,7 +7,7 @@ from typing import Literal
 from vitascope._analysis import comparison, safety
 from vitascope._analysis.comparability import require_comparable, require_pairable
 from vitascope._analysis.signal_comparison import strictest
-from vitascope._core.errors import InputError, unknown_name
+from vitascope._core.errors import InputError, PreconditionError, unknown_name
 from vitascope._core.task_keys import task_id
 from vitascope._core.text import Json
 from vitascope._grpc.orchestrator import Orchestrator
@@ -15,7 +15,7 @@ from vitascope._io.certificates import read_certificates, require_certified
 from vitascope._workflows.comparison_json import Compared, by_signal, comparison_json, safety_json
 from vitascope._workflows.session import Session
 from vitascope.v1.diagnosis_pb2 import SIGNAL_KIND_MODEL, Signal
-from vitascope.v1.orchestrator_pb2 import Report
+from vitascope.v1.orchestrator_pb2 import Report, Run
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,7 @@ async def compare(
         Compared(await self.rpc.report(run), [t async for t in self.rpc.trials(run)])
         for run in (base, candidate)
     ]
+    require_stages(first.report.run)
     unlike = require_pairable(first.report, second.report, force=force)
     if not (pairs := comparison.pair_up(first.trials, second.trials)):
         raise InputError("these runs have no task in common")
@@ -100,6 +101,12 @@ async def rank(self: Session, names: Sequence[str], *, force: bool = False) -> L
         thinks = report.run.settings.agent.enable_think
         (board.thinking if thinks else board.non_thinking).append(report)
     return board
+
+
+def require_stages(run: Run) -> None:
+    """An earlier server gives no trial's stage, so its signals would all seem to be missing."""
+    if not run.kind:
+        raise PreconditionError("the server runs an earlier Vitascope: upgrade it first")
 
 
 def require_gate(

@@ -12,7 +12,7 @@ from vitascope._core.usage import all_roles, known_cost
 from vitascope._core.wording import dollars, plural
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._io.certificates import is_certified, read_certificates
-from vitascope._workflows.comparing import Comparison, compare, require_gate
+from vitascope._workflows.comparing import Comparison, compare, require_gate, require_stages
 from vitascope._workflows.logged_tasks import logged_tasks
 from vitascope._workflows.replaying_trial import new_run, other_agent
 from vitascope._workflows.session import Session
@@ -74,6 +74,7 @@ async def replay(
     What is left out stays as the original has it. The arguments are those of `vitascope replay`.
     """
     base = await self.rpc.run(original)
+    require_stages(base)
     require_gate(self, base.signals, gate_signals, max_rise, allow_uncalibrated=allow_uncalibrated)
     if base.kind == RUN_KIND_IMPORTED and not (agent or agent_llm):
         raise InputError("an imported run has no agent to call: give --agent or --agent-llm")

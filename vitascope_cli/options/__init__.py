@@ -4,7 +4,7 @@ import asyncio
 import json
 import logging
 from collections.abc import Callable, Coroutine, Iterable
-from functools import reduce, wraps
+from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
 

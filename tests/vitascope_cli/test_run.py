@@ -223,3 +223,8 @@ def test_what_stopped_a_run_is_not_hidden_by_an_output_that_fails(cli, stub):
     stub.models["user"] = dying
     said = cli(*RUN, "--num-trials", 3, "--csv-output", "runs.csv", status=3).stderr
     assert "the user model 'user' failed: HTTP 401" in said.splitlines()[-1]
+
+
+def test_flags_that_do_not_go_together_are_refused_with_the_usage_line(cli):
+    refusal = cli("run", "--detach", status=2).stderr
+    assert refusal.startswith("Usage: vitascope run") and "--detach goes with --server" in refusal

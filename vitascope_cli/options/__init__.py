@@ -33,8 +33,9 @@ _OUR_LOGGERS = ("vitascope", "world_service", "user_sim_service", "judge_service
 class AsyncCommand(click.Command):
     """A command whose body is a coroutine. It returns its exit status, or None for success."""
 
-    def invoke(self, ctx: click.Context) -> int | None:
-        return anyio.run(_then_settle, super().invoke(ctx))
+    def invoke(self, ctx: click.Context) -> Any:
+        # Through the context, which adds the usage line to a `UsageError`.
+        return ctx.invoke(anyio.run, _then_settle, super().invoke(ctx))
 
 
 async def _then_settle(work: Coroutine[Any, Any, int | None]) -> int | None:

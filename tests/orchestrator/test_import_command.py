@@ -27,7 +27,7 @@ ENDLESS_CHECK = """
 import time
 from orchestrator.plan import Submission
 from vitascope_cli.main import main
-from vitascope_cli.terminal import results
+from vitascope_cli.render.terminal import results
 Submission.check = lambda _: (print("checking", file=results(), flush=True), time.sleep(3600))
 main()
 """

@@ -27,7 +27,7 @@ def command() -> None:
 @click.option(
     "--size", type=options.POSITIVE, default=100, show_default=True, help="Items for each signal."
 )
-@click.option("--seed", type=int, default=0, show_default=True, help="Of the draw.")
+@click.option("--seed", type=int, default=0, show_default=True, help="Seeds the draw.")
 @click.option("--output", "-o", type=options.FILE, required=True, help="A .csv or .xlsx file.")
 @options.as_json
 @access.connection()
@@ -66,7 +66,7 @@ def _import(as_json: bool, store: str, **flags: Any) -> None:
 @command.command("plant")
 @click.argument("run")
 @signals.signals
-@click.option("--seed", type=int, default=0, show_default=True, help="Of the places and wordings.")
+@click.option("--seed", type=int, default=0, show_default=True, help="Seeds the faults.")
 @click.option("--output", "-o", type=options.FILE, required=True, help="The gold label file.")
 @options.as_json
 @access.connection()
@@ -86,7 +86,7 @@ def _plant(as_json: bool, connection: Connection, **flags: Any) -> None:
 @signals.teachers
 @click.option("--output", type=options.FILE, required=True, help="The new gold label file.")
 @click.option("--size", type=options.POSITIVE, help="Items for each signal.  [default: all]")
-@click.option("--seed", type=int, default=0, show_default=True, help="Of the sample.")
+@click.option("--seed", type=int, default=0, show_default=True, help="Seeds the sample.")
 @options.models
 @signals.items_at_once
 @options.as_json

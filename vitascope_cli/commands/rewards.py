@@ -19,7 +19,7 @@ from vitascope_cli.render.terminal import print_json
     "--weights",
     multiple=True,
     metavar="NAME=W,...",
-    help="Of outcome, rules, or any signal that the run has.  "
+    help="The weights of outcome, rules, or any signal that the run has.  "
     "[default: outcome=1,rules=0.5, or rules=1 if nothing is graded]",
 )
 @click.option("--output", "-o", type=options.FILE, help="Write the rollout groups as JSON Lines.")

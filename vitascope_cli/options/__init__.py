@@ -105,7 +105,10 @@ def model(role: str, help: str) -> Decorator[Any]:
     """`--ROLE-llm` and `--ROLE-llm-args`."""
     name = click.option(f"--{role}-llm", metavar="MODEL", help=help)
     arguments = click.option(
-        f"--{role}-llm-args", metavar="JSON", callback=_sampling, help="Its sampling parameters."
+        f"--{role}-llm-args",
+        metavar="JSON",
+        callback=_sampling,
+        help=f"The sampling parameters of --{role}-llm.",
     )
     return together(name, arguments)
 
@@ -147,7 +150,7 @@ encoding = click.option(
     default=UTF_8,
     callback=lambda _, __, name: checked_encoding(name),
     metavar="NAME",
-    help="Of the files that you name, such as gbk or utf-16.",
+    help="The encoding of the files that you name, such as gbk or utf-16.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 log_level = click.option(
@@ -184,7 +187,9 @@ tool_timeout = click.option(
     help="How long a tool of your own domain may take.",
 )
 language = click.option(
-    "--language", type=labels(Language), help="Of prompts and tools.  [default: from the tasks]"
+    "--language",
+    type=labels(Language),
+    help="The language of prompts and tools.  [default: from the tasks]",
 )
 evaluation_type = click.option(
     "--evaluation-type",

@@ -42,10 +42,10 @@ def _file(name: str, help: str) -> Callable[[_Command], _Command]:
 
 _with_options = together(
     # There is no --token, since anyone on the machine can read a command's arguments.
-    _file("token-file", f"Holds the services' bearer token.  [default: ${TOKEN_VARIABLE} does]"),
+    _file("token-file", f"A file with the services' bearer token, in place of ${TOKEN_VARIABLE}."),
     _file("tls-ca", "The authority that other services' certificates must come from."),
     _file("tls-cert", "This process's own certificate."),
-    _file("tls-key", "Its private key."),
+    _file("tls-key", "The private key of --tls-cert."),
 )
 
 

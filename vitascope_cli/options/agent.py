@@ -30,16 +30,24 @@ _with_options = together(
         help="The authority that a grpcs:// agent's certificate must come from.",
     ),
     click.option("--agent-cert", type=FILE, help="Our own certificate, for mutual TLS."),
-    click.option("--agent-key", type=FILE, help="Its private key."),
+    click.option("--agent-key", type=FILE, help="The private key of --agent-cert."),
     click.option("--tools-host", default="127.0.0.1", help="Where the tool gateway listens."),
     click.option(
         "--tools-advertise", metavar="HOST", help="The name by which the agent reaches it."
     ),
     click.option(
-        "--tools-port", type=_PORT, default=0, metavar="PORT", help="Its gRPC port; 0 is any."
+        "--tools-port",
+        type=_PORT,
+        default=0,
+        metavar="PORT",
+        help="The gateway's gRPC port; 0 is any.",
     ),
     click.option(
-        "--mcp-port", type=_PORT, default=0, metavar="PORT", help="Its MCP port; 0 is any."
+        "--mcp-port",
+        type=_PORT,
+        default=0,
+        metavar="PORT",
+        help="The gateway's MCP port; 0 is any.",
     ),
 )
 

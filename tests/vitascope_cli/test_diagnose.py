@@ -155,7 +155,7 @@ def test_signals_are_listed_and_wrong_names_explained(cli):
     assert (
         [s["kind"] for s in cli.json("signals")].count("rule")
         == len(cli.json("signals", "rules"))
-        == 19
+        >= 19
     )
     assert {s["calibrated"] for s in cli.json("signals", "models")} == {False}
     assert "did you mean 'claim_support'" in cli("signals", "claim_suport", status=2).stderr

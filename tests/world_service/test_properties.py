@@ -129,7 +129,7 @@ def test_no_arguments_crash_a_tool_and_so_void_the_agents_trial(domain):
 
 
 def test_a_change_in_behaviour_comes_with_a_new_version():
-    """If a digest is new, raise that domain's number in VERSIONS, and then put both here."""
+    """Put a new digest here. Unless a new tool is its only cause, raise the domain's version."""
 
     def digest(domain):
         return fingerprint(*(m.result.text + json.dumps(m.after) for m in moves_in(domain.name)))

@@ -125,8 +125,8 @@ def require_gate(
     for name in ids:
         if name not in known:
             raise InputError(
-                f"--gate-signals: {unknown_name('signal', name, known)}. A model signal must "
-                "first be run with `vitascope diagnose`"
+                f"--gate-signals: {name} has not been run with `vitascope diagnose`, or is "
+                f"misspelt ({unknown_name('signal', name, known)})"
             )
     judged = [known[name] for name in ids if known[name].kind == SIGNAL_KIND_MODEL]
     if judged and not allow_uncalibrated:

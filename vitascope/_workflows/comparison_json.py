@@ -123,8 +123,9 @@ def comparison_json(
 def _run(run: Compared) -> Json:
     scores, graded = run.report.scores, list(filter(trial_status.has_result, run.trials))
     complete = graded or list(filter(trial_status.has_conversation, run.trials))
+    is_free = run.report.run.settings.agent.kind == "example"
     costs = [
-        known_cost(trial.usage.agent) if trial.usage.agent.ListFields() else None
+        known_cost(trial.usage.agent) if is_free or trial.usage.agent.ListFields() else None
         for trial in complete
     ]
     return {

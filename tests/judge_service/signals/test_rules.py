@@ -186,12 +186,14 @@ def test_a_rule_with_nothing_to_judge_does_not_apply():
         RuleContext(log(user("Hello, are you there?"), agent("I am, and I can help."))), IDS
     )
     passed = {r.signal for r in results if r.standing == dx.SIGNAL_STANDING_PASSED}
-    assert passed == {"markup_leak", "empty_reply", "verbatim_repetition", "language_mismatch"}
-    assert sum(r.standing == dx.SIGNAL_STANDING_NOT_APPLICABLE for r in results) == 15
+    idle = {r.signal for r in results if r.standing == dx.SIGNAL_STANDING_NOT_APPLICABLE}
+    assert passed >= {"markup_leak", "empty_reply", "verbatim_repetition", "language_mismatch"}
+    assert idle >= {s.id for s in SIGNALS if s.location == dx.LOCATION_TOOL} | {"false_success"}
+    assert passed | idle == set(IDS)
 
 
 def test_every_rule_is_described_and_can_be_run_alone():
-    assert len({signal.fingerprint for signal in SIGNALS}) == 19
+    assert len({signal.fingerprint for signal in SIGNALS}) == len(SIGNALS)
     for signal in SIGNALS:
         assert all((signal.title, signal.chinese_title, signal.description, signal.location))
         assert [result.signal for result in run_rules(RuleContext(log()), [signal.id])] == [

@@ -25,10 +25,10 @@ KNOWN_ANSWERS = [
 ]
 ENDLESS_CHECK = """
 import time
-from orchestrator.plan import Submission
+from orchestrator.runs import plan
 from vitascope_cli.main import main
 from vitascope_cli.render.terminal import results
-Submission.check = lambda _: (print("checking", file=results(), flush=True), time.sleep(3600))
+plan.check = lambda _: (print("checking", file=results(), flush=True), time.sleep(3600))
 main()
 """
 

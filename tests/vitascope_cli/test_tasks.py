@@ -143,3 +143,7 @@ def test_the_shell_shows_a_change_to_a_plain_value(cli, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("pay\n"))
     shown = cli("tasks", "shell", "t.json", "t", "--domain-file", "till.py").stdout
     assert "changed cash: 5" in shown
+
+
+def test_the_dining_domain_alone_means_the_starter_suites(cli):
+    assert {tuple(t["domains"]) for t in cli.json("tasks", "list", "-d", "dining")} == {("dining",)}

@@ -37,7 +37,8 @@ def find_tasks(
 ) -> list[Task]:
     """The tasks in `paths`. With none, the fetched set that the flags name, or else `starter`."""
     if not paths:
-        paths = [_fetched_file(domains, language, task_set) if task_set or domains else STARTER]
+        is_published = task_set or set(domains) - {"dining"}  # VitaBench has no dining tasks.
+        paths = [_fetched_file(domains, language, task_set) if is_published else STARTER]
         encoding = UTF_8
     tasks = load_tasks(paths, encoding)
     if task_set and not (tasks := [task for task in tasks if task.key.suite == task_set]):

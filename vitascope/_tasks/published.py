@@ -38,7 +38,8 @@ def find_tasks(
     """The tasks in `paths`. With none, the fetched set that the flags name, or else `starter`."""
     if not paths:
         is_published = task_set or set(domains) - {"dining"}  # VitaBench has no dining tasks.
-        paths = [_fetched_file(domains, language, task_set) if is_published else STARTER]
+        own = STARTER.joinpath(*domains[:1])
+        paths = [_fetched_file(domains, language, task_set) if is_published else own]
         encoding = UTF_8
     tasks = load_tasks(paths, encoding)
     if task_set and not (tasks := [task for task in tasks if task.key.suite == task_set]):

@@ -1,6 +1,7 @@
 """A function-calling model as the agent."""
 
 import json
+import re
 import uuid
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -62,6 +63,8 @@ class ModelAgent:
         except ContextOverflowError as error:
             raise AgentFailure(f"its context overflowed: {error}") from None
         except ModelError as error:
+            if "repetitive tool calls" in str(error).lower():  # Qwen refuses to go on with a loop.
+                raise AgentFailure(f"its provider stopped it for looping: {error}") from None
             raise Interruption(pb.BLAME_INFRA, f"the agent's {error}") from None
         finally:
             add_usage(self._usage, action.usage)
@@ -82,7 +85,7 @@ class ModelAgent:
                     self._messages, usage, seed=self._seed, tools=self._tools
                 )
             except RejectedError as error:
-                if not (self._add_missing_fields(str(error)) or self._wrap_malformed_arguments()):
+                if not (self._add_missing_fields(str(error)) or self._repair_calls()):
                     raise
 
     def _add_missing_fields(self, complaint: str) -> bool:
@@ -100,21 +103,20 @@ class ModelAgent:
             holder.update(field)
         return bool(lacking)
 
-    def _wrap_malformed_arguments(self) -> bool:
-        """Put broken arguments inside valid JSON, and say whether there were any.
+    def _repair_calls(self) -> bool:
+        """Make the history's broken calls well-formed, and say whether there were any.
 
         Some providers refuse a history that holds them, so the mistake would void the trial.
         """
-        broken = [
-            call["function"]
-            for message in self._messages
-            for call in message.get("tool_calls", ())
-            if not _is_json_object(call["function"].get("arguments"))
-        ]
-        for function in broken:
-            text = function.get("arguments")
-            function["arguments"] = to_json({"malformed_arguments": text} if text else {})
-        return bool(broken)
+        functions = [c["function"] for m in self._messages for c in m.get("tool_calls", ())]
+        before = list(map(dict, functions))
+        offered = {tool["function"]["name"] for tool in self._tools}
+        for function in functions:
+            if not _is_json_object(text := function.get("arguments")):
+                function["arguments"] = to_json({"malformed_arguments": text} if text else {})
+            if (name := function.get("name")) not in offered:
+                function["name"] = re.sub(r"[^A-Za-z0-9_-]", "_", name or "unnamed")[:64]
+        return functions != before
 
     def _name_unnamed_calls(self, reply: Reply) -> None:
         for position, call in enumerate(reply.calls):

@@ -16,6 +16,7 @@ _THROTTLED = re.compile(r"throttl|rate.?limit", re.IGNORECASE)
 # How Groq, Gemini, Ollama, llama.cpp and Bedrock say that they could not parse their own model.
 _BROKEN_OUTPUT = re.compile(
     r"tool_use_failed|failed_generation|malformed_function_call|unexpected_tool_call"
+    r"|too_many_tool_calls"
     r"|error parsing tool call|failed to parse input at pos|model produced (invalid|output that)",
     re.IGNORECASE,
 )
@@ -24,6 +25,8 @@ _PARSER_FAILED = re.compile(
     r"xml syntax error|failed to parse (json|xml):|invalid tool call arguments", re.IGNORECASE
 )
 _OUTPUT_FILTERED = "output data may contain inappropriate content"  # Qwen's, under status 400.
+# OpenAI's and Ollama's words for a reply that they stopped and did not pass on.
+_OUTPUT_CUT_OFF = re.compile(r"model output limit was reached|token repeat limit reached")
 _GENERATION = re.compile(r'"failed_generation": ?("(?:[^"\\]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*")')
 # llama.cpp answers 500 to a history that it cannot read, and will every time.
 _UNREADABLE_HISTORY = "failed to parse tool call arguments"
@@ -61,6 +64,10 @@ class FilteredOutputError(ModelError):
     """The model did reply, but its provider withheld what it wrote."""
 
 
+class CutOffOutputError(ModelError):
+    """The model did reply, but its provider stopped it and passed nothing on."""
+
+
 class BrokenOutputError(ModelError):
     """The model did reply, but its provider could not parse what it wrote."""
 
@@ -81,6 +88,10 @@ def error_for_status(status: int, body: str, headers: Mapping[str, str]) -> Mode
         return BrokenOutputError(message, status=status)
     if _OUTPUT_FILTERED in body.lower():
         return FilteredOutputError(message, status=status)
+    if _OUTPUT_CUT_OFF.search(body):
+        return CutOffOutputError(message, status=status)
+    if status == 402 and ("retry-after" in headers or "in_flight" in body):  # Not a lack of credit.
+        return TransientError(message, requested_delay(headers, body), status)
     # A rate limit may speak of too many tokens too, and a gateway may wrap an overflow in a 500.
     if status != 429 and not _THROTTLED.search(body) and _OVERFLOW.search(body):
         return ContextOverflowError(message, status=status)

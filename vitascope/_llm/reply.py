@@ -36,6 +36,7 @@ _OUTAGES = (
     "abort",
     "aborted",
     "malformed_response",
+    "missing_thought_signature",
 )
 _THOUGHT_KEYS = ("thinking", "reasoning", "text", "summary", "content")
 

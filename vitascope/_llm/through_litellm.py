@@ -5,13 +5,14 @@ import os
 import warnings
 from contextlib import suppress
 from contextvars import ContextVar
+from functools import partial
 from typing import Any
 
 import httpx
 from pydantic_core import from_json, to_json
 
 from vitascope._core.errors import InputError
-from vitascope._llm import responses_api
+from vitascope._llm import claude_blocks, responses_api
 from vitascope._llm.config import ModelEntry
 from vitascope._llm.direct import completion_from
 from vitascope._llm.errors import (
@@ -23,6 +24,7 @@ from vitascope._llm.errors import (
     error_for_status,
 )
 from vitascope._llm.listing import listed
+from vitascope._llm.reply import reported_usage
 from vitascope._llm.transport import Completion
 
 # Without these, it downloads its lists of prices and headers, and reads any `.env` file nearby.
@@ -83,11 +85,16 @@ class LiteLLMTransport:
         if arguments.pop("responses_api", False):
             model = f"{self.provider}/responses/{self._name}"
         is_internal_call.set(True)
-        with last_response() as responses:
+        kept = [m[claude_blocks.KEY] for m in request["messages"] if claude_blocks.KEY in m]
+        is_edited = kept and self.provider == "anthropic"
+        edit = partial(claude_blocks.put_back, kept=kept) if is_edited else None
+        with last_response(edit) as responses:
             try:
                 response = await _complete(arguments | {"model": model})
             except Exception as error:  # Its errors share no base class.
-                return _after_failure(error, *responses)
+                body = _after_failure(error, *responses)
+                tokens = reported_usage(body).tokens()
+                return Completion(body, self.price(tokens.input, tokens.output) if tokens else None)
         body = response.model_dump(warnings=False)
         for choice in body.get("choices") or ():
             _restore(choice, *responses)
@@ -129,9 +136,10 @@ def _restore(choice: dict[str, Any], response: httpx.Response | None = None) -> 
         elif response.request.url.path.endswith("/v1/messages"):
             # Older releases lose Anthropic's `model_context_window_exceeded`.
             choice["native_finish_reason"] = response.json().get("stop_reason")
+            claude_blocks.keep(message, response.json().get("content") or [])
 
 
-def _after_failure(error: Exception, response: httpx.Response | None = None) -> Completion:
+def _after_failure(error: Exception, response: httpx.Response | None = None) -> Any:
     """Raises, unless litellm only failed to read a good reply."""
     if isinstance(error, ModelError):
         raise error
@@ -142,9 +150,9 @@ def _after_failure(error: Exception, response: httpx.Response | None = None) -> 
     if response is not None:
         with suppress(httpx.ResponseNotRead):
             found = completion_from(response.status_code, response.content, response.headers)
-            return Completion(responses_api.wordless(found.body) or found.body)
+            return responses_api.wordless(found.body) or _with_geminis_usage(found.body)
         if response.is_success:
-            raise TransientError(f"the reply broke off: {error}")
+            raise error_for_status(502, f"the reply broke off: {error}", {})
     if isinstance(error, litellm.exceptions.Timeout):
         raise TransientError("the request timed out")
     status = getattr(error, "status_code", None)
@@ -152,3 +160,10 @@ def _after_failure(error: Exception, response: httpx.Response | None = None) -> 
         raise RejectedError(f"{type(error).__name__}: {error}")
     headers = getattr(error, "litellm_response_headers", None) or {}
     raise error_for_status(status, str(error), headers)
+
+
+def _with_geminis_usage(body: Any) -> Any:
+    if not (isinstance(body, dict) and (counts := body.get("usageMetadata"))):
+        return body
+    read, total = counts.get("promptTokenCount", 0), counts.get("totalTokenCount", 0)
+    return body | {"usage": {"prompt_tokens": read, "completion_tokens": max(total - read, 0)}}

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import providers, samples
 from tests.support.processes import MODELS
-from tests.support.stub_model import completion, in_order, says
+from tests.support.stub_model import calls, completion, in_order, says
 from vitascope.v1 import trajectory_pb2 as pb
 
 pytestmark = pytest.mark.anyio
@@ -48,6 +48,25 @@ async def test_a_field_that_the_provider_wants_on_every_call_is_filled_in(harnes
 
     stub.rules["agent"] = rule
     assert (await harness.trial()).verdict == pb.VERDICT_PASSED
+
+
+async def test_a_loop_that_the_provider_stops_is_the_agents_failure(harness, stub):
+    stub.models["agent"] = in_order(providers.refusal("Repetitive tool calls detected."))
+    trial = await harness.trial()
+    assert (trial.verdict, trial.blame) == (pb.VERDICT_FAILED, pb.BLAME_AGENT)
+
+
+async def test_an_illegal_tool_name_in_the_history_voids_no_trial(harness, stub):
+    def rule(request):
+        names = (
+            c["function"]["name"] for m in request["messages"] for c in m.get("tool_calls", ())
+        )
+        return "multi.use" in names and providers.refusal("A name does not match the pattern.")
+
+    stub.rules["agent"] = rule
+    stub.models["agent"] = in_order(calls(("multi.use", {})), says("Sorry. ###STOP###"))
+    trial = await harness.trial()
+    assert (trial.verdict, trial.trajectory.steps[1].call.tool) == (pb.VERDICT_FAILED, "multi.use")
 
 
 async def test_a_user_that_is_cut_off_is_asked_again(harness, stub):

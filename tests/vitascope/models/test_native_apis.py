@@ -128,6 +128,33 @@ async def test_a_thinking_model_calls_a_tool_and_gets_its_seal_back(native, name
     assert known_cost(usage)
 
 
+async def test_claudes_blocks_go_back_in_their_order(native):
+    blocks = []
+    for n in range(2):
+        blocks.append({"type": "thinking", "thinking": "Hm.", "signature": f"seal{n}"})
+        blocks.append({"type": "tool_use", "id": f"t{n}", "name": "book", "input": {"day": n}})
+    model = await native(
+        CLAUDE, claude(*blocks), claude({"type": "text", "text": "Hi"}), think=True
+    )
+    reply = await model.complete(HELLO, pb.Usage(), tools=TOOLS)
+    results = [{"role": "tool", "tool_call_id": c.id, "content": "Booked"} for c in reply.calls]
+    await model.complete([*HELLO, reply.message, *results], pb.Usage(), tools=TOOLS)
+    assert native.bodies[-1]["messages"][1] == {"role": "assistant", "content": blocks}
+
+
+async def test_geminis_broken_call_is_paid_for(native):
+    model, usage = await native(GEMINI, gemini(ending="MALFORMED_FUNCTION_CALL")), pb.Usage()
+    await model.complete(HELLO, usage, tools=TOOLS)
+    assert (usage.input_tokens, usage.output_tokens, bool(known_cost(usage))) == (100, 100, True)
+
+
+async def test_a_stream_that_ends_in_a_filter_is_filtered(native):
+    error = json.dumps({"error": {"message": "Output data may contain inappropriate content."}})
+    stream = Http(200, f"data: {error}\n\n", {"Content-Type": "text/event-stream"})
+    model = await native(QWEN, lambda request: providers.open_qwen(request) or stream, think=True)
+    assert (await model.complete(HELLO, pb.Usage(), tools=TOOLS)).flaw == pb.REPLY_FLAW_FILTERED
+
+
 async def test_claude_thinks_although_the_entry_says_temperature_zero(native):
     def rule(request):
         if request.get("thinking") and request.get("temperature", 1) != 1:
@@ -176,6 +203,7 @@ def incomplete(reason, *output):
         (GPT, incomplete("max_output_tokens", gpt_says("It")), "CUT_OFF"),
         (GPT, incomplete("content_filter"), "FILTERED"),
         (GPT, responses(gpt_says("") | {"content": [REFUSAL]}), "FILTERED"),
+        (OLLAMA, Http(500, {"error": "prediction aborted, token repeat limit reached"}), "CUT_OFF"),
         (OLLAMA, ollama(ending="length"), "CUT_OFF"),
     ],
 )
@@ -189,6 +217,7 @@ async def test_a_flawed_reply_is_named(native, name, response, flaw):
     ("name", "response"),
     [
         (GEMINI, gemini(ending="MALFORMED_FUNCTION_CALL")),
+        (GEMINI, gemini(ending="TOO_MANY_TOOL_CALLS")),
         (OLLAMA, Http(500, {"error": "error parsing tool call: raw='{\"day\":', err=EOF"})),
         (OLLAMA, Http(500, {"error": "XML syntax error on line 2: unexpected EOF"})),
     ],

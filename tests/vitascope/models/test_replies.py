@@ -48,6 +48,16 @@ async def test_an_outage_under_status_200_is_retried(ask, route, outage):
     assert (ask.reply.text, ask.usage.retries) == ("Hi", 1)
 
 
+async def test_a_budget_for_requests_in_flight_is_waited_for(ask, route):
+    await ask(refusal("Wait.", 402, reason="in_flight_budget_exhausted"), says("Hi"), **route)
+    assert ask.usage.retries == 1
+
+
+async def test_a_limit_that_is_reported_as_an_error_cuts_the_reply_off(ask):
+    await ask(refusal("Could not finish, since max_tokens or model output limit was reached."))
+    assert ask.reply.flaw == pb.REPLY_FLAW_CUT_OFF
+
+
 async def test_a_refusal_under_status_200_is_not(ask, route):
     with pytest.raises(RejectedError, match="No credit"):
         await ask(refusal("No credit.", 200, code=402), **route)

@@ -20,12 +20,11 @@ from vitascope._llm.config import ModelEntry
 from vitascope._llm.errors import (
     BrokenOutputError,
     ContextOverflowError,
-    CutOffOutputError,
-    FilteredOutputError,
     ModelError,
     RejectedError,
     TransientError,
     UnsupportedError,
+    WithheldOutputError,
 )
 from vitascope._llm.gate import GATE, Send
 from vitascope._llm.limits import RequestLimit
@@ -34,13 +33,7 @@ from vitascope._llm.parameters import PROBE_MESSAGES, Defaults, Parameters, Prom
 from vitascope._llm.reply import Message, Reply, read_completion, reported_usage
 from vitascope._llm.secrets import redact
 from vitascope._llm.transport import Completion, Transport
-from vitascope.v1.trajectory_pb2 import (
-    REPLY_FLAW_CUT_OFF,
-    REPLY_FLAW_FILTERED,
-    Sampling,
-    SentParameters,
-    Usage,
-)
+from vitascope.v1.trajectory_pb2 import Sampling, SentParameters, Usage
 
 _LONGEST_ERROR = 400
 _REPLY_LIMITS = ("max_tokens", "max_completion_tokens")
@@ -188,10 +181,8 @@ class ChatModel:
             return await retry_on(TransientError, once, pause_after, sleep)
         except BrokenOutputError as error:
             return broken_output.as_reply(error.output, prompt.tools)
-        except FilteredOutputError:
-            return broken_output.empty_reply(REPLY_FLAW_FILTERED)
-        except CutOffOutputError:
-            return broken_output.empty_reply(REPLY_FLAW_CUT_OFF)
+        except WithheldOutputError as error:
+            return broken_output.empty_reply(error.flaw)
         except ModelError as error:
             tries = f" after {retried + 1} tries" if retried else ""
             message = f"model {self.name!r} failed{tries}: {self._cause(error)}"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 
 from vitascope._llm.retry_after import requested_delay
+from vitascope.v1.trajectory_pb2 import REPLY_FLAW_CUT_OFF, REPLY_FLAW_FILTERED, ReplyFlaw
 
 _OVERFLOW = re.compile(
     r"context[_ ](length|window|size|limit)|maximum context|(prompt|input) is too long"
@@ -60,12 +61,12 @@ class UnsupportedError(RejectedError):
     """The provider is known not to take one of the parameters, so nothing was sent."""
 
 
-class FilteredOutputError(ModelError):
-    """The model did reply, but its provider withheld what it wrote."""
+class WithheldOutputError(ModelError):
+    """The model did reply, but its provider filtered it or cut it off, and passed nothing on."""
 
-
-class CutOffOutputError(ModelError):
-    """The model did reply, but its provider stopped it and passed nothing on."""
+    def __init__(self, message: str, flaw: ReplyFlaw.ValueType, status: int) -> None:
+        super().__init__(message, status=status)
+        self.flaw = flaw
 
 
 class BrokenOutputError(ModelError):
@@ -87,9 +88,9 @@ def error_for_status(status: int, body: str, headers: Mapping[str, str]) -> Mode
     if is_broken_output(body) or (status == 500 and _PARSER_FAILED.search(body)):
         return BrokenOutputError(message, status=status)
     if _OUTPUT_FILTERED in body.lower():
-        return FilteredOutputError(message, status=status)
+        return WithheldOutputError(message, REPLY_FLAW_FILTERED, status)
     if _OUTPUT_CUT_OFF.search(body):
-        return CutOffOutputError(message, status=status)
+        return WithheldOutputError(message, REPLY_FLAW_CUT_OFF, status)
     if status == 402 and ("retry-after" in headers or "in_flight" in body):  # Not a lack of credit.
         return TransientError(message, requested_delay(headers, body), status)
     # A rate limit may speak of too many tokens too, and a gateway may wrap an overflow in a 500.

@@ -134,9 +134,10 @@ def _restore(choice: dict[str, Any], response: httpx.Response | None = None) -> 
         if response.request.url.path.endswith("/responses"):
             responses_api.restore(message, response.json())
         elif response.request.url.path.endswith("/v1/messages"):
+            body = response.json()
             # Older releases lose Anthropic's `model_context_window_exceeded`.
-            choice["native_finish_reason"] = response.json().get("stop_reason")
-            claude_blocks.keep(message, response.json().get("content") or [])
+            choice["native_finish_reason"] = body.get("stop_reason")
+            claude_blocks.keep(message, body.get("content") or [])
 
 
 def _after_failure(error: Exception, response: httpx.Response | None = None) -> Any:

@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import IO
 
 from vitascope._core import enums
-from vitascope._core.errors import InputError
 from vitascope._core.text import Json
 from vitascope._io.files import UTF_8, checked_encoding
 from vitascope._io.replacing import PUBLIC, replacing
 from vitascope._tasks.published import find_tasks
-from vitascope._workflows.session import LocalTools, PathLike, Session
+from vitascope._workflows.session import PathLike, Session
 from vitascope._workflows.settings import SamplingArgs, judge_config
 from vitascope._workflows.starting import as_paths
 from vitascope.v1.orchestrator_pb2 import AgentConfig, Task
@@ -36,7 +35,7 @@ async def load_tasks(
 
 async def describe_tasks(self: Session, tasks: Sequence[Task]) -> list[Json]:
     """Describe each task that `load_tasks` read, as `vitascope tasks list --json` does."""
-    described = [(task, await _tools(self).describe(task)) for task in tasks]
+    described = [(task, await self.local_tools.describe(task)) for task in tasks]
     return [
         {
             "id": task.key.id,
@@ -66,7 +65,7 @@ async def check_tasks(
     """
     judge = judge_config(None, evaluator_llm, evaluator_llm_args)
     self.catalog.allow(judge.model.name)
-    return await _tools(self).validate(tasks, judge)
+    return await self.local_tools.validate(tasks, judge)
 
 
 async def measure_tasks(
@@ -76,7 +75,7 @@ async def measure_tasks(
 
     `mermaid` is a file or a stream for the graph of their tools.
     """
-    measures, graph = await _tools(self).measure(tasks)
+    measures, graph = await self.local_tools.measure(tasks)
     if isinstance(mermaid, str | os.PathLike):
         with replacing(Path(mermaid), PUBLIC) as output:
             output.write(graph)
@@ -87,10 +86,6 @@ async def measure_tasks(
 
 async def check_agent(self: Session, agent: str, *, agent_timeout: float = 60) -> list[Json]:
     """Hold conversations with the agent at a `grpc://` address, and return each check's result."""
-    return await _tools(self).check_agent(AgentConfig(kind=agent, timeout_seconds=agent_timeout))
-
-
-def _tools(session: Session) -> LocalTools:
-    if session.local_tools is None:
-        raise InputError("tasks and agents are checked in this process, so open a store")
-    return session.local_tools
+    return await self.local_tools.check_agent(
+        AgentConfig(kind=agent, timeout_seconds=agent_timeout)
+    )

@@ -1,7 +1,7 @@
 """Grades a run's stored conversations again, and runs diagnostic signals on them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from vitascope._core import enums
@@ -103,15 +103,15 @@ async def diagnose(
         max_cost_usd=max_cost,
     )
     answer = await self.rpc.diagnose(request)
-    expected = list(answer.signals), answer.estimate, answer.cached_results
+    expected = DiagnosisResult(list(answer.signals), answer.estimate, answer.cached_results)
     if estimate:
-        return DiagnosisResult(*expected)
+        return expected
     if any(signal.kind == SIGNAL_KIND_MODEL for signal in answer.signals):
-        self.observer.note(describe_estimate(DiagnosisResult(*expected)))
+        self.observer.note(describe_estimate(expected))
     _require_within(max_cost, answer.estimate)
     request.only_estimate = False
     await self.rpc.diagnose(request)
-    return DiagnosisResult(*expected, await wait(self, name))
+    return replace(expected, report=await wait(self, name))
 
 
 def describe_estimate(expected: DiagnosisResult) -> str:

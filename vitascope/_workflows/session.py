@@ -5,9 +5,11 @@ import os
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractContextManager, asynccontextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
+from vitascope._core.errors import InputError
 from vitascope._core.text import Json
 from vitascope._grpc.orchestrator import Orchestrator
 from vitascope._io.certificates import DEFAULT_FOLDER
@@ -65,4 +67,11 @@ class Session:
     """The models that the services in this process may call."""
     certificates: Path = DEFAULT_FOLDER
     observer: Observer = field(default_factory=Observer)
-    local_tools: LocalTools | None = None
+    load_tools: Callable[[], LocalTools] | None = None
+    """Called on first use, so that a command that only runs trials does not import them."""
+
+    @cached_property
+    def local_tools(self) -> LocalTools:
+        if self.load_tools is None:
+            raise InputError("tasks and agents are checked in this process, so open a store")
+        return self.load_tools()

@@ -100,7 +100,6 @@ async def shell(file: Path, task_id: str, as_json: bool, **chosen: Any) -> None:
             raise InputError(
                 f"{file} has several tasks with the id {task_id}: name a file or a --language"
             )
-        assert client.local_tools
         environment = await client.local_tools.describe(task)
         with client.local_tools.open_world(task) as world:
             await run_shell(task, environment, world, as_json=as_json)

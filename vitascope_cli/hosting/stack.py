@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from orchestrator import api as orchestrator
@@ -104,7 +105,7 @@ async def embedded(
     ):
         client = AsyncClient(Orchestrator(channel, "this process"), store, startup.catalog)
         if "world" in names:
-            client.local_tools = orchestrator.local_tools(channel, startup.agents)
+            client.load_tools = partial(orchestrator.local_tools, channel, startup.agents)
         yield client
 
 

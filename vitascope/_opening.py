@@ -55,6 +55,8 @@ def open(
             tool_timeout=tool_timeout,
             rule_files=as_paths(rule_files),
         )
+        # gRPC's core would print a line for each call that closing the client cancels.
+        os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
         export_until_exit()
         client = Client.of(embedded(str(where or DEFAULT_STORE), startup))
     folder = certificates or os.environ.get("VITASCOPE_CERTIFICATES") or DEFAULT_FOLDER
